@@ -14,7 +14,7 @@ from occam_sym.checking.paper.symbols import declared_numbers, is_capital
 from occam_sym.latex.reader import Paper, Reading
 from occam_sym.latex.reader.atoms import norm_index
 from occam_sym.latex.reader.nodes import Nodes, spell, split_at, walk
-from occam_sym.latex.reader.tokens import Unread, as_text
+from occam_sym.reader.tex.tokens import Unread, as_text
 from occam_sym.terms.declarations import MAX_SIZE
 from occam_sym.terms.signature import BINDERS
 from occam_sym.terms.term import Term, rational_value, subterms, total

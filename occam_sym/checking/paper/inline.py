@@ -6,7 +6,7 @@ from contextlib import suppress
 from occam_sym.latex.reader import Paper, statements
 from occam_sym.latex.reader.document import Formula
 from occam_sym.latex.reader.nodes import spell, split
-from occam_sym.latex.reader.tokens import Unread
+from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term
 

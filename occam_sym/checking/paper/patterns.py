@@ -6,13 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from occam_sym.latex.reader.macros import Macros
 from occam_sym.latex.reader.nodes import Node, Nodes, clauses_of, spell, split, split_at, walk
 from occam_sym.latex.reader.reach import is_expectation_sign
-from occam_sym.latex.reader.stream import Stream
-from occam_sym.latex.reader.tokens import Unread, tokenize
 from occam_sym.latex.reader.typography import typeset
 from occam_sym.latex.reader.usage import SEPARATORS
+from occam_sym.reader.tex.sources import plain_tokens
+from occam_sym.reader.tex.tokens import Unread
 
 
 class Call(NamedTuple):
@@ -35,7 +34,7 @@ class Call(NamedTuple):
 def nodes_of(latex: str) -> list[Node]:
     """Of LaTeX that the reader has spelled."""
     try:
-        return typeset(list(Macros().expand(Stream(tokenize(latex, "")))), set())
+        return typeset(plain_tokens(latex, ""), set())
     except Unread:
         return []
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from occam_sym.latex.reader.nodes import ROW, Node, bad, spell, split
-from occam_sym.latex.reader.tokens import Unread
 from occam_sym.latex.reader.vocabulary import BRACKETS
+from occam_sym.reader.tex.tokens import Unread
 
 MAX_NESTING = 40
 UNBALANCED = "unbalanced brackets"

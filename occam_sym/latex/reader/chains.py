@@ -7,7 +7,7 @@ from occam_sym.latex.reader.nodes import ROW, Node, Nodes, spell, split, split_a
 from occam_sym.latex.reader.reach import EXTREMA, is_written
 from occam_sym.latex.reader.remarks import Aside
 from occam_sym.latex.reader.rows import Piece, read_row
-from occam_sym.latex.reader.tokens import Unread
+from occam_sym.reader.tex.tokens import Unread
 
 
 @dataclass

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from occam_sym.latex.reader.nodes import Node
-from occam_sym.latex.reader.tokens import Token, tokenize
+from occam_sym.reader.tex.tokens import Token, tokenize
 
 if TYPE_CHECKING:
     from occam_sym.latex.reader.typography import Run

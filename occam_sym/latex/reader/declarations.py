@@ -13,9 +13,9 @@ from occam_sym.latex.reader.grammar import Parser
 from occam_sym.latex.reader.matrices import is_bold
 from occam_sym.latex.reader.nodes import Node, Nodes, spell, split_at
 from occam_sym.latex.reader.notation import Habits, Notation
-from occam_sym.latex.reader.tokens import Token, Unread, as_text
 from occam_sym.latex.reader.typography import typeset
 from occam_sym.latex.reader.usage import Usage
+from occam_sym.reader.tex.tokens import Token, Unread, as_text
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.term import ONE, Term, conjuncts, subterms
 

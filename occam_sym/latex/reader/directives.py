@@ -8,7 +8,7 @@ from math import inf
 from pathlib import Path
 
 from occam_sym.errors import InputError
-from occam_sym.latex.reader.tokens import DIRECTIVE, Token
+from occam_sym.reader.tex.tokens import DIRECTIVE, Token
 
 MARKS = ("cite", "expect", "skip")  # these bear on one step or display
 KEYWORDS = (

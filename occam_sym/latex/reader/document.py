@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from occam_sym.latex.reader.directives import MARKS, Directive, SideFile, directive_of
-from occam_sym.latex.reader.macros import LOOP
-from occam_sym.latex.reader.sources import FILE_END, FILE_START, MISSING, Sources
-from occam_sym.latex.reader.stream import Stream
-from occam_sym.latex.reader.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, tokenize
 from occam_sym.latex.reader.vocabulary import DISPLAYS, WITH_AN_ARGUMENT
+from occam_sym.reader.tex.sources import FILE_END, FILE_START, Sources
+from occam_sym.reader.tex.stream import Stream
+from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, fault_of
 
 _THEOREMS = (
     "theorem thm lemma lem proposition prop corollary cor claim fact conjecture definition defn example remark "
@@ -108,7 +107,7 @@ class Document:
             scope = self._close("file")
             if scope and scope.displays_before == self._displays:  # a file of macros and declarations
                 self._scopes[-1].declarations += scope.declarations
-        elif text.startswith((MISSING, LOOP)):
+        elif fault_of(token):
             self.formulas.append(self._formula(token, "text"))
             self.formulas[-1].fault = fault_of(token)
         elif match := _ENVIRONMENT.fullmatch(text):
@@ -214,13 +213,4 @@ class Document:
     def _expand(self, directive: Directive) -> None:
         """With the macros of the first display that it bears on, so that it may stand above their definitions."""
         if directive.tokens is None:
-            tokens = tokenize(directive.text, directive.at.file, directive.at.line)
-            directive.tokens = list(self._sources.macros.expand(Stream(tokens)))
-
-
-def fault_of(token: Token) -> Unread:
-    if token.text.startswith(LOOP):
-        return Unread(
-            "a macro that loops", f"{token.text.removeprefix(LOOP)} calls itself without end", token
-        )
-    return Unread("a missing file", f"{token.text.removeprefix(MISSING)} was not found", token)
+            directive.tokens = self._sources.expanded(directive.text, directive.at)

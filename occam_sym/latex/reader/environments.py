@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from occam_sym.latex.reader import vocabulary as known
 from occam_sym.latex.reader.nodes import ROW, Node, bad, split, split_at
-from occam_sym.latex.reader.stream import END
-from occam_sym.latex.reader.tokens import Token
+from occam_sym.reader.tex.stream import END
+from occam_sym.reader.tex.tokens import Token
 
 if TYPE_CHECKING:
     from occam_sym.latex.reader.typography import Run

@@ -12,8 +12,8 @@ from occam_sym.latex.reader import reach, statements, symbols
 from occam_sym.latex.reader.atoms import Form
 from occam_sym.latex.reader.cursor import Cursor
 from occam_sym.latex.reader.nodes import Node, Nodes, spell, split_at
-from occam_sym.latex.reader.tokens import Unread
 from occam_sym.latex.reader.usage import SEPARATORS
+from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.term import OUTCOME, SAMPLE, E, Term, apply, as_term
 
 if TYPE_CHECKING:

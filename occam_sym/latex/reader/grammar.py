@@ -12,9 +12,9 @@ from occam_sym.latex.reader.brackets import MAX_NESTING, too_deep
 from occam_sym.latex.reader.cursor import Cursor
 from occam_sym.latex.reader.nodes import Node, Nodes, spell, split_at, walk
 from occam_sym.latex.reader.notation import Habits, Notation
-from occam_sym.latex.reader.tokens import Token, Unread
 from occam_sym.latex.reader.usage import SEPARATORS, holds_arithmetic
 from occam_sym.latex.reader.vocabulary import TIMES
+from occam_sym.reader.tex.tokens import Token, Unread
 from occam_sym.terms.term import INFINITY, ONE, ZERO, Term, apply, var
 
 MAX_DIGITS = 4000

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from occam_sym.latex.reader import vocabulary as known
 from occam_sym.latex.reader.nodes import ROW, Node, bad
-from occam_sym.latex.reader.tokens import DIGITS, Token, as_text
+from occam_sym.reader.tex.tokens import DIGITS, Token, as_text
 
 if TYPE_CHECKING:
     from occam_sym.latex.reader.typography import Run

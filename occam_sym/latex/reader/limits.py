@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from occam_sym.latex.reader import symbols
 from occam_sym.latex.reader.atoms import MEMBER, Form
 from occam_sym.latex.reader.nodes import ROW, Node, Nodes, clauses_of, spell, split, split_at, walk
-from occam_sym.latex.reader.tokens import Unread
+from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms import binding
 from occam_sym.terms.signature import BINDERS
 from occam_sym.terms.term import CLASS, INFINITY, ONE, OUTCOME, SAMPLE, Term, apply, equal, subterms, var

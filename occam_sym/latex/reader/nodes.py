@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from occam_sym.latex.reader.tokens import Token, Unread
 from occam_sym.latex.reader.vocabulary import BIG_OPERATORS, CONNECTIVES, FUNCTION_NAMES, INFIX, RELATIONS
+from occam_sym.reader.tex.tokens import Token, Unread
 
 Kind = Literal[
     "symbol",  # a letter, with its font, accents, primes and stars

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from occam_sym.latex.reader.nodes import Node, spell, split_at, walk
-from occam_sym.latex.reader.tokens import Unread
 from occam_sym.latex.reader.usage import (
     Usage,
     holds_arithmetic,
@@ -14,6 +13,7 @@ from occam_sym.latex.reader.usage import (
     shields_a_script,
     undecorated,
 )
+from occam_sym.reader.tex.tokens import Unread
 
 _CLEAR_MAJORITY = 4
 _USUAL_FUNCTIONS = re.compile(r"[fgFG]|\\(ell|phi|varphi|psi|Phi|Psi|Gamma)|\\math(cal|bb|scr|sf|tt|rm)\{.*")

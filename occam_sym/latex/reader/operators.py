@@ -22,8 +22,8 @@ from occam_sym.latex.reader.reach import (
     is_written,
     term_length,
 )
-from occam_sym.latex.reader.tokens import Unread
 from occam_sym.latex.reader.usage import holds_arithmetic, is_derivative
+from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms import binding
 from occam_sym.terms.term import OUTCOME, SAMPLE, Term, apply, subterms
 

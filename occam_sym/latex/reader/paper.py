@@ -16,15 +16,14 @@ from occam_sym.latex.reader.declarations import Declarations, Declarer
 from occam_sym.latex.reader.directives import SIDE_SUFFIX, Directive, SideFile
 from occam_sym.latex.reader.document import Document, Formula
 from occam_sym.latex.reader.grammar import Parser
-from occam_sym.latex.reader.macros import Macros
 from occam_sym.latex.reader.naming import Naming
 from occam_sym.latex.reader.nodes import Node, Nodes, spell, walk
 from occam_sym.latex.reader.notation import Habits
-from occam_sym.latex.reader.stream import Stream
-from occam_sym.latex.reader.tokens import Token, Unread, tokenize
 from occam_sym.latex.reader.typography import typeset
 from occam_sym.latex.reader.usage import Usage
 from occam_sym.latex.reader.vocabulary import DEFINITIONS
+from occam_sym.reader.tex.sources import plain_tokens
+from occam_sym.reader.tex.tokens import Token, Unread
 from occam_sym.terms.declarations import MAX_DEPTH, MAX_SIZE
 from occam_sym.terms.signature import FORMULA
 from occam_sym.terms.term import TRUE, Term, all_of, apply
@@ -97,7 +96,7 @@ class Paper:
         at = Token("", str(self.path), 0, 0)
         for keyword, text in lines:
             if (keyword, text) not in self._tried:
-                tokens = list(Macros().expand(Stream(tokenize(text, at.file))))
+                tokens = plain_tokens(text, at.file)
                 self._tried[keyword, text] = Directive(keyword, text, at, 0, tokens)
         try:
             return self._declarer.of(tuple(self._tried[line] for line in lines))

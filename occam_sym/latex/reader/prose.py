@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from occam_sym.latex.reader import vocabulary as known
 from occam_sym.latex.reader.nodes import Kind, Node, bad
-from occam_sym.latex.reader.stream import END, Stream
-from occam_sym.latex.reader.tokens import Token, as_text
 from occam_sym.latex.reader.words import is_prose
+from occam_sym.reader.tex.stream import END, Stream
+from occam_sym.reader.tex.tokens import Token, as_text
 
 if TYPE_CHECKING:
     from occam_sym.latex.reader.typography import Run

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from occam_sym.latex.reader.nodes import Node, Nodes, spell, split
 from occam_sym.latex.reader.reach import PROBABILITIES
-from occam_sym.latex.reader.tokens import Unread
+from occam_sym.reader.tex.tokens import Unread
 
 PARTING_GAP = 10  # two thick spaces
 

@@ -9,7 +9,7 @@ from occam_sym.latex.reader.nodes import Node, Nodes, bad, spell, split, walk
 from occam_sym.latex.reader.reach import PROBABILITIES
 from occam_sym.latex.reader.remarks import PARTING_GAP, Aside, without_remarks
 from occam_sym.latex.reader.statements import quantifier_parts
-from occam_sym.latex.reader.tokens import Unread
+from occam_sym.reader.tex.tokens import Unread
 
 _QUAD = 18
 _CONDITION = re.compile(

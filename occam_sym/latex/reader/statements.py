@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from occam_sym.latex.reader import limits
 from occam_sym.latex.reader.nodes import ROW, Node, Nodes, spell, split, split_at, walk
-from occam_sym.latex.reader.tokens import Unread
 from occam_sym.latex.reader.vocabulary import COMPARISONS, DEFINITIONS, INEXACT
+from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.term import CLASS, FALSE, INFINITY, ONE, REALS, TRUE, Term, all_of, any_of, apply, equal
 
 if TYPE_CHECKING:

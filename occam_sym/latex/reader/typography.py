@@ -7,13 +7,10 @@ from dataclasses import replace
 from occam_sym.latex.reader import customary, environments, layout, prose
 from occam_sym.latex.reader import vocabulary as known
 from occam_sym.latex.reader.brackets import MAX_NESTING, UNBALANCED, arrange, too_deep
-from occam_sym.latex.reader.document import fault_of
-from occam_sym.latex.reader.macros import LOOP
 from occam_sym.latex.reader.nodes import ROW, Node, bad, spell
-from occam_sym.latex.reader.sources import MISSING
-from occam_sym.latex.reader.stream import END, Stream
-from occam_sym.latex.reader.tokens import DIGITS, Token, Unread, as_text, without_unicode
 from occam_sym.latex.reader.words import is_abbreviation, is_name, is_prose
+from occam_sym.reader.tex.stream import END, Stream
+from occam_sym.reader.tex.tokens import DIGITS, Token, Unread, as_text, fault_of, without_unicode
 
 MAX_TOKENS = 20_000
 UNKNOWN_MACRO = "an unknown macro"
@@ -32,7 +29,7 @@ _SIGNS |= {*known.BRACKETS, *known.BRACKETS.values(), ROW, r"\not", r"\over", r"
 def typeset(tokens: list[Token], letters: Collection[str] = ()) -> list[Node]:
     """`letters` are known to be variables, so that a run of them is a product and no word."""
     if len(tokens) > MAX_TOKENS:
-        loop = next((fault_of(token) for token in tokens if token.text.startswith(LOOP)), None)
+        loop = next((fault_of(token) for token in tokens if fault_of(token)), None)
         raise loop or Unread("a long display", f"a display has at most {MAX_TOKENS:,} tokens", tokens[0])
     tokens = list(without_unicode(tokens))
     alone = {token.text for token in tokens if len(token.text) == 1} | set(letters)
@@ -282,7 +279,7 @@ def _may_be_a_power(letter: Node) -> bool:
 
 
 def _unknown(token: Token) -> Node:
-    if token.text.startswith((LOOP, MISSING)):
+    if fault_of(token):
         return Node("bad", token.text, token, fault=fault_of(token))
     if token.text == "}":
         return bad(UNBALANCED, "} has no partner", token)

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from occam_sym.errors import InputError
 from occam_sym.files import read_text
-from occam_sym.latex.reader.macros import Macros
-from occam_sym.latex.reader.stream import END, Stream
-from occam_sym.latex.reader.tokens import PARAGRAPH, Token, as_text, tokenize
+from occam_sym.reader.tex.macros import Macros
+from occam_sym.reader.tex.stream import END, Stream
+from occam_sym.reader.tex.tokens import PARAGRAPH, Token, as_text, fault, tokenize
 
 MAX_CHARACTERS = 30_000_000
 MAX_INPUT_DEPTH = 30
 MAX_INPUTS = 10_000
-FILE_START, FILE_END, MISSING = r"\file:start", r"\file:end", r"\file:missing "
+FILE_START, FILE_END = r"\file:start", r"\file:end"
 
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _STYLES = {
@@ -58,13 +58,17 @@ class Sources:
         yield Token(FILE_END, str(path), 0, 0)
         self._open.pop()
 
+    def expanded(self, text: str, at: Token) -> list[Token]:
+        """The tokens of a declaration that stands at `at`, with the macros in force now."""
+        return list(self.macros.expand(Stream(tokenize(text, at.file, at.line))))
+
     def _input(self, token: Token, stream: Stream, *, is_style: bool) -> Iterator[Token]:
         name = self._file_name(stream)
         if token.text.endswith("import"):
             name = str(Path(name, self._file_name(stream)))
         path = self._find(token, [name + ".tex", name])
         if path is None:
-            yield token.spelled(MISSING + name)
+            yield fault("a missing file", f"{name} was not found", token)
         elif path.resolve() in map(Path.resolve, self._open):
             circle = " -> ".join(p.name for p in (*self._open, path))
             raise InputError(f"the files input each other in a circle: {circle}", token.place)
@@ -104,3 +108,8 @@ class Sources:
                 raise InputError(f"{names[-1]} lies outside the paper's folder: {advice}", token.place)
             return path
         return None
+
+
+def plain_tokens(text: str, file: str = "") -> list[Token]:
+    """The expanded tokens of LaTeX that belongs to no paper."""
+    return list(Macros().expand(Stream(tokenize(text, file))))

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from occam_sym.errors import InputError
-from occam_sym.latex.reader.stream import END, Stream
-from occam_sym.latex.reader.tokens import DIRECTIVE, Token, as_text, tokenize
-from occam_sym.latex.reader.vocabulary import DISPLAYS
+from occam_sym.reader.tex.stream import END, Stream
+from occam_sym.reader.tex.tokens import DIRECTIVE, Token, as_text, fault, tokenize
+from occam_sym.reader.tex.vocabulary import DISPLAYS
 
 MAX_EXPANSION = 200_000  # tokens that the macros of one line may produce
-LOOP = r"\loop:"  # starts the text of the token that stands for a macro that calls itself
 
 _BUILT_IN = ("built in",)  # as `within`: the token has LaTeX's meaning, whatever its name means by now
 # Classes and styles redefine these in ways that only TeX can follow, and their meaning stays the same.
@@ -94,7 +93,7 @@ class Macros:
 
     def _call(self, token: Token, stream: Stream) -> None:
         if token.text in token.within:
-            stream.push([token.spelled(LOOP + token.text)])
+            stream.push([fault("a macro that loops", f"{token.text} calls itself without end", token)])
             return
         macro = self._table[token.text]
         file, line, column, within = token.file, token.line, token.column, (*token.within, token.text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from occam_sym.latex.reader.tokens import DIRECTIVE, Token, as_text
+from occam_sym.reader.tex.tokens import DIRECTIVE, Token, as_text
 
 END = Token("", "", 0, 0)
 

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from occam_sym.latex.reader.vocabulary import GREEK, UNICODE
+from occam_sym.reader.tex.vocabulary import GREEK, UNICODE
 
 DIRECTIVE = "%"  # starts the text of a token that holds a `% occam:` comment
 PARAGRAPH = r"\par"
+FAULT = "\\fault:"  # starts the text of a token that stands for what cannot be followed
 DIGITS = frozenset("0123456789")
 
 _TOKEN = re.compile(
@@ -56,6 +57,18 @@ class Unread(Exception):
 
     def __str__(self) -> str:
         return f"{self.cause} at line {self.at.line}, column {self.at.column}: {self.advice}"
+
+
+def fault(cause: str, advice: str, at: Token) -> Token:
+    return at.spelled(f"{FAULT}{cause}\n{advice}")
+
+
+def fault_of(token: Token) -> Unread | None:
+    """Why `token` stands in the place of what TeX would print, if it does."""
+    if not token.text.startswith(FAULT):
+        return None
+    cause, _, advice = token.text.removeprefix(FAULT).partition("\n")
+    return Unread(cause, advice, token)
 
 
 def tokenize(source: str, file: str, line: int = 1) -> Iterator[Token]:

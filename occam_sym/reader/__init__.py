@@ -1,0 +1,1 @@
+"""A paper's LaTeX, read into statements. Start at `tex`, which turns its files into tokens."""
