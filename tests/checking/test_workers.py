@@ -8,8 +8,9 @@ import time
 import pytest
 
 from occam_sym import InputError
+from occam_sym.checking.decide import decide
 from occam_sym.checking.workers import Job, Workers, checked_timeout
-from occam_sym.syntax import parse
+from occam_sym.syntax import parse, read_problem
 
 
 def job(function, *args, timeout=30):
@@ -109,3 +110,17 @@ def test_no_worker_outlives_its_parent(how):
 def test_a_timeout_is_a_positive_number(timeout):
     with pytest.raises(InputError, match="timeout"):
         checked_timeout(timeout)
+
+
+def peak_after_proving(claim):
+    import resource
+
+    assert decide(read_problem(claim, [], [], [])).verdict == "proved"
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the unit of ru_maxrss differs")
+def test_memory_stays_flat_over_many_claims():
+    with Workers(1) as workers:
+        megabytes = list(workers.run(job(peak_after_proving, f"x**2 + {i} >= 2*x - 1") for i in range(24)))
+    assert megabytes[-1] - megabytes[7] < 50  # each search that is kept costs 16

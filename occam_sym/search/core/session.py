@@ -1,9 +1,11 @@
 """One proof search: its budget, the lemmas it may use, and shorthands for the kernel's rules."""
 
+import gc
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
+from weakref import WeakSet
 
 from occam_sym.clock import Stopwatch
 from occam_sym.kernel.axioms import AXIOMS, axiom
@@ -18,6 +20,8 @@ REWRITE = -1
 Symbol = Like | tuple[Term, ...]  # a tuple is a function: its parameters, then its body
 
 _Z3_STEPS_A_UNIT = 4000
+_ORACLES: WeakSet[Oracle] = WeakSet()
+_MOST_ORACLES = 4
 
 
 class OutOfBudget(Exception):
@@ -57,7 +61,7 @@ class Session:
         self.spent, self.allowed = 0.0, 0.0
         self.round_ends = 0.0  # past this, tactics give way, so that a deeper search gets its turn
         self.interlude: tuple[float, Callable[[], None]] | None = None  # run once, after this much work
-        self.oracle = Oracle()
+        self.oracle = _new_oracle()
         self.nesting = 0  # of side questions, asked while answering others
         self.tried: dict[str, None] = {}
         self._numbers = count(1)
@@ -117,6 +121,14 @@ class Session:
         pairs = [part for term, symbol in hidden.items() for part in (symbol, term)]
         theorem = detach(instance(self._patterns[pattern], *pairs), *premises)
         return theorem if theorem.conclusion is goal else gather(goal, theorem)
+
+
+def _new_oracle() -> Oracle:
+    """A finished search is a reference cycle around a z3 context, whose 16 MB the collector does not count."""
+    if len(_ORACLES) >= _MOST_ORACLES:
+        gc.collect()
+    _ORACLES.add(oracle := Oracle())
+    return oracle
 
 
 def _symbol_and_value(name: str, value: Symbol) -> tuple[Term, Term]:
