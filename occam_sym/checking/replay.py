@@ -15,14 +15,12 @@ from occam_sym.kernel.theorem import Rejected
 
 Opinion = Literal["confirmed", "undecided", "contradicted"]
 
-MAX_BYTES = 200 * 2**20
+MOST_MEGABYTES = 200
 
 
 def replay_file(path: Path, timeout: float, workers: Workers) -> Verified | Rejected | Result:
     """A `Result` says why the replay did not finish. Raises `InputError` for a malformed file."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"a certificate has at most {MAX_BYTES // 2**20} MB", str(path))
-    [outcome] = workers.run([Job(_replay, (read_text(path),), timeout)])
+    [outcome] = workers.run([Job(_replay, (read_text(path, MOST_MEGABYTES),), timeout)])
     if isinstance(outcome, InputError):
         raise outcome.at(str(path))
     return Rejected(outcome) if isinstance(outcome, str) else outcome
@@ -43,7 +41,7 @@ def _replay(text: str) -> Verified | str:
 
 def require_cvc5() -> None:
     if find_spec("cvc5") is None:
-        raise InputError("--deep needs cvc5: pip install 'occam-sym[cvc5]'")
+        raise InputError("--deep needs cvc5: pip install cvc5")
 
 
 def second_opinions(scripts: Sequence[str], timeout: float, workers: Workers) -> Iterator[Opinion]:

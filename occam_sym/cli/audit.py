@@ -46,6 +46,7 @@ def command(
     from occam_sym.audit.inputs import Domain
     from occam_sym.audit.search import audit
     from occam_sym.report.audit import audit_record, audit_text
+    from occam_sym.report.terminal import Output
 
     errors = Console(stderr=True)
     columns = ("inputs tried", MofNCompleteColumn(), TimeElapsedColumn())
@@ -72,5 +73,5 @@ def command(
     if as_json:
         click.echo(json.dumps(audit_record(found)))
     else:
-        Console(soft_wrap=True).print(audit_text(found))
+        Output(soft_wrap=True).print(audit_text(found))
     raise SystemExit(0 if found.worst == "none" else 1)

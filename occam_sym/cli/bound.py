@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from occam_sym.cli.outputs import OutputFile
+
 if TYPE_CHECKING:
     from occam_sym.bounds.entry import Bound
 
@@ -28,7 +30,9 @@ def _input_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--compare", is_flag=True, help="Use every bound that the inputs suffice for.")
 @click.option("--target", metavar="X", help="Find the smallest m at which the bound is at most X.")
 @click.option("--table", type=_FILE, help="A CSV file with a model in each row, and inputs as columns.")
-@click.option("--plot", type=_FILE, help="Draw the bounds in this .png, .svg or .pdf file.")
+@click.option(
+    "--plot", type=OutputFile(".png", ".svg", ".pdf"), help="Draw the bounds in this .png, .svg or .pdf file."
+)
 @click.option("--against", type=click.Choice(["m", "k", "bits"]), help="What a plot varies.  [default: m]")
 @click.option("--range", "span", nargs=2, metavar="FROM TO", help="How far a plot varies it.")
 @click.option(
@@ -37,7 +41,9 @@ def _input_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @click.option("--latex", is_flag=True, help="Print a LaTeX table.")
 @click.option("--standalone", is_flag=True, help="Print a whole LaTeX document.")
-@click.option("-o", "--output", type=_FILE, help="Write to this file instead.")
+@click.option(
+    "-o", "--output", type=OutputFile(".csv", ".tex", ".json", ".jsonl"), help="Write to this file instead."
+)
 def command(
     names: tuple[str, ...],
     compare: bool,

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from occam_sym.cli import options
+from occam_sym.cli.outputs import OutputFile
 
 if TYPE_CHECKING:
     from occam_sym.checking.steps import Step
     from occam_sym.checking.workers import Workers
-
-_SOURCES = (".tex", ".ltx", ".py", ".occam", ".sty", ".cls", ".bib")
 
 
 @click.command()
@@ -28,9 +27,7 @@ _SOURCES = (".tex", ".ltx", ".py", ".occam", ".sty", ".cls", ".bib")
 @options.jobs
 @options.declarations
 @options.allow
-@click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write the report as one page."
-)
+@click.option("--html", type=OutputFile(".html"), help="Also write the report as one page.")
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
 @options.as_json
 @click.pass_context
@@ -57,8 +54,6 @@ def command(
 
     if github and as_json:
         raise click.UsageError("--github and --json both fill standard output: choose one")
-    if html and (html.suffix.lower() in _SOURCES or not html.parent.is_dir()):
-        raise click.UsageError(f"--html {html}: name an .html file in a folder that exists")
     if timeout is not None:
         checked_timeout(timeout)
     has_paper = any(path.suffix.lower() != ".py" for path in files)

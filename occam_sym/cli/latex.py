@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from occam_sym.cli import options
+from occam_sym.cli.outputs import OutputFile
 
 if TYPE_CHECKING:
     from occam_sym.latex.writer import Notation
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("latex", short_help="Write a bound, its proof, a derivation or a formula as LaTeX.")
@@ -25,7 +24,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--notation", multiple=True, metavar="NAME=LATEX", help=r"Such as log=\log or kl=\mathrm{KL}.")
 @click.option("--standalone", is_flag=True, help="Print a whole document.")
 @options.timeout
-@click.option("-o", "--output", type=_FILE, help="Write to this file instead.")
+@click.option("-o", "--output", type=OutputFile(".tex", ".ltx"), help="Write to this file instead.")
 def command(
     names: tuple[str, ...],
     formula: str | None,

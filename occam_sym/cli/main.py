@@ -1,12 +1,12 @@
 """The `occam-sym` command. Each subcommand is the `command` of its own module, which imports late."""
 
-import os
 import sys
 from importlib import import_module
 
 import click
 
 from occam_sym import __version__
+from occam_sym.cli import outputs
 from occam_sym.errors import InputError
 
 BAD_INPUT = 2
@@ -36,14 +36,14 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"occam_sym.cli.{cmd_name}").command
-        return command
+        return outputs.guarded(import_module(f"occam_sym.cli.{cmd_name}").command)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            outputs.discard_output(sys.stdout)
+            outputs.discard_output(sys.stderr)
             ctx.exit(BROKEN_PIPE)
         except (InputError, OSError) as error:
             click.echo(f"error: {error}", err=True)

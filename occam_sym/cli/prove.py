@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from occam_sym.cli import options
+from occam_sym.cli.outputs import OutputFile
 
 
 # A claim may start with a minus sign, so no letter of it may pass for a short option.
@@ -14,7 +15,7 @@ from occam_sym.cli import options
 @click.option("--assume", multiple=True, metavar="A", help="An assumption, such as '0 < p < 1'. Repeatable.")
 @click.option("--integer", multiple=True, metavar="NAME", help="An integer variable. Repeatable.")
 @click.option("--random", multiple=True, metavar="LAW", help="Such as 'k ~ Binomial(m,p)'. Repeatable.")
-@click.option("--certificate", type=click.Path(dir_okay=False, path_type=Path), help="Save the proof here.")
+@click.option("--certificate", type=OutputFile(".json"), help="Save the proof here.")
 @click.option("--batch", type=click.Path(path_type=Path), metavar="FILE", help="Claims as JSON lines.")
 @options.timeout
 @options.jobs

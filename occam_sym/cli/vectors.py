@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from occam_sym.cli.audit import REFERENCES
+from occam_sym.cli.outputs import OutputFile
 
 
 @click.command("vectors")
@@ -14,7 +15,7 @@ from occam_sym.cli.audit import REFERENCES
 @click.option("--max-m", default=2**53, help="The largest sample size.  [default: 2**53]")
 @click.option("--seed", default=0, show_default=True, help="Seed of the random rows.")
 @click.option("--json", "as_json", is_flag=True, help="JSON lines, as for an output named .jsonl; else CSV.")
-@click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@click.option("--output", "-o", type=OutputFile(".csv", ".jsonl", ".json"), help="Write to this file.")
 def command(
     function: str, count: int, digits: int, max_m: int, seed: int, as_json: bool, output: Path | None
 ) -> None:

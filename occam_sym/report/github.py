@@ -1,6 +1,8 @@
 """Steps as workflow commands, which GitHub Actions shows beside the lines of a pull request."""
 
+import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from occam_sym.checking.steps import SETTLED, Step, by_suspicion
 
@@ -13,7 +15,17 @@ def annotations(steps: Iterable[Step]) -> Iterator[str]:
             rows = [("", step.reading), *step.result.findings(), ("repair", step.repair)]
             message = "\n".join(f"{word}: {text}" if word else text for word, text in rows if text)
             title = "likely slip" if step.repair and not step.is_fault else step.verdict
-            yield f"::{level} file={_property(step.file)},line={step.line},title={title}::{_data(message)}"
+            yield f"::{level} file={_property(_from_root(step.file))},line={step.line},title={title}::{_data(message)}"
+
+
+def _from_root(file: str) -> str:
+    """GitHub looks for a file from the root of the repository, whichever folder the command ran in."""
+    path = Path(file).resolve()
+    roots = [folder for folder in path.parents if (folder / ".git").exists()]
+    if workspace := os.environ.get("GITHUB_WORKSPACE"):  # a checkout made without git has no .git
+        roots.append(Path(workspace).resolve())
+    root = next((folder for folder in roots if path.is_relative_to(folder)), None)
+    return (path.relative_to(root) if root else Path(file)).as_posix()
 
 
 def _data(text: str) -> str:

@@ -25,6 +25,7 @@ _GROUPS = {
     "proved": ("Proved", "The kernel accepted a proof of each, as it was read.", False),
 }
 _PLAIN_TAG = re.compile(r'</?m(?!eta|arquee)[a-z]+( (?!on|href|src)[a-z]+="[^"<>]*")*/?>')
+_ESCAPE_OR_COMMENT = re.compile(r"(\\.)|%.*")
 
 
 def page(steps: Sequence[Step], title: str) -> str:
@@ -36,8 +37,17 @@ def page(steps: Sequence[Step], title: str) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
-    text = template.render(title=title, total=len(steps), groups=shown, math=_Mathematics())
+    text = template.render(
+        title=title, total=len(steps), groups=shown, math=_Mathematics(), source=_public_source
+    )
     return text.encode("utf-8", "replace").decode()
+
+
+def _public_source(step: Step) -> str:
+    """A page is made to be passed on, and a paper's `%` comments are its authors' own."""
+    if step.file.lower().endswith(".py"):
+        return step.source
+    return _ESCAPE_OR_COMMENT.sub(r"\1", step.source).rstrip()
 
 
 class _Mathematics:

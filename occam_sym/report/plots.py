@@ -20,7 +20,7 @@ def plot(path: Path, against: str, points: Any, curves: Sequence[Found], caption
     if suffix not in _METADATA:
         raise InputError(f"a plot's name ends in one of {', '.join(_METADATA)}", str(path))
     if not find_spec("matplotlib"):
-        raise InputError("plots need matplotlib: pip install 'occam-sym[plot]'")
+        raise InputError("plots need matplotlib: pip install matplotlib")
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

@@ -25,6 +25,12 @@ _INDENT = " " * (max(map(len, _COLOURS)) + 1)
 _LONGEST_LINE = 2000
 
 
+class Output(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit with 1, which means "refuted"."""
+        raise BrokenPipeError
+
+
 def printable(text: str) -> str:
     shown = text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + " ..."
     return "".join(c if c.isprintable() else " " for c in shown)
@@ -32,7 +38,7 @@ def printable(text: str) -> str:
 
 def write(*lines: Text | str) -> None:
     """Lines are not wrapped, so that a formula can be copied and a place can be clicked."""
-    console = Console(highlight=False, soft_wrap=True)
+    console = Output(highlight=False, soft_wrap=True)
     for line in lines:
         text = line if isinstance(line, Text) else Text(printable(line))
         text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
