@@ -7,23 +7,21 @@ from occam_sym.errors import InputError
 from occam_sym.syntax.grammar import is_name, parse
 from occam_sym.syntax.printing import show
 from occam_sym.terms.problem import Law, Problem
-from occam_sym.terms.signature import BINDERS, FORMULA, FREE_FUNCTIONS, NUMBER, RELATIONS
-from occam_sym.terms.term import CLASS, INFINITY, OUTCOME, REALS, SAMPLE, Term, subterms, var
+from occam_sym.terms.signature import BINDERS, FORMULA, FREE_FUNCTIONS, NAMED_DOMAINS, NUMBER, RELATIONS
+from occam_sym.terms.term import CLASS, INFINITY, OUTCOME, REALS, SAMPLE, Term, subterms, unrestricted, var
 
-_UNWRITTEN = frozenset({"holds", "domain", "In", "Probability", "Countable"})
+_UNWRITTEN = frozenset({"holds", "domain", "line", "Probability", "Countable"})
 _CALLED_REALS = Term("measure", name="Reals")
-_SUMMED = ("range", "from", "class", "measure")
-_INDEXED = ("range", "from", "class", "reals")
+_SUMMED = ("range", "from", "class", "measure", "set", "space", "interval")
+# The domains that a binder may run over, or over a part of. The other binders may run over any.
 _DOMAINS = {
     "integral": _SUMMED,
     "Integrable": _SUMMED,
-    "Product": ("range",),
-    "Pr": ("measure",),
-    "random": ("measure",),
-    "ForAll": (*_INDEXED, "measure"),
-    "Exists": _INDEXED,
-    "IndependentFamily": _INDEXED,
+    "Product": ("range", "set"),
+    "Pr": ("measure", "set", "space", "interval"),
+    "random": ("measure", "reals"),
 }
+_OVER_THE_SAMPLE = ("integral", "Integrable", "Pr", "ForAll", "random")
 
 
 def check_legible(problem: Problem) -> None:
@@ -66,17 +64,24 @@ def _check_operator(term: Term) -> None:
     if term.op in BINDERS:
         variable, domain, _ = written
         is_hidden = variable is OUTCOME
-        fits = is_hidden == (domain is SAMPLE) and (is_hidden or term.op != "random")
-        _require(
-            fits and domain.op in _DOMAINS[term.op], f"{term.op} is over a domain that has no plain text"
+        fits = (
+            is_hidden == (domain is SAMPLE)
+            and (not is_hidden or term.op in _OVER_THE_SAMPLE)
+            and unrestricted(domain).op in _DOMAINS.get(term.op, (*_SUMMED, "reals"))
+            and (term.op != "Vector" or domain.op == "range")
         )
+        _require(fits, f"{term.op} is over a domain that has no plain text")
         written = written[1:]
     elif term.op == "ExpectGiven" or (term.name and _is_random(term)):
         _require(_is_random(term), "a conditional expectation is not at the sample point")
         written = written[:-1]
+    over = REALS if term.op in ("Derivative", "Differentiable") else SAMPLE
+    functions = [a for a in term.args if a.op == "random"]
+    _require(all(f.args[1] is over for f in functions), f"{term.op} of this function has no plain text")
+    _require(term.op != "In" or term.args[1] is not SAMPLE, "a point of the sample has no plain text")
     _require(OUTCOME not in written, "the sample point is used as a number")
     # A range up to oo is undefined, and would print as a series.
-    if term.op not in RELATIONS and term is not -INFINITY:
+    if term.op not in (*RELATIONS, "interval") and term is not -INFINITY:
         _require(not {INFINITY, -INFINITY} & set(written), "oo is not one whole side of a comparison")
 
 
@@ -92,7 +97,7 @@ def _check_symbols(symbols: list[Term]) -> None:
         shown = repr(name[:50])
         _require(_reads_back(name, op, count), f"{shown} is not a name")
         _require(randomness.setdefault(name, is_random) == is_random, f"{shown} is both random and fixed")
-        if not count and op != "measure":
+        if not count and op not in NAMED_DOMAINS:
             _require(operators.setdefault(name, op) == op, f"{shown} names two variables")
 
 

@@ -3,7 +3,7 @@
 from occam_sym.kernel.theorem import Sequent, Theorem, require, rule
 from occam_sym.terms.binding import body_at, canonical, replace, same, substitute
 from occam_sym.terms.signature import FORMULA
-from occam_sym.terms.term import REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts
+from occam_sym.terms.term import LINE, REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts, unrestricted
 
 
 @rule("f")
@@ -82,8 +82,12 @@ def membership(point: Term, domain: Term) -> Term:
         return all_of(
             [apply("Integer", point), domain.args[0] <= point, *(point <= b for b in domain.args[1:])]
         )
+    if domain.op == "interval":
+        return all_of([domain.args[0] <= point, point <= domain.args[1]])
+    if domain.op == "where":
+        return all_of([*conjuncts(membership(point, domain.args[1])), *conjuncts(body_at(domain, point))])
     # A named distribution has a set of its own: what holds at its points says nothing of another's.
-    return TRUE if domain is REALS or domain is SAMPLE else apply("In", point, domain)
+    return TRUE if domain in (REALS, LINE, SAMPLE) else apply("In", point, domain)
 
 
 @rule("ndT")
@@ -104,7 +108,6 @@ def specialise(theorem: Theorem, point: Term) -> Term:
 
 @rule("d")
 def domain_kind(domain: Term) -> Term:
-    require(
-        domain.op in ("measure", "range", "from", "class"), "domain_kind: nothing is known of this domain"
-    )
+    is_counted = unrestricted(domain).op in ("range", "from", "class", "set")
+    require(is_counted or domain.op == "measure", "domain_kind: nothing is known of this domain")
     return apply("Probability" if domain.op == "measure" else "Countable", domain)

@@ -3,10 +3,14 @@
 import operator
 from functools import reduce
 
-from occam_sym.terms.signature import BINDERS, RELATIONS
+from occam_sym.kernel.logic import membership
+from occam_sym.terms.binding import body_at, fresh
+from occam_sym.terms.signature import BINDERS, EXTREMA, RELATIONS
 from occam_sym.terms.term import (
     FALSE,
     INFINITY,
+    LINE,
+    ONE,
     TRUE,
     ZERO,
     Term,
@@ -16,6 +20,7 @@ from occam_sym.terms.term import (
     conjuncts,
     equal,
     rational_value,
+    unrestricted,
 )
 
 _COMPARE = dict(
@@ -36,7 +41,10 @@ def asserted(formula: Term) -> Term:
 
 
 def meaning(term: Term) -> Term:
-    """`term` where it is defined, with infinite sides resolved and `min`, `max` and `Piecewise` made binary."""
+    """`term` where it is defined, in fewer operators.
+
+    Infinite sides and ends are resolved, `In` is spelled out, and `min`, `max` and `Piecewise` are made binary.
+    """
     if "meaning" not in term.memo:
         term.memo["meaning"] = _meaning(term.with_args(map(meaning, term.args)))
     known: Term = term.memo["meaning"]
@@ -51,6 +59,12 @@ def _meaning(term: Term) -> Term:
         for value, condition in reversed(list(zip(term.args[::2], term.args[1::2], strict=True))):
             result = value if condition is TRUE else apply("Piecewise", value, condition, result, TRUE)
         return result
+    if term.op == "In":
+        return membership(*term.args)
+    if term.op == "interval" and (term.args[0] is -INFINITY or term.args[1] is INFINITY):
+        x = fresh("x", term.free)
+        limits = _between(term, x, "<=")
+        return LINE if limits is TRUE else Term("where", [x, LINE, limits])
     if term.op not in RELATIONS:
         return term
     return all_of(
@@ -58,6 +72,13 @@ def _meaning(term: Term) -> Term:
         for left_case, left in _infinities(term.args[0])
         for right_case, right in _infinities(term.args[1])
     )
+
+
+def _between(interval: Term, x: Term, relation: str) -> Term:
+    """That x lies between the ends, of which an infinite one asks nothing."""
+    low, high = map(meaning, interval.args)
+    above = TRUE if low is -INFINITY else apply(relation, low, x)
+    return all_of([above, TRUE if high is INFINITY else apply(relation, x, high)])
 
 
 def _truth(relation: str, left: int, right: int) -> Term:
@@ -112,11 +133,41 @@ def _defined(term: Term) -> Term:
         met = meaning(condition)
         return _each([defined(condition), _when(met, defined(value)), _when(apply("Not", met), otherwise)])
     if op in BINDERS:
-        converges = op == "integral" and args[1].op != "range"
-        inside = [defined(args[1]), _for_all(term, defined(args[2]))]
-        return _each([*inside, Term("Integrable", meaning(term).args) if converges else TRUE])
+        return _each([defined(args[1]), _for_all(term, _defined_body(term)), _exists(meaning(term))])
+    if op == "interval":
+        ends = [end for end, far in zip(args, (-INFINITY, INFINITY), strict=True) if end is not far]
+        return _each([*map(defined, ends), meaning(args[0]) <= meaning(args[1]) if len(ends) == 2 else TRUE])
+    if op in ("Derivative", "Differentiable"):
+        function, point = args
+        exists = Term("Differentiable", meaning(term).args) if op == "Derivative" else TRUE
+        return _each([defined(point), defined(body_at(function, point)), exists])
     inner = [_defined_side(a) if op in RELATIONS else defined(a) for a in args]
     return _each([*inner, *_domain(op, [meaning(a) for a in args])])
+
+
+def _defined_body(binder: Term) -> Term:
+    """An integrand need not be defined at the ends of its interval, which have no measure."""
+    x, domain, body = binder.args
+    if binder.op in ("integral", "Integrable") and domain.op == "interval" and x.name not in domain.free:
+        return _when(_between(domain, x, "<"), defined(body))
+    return defined(body)
+
+
+def _exists(binder: Term) -> Term:
+    """What a binder asks of its body as a whole."""
+    x, domain, body = binder.args
+    if binder.op in EXTREMA:
+        return Term(EXTREMA[binder.op], binder.args)
+    if unrestricted(domain).op == "range":
+        return TRUE
+    match binder.op:
+        case "integral":
+            return Term("Integrable", binder.args)
+        case "Pr" if unrestricted(domain).op != "measure":
+            return Term("Integrable", [x, domain, apply("Indicator", body)])
+        case "Product":  # it has finitely many factors
+            return Term("Integrable", [x, domain, ONE])
+    return TRUE
 
 
 def _defined_side(side: Term) -> Term:
@@ -147,7 +198,7 @@ def _domain(op: str, args: list[Term]) -> list[Term]:
             return [] if rational_value(y) else [apply("!=", y, 0)]
         case "pow", [x, y]:
             return [_power_is_defined(x, y)]
-        case (("log" | "log2"), [x]):
+        case (("log" | "log2" | "Gamma"), [x]):
             return [x > 0]
         case "sqrt", [x]:
             return [x >= 0]

@@ -20,8 +20,9 @@ CONNECTIVES: dict[str, Any] = {op: getattr(sympy, op) for op in ("And", "Or", "N
 FUNCTIONS: dict[str, Any] = {
     **{
         op: getattr(sympy, op)
-        for op in ("log", "exp", "floor", "cosh", "sinh", "tanh", "factorial", "binomial")
+        for op in ("log", "exp", "floor", "cosh", "sinh", "tanh", "factorial", "binomial", "sin", "cos")
     },
+    "Gamma": sympy.gamma,
     "abs": sympy.Abs,
     "ceil": sympy.ceiling,
     "min": sympy.Min,

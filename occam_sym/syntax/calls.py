@@ -1,8 +1,9 @@
 """What `name(arguments)` means in plain text."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from occam_sym.terms.signature import FORMULA, FUNCTIONS, NUMBER
+from occam_sym.terms.signature import DOMAIN, FORMULA, FUNCTIONS, NUMBER
 from occam_sym.terms.term import (
     CLASS,
     INFINITY,
@@ -12,6 +13,7 @@ from occam_sym.terms.term import (
     MalformedTerm,
     Term,
     apply,
+    unrestricted,
     var,
 )
 
@@ -32,13 +34,30 @@ _ALIASES = {
     "Lt": "<",
     "Ge": ">=",
     "Gt": ">",
+    "NormalCDF": "Phi",
+    "GammaFunction": "Gamma",
+    "Interval": "interval",
 }
-_PLAIN = {*FUNCTIONS, "And", "Or", "Not", "Implies", "Equivalent", "Integer", "Indicator"}
+# `Phi(h)` and `Gamma(h)` stay free for users' own functions.
+_PLAIN = FUNCTIONS.keys() - {"Phi", "Gamma"}
+_PLAIN |= {"Entry", "And", "Or", "Not", "Implies", "Equivalent", "Integer", "Indicator"}
+_EXTREMA = ("Sup", "Inf", "HasSup", "HasInf")
 _USAGE = {
     "Sum": "Sum(term, (i, a, b)), or Sum(term, h) over the class",
     "Product": "Product(term, (i, a, b))",
     "Exists": "Exists(h, event), or Exists((i, a, b), event)",
     "ForAll": "ForAll(h, statement), or ForAll((i, a, b), statement)",
+    "Integral": "Integral(term, (x, a, b)), or Integral(term, (x, Space(mu)))",
+    **{name: f"{name}(term, (x, domain)), or {name}(term, (i, a, b))" for name in _EXTREMA},
+    "Vector": "Vector(term, (k, a, b))",
+    "Entry": "Entry(vector, k)",
+    **{name: f"{name}(term, x), or {name}(term, x, point)" for name in ("Derivative", "Differentiable")},
+    "In": "In(x, domain)",
+    "interval": "Interval(a, b)",
+    "Range": "Range(a, b)",
+    "Class": "Class()",
+    "Where": "Where((x, domain), condition)",
+    **{name: f"{name}(S), or {name}(S[t])" for name in ("Set", "Space")},
     "Pr": "Pr(event)",
     "Expect": "Expect(term), or Expect(term, h, P) for h drawn from P",
     "ExpectGiven": "ExpectGiven(X, Y)",
@@ -92,14 +111,18 @@ def _terms(args: Sequence[Item]) -> list[Term]:
 
 
 def _limits(item: Item) -> tuple[Term, Term]:
-    """The variable and domain of `h`, `(i, a, b)` , `(x, Reals)` or `(x, P)`."""
+    """The variable and domain of `h`, `(i, a, b)`, `(x, Reals)`, `(x, P)` or `(x, Set(S))`."""
     if isinstance(item, Term):
         return item, CLASS
     if len(item) == 2:
         variable, domain = _terms(item)
         return variable, _domain(domain)
     variable, first, last = _terms(item)
-    return variable, apply("from", first) if last is INFINITY else apply("range", first, last)
+    return variable, _range(first, last)
+
+
+def _range(first: Term, last: Term) -> Term:
+    return apply("from", first) if last is INFINITY else apply("range", first, last)
 
 
 def _domain(term: Term) -> Term:
@@ -107,9 +130,40 @@ def _domain(term: Term) -> Term:
 
 
 def _measure(term: Term) -> Term:
-    if term.op not in ("var", "item") or term is var("Reals"):
+    if term is var("Reals"):
         raise MalformedTerm("not the name of a distribution")
-    return Term("measure", term.args, term.name)
+    return term if term.sort == DOMAIN else _named_domain("measure", [term])
+
+
+def _named_domain(op: str, args: Sequence[Item]) -> Term:
+    [symbol] = _terms(args)
+    if symbol.op not in ("var", "item"):
+        raise MalformedTerm("not a name")
+    return Term(op, symbol.args, symbol.name)
+
+
+def _explicit_range(args: Sequence[Item]) -> Term:
+    first, last = _terms(args)
+    return _range(first, last)
+
+
+def _member(args: Sequence[Item]) -> Term:
+    point, domain = _terms(args)
+    return Term("In", [point, _domain(domain)])
+
+
+def _integral(args: Sequence[Item]) -> Term:
+    """As in SymPy, `(x, a, b)` is an interval here, and the first limits are the innermost."""
+    body, *limits = args
+    for position, item in enumerate(limits):
+        if isinstance(item, tuple) and len(item) == 3:
+            limits[position] = (item[0], Term("interval", _terms(item[1:])))
+    return _over_limits("integral", [body, *limits])
+
+
+def _derivative(op: str, args: Sequence[Item]) -> Term:
+    body, x, *point = _terms(args)
+    return Term(op, [Term("random", [x, REALS, body]), *(point or [x])])
 
 
 def _over_limits(op: str, args: Sequence[Item]) -> Term:
@@ -119,17 +173,27 @@ def _over_limits(op: str, args: Sequence[Item]) -> Term:
     [term] = _terms([body])
     for item in limits:
         variable, domain = _limits(item)
-        if domain.op in ("reals", "measure") or (op == "Product" and domain.op != "range"):
+        if not _fits(op, domain):
             raise MalformedTerm("no such sum or product")
         term = Term(op, [variable, domain, term])
     return term
+
+
+def _fits(op: str, domain: Term) -> bool:
+    if op == "Vector":
+        return domain.op == "range"
+    if op == "Product":
+        return unrestricted(domain).op in ("range", "set")
+    return op in _EXTREMA or (domain.op != "measure" and unrestricted(domain) is not REALS)
 
 
 def _over_measure(op: str, args: Sequence[Item]) -> Term:
     if len(args) == 1:
         return Term(op, [OUTCOME, SAMPLE, *_terms(args)])
     body, variable, measure = _terms(args)
-    return Term(op, [variable, _measure(measure), body])
+    if unrestricted(domain := _measure(measure)) is REALS:
+        raise MalformedTerm("no such measure")
+    return Term(op, [variable, domain, body])
 
 
 def _quantifier(op: str, args: Sequence[Item]) -> Term:
@@ -173,6 +237,15 @@ _SPECIAL: dict[str, Callable[[Sequence[Item]], Term]] = {
     "log10": lambda args: Term("log", _terms(args)) / apply("log", 10),
     "Sum": lambda args: _over_limits("integral", args),
     "Product": lambda args: _over_limits("Product", args),
+    "Integral": _integral,
+    **{name: partial(_over_limits, name) for name in (*_EXTREMA, "Vector")},
+    **{name: partial(_derivative, name) for name in ("Derivative", "Differentiable")},
+    "In": _member,
+    "Range": _explicit_range,
+    "Class": lambda args: Term("class", _terms(args)),
+    "Set": partial(_named_domain, "set"),
+    "Space": partial(_named_domain, "space"),
+    "Where": partial(_quantifier, "where"),
     "Exists": lambda args: _quantifier("Exists", args),
     "ForAll": lambda args: _quantifier("ForAll", args),
     "Pr": lambda args: _over_measure("Pr", args),

@@ -11,6 +11,7 @@ from lark.exceptions import UnexpectedCharacters, UnexpectedToken
 from occam_sym.errors import InputError
 from occam_sym.syntax.calls import BadCall, CallReader, Item, build_call, expect_number
 from occam_sym.terms.declarations import MAX_DEPTH, Source, check_size
+from occam_sym.terms.signature import DOMAIN
 from occam_sym.terms.term import Term, all_of, apply, as_term, var
 
 MAX_LENGTH = 100_000
@@ -78,6 +79,8 @@ def read(text: str, place: str = "", calls: CallReader = build_call) -> Source:
         raise _misplaced(error, text, place) from None
     except BadCall as error:
         raise InputError(str(error), place, text, builder.offset) from None
+    if source.term.sort == DOMAIN:
+        raise InputError("this is a set, not a number or a statement", place, text, 0)
     check_size(source)
     return source
 

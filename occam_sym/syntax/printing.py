@@ -5,9 +5,21 @@ from itertools import pairwise
 from occam_sym.terms.decimals import decimal_text
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.signature import BINDERS, RELATIONS
-from occam_sym.terms.term import CLASS, REALS, SAMPLE, Term, is_outcome, subterms
+from occam_sym.terms.term import CLASS, SAMPLE, Term, is_outcome, subterms, unrestricted
 
 _RELATION, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6)
+_NAMES = {
+    "Binomial": "IsBinomial",
+    "Phi": "NormalCDF",
+    "Gamma": "GammaFunction",
+    "IndependentFamily": "Independent",
+    "interval": "Interval",
+    "range": "Range",
+    "where": "Where",
+    "reals": "Reals",
+    "class": "Class()",
+    "line": "Interval(-oo, oo)",
+}
 
 
 def show(term: Term) -> str:
@@ -68,7 +80,14 @@ def _atom(term: Term) -> str:
         pieces = (f"({_list(term.args[i : i + 2])})" for i in range(0, len(term.args), 2))
         return f"Piecewise({', '.join(pieces)})"
     inside = _list(term.args)
-    name = term.name or {"Binomial": "IsBinomial"}.get(term.op, term.op)
+    if term.op == "from":
+        return f"Range({inside}, oo)"
+    if term.op in ("set", "space"):
+        return f"{term.op.capitalize()}({_atom(Term('measure', term.args, term.name))})"
+    if term.op in ("Derivative", "Differentiable"):
+        (x, _, body), point = term.args[0].args, term.args[1]
+        return f"{term.op}({_list((body, x) if point is x else (body, x, point))})"
+    name = term.name or _NAMES.get(term.op, term.op)
     if not inside:
         return name
     return f"{name}[{inside}]" if term.op in ("item", "measure") else f"{name}({inside})"
@@ -79,21 +98,24 @@ def _limits(variable: Term, domain: Term) -> str:
         return variable.name
     if domain.op in ("range", "from"):
         return f"({variable.name}, {_list(domain.args)}{', oo' if domain.op == 'from' else ''})"
-    return f"({variable.name}, {'Reals' if domain is REALS else _text(domain)})"
+    return f"({variable.name}, {_text(domain)})"
 
 
 def _binder(term: Term) -> str:
     variable, domain, body = term.args
     if term.op == "random":
         return _text(body)
-    if term.op in ("ForAll", "Exists"):
+    name = _NAMES.get(term.op, term.op)
+    if term.op in ("ForAll", "Exists", "where"):
         if domain is SAMPLE and term.op == "ForAll":
             return f"Always({show(body)})"
-        return f"{term.op}({_limits(variable, domain)}, {show(body)})"
-    is_mean = domain.op == "measure"
-    name = {"integral": "Expect" if is_mean else "Sum", "IndependentFamily": "Independent"}.get(
-        term.op, term.op
-    )
+        return f"{name}({_limits(variable, domain)}, {show(body)})"
+    is_mean = term.op == "Pr" or (domain.op == "measure" and term.op in ("integral", "Integrable"))
+    if term.op == "integral":
+        is_sum = unrestricted(domain).op not in ("interval", "line", "space", "measure")
+        name = "Expect" if is_mean else "Sum" if is_sum else "Integral"
+        if domain.op == "interval":
+            return f"{name}({_text(body)}, ({_list((variable, *domain.args))}))"
     if domain is SAMPLE:
         return f"{name}({_text(body)})"
     return f"{name}({_text(body)}, {f'{variable.name}, {_text(domain)}' if is_mean else _limits(variable, domain)})"

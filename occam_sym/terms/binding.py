@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from occam_sym.terms.signature import BINDERS, NAMED
+from occam_sym.terms.signature import BINDERS, NAMED, NAMED_DOMAINS
 from occam_sym.terms.term import MalformedTerm, Term, subterms, var
 
 
@@ -27,7 +27,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     for symbol, value in values.items():
         parameters = symbol.args
         distinct = all(p.op == "var" for p in parameters) and len(set(parameters)) == len(parameters)
-        if symbol.op not in NAMED or symbol.op == "measure" or symbol.sort != value.sort or not distinct:
+        if symbol.op not in NAMED - NAMED_DOMAINS or symbol.sort != value.sort or not distinct:
             raise MalformedTerm(f"cannot substitute for {symbol!r}")
         if parameters:
             functions[symbol.op, symbol.name, len(parameters)] = (parameters, value)

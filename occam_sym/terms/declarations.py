@@ -7,7 +7,7 @@ from occam_sym.errors import InputError
 from occam_sym.terms.binding import bound_over
 from occam_sym.terms.lookalikes import advice_on_call, advice_on_entry
 from occam_sym.terms.problem import Law, Problem
-from occam_sym.terms.signature import BINDERS, FORMULA, FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.signature import BINDERS, FORMULA, FREE_FUNCTIONS, NAMED_DOMAINS, RELATIONS
 from occam_sym.terms.term import (
     CLASS,
     INFINITY,
@@ -163,7 +163,9 @@ class _Scope:
     def _resolved(self, source: Source, term: Term, bound: frozenset[str]) -> Term:
         """`term` with a sample point for each random variable, after checking how it uses its names."""
         if term is INFINITY:
-            raise source.error("oo stands only as a sum's upper limit or as one whole side", term)
+            raise source.error(
+                "oo stands only as the limit of a sum or an integral, or as one whole side", term
+            )
         if term.op in BINDERS:
             variable, domain, body = term.args
             if variable.name in self.random:
@@ -174,13 +176,13 @@ class _Scope:
             return term.with_args([variable, self._resolved(source, domain, bound), inner])
         if term.op == "var" or term.op in FREE_FUNCTIONS:
             return self._symbol(source, term, bound)
-        if term.op == "measure" and term.name in self.random:
+        if term.op in NAMED_DOMAINS and term.name in self.random:
             return self._random_measure(source, term, bound)
         if term.op == "ExpectGiven" and OUTCOME.name not in bound:
             raise source.error(
                 "a conditional expectation is random: it needs a Pr or an Expect around it", term
             )
-        whole_sides = (INFINITY, -INFINITY) if term.op in RELATIONS else ()
+        whole_sides = (INFINITY, -INFINITY) if term.op in (*RELATIONS, "interval") else ()
         return term.with_args(
             [a if a in whole_sides else self._resolved(source, a, bound) for a in term.args]
         )

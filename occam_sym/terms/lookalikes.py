@@ -2,10 +2,10 @@
 
 _SUPPORTED = {
     *("log", "ln", "log2", "log10", "exp", "sqrt", "abs", "min", "max"),
-    *("floor", "ceil", "ceiling", "cosh", "sinh", "tanh", "factorial", "binomial"),
+    *("floor", "ceil", "ceiling", "cosh", "sinh", "tanh", "factorial", "binomial", "sin", "cos"),
 }
 _UNSUPPORTED = {
-    *("sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan", "arcsin", "arccos", "arctan"),
+    *("tan", "cot", "sec", "csc", "asin", "acos", "atan", "arcsin", "arccos", "arctan"),
     *("coth", "sech", "asinh", "acosh", "atanh", "arctanh", "erf", "erfc", "sign", "sgn", "round"),
     *("lg", "log1p", "expm1", "exp2", "cbrt", "lgamma", "relu", "sigmoid", "logit", "softplus"),
 }

@@ -1,7 +1,7 @@
 """Every operator of the term language: the sorts it takes, and the sort it gives.
 
 Sorts are letters: `n` a real number, `f` a formula, `d` a domain (a set with a measure on it) and `r` a random
-variable as a whole. A pattern is a regular expression over them.
+variable or a real function as a whole. A pattern is a regular expression over them.
 """
 
 import re
@@ -11,19 +11,23 @@ NUMBER, FORMULA, DOMAIN, RANDOM = "n", "f", "d", "r"
 RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
 
 # A binder's arguments are (variable, domain, body), and it binds the variable in the body alone.
+EXTREMA = {"Sup": "HasSup", "Inf": "HasInf"}  # each with the statement that it exists
 BINDERS = frozenset(
     {"integral", "Product", "Pr", "ForAll", "Exists", "Integrable", "random", "IndependentFamily"}
+    | {"where", "Vector", *EXTREMA, *EXTREMA.values()}
 )
 
 # `w(h)` and `x[i]`: real functions about which nothing is known. They differ only in how they are written.
 FREE_FUNCTIONS = frozenset({"call", "item"})
 
 # These carry a name; `holds` and `domain` stand for any formula and any domain, in axioms and lemmas.
-NAMED = FREE_FUNCTIONS | {"var", "measure", "holds", "domain"}
+NAMED_DOMAINS = frozenset({"measure", "set", "space"})
+NAMED = FREE_FUNCTIONS | NAMED_DOMAINS | {"var", "holds", "domain"}
 
 FUNCTIONS = {
     **dict.fromkeys(["log", "log2", "exp", "sqrt", "abs", "floor", "ceil"], "n"),
     **dict.fromkeys(["cosh", "sinh", "tanh", "factorial"], "n"),
+    **dict.fromkeys(["sin", "cos", "Phi", "Gamma"], "n"),  # Phi is the normal distribution function
     **dict.fromkeys(["binomial", "kl", "kl_inv"], "nn"),
     **dict.fromkeys(["Bin", "Bin_inv"], "nnn"),
     **dict.fromkeys(["min", "max"], "nn+"),
@@ -43,6 +47,10 @@ _BY_RESULT = {
         "Product": "ndn",
         "Pr": "ndf",
         "ExpectGiven": "rrn",  # E[X | Y], at a sample point
+        **dict.fromkeys(EXTREMA, "ndn"),
+        "Vector": "ndn",  # one real that codes the tuple of the body's values over a range
+        "Entry": "nn",  # the entry of such a code at an index
+        "Derivative": "rn",  # of a function over the reals, at a point
     },
     FORMULA: {
         **dict.fromkeys(RELATIONS, "nn"),
@@ -54,6 +62,8 @@ _BY_RESULT = {
         "Integer": "n",
         "In": "nd",
         "Integrable": "ndn",  # the sum or expectation converges absolutely
+        **dict.fromkeys(EXTREMA.values(), "ndn"),  # the domain has a point, and the body is bounded on it
+        "Differentiable": "rn",
         "Probability": "d",  # the domain's measure has total mass 1
         "Countable": "d",  # the domain is countable, and its measure counts
         "Binomial": "rnn",
@@ -67,6 +77,11 @@ _BY_RESULT = {
         "class": "",
         "reals": "",
         "measure": "n*",  # a probability measure, which may depend on these numbers
+        "set": "n*",  # a countable set with its counting measure; it may be empty
+        "space": "n*",  # any set with a sigma-finite measure
+        "interval": "nn",  # the reals from one end to the other, with Lebesgue measure
+        "line": "",  # all reals with Lebesgue measure; the kernel has no infinite ends
+        "where": "ndf",  # the points of a domain that meet a formula, with the same measure
         "domain": "",
     },
     RANDOM: {"random": "ndn"},

@@ -213,12 +213,17 @@ def rational_value(term: Term) -> Fraction | None:
 ZERO, ONE = as_term(0), as_term(1)
 TRUE, FALSE = Term("True"), Term("False")
 E, PI, INFINITY = Term("E"), Term("pi"), Term("oo")
-CLASS, REALS = Term("class"), Term("reals")
+CLASS, REALS, LINE = Term("class"), Term("reals"), Term("line")
 
 # A random variable is a function of the sample point, which is its last argument and is never written.
 # So "fixed before the sample" is plain "this variable is not free in it", and substitution keeps it true.
 SAMPLE = Term("measure", name="#sample")
 OUTCOME = var("#outcome")
+
+
+def unrestricted(domain: Term) -> Term:
+    """The domain of which `domain` is a part, and whose measure it has."""
+    return unrestricted(domain.args[1]) if domain.op == "where" else domain
 
 
 def is_outcome(term: Term) -> bool:

@@ -22,7 +22,7 @@ OPERATORS = {
     ">=": r"\ge",
     "And": r"\text{ and }",
     "Or": r"\text{ or }",
-    **{name: f"\\{name}" for name in ("exp", "cosh", "sinh", "tanh", "min", "max")},
+    **{name: f"\\{name}" for name in ("exp", "cosh", "sinh", "tanh", "min", "max", "sin", "cos")},
 }
 SLOT = re.compile(r"#([1-9])")
 

@@ -22,8 +22,8 @@ from occam_sym.latex.writer.boxes import (
 from occam_sym.latex.writer.notation import SLOT, Notation
 from occam_sym.latex.writer.tidying import one_fraction, one_root, without_sign
 from occam_sym.terms.decimals import decimal_text
-from occam_sym.terms.signature import BINDERS, FORMULA, RELATIONS
-from occam_sym.terms.term import CLASS, SAMPLE, TRUE, Term, is_outcome, subterms
+from occam_sym.terms.signature import BINDERS, EXTREMA, FORMULA, NAMED_DOMAINS, RELATIONS
+from occam_sym.terms.term import CLASS, INFINITY, SAMPLE, TRUE, Term, is_outcome, subterms, unrestricted
 
 
 class Grip(IntEnum):
@@ -50,13 +50,15 @@ _WORDS = {
     "True": r"\text{true}",
     "False": r"\text{false}",
     "reals": r"\mathbb{R}",
+    "line": r"\mathbb{R}",
 }
+_GREEK_FUNCTIONS = {"Phi": r"\Phi", "Gamma": r"\Gamma"}
 _PROPERTIES = {
     "Integer": r" \in \mathbb{Z}",
     "Probability": r" \text{ has mass } 1",
     "Countable": r" \text{ is countable}",
 }
-_WITHOUT_BRACKETS = ("log", "log2", "cosh", "sinh", "tanh")
+_WITHOUT_BRACKETS = ("log", "log2", "cosh", "sinh", "tanh", "sin", "cos")
 _SHORT_EXPONENT = 75.0
 
 
@@ -200,14 +202,35 @@ class Typesetter:
         if op in ("range", "from"):
             ends = [self.box(end, style) for end in args]
             return bracketed(_listed([ends[0], word(r"\dots"), *ends[1:]]), r"\{", r"\}")
+        if op == "interval":
+            is_open = [end in (INFINITY, -INFINITY) for end in args]
+            return bracketed(
+                _listed([self.box(end, style) for end in args]), "[("[is_open[0]], "])"[is_open[1]]
+            )
+        if op in _GREEK_FUNCTIONS:
+            return [*word(_GREEK_FUNCTIONS[op]), *bracketed(self.box(args[0], style))]
+        if op == "Entry":
+            vector = self.box(args[0], style)
+            index = self._script("_", self.box(args[1], Style.SCRIPT))
+            return [*(bracketed(vector) if args[0].op != "var" or "_" in written(vector) else vector), *index]
+        if op == "Derivative":
+            return self._derivative(*args, style)
         if op == "E" and self.spelled["E"] == "e":
             return word(r"\mathrm{e}")  # without an exponent, an italic e would pass for a variable
         return word(self.spelled["Class"]) if term is CLASS else self._call(term, style)
 
+    def _derivative(self, function: Term, point: Term, style: Style) -> Box:
+        x, _, body = function.args
+        sign = Piece(rf"\frac{{d}}{{d{written(self.box(x))}}}", 14.0, True)
+        box = [sign, *bracketed(self.box(body, style), "[", "]")]
+        if point is x:
+            return box
+        return [*box, *self._script("_", self.box(x) + word("=") + self.box(point, Style.SCRIPT))]
+
     def _call(self, term: Term, style: Style) -> Box:
         name = term.name or term.op
         head = self.spelled.get(name, r"\omega")  # only the sample point has no spelling
-        below = term.op in ("item", "measure")
+        below = term.op in ("item", *NAMED_DOMAINS)
         args = [self.box(a, Style.SCRIPT if below else style) for a in term.args if not is_outcome(a)]
         if SLOT.search(head):
             return _filled(name, head, args)
@@ -252,6 +275,8 @@ class Typesetter:
         first, *rest = (self.box(a, style) for a in args)
         if op in _PROPERTIES:
             return first + word(_PROPERTIES[op], 12.0), Grip.RELATED
+        if op == "Differentiable":
+            return self._derivative(*args, style) + word(r" \text{ exists}", 7.0), Grip.RELATED
         if op == "Binomial":
             law = word(r"\mathrm{Binomial}") + bracketed(_listed(rest))
             return first + _infix(r"\sim", AT_RELATION, 5.6) + law, Grip.RELATED
@@ -275,7 +300,18 @@ class Typesetter:
         if op == "Integrable":
             size = Term("integral", [variable, domain, Term("abs", [body])])
             return self._set(size < Term("oo"), style)
+        if op == "where":
+            points = self._ranging(variable, domain, style) + word(" : ", 5.6) + self.box(body, style)
+            return bracketed(points, r"\{", r"\}"), Grip.ATOM
+        if op in EXTREMA.values():
+            extremum = self.box(Term(op.removeprefix("Has"), term.args), style)
+            return extremum + word(r" \text{ is finite}", 7.0), Grip.RELATED
         below = self._script("_", self._ranging(variable, domain, Style.SCRIPT))
+        if op in EXTREMA:
+            sign = Piece(f"\\{op.lower()}{written(below)} ", max(16.0, width(below)) + 3.4, True)
+            return [sign, *self.box(body, style, Grip.OPEN)], Grip.OPEN
+        if op == "Vector":
+            return bracketed(self.box(body, style)) + below, Grip.RAISED
         if op == "IndependentFamily":
             family = bracketed(self.box(body, style)) + below
             return family + word(r" \text{ are independent}", 7.0), Grip.RELATED
@@ -283,9 +319,23 @@ class Typesetter:
             head = word(self.spelled["Pr" if op == "Pr" else "Expect"])
             limits = [] if domain is SAMPLE else below
             return [*head, *limits, *bracketed(self.box(body, style), "[", "]")], Grip.ATOM
+        if op == "integral" and unrestricted(domain).op in ("interval", "line", "space", "measure"):
+            return self._integral(term, style), Grip.OPEN
         return [self._big_sign(term, style), *self.box(body, style, Grip.OPEN)], Grip.OPEN
 
+    def _integral(self, term: Term, style: Style) -> Box:
+        x, domain, body = term.args
+        ends = domain.args if domain.op == "interval" else (domain,)
+        limits = [
+            self._script(mark, self.box(end, Style.SCRIPT))[0] for mark, end in zip("_^", ends, strict=False)
+        ]
+        sign = Piece(rf"\int{written(limits)} ", 12.0 + max(limit.width for limit in limits), True)
+        return [sign, *self.box(body, style, Grip.OPEN), *word(r"\,d", 1.7), *self.box(x, style)]
+
     def _ranging(self, variable: Term, domain: Term, style: Style) -> Box:
+        if domain.op == "where" and domain.args[0] is variable:
+            whole = self._ranging(variable, domain.args[1], style)
+            return whole + word(" : ", 5.6) + self.box(domain.args[2], style)
         if domain is CLASS or domain is SAMPLE:
             return self.box(variable, style)
         if domain.op == "reals":

@@ -11,7 +11,7 @@ from occam_sym.search.core.forms import CONNECTIVES, names, tidied
 from occam_sym.search.core.session import Session
 from occam_sym.search.refuter.sampling import Sampler
 from occam_sym.terms.binding import bound_over, canonical
-from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NAMED_DOMAINS, RELATIONS
 from occam_sym.terms.term import Term, subterms, total, var
 
 Point = dict[str, Any]
@@ -21,6 +21,19 @@ Seeds = Callable[[], list[Point]]
 _POINTS, _ENOUGH, _BATCH, _BATCHES = 30, 12, 11, 5
 _WORK_A_POINT, _SMALL = 600, 14
 _OPAQUE = "?"
+_WHOLES = ("ExpectGiven", "Pr", "integral", "Product", "Sup", "Inf", "Vector", "Entry", "Derivative")
+_ABSTRACT = {
+    *FREE_FUNCTIONS,
+    *NAMED_DOMAINS,
+    "class",
+    "from",
+    "domain",
+    "reals",
+    "line",
+    "interval",
+    "Vector",
+    "Entry",
+}
 _SLOW = ("integral", "Product", "Bin", "Bin_inv", "kl_inv")
 
 
@@ -29,7 +42,7 @@ def abstracted(term: Term) -> Term:
     if "abstracted" not in term.memo:
         if term.op in FREE_FUNCTIONS:
             result = var(f"{term.name}:{canonical(term.with_args(map(tidied, term.args))).key}")
-        elif term.op in ("ExpectGiven", "Pr", "integral", "Product") and not _is_computable(term):
+        elif term.op in _WHOLES and not _is_computable(term):
             result = var(f"{_OPAQUE}{canonical(term).key}")
         else:
             result = term if term.op in BINDERS else term.with_args(map(abstracted, term.args))
@@ -39,7 +52,7 @@ def abstracted(term: Term) -> Term:
 
 
 def _is_computable(term: Term) -> bool:
-    return not any(t.op in (*FREE_FUNCTIONS, "measure", "class", "from", "domain") for t in subterms(term))
+    return not any(t.op in _ABSTRACT for t in subterms(term))
 
 
 def _is_plain(formula: Term) -> bool:

@@ -10,6 +10,7 @@ from occam_sym.search.core.expansions import offset
 from occam_sym.search.core.forms import built, monomials, parts, split
 from occam_sym.search.core.session import backwards, carried, flipped, joined, left, part, rewritten, right
 from occam_sym.terms.binding import body_at, canonical, same
+from occam_sym.terms.signature import NUMBER
 from occam_sym.terms.term import ONE, SAMPLE, TRUE, ZERO, Term, all_of, apply, total
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def limits(binder: Term) -> dict[str, Term]:
 def normal_binder(context: "Context", term: Term) -> Theorem:
     normal, domain = context.normal, term.args[1]
     if term.op not in ("integral", "Product", "Pr"):
-        return chain(term)
+        return chain(term, chain(canonical(term))) if term.sort == NUMBER else chain(term)
     if term.op == "Pr":
         step = rewrite(
             term, *(e for x, e in context.definitions.items() if x.op == "var" and x.name in term.free)
@@ -49,7 +50,7 @@ def normal_binder(context: "Context", term: Term) -> Theorem:
 
 def with_normal_limits(context: "Context", term: Term) -> Theorem:
     x, domain, body = term.args
-    equations = [context.normal.term(limit) for limit in domain.args]
+    equations = [] if domain.op == "where" else [context.normal.term(limit) for limit in domain.args]
     if all(left(e) is right(e) for e in equations):
         return chain(term)
     return carried(lambda *ends: term.with_args([x, domain.with_args(ends), body]), *equations)
