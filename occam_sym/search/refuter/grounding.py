@@ -164,6 +164,8 @@ class _Unroller:
                 return self._binder(term, at, assumed)
             case "Probability" | "Countable" | "Binomial" | "holds":
                 return TRUE  # for the kernel to judge
+        if term.op in BINDERS:
+            raise NoModel
         return term.with_args([self.of(a, at, assumed and term.op == "And") for a in term.args])
 
     def _grow(self, nodes: int) -> None:
