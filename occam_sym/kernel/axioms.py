@@ -182,6 +182,7 @@ AXIOMS = {
         "Independent(Random(Sum(F[i, X[i, s]], (i, a, n - 1)), s), Random(X[n, s], s))",
     ),
     "family_part": _if(f"{_FAMILY}, a <= c, d <= b", "Independent(Random(X[i, s], s), (i, c, d))"),
+    "family_map": _if(_FAMILY, "Independent(Random(F[i, X[i, s]], s), (i, a, b))"),
     "tower": _if(
         f"{_converges('X[s]', _S)}, {_converges('G[Y[s]]*X[s]', _S)}",
         _sums_to(f"G[Y[s]]*{_GIVEN}", _S, _sum("G[Y[s]]*X[s]", _S)),
