@@ -1,5 +1,6 @@
 """Reading users' files, and writing files whole or not at all."""
 
+import codecs
 import os
 import shutil
 import signal
@@ -20,6 +21,8 @@ def read_text(path: Path, most_megabytes: int = 200) -> str:
         # A pipe or a device tells no size, so the reading is limited too.
         if os.fstat(file.fileno()).st_size > most or len(data := file.read(most + 1)) > most:
             raise OSError(f"{path}: too large: such a file has at most {most_megabytes} MB")
+    if data in (b"", codecs.BOM_UTF8):  # it would log that it cannot decode these
+        return ""
     # It tries these in order. A statistical detector takes a short UTF-8 file with one δ for cp1252.
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -30,6 +30,7 @@ def _input_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--compare", is_flag=True, help="Use every bound that the inputs suffice for.")
 @click.option("--target", metavar="X", help="Find the smallest m at which the bound is at most X.")
 @click.option("--table", type=_FILE, help="A CSV file with a model in each row, and inputs as columns.")
+@click.option("--column", multiple=True, metavar="INPUT=HEADING", help="The table's column for an input.")
 @click.option(
     "--plot", type=OutputFile(".png", ".svg", ".pdf"), help="Draw the bounds in this .png, .svg or .pdf file."
 )
@@ -49,6 +50,7 @@ def command(
     compare: bool,
     target: str | None,
     table: Path | None,
+    column: tuple[str, ...],
     plot: Path | None,
     against: str | None,
     span: tuple[str, str] | None,
@@ -82,6 +84,8 @@ def command(
         raise click.UsageError("--json and LaTeX do not go together")
     if (against or span) and not plot:
         raise click.UsageError("--against and --range are for --plot")
+    if column and not table:
+        raise click.UsageError("--column is for --table")
     form = "json" if as_json else "latex" if latex or standalone else "text"
     digits = (_JSON_DIGITS if as_json else _TEXT_DIGITS) if digits is None else digits
     named = [get(name) for name in dict.fromkeys(names)]
@@ -90,7 +94,7 @@ def command(
         _plot(named, compare or not named, given, plot, against or "m", span)
         return
     if table:
-        text = _table(named, compare, given, table, digits, form)
+        text = _table(named, compare, given, table, column, digits, form)
     elif target is not None:
         text = _target(named, compare, given, target, form)
     elif given or compare:
@@ -156,7 +160,13 @@ def _target(named: Sequence["Bound"], compare: bool, given: dict[str, str], targ
 
 
 def _table(
-    named: Sequence["Bound"], compare: bool, given: dict[str, str], path: Path, digits: int, form: str
+    named: Sequence["Bound"],
+    compare: bool,
+    given: dict[str, str],
+    path: Path,
+    columns: Sequence[str],
+    digits: int,
+    form: str,
 ) -> str:
     from occam_sym.bounds.comparing import each_side
     from occam_sym.bounds.entry import Bound
@@ -168,10 +178,12 @@ def _table(
 
     if digits < 1:
         raise click.UsageError("--digits is at least 1")
-    table = read_table(path)
-    for name in given.keys() & table.columns.keys():
-        raise InputError(f"{name} is a column, so leave out --{name}", str(path))
-    inputs: dict[str, Any] = given | table.inputs()
+    chosen = {name.strip(): heading.strip() for name, _, heading in (c.partition("=") for c in columns)}
+    if len(chosen) < len(columns) or not all(chosen.values()):
+        raise click.UsageError("give --column once for an input, as in --column 'k=test errors'")
+    table = read_table(path, given, chosen)
+    inputs: dict[str, Any] = given | table.inputs
+    click.echo(f"note: {'; '.join(map(table.origin, table.inputs)) or 'no column is an input'}", err=True)
     try:
         found = each_side(_chosen(named, compare, list(inputs), list(given)), inputs, Bound.floats, not named)
     except BadValue as error:
@@ -184,7 +196,7 @@ def _table(
         ]
         for note in notes + [f"rests on an assumed step: {step}" for step in bound.trusts]:
             click.echo(f"note: {bound.name} {note}", err=True)
-    return report.models(table, found, min(digits, _FLOAT_DIGITS), form)
+    return report.models(table.sheet, given, found, min(digits, _FLOAT_DIGITS), form)
 
 
 def _plot(

@@ -15,7 +15,7 @@ from occam_sym.bounds.certified import closed_term, value_of
 from occam_sym.bounds.comparing import Found
 from occam_sym.bounds.entry import Bound
 from occam_sym.bounds.inputs import INPUTS, listed, ways_to_give
-from occam_sym.bounds.tables import Table
+from occam_sym.bounds.spreadsheet import Sheet
 from occam_sym.latex.writer import tables
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace
@@ -126,7 +126,7 @@ def sample_sizes(found: Sequence[tuple[Bound, int | None]], target: str, largest
     return _grid((["bound", "smallest m", "note"], rows), form)
 
 
-def models(table: Table, found: Sequence[Found], digits: int, form: str) -> str:
+def models(table: Sheet, given: Mapping[str, str], found: Sequence[Found], digits: int, form: str) -> str:
     """The table with a column for each bound, and one that names those that are vacuous."""
     columns = [_rounded(one, digits) for one in found]
     vacuous = [[_is_vacuous(x, one.side) for x in column] for one, column in zip(found, columns, strict=True)]
@@ -145,7 +145,15 @@ def models(table: Table, found: Sequence[Found], digits: int, form: str) -> str:
         for flags in zip(*vacuous, strict=True)
     ]
     rows = [[*row, *more] for row, *more in zip(table.rows, *columns, notes, strict=True)]
-    return _grid(([*table.header, *labels, "vacuous"], rows), "csv" if form == "text" else form)
+    header = [*table.header, *labels, "vacuous"]
+    if form == "text":
+        return _grid((header, rows), "csv")
+    # A printed table is read without its command, so it shows the inputs that options gave.
+    width, end = len(table.header), None if any(notes) else -1
+    return tables.table(
+        [*header[:width], *given, *header[width:end]],
+        [[*row[:width], *given.values(), *row[width:end]] for row in rows],
+    )
 
 
 def _rounded(found: Found, digits: int) -> list[str]:

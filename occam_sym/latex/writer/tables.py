@@ -14,6 +14,8 @@ _WIDE = re.compile(r"[A-Zmw%&@#+<=>]")
 _LINES_A_PAGE = 42
 _GAP = 12.0  # points, as are all widths
 _WRAP_AT = 120.0
+# The room that a table has in each size of type, measured in the widths of the normal size.
+_SIZES = {"": TEXT_WIDTH, "\\footnotesize\\setlength{\\tabcolsep}{4pt}\n": TEXT_WIDTH / 0.85}
 
 
 class _Column(NamedTuple):
@@ -24,21 +26,36 @@ class _Column(NamedTuple):
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """A long table is cut into pages. A wide one wraps its text, and is cut into parts that repeat column one."""
-    columns = [_column(cells) for cells in zip(header, *rows, strict=True)]
-    if _total(columns) > TEXT_WIDTH:
-        long = [column for column in columns if column.width > _WRAP_AT and not column.numeric]
-        left = TEXT_WIDTH - _total(columns) + sum(column.width for column in long)
-        share = max(_WRAP_AT, left / max(len(long), 1) - 1)
-        columns = [
-            c._replace(width=share, wrapped=True) if c in long and c.width > share else c for c in columns
-        ]
+    """A long table is cut into pages. A wide one wraps its text; then it is set smaller, or turned.
+
+    Only if none of that makes it fit is it cut into parts, which repeat column one.
+    """
+    upright = [_column(cells) for cells in zip(header, *rows, strict=True)]
+    layouts = [upright]
+    if len(rows) < len(header):
+        layouts.append([_Column(cells, False, max(map(_width, cells))) for cells in [header, *rows]])
+    for columns in layouts:
+        for size, room in _SIZES.items():
+            if _total(fitted := _wrapped(columns, room)) <= room:
+                return "\n".join(_pages(fitted, size))
+    columns = _wrapped(upright, TEXT_WIDTH)
     parts = [columns[:1]]
     for column in columns[1:]:
         if len(parts[-1]) > 1 and _total([*parts[-1], column]) > TEXT_WIDTH:
             parts.append(columns[:1])
         parts[-1].append(column)
     return "\n".join(page for part in parts for page in _pages(part))
+
+
+def _wrapped(columns: list[_Column], room: float) -> list[_Column]:
+    if _total(columns) > room:
+        long = [column for column in columns if column.width > _WRAP_AT and not column.numeric]
+        left = room - _total(columns) + sum(column.width for column in long)
+        share = max(_WRAP_AT, left / max(len(long), 1) - 1)
+        columns = [
+            c._replace(width=share, wrapped=True) if c in long and c.width > share else c for c in columns
+        ]
+    return columns
 
 
 def _column(cells: Sequence[str]) -> _Column:
@@ -59,12 +76,12 @@ def _total(columns: Sequence[_Column]) -> float:
     return sum(column.width + _GAP for column in columns)
 
 
-def _pages(columns: Sequence[_Column]) -> Iterator[str]:
+def _pages(columns: Sequence[_Column], size: str = "") -> Iterator[str]:
     def line(row: int) -> str:
         return " & ".join(_cell(column.cells[row], column) for column in columns) + " \\\\\n"
 
     def page(lines: Sequence[str]) -> str:
-        start = f"\\begin{{center}}\n\\begin{{tabular}}{{{layout}}}\n\\hline\n{line(0)}\\hline\n"
+        start = f"\\begin{{center}}\n{size}\\begin{{tabular}}{{{layout}}}\n\\hline\n{line(0)}\\hline\n"
         return f"{start}{''.join(lines)}\\hline\n\\end{{tabular}}\n\\end{{center}}"
 
     layout = "".join("r" if column.numeric else "l" for column in columns)
@@ -90,4 +107,4 @@ def _cell(text: str, column: _Column) -> str:
         r"\allowbreak{}".join(map(escape, word)) if _width(word) > column.width else escape(word)
         for word in text.split()
     )
-    return rf"\parbox[t]{{{column.width:.0f}pt}}{{\raggedright {' '.join(words)}\strut}}"
+    return rf"\parbox[t]{{{column.width / 10:.1f}em}}{{\raggedright {' '.join(words)}\strut}}"
