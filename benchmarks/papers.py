@@ -1,150 +1,162 @@
-"""How much of five public sources is read and decided, and how fast.
+"""The score of `occam-sym check` on displayed steps drawn at random from twelve untouched public sources.
 
-    python benchmarks/papers.py FOLDER [--check] [--share X] [--only NAME] [--steps FILE] [--sample N]
+    python benchmarks/papers.py FOLDER [--half build|aside] [--source NAME] [--verify] [--list]
 
-FOLDER holds a clone of each repository of SOURCES, under its owner's name. Nothing in it is changed.
+FOLDER holds a clone of each repository of `labelled_steps.jsonl`, at its commit, under its owner's name.
+Nothing in it is changed. Build from one half. The other is set aside, and gives only a score.
+
+The steps were drawn by `draw_steps.py` and model-labelled from the text, before any checker was run on them.
+A step is `false` if it is wrong as printed, be it by a slip of the pen. The condition that a definition sets is
+a `hypothesis`, and a goal ("we now show that") is a `statement`. `ordinal` counts the displayed steps of a line.
 """
 
 import argparse
 import json
-import random
+import os
 import resource
+import subprocess
+import sys
 import tempfile
-import time
-from collections import Counter
-from dataclasses import replace
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from occam_sym.checking.paper.posing import Question
-from occam_sym.checking.paper.proposals import propose
-from occam_sym.checking.paper.questions import Case
-from occam_sym.checking.paper.steps import check_paper, steps_of
-from occam_sym.checking.paper.symbols import is_range
-from occam_sym.checking.workers import Workers
-from occam_sym.latex.reader import Paper
-from occam_sym.report.json_lines import step_record
-from occam_sym.report.readings import record
+from command import is_flagged, occam_sym, share
 
-SOURCES = {
-    "tengyuma/cs229m_notes": "tex/master.tex",
-    "paulviallard/PhDThesis": "latex/manuscript/main.tex",
-    "Naereen/phd-thesis": "PhD_thesis__Lilian_Besson.tex",
-    "NewZsh/Notes-for-Learning-Theory": "*.tex",
-    "mcallester/ttic-31230": "**/*.tex",
-}
+LABELS = Path(__file__).with_name("labelled_steps.jsonl")
+GIVEN_ROLES = ("definition", "hypothesis", "cited")
+MISSING = {"verdict": "missing"}
 
-
-def documents(folder, pattern):
-    return [path for path in sorted(folder.glob(pattern)) if b"\\begin{document}" in path.read_bytes()]
+MEASURES = ("read", "roles", "roles~", "proved", "conditional", "or tested", "false ok", "flagged", "alarms")
+LEGEND = """
+read         of all steps, those that are reported and are not `unread`
+roles        of all steps, those with the labelled role
+roles~       the same, with definition, hypothesis and cited taken as one role
+proved       of the true derived steps that restate no definition, those that are `proved`
+conditional  of the same steps, those that are `conditional`
+or tested    of the same steps, those that are `proved` or tested
+false ok     of the false steps, those that are `proved` or tested
+flagged      of the false steps, those that are `refuted` or flagged as a slip
+alarms       of the true steps, those that are `refuted` or flagged as a slip"""
 
 
-def with_proposals(paper, folder):
-    with tempfile.TemporaryDirectory() as scratch:
-        side = Path(scratch, "proposed.occam")
-        side.write_text("\n".join(propose(paper)), encoding="utf-8")
-        return Paper(paper.path, [folder], side)
+def outcomes(label, record):
+    """Each measure that counts this step, and whether the step meets it."""
+    verdict, role = record["verdict"], record.get("role")
+    passes = verdict == "proved" or bool(record.get("tested"))
+    met = {
+        "read": verdict not in ("missing", "unread"),
+        "roles": role == label["role"],
+        "roles~": role == label["role"] or (role in GIVEN_ROLES and label["role"] in GIVEN_ROLES),
+    }
+    if label["truth"] == "true" and label["role"] == "derived" and not label["restates"]:
+        met |= {"proved": verdict == "proved", "conditional": verdict == "conditional", "or tested": passes}
+    if label["truth"] == "false":
+        met |= {"false ok": passes, "flagged": is_flagged(record)}
+    if label["truth"] == "true":
+        met["alarms"] = is_flagged(record)
+    return met
 
 
-def restates_a_definition(reading):
-    left, right = reading.claim.args[:2] if reading.claim.op == "==" else (None, None)
-    return right is not None and reading.declarations.definitions.get(left) is right
+def check(clone, root, labels, options, notes):
+    """The record of each labelled step of one paper."""
+    folder = (clone / root).parent
+    places = Counter(((clone / label["file"]).resolve(), label["line"]) for label in labels)
+    arguments = ["check", Path(root).name, "--allow", clone, "--jobs", options.jobs]
+    for file, line in places:
+        arguments += ["--only", f"{os.path.relpath(file, folder)}:{line}-{line}"]
+    with tempfile.TemporaryDirectory() as certificates:
+        arguments += ["--certificates", certificates]
+        run = occam_sym(*arguments, folder=folder, seconds=options.seconds, gigabytes=options.gigabytes)
+        if options.verify:
+            verify(Path(certificates), run.records, options, notes)
+    if run.trouble:
+        notes["runs in trouble"] += 1
+        print(f"{clone.name}/{root}: {run.trouble}", file=sys.stderr)
+    on_line = defaultdict(list)
+    for record in sorted(run.records, key=lambda record: record.get("column") or 0):
+        if not record.get("inline"):
+            on_line[(folder / record["file"]).resolve(), record["line"]].append(record)
+    # On such a line an ordinal may point at another step than the one that was labelled.
+    notes["lines with another number of steps"] += sum(len(on_line[at]) != n for at, n in places.items())
+    for label in labels:
+        records = on_line[(clone / label["file"]).resolve(), label["line"]]
+        yield records[label["ordinal"] - 1] if label["ordinal"] <= len(records) else MISSING
 
 
-def leans_on_a_statement(reading, paper):
-    """Whether more is assumed of its symbols than ranges. The proof need not have used it."""
-    assumed = Question(reading.claim, replace(reading.declarations, definitions={}), paper.atoms).assumptions
-    return not all(map(is_range, assumed))
+def verify(folder, records, options, notes):
+    certificates = sorted(path for path in folder.rglob("*") if path.is_file())
+    proved = sum(record["verdict"] == "proved" for record in records)
+    notes["proved steps with no certificate"] += max(0, proved - len(certificates))
+    for path in certificates:
+        run = occam_sym("verify", path, "--jobs", 1, seconds=options.seconds, gigabytes=options.gigabytes)
+        is_accepted = [record["verdict"] for record in run.records] == ["accepted"]
+        notes["certificates accepted"] += is_accepted
+        notes["certificates not accepted"] += not is_accepted
 
 
-def can_be_refuted(reading, paper):
-    return reading.claim is not None and not Case(reading.claim, reading.declarations, paper.atoms).missing
+def require_commit(clone, commit):
+    head = subprocess.run(["git", "-C", clone, "rev-parse", "HEAD"], capture_output=True, text=True).stdout
+    if head.strip() != commit:
+        sys.exit(f"{clone} must be a clone at commit {commit}")
 
 
-def cpu_seconds():
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+def print_step(label, record):
+    labelled = f"{label['truth']} {label['role']}" + ", restates a definition" * label["restates"]
+    found = [record["verdict"], record.get("role"), record.get("tested") and "tested"]
+    found.append(record.get("slip") and f"slip: {record['slip']['kind']}")
+    print(
+        f"{label['file']}:{label['line']} #{label['ordinal']}  {labelled} -> {', '.join(filter(None, found))}"
+    )
+    for field in ("reading", "conditions", "reason"):
+        if record.get(field):
+            print(f"    {field}: {str(record[field])[:300]}")
 
 
-def check(paper, folder, options, tally, lines):
-    paper = with_proposals(paper, folder)
-    drawn = {id(r) for r in steps_of(paper) if r.chain_length > 1 and options.draw.random() < options.share}
-    paper.readings = [r for r in steps_of(paper) if id(r) in drawn or can_be_refuted(r, paper)]
-    with Workers(options.jobs) as workers:
-        for reading, step in zip(steps_of(paper), check_paper(paper, None, workers), strict=True):
-            in_chain = id(reading) in drawn
-            holds = step.verdict in ("proved", "conditional")
-            is_restated = holds and restates_a_definition(reading)
-            tally["refuted anywhere"] += step.verdict == "refuted"
-            tally["contradictory"] += step.bad_input
-            tally["likely slips"] += step.verdict == "unknown" and bool(step.repair)
-            if in_chain:
-                tally.update(["checked", step.verdict])
-                tally["restating a definition"] += is_restated
-                tally["with a premise"] += holds and not is_restated and leans_on_a_statement(reading, paper)
-            lines.append(
-                step_record(step) | {"in_chain": in_chain, "latex": step.latex, "restated": is_restated}
-            )
+def row(name, scores):
+    cells = (share(sum(s[m] for s in scores if m in s), sum(m in s for s in scores)) for m in MEASURES)
+    return f"{name:18}" + "".join(f"{cell:>13}" for cell in cells)
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--half", choices=("build", "aside"), default="build")
+    parser.add_argument("--source", default="", help="only the sources with this in their name")
+    parser.add_argument("--verify", action="store_true", help="replay each certificate")
+    parser.add_argument("--list", action="store_true", help="print each step; for the build half only")
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--seconds", type=float, default=900, help="the cap on each paper's time")
+    parser.add_argument("--gigabytes", type=float, default=4, help="the cap on each process's memory")
+    options = parser.parse_args()
+    if options.list and options.half == "aside":
+        parser.error("the half that is set aside gives only a score")
+    return options
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "--check",
-        action="store_true",
-        help="decide chains and all that could be refuted, with what `init` proposes",
-    )
-    parser.add_argument("--share", type=float, default=1.0, help="of the steps in chains, to check")
-    parser.add_argument("--only", default="", help="the sources with this in their name")
-    parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--steps", type=Path, help="save each verdict here, as JSON lines")
-    parser.add_argument("--sample", type=int, default=0, help="print this many readings, drawn at random")
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    options.draw = random.Random(options.seed)
-    total, causes, lines, readings = Counter(), Counter(), [], []
-    for name, pattern in SOURCES.items():
-        if options.only not in name:
-            continue
-        folder, tally, start = options.folder / name.split("/")[0], Counter(), cpu_seconds()
-        for path in documents(folder, pattern):
-            began = time.process_time()
-            paper = Paper(path, [folder])
-            tally["seconds to read"] += time.process_time() - began
-            steps = steps_of(paper)
-            chains = [reading for reading in steps if reading.chain_length > 1]
-            tally.update({"steps": len(steps), "in chains": len(chains)})
-            tally["read"] += sum(reading.fault is None for reading in chains)
-            causes.update(reading.fault.cause for reading in chains if reading.fault)
-            if options.sample:
-                readings += [record(paper, r) | {"source": paper.excerpt(r)} for r in steps if not r.fault]
-            if options.check:
-                check(paper, folder, options, tally, lines)
-        tally["CPU seconds"] = cpu_seconds() - start
-        report(name, tally)
-        total.update(tally)
-    report("all", total)
-    print("unread:", ", ".join(f"{cause} {count}" for cause, count in causes.most_common()))
-    if options.steps:
-        options.steps.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
-    different = list({found["latex"]: found for found in readings}.values())
-    for found in random.Random(options.seed).sample(different, options.sample):
-        print(
-            f"\n{found['file']}:{found['line']}",
-            found["source"],
-            found["latex"],
-            found["reading"],
-            sep="\n  ",
-        )
-
-
-def report(name, tally):
-    verdicts = ("proved", "conditional", "restating a definition", "with a premise", "assumed", "unknown")
-    wholes = {"read": tally["in chains"], **dict.fromkeys(verdicts, tally["checked"])}
-    parts = [
-        f"{key} {n:.0f}" + (f" ({n / wholes[key]:.1%})" if wholes.get(key) else "")
-        for key, n in tally.items()
-    ]
-    print(f"{name}: {', '.join(parts)}", flush=True)
+    options = parse_options()
+    papers = defaultdict(list)
+    for label in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
+        if label["aside"] == (options.half == "aside") and options.source in label["repo"]:
+            papers[label["repo"].split("/")[0], label["commit"], label["root"]].append(label)
+    if not papers:
+        sys.exit(f"no source of the {options.half} half has {options.source!r} in its name")
+    scores, notes = defaultdict(list), Counter()
+    for (owner, commit, root), labels in papers.items():
+        clone = (options.folder / owner).resolve()
+        require_commit(clone, commit)
+        if options.list:
+            print(f"== {owner}/{root}", flush=True)
+        for label, record in zip(labels, check(clone, root, labels, options, notes), strict=True):
+            scores[owner].append(outcomes(label, record))
+            if options.list:
+                print_step(label, record)
+    print(" " * 18 + "".join(f"{measure:>13}" for measure in MEASURES))
+    for owner, of_source in scores.items():
+        print(row(owner, of_source))
+    print(row("all", [score for of_source in scores.values() for score in of_source]))
+    notes["CPU seconds"] = round(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]))
+    print(LEGEND, "", *(f"{name}: {count}" for name, count in notes.items()), sep="\n")
 
 
 if __name__ == "__main__":
