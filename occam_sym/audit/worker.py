@@ -1,20 +1,19 @@
 """Calling the subject in a process of its own, so that it may raise, hang, print or crash."""
 
-import faulthandler
 import math
-import multiprocessing
 import os
+import pickle
 import reprlib
 import signal
 import sys
 import warnings
-from contextlib import suppress
 from numbers import Real
 from typing import Any, NamedTuple
 
 from occam_sym.audit.inputs import Case
 from occam_sym.audit.subject import Subject
 from occam_sym.errors import InputError
+from occam_sym.processes import Child, Ended, answers
 from occam_sym.reference._exact import Exact, exact
 
 _LOADING_SECONDS = 30.0
@@ -41,90 +40,70 @@ class _OutOfTime(BaseException):
 class Worker:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
-        self._process: Any = None
-        self._pipe: Any = None
+        self._child: Child | None = None
 
-    def start(self) -> None:
-        # Only a fork can carry a lambda or a closure across.
-        forks = "fork" in multiprocessing.get_all_start_methods()
-        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
-        self._pipe, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=(self._subject, far_end, self._pipe))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", DeprecationWarning)  # about the idle threads of BLAS
-            process.start()
-        self._process = process
-        far_end.close()
-        trouble = self._reply(_LOADING_SECONDS)
+    def start(self) -> Child:
+        try:
+            child = self._child = Child(_Caller(self._subject), _silence, own_group=True)
+        except (pickle.PicklingError, TypeError) as error:
+            advice = "name it as FILE.py:FUNCTION"
+            raise InputError(f"the function cannot be sent to another process ({error}): {advice}") from None
+        trouble = self._reply(child, None, _LOADING_SECONDS)
         if isinstance(trouble, Fault):
             trouble = InputError(f"loading it {trouble.detail}", str(self._subject.function))
         if trouble is not None:
             raise trouble
+        return child
 
     def call(self, case: Case, seconds: float) -> Outcome:
-        if self._process is None:
-            self.start()
-        with suppress(OSError):  # a dead worker shows in the reply
-            self._pipe.send((case, seconds))
-        outcome: Outcome = self._reply(seconds + _GRACE_SECONDS)
+        outcome: Outcome = self._reply(self._child or self.start(), (case, seconds), seconds + _GRACE_SECONDS)
         return outcome
 
     def stop(self) -> None:
-        if self._process is not None:
-            with suppress(OSError, AttributeError):  # with whatever the subject started
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
-            self._process.join()
-            self._pipe.close()
-            self._process = None
+        if self._child is not None:
+            self._child.stop()
+            self._child = None
 
-    def _reply(self, seconds: float) -> Any:
+    def _reply(self, child: Child, request: tuple[Case, float] | None, seconds: float) -> Any:
+        child.ask(request, wall_seconds=seconds)
+        if not isinstance(reply := answers([child])[child], Ended):
+            return reply
+        self._child = None
+        return Fault("crash", "ends the process") if reply.crash else HANG
+
+
+class _Caller:
+    """In the child. A request of None loads the subject, and every later one calls it."""
+
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+
+    def __call__(self, request: tuple[Case, float] | None) -> Outcome | InputError | None:
+        if request is not None:
+            return self._call(*request)
         try:
-            if self._pipe.poll(seconds):
-                return self._pipe.recv()
-            fault = HANG
-        except (EOFError, OSError):
-            fault = Fault("crash", "ends the process")
-        self.stop()
-        return fault
+            self._function = self._subject.loaded()
+        except InputError as error:
+            return error
+        return None
 
-
-def _serve(subject: Subject, pipe: Any, near_end: Any) -> None:
-    near_end.close()
-    _isolate()
-    _exit_unless_back_within(_LOADING_SECONDS)
-    try:
-        function = subject.loaded()
-    except InputError as error:
-        pipe.send(error)
-        return
-    pipe.send(None)
-    while True:
-        faulthandler.cancel_dump_traceback_later()
-        try:
-            case, seconds = pipe.recv()
-        except EOFError:
-            return
-        _exit_unless_back_within(seconds)
+    def _call(self, case: Case, seconds: float) -> Outcome:
         try:
             try:
                 _alarm(seconds)
-                outcome = _outcome(function(case))
+                return _outcome(self._function(case))
             finally:
                 _alarm(0)
         except _OutOfTime:  # cheaper than being killed and loading the subject again
-            outcome = HANG
+            return HANG
         except BaseException as error:
             name = type(error).__name__
-            outcome = Fault(
+            return Fault(
                 name, f"raises {name}: {' '.join(str(error).split())}"[:_LONGEST_MESSAGE].rstrip(": ")
             )
-        pipe.send(outcome)
 
 
-def _isolate() -> None:
-    if hasattr(os, "setsid"):
-        os.setsid()
+def _silence() -> None:
     void = os.open(os.devnull, os.O_RDWR)
     for descriptor in range(3):
         os.dup2(void, descriptor)
@@ -132,11 +111,6 @@ def _isolate() -> None:
     warnings.simplefilter("ignore")
     if _HAS_ALARM:
         signal.signal(signal.SIGALRM, _interrupt)
-
-
-def _exit_unless_back_within(seconds: float) -> None:
-    """If the auditor is killed while the subject hangs, nobody else would end this process."""
-    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
 
 
 def _interrupt(*_: object) -> None:

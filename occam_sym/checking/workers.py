@@ -1,36 +1,26 @@
-"""Jobs in worker processes, which can be killed whatever they are doing.
-
-Workers are forked where the system allows, so whatever was imported before the first job is paid for once.
-The parent starts no threads, since forking beside them is unsafe.
-
-A worker ends itself when a job has had its CPU time. The parent's wall clock is for one that has stalled.
-"""
+"""Jobs in a pool of child processes, with limits on time and memory. Whatever breaks is `unknown`."""
 
 import gc
-import multiprocessing
 import os
-import signal
 import sys
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 from occam_sym.checking.result import Result
 from occam_sym.clock import MOST_CROWDING, cpu_seconds
 from occam_sym.errors import InputError
+from occam_sym.processes import Child, Ended, answers
 
 T = TypeVar("T")
 
 MEMORY_LIMIT = 2 * 2**30  # bytes that a worker may take beyond what it starts with
 MAX_TIMEOUT = 86_400
-_CONTEXT: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
 _LOOKAHEAD = 1000  # finished jobs that may wait for an earlier one
-_CONNECTIONS: set[Connection] = set()  # the parent's ends, which a new worker must not hold open
+_is_worker = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +51,7 @@ class Workers:
 
     def __init__(self, processes: int | None = None, memory_limit: int = MEMORY_LIMIT) -> None:
         self._processes, self._memory_limit = processes or available_cores(), memory_limit
-        self._idle: list[_Worker] = []
+        self._idle: list[Child] = []
         self._owner = os.getpid()
 
     def __enter__(self) -> Self:
@@ -76,11 +66,11 @@ class Workers:
 
     def run(self, jobs: Iterable[Job[T]]) -> Iterator[T | Result | InputError]:
         """For each job in order: its value, or the `InputError` it raised, or an `unknown` that says what broke."""
-        if multiprocessing.current_process().daemon:  # itself a worker, which may have none of its own
+        if _is_worker:  # the limits of the job that asks hold for these too
             yield from map(_outcome, jobs)
             return
         waiting, started, given = iter(jobs), 0, 0
-        busy: dict[_Worker, int] = {}
+        busy: dict[Child, int] = {}
         finished: dict[int, Any] = {}
         try:
             while True:
@@ -91,92 +81,40 @@ class Workers:
                 ):
                     worker = self._take()
                     busy[worker], started = started, started + 1
-                    worker.begin(job)
+                    # The wall clock is for a worker that has stalled.
+                    worker.ask(job, cpu_seconds=job.hard_limit, wall_seconds=MOST_CROWDING * job.hard_limit)
                 if given in finished:
                     yield finished.pop(given)
                     given += 1
                 elif busy:
-                    finished.update(self._collect(busy))
+                    for worker, outcome in answers(busy).items():
+                        finished[busy.pop(worker)] = self._released(worker, outcome)
                 else:
                     return
         finally:
             for worker in busy:
                 worker.stop()
 
-    def _take(self) -> "_Worker":
+    def _take(self) -> Child:
         if self._owner != os.getpid():  # the caller has forked, and these are its parent's
             self._idle, self._owner = [], os.getpid()
         with suppress(IndexError):
-            while not (worker := self._idle.pop()).process.is_alive():
+            while not (worker := self._idle.pop()).is_alive():
                 worker.stop()
             return worker
-        return _Worker(self._memory_limit)
+        return Child(_outcome, partial(_prepare, self._memory_limit))
 
-    def _collect(self, busy: "dict[_Worker, int]") -> Iterator[tuple[int, Any]]:
-        patience = min(worker.deadline for worker in busy) - time.monotonic()
-        ready = wait([worker.connection for worker in busy], max(patience, 0))
-        for worker in list(busy):
-            if worker.connection in ready:
-                try:
-                    outcome = worker.connection.recv()
-                except (EOFError, OSError):
-                    outcome = _unknown(worker.cause_of_death())
-                else:
-                    self._idle.append(worker)
-                yield busy.pop(worker), outcome
-            elif time.monotonic() >= worker.deadline:
-                worker.stop()
-                yield busy.pop(worker), _unknown(_OUT_OF_TIME)
-
-
-_OUT_OF_TIME = "the search was stopped at its time limit"
+    def _released(self, worker: Child, outcome: Any) -> Any:
+        if not isinstance(outcome, Ended):
+            self._idle.append(worker)
+            return outcome
+        if outcome.crash:
+            return _unknown(f"the search crashed ({outcome.crash}), perhaps for want of memory")
+        return _unknown("the search was stopped at its time limit")
 
 
 def _unknown(reason: str) -> Result:
     return Result("unknown", reason=reason)
-
-
-class _Worker:
-    def __init__(self, memory_limit: int) -> None:
-        self.connection, theirs = _CONTEXT.Pipe()
-        self.deadline = 0.0
-        _CONNECTIONS.add(self.connection)
-        self.process = _CONTEXT.Process(target=_serve, args=(theirs, memory_limit), daemon=True)
-        with _interrupts_held():  # the worker inherits this, so Ctrl-C cannot reach it even as it starts
-            self.process.start()
-        theirs.close()
-
-    def begin(self, job: Job[Any]) -> None:
-        self.deadline = time.monotonic() + MOST_CROWDING * job.hard_limit
-        with suppress(ConnectionError):  # it has died, which reading from it will show
-            self.connection.send(job)
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.connection.close()
-        _CONNECTIONS.discard(self.connection)
-
-    def cause_of_death(self) -> str:
-        self.process.join(1)
-        self.stop()
-        code = self.process.exitcode
-        if sys.platform != "win32" and code == -signal.SIGPROF:
-            return _OUT_OF_TIME
-        cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-        return f"the search crashed ({cause}), perhaps for want of memory"
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _outcome(job: Job[T]) -> T | Result | InputError:
@@ -192,37 +130,18 @@ def _outcome(job: Job[T]) -> T | Result | InputError:
         )
 
 
-def _serve(connection: Connection, memory_limit: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    for inherited in _CONNECTIONS:
-        inherited.close()
-    os.dup2(2, 1)  # FLINT prints its last words on standard output, which may be JSON
+def _prepare(memory_limit: int) -> None:
+    global _is_worker
+    _is_worker = True
+    with suppress(OSError):  # a program with no console has neither
+        os.dup2(2, 1)  # FLINT prints its last words on standard output, which may be JSON
     sys.stdout = sys.stderr
+    if z3 := sys.modules.get("z3"):  # a fork inherits the caller's own settings
+        z3.reset_params()
     _limit_memory(memory_limit)
     gc.freeze()  # a search makes many terms and few cycles
     gc.set_threshold(50_000)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        while True:
-            job = connection.recv()
-            _exit_after(job.hard_limit)
-            outcome = _outcome(job)
-            _exit_after(0)
-            connection.send(outcome)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _exit_after(cpu_seconds: float) -> None:
-    """Even deep in a C call, and even as an orphan. 0 cancels."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPROF, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    gc.enable()
 
 
 def _limit_memory(extra: int) -> None:
