@@ -1,4 +1,4 @@
-"""Sums, products, quantifiers and the notions of probability, over ranges and over finite models."""
+"""Sums, products, extrema, quantifiers and the notions of probability, over ranges and over finite models."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -8,8 +8,8 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from occam_sym.balls.functions import COSTS, binomial, power
-from occam_sym.balls.scope import Scope, Space, Truth, closure, key_of
+from occam_sym.balls.functions import COSTS, FUNCTIONS, binomial, power
+from occam_sym.balls.scope import VECTORS, Scope, Space, Truth, closure, key_of
 from occam_sym.balls.values import (
     ONE,
     ZERO,
@@ -24,7 +24,7 @@ from occam_sym.balls.values import (
     tidy,
 )
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
-from occam_sym.terms.term import Term, rational_value
+from occam_sym.terms.term import INFINITY, Term, rational_value, unrestricted
 
 
 def indicator(truth: Truth) -> Value:
@@ -53,7 +53,13 @@ def _space(domain: Term, scope: Scope) -> Space:
     if domain.op == "range":
         first, last = _limits(domain, scope)
         return _integers(first, last, scope)
-    if domain.op not in ("class", "measure"):
+    if domain.op == "where":
+        whole = _space(domain.args[1], scope)
+        truths = _bodies(domain, [x for x, _ in whole], scope)
+        if None in truths:
+            raise Undecided("cannot tell whether a point meets a condition")
+        return [point for point, truth in zip(whole, truths, strict=True) if truth]
+    if domain.op not in ("class", "measure", "set"):
         raise OutOfReach("this domain is not finite")
     given = scope[key_of(domain)]
     space: Space = given.at([scope.of(a) for a in domain.args]) if domain.args else given
@@ -144,7 +150,7 @@ def _integral(term: Term, scope: Scope) -> Value:
 
 
 def _product(term: Term, scope: Scope) -> Value:
-    if term.args[1].op not in ("range", "class"):
+    if unrestricted(term.args[1]).op not in ("range", "class", "set"):
         raise OutOfReach("a product is over a finite range")
     total = ONE
     for factor, _ in _weighted(term, _space(term.args[1], scope), scope):
@@ -171,10 +177,47 @@ def _integrable(term: Term, scope: Scope) -> Truth:
     return True
 
 
+def _candidates(term: Term, scope: Scope) -> list[Value]:
+    """The values of which an extremum is taken."""
+    found = _weighted(term, _space(term.args[1], scope), scope)
+    if not all(mass > 0 for _, mass in found):
+        raise OutOfReach("a point of probability 0 may or may not count")
+    return [value for value, _ in found]
+
+
+def _extremum(term: Term, scope: Scope) -> Value:
+    values = _candidates(term, scope)
+    require(bool(values), True, "an extremum is over no points")
+    return FUNCTIONS["max" if term.op == "Sup" else "min"](*values)
+
+
+def _vector(term: Term, scope: Scope) -> Value:
+    if term.args[1].op != "range":
+        raise OutOfReach("a vector is over a range")
+    return scope[VECTORS].code(_limits(term.args[1], scope)[0], _candidates(term, scope))
+
+
+def _at_most(x: Value, y: Value) -> Truth:
+    found = order(x, y)
+    return None if found is None else found <= 0
+
+
+def _is_between(x: Value, interval: Term, scope: Scope) -> Truth:
+    first, last = interval.args
+    low, high = None if first is -INFINITY else scope.of(first), None if last is INFINITY else scope.of(last)
+    if low is not None and high is not None:
+        require(low <= high, low > high, "an interval ends before it starts")
+    return every([low is None or _at_most(low, x), high is None or _at_most(x, high)])
+
+
 def _member(term: Term, scope: Scope) -> Truth:
     x, domain = scope.of(term.args[0]), term.args[1]
     if domain.op == "reals":
         return True
+    if domain.op == "interval":
+        return _is_between(x, domain, scope)
+    if domain.op in ("set", "where") and unrestricted(domain).op in ("set", "range"):
+        return negated(every(negated(_equal(x, point)) for point, _ in _space(domain, scope)))
     if domain.op not in ("range", "from"):
         raise OutOfReach("the points of this domain are not known")
     first, *last = _limits(domain, scope)
@@ -184,13 +227,13 @@ def _member(term: Term, scope: Scope) -> Truth:
 
 def _kind_of_domain(term: Term, scope: Scope) -> Truth:
     [domain] = term.args
+    if domain.op not in (("measure",) if term.op == "Probability" else ("range", "from", "class")):
+        raise OutOfReach(f"{term.op} is not a matter of numbers")
     for parameter in domain.args:
         value = scope.of(parameter)
         if domain.op != "measure":
             integer(value, "a limit of a sum")
-    if domain.op in (("measure",) if term.op == "Probability" else ("range", "from", "class")):
-        return True
-    raise OutOfReach(f"{term.op} is not a matter of numbers")
+    return True
 
 
 def _outcomes(variable: Term, scope: Scope) -> list[tuple[fmpq, Value]]:
@@ -270,6 +313,10 @@ RULES: dict[str, Callable[[Term, Scope], Any]] = {
     "ForAll": _quantified,
     "Exists": _quantified,
     "Integrable": _integrable,
+    **dict.fromkeys(["Sup", "Inf"], _extremum),
+    **dict.fromkeys(["HasSup", "HasInf"], lambda term, scope: bool(_candidates(term, scope))),
+    "Vector": _vector,
+    "Entry": lambda term, scope: scope[VECTORS].entry(*map(scope.of, term.args)),
     "In": _member,
     "Probability": _kind_of_domain,
     "Countable": _kind_of_domain,

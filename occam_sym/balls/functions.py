@@ -226,6 +226,11 @@ def _of_moderate(function: Callable[[arb], arb]) -> Callable[[Value], Value]:
     return value
 
 
+def gamma(x: Value) -> Value:
+    require(x > 0, x <= 0, "the argument of the gamma function is not positive")
+    return factorial(x - 1) if type(x) is fmpq and x.q == 1 else _of_moderate(arb.gamma)(x)
+
+
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "div": divide,
     "pow": power,
@@ -236,6 +241,10 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "cosh": _of_moderate(arb.cosh),
     "sinh": _of_moderate(arb.sinh),
     "tanh": _of_moderate(arb.tanh),
+    "sin": _of_moderate(arb.sin),
+    "cos": _of_moderate(arb.cos),
+    "Phi": _of_moderate(lambda x: (-x / arb(2).sqrt()).erfc() / 2),
+    "Gamma": gamma,
     "abs": abs,
     "floor": floor,
     "ceil": lambda x: -floor(-x),

@@ -1,7 +1,7 @@
 """What the symbols stand for during one evaluation, and how much work is left.
 
 A variable's name maps to a rational, a ball or a closed term. A finite model adds, under `key_of`, a `Table`
-for each free function, and a `Space` for the class and for each measure.
+for each free function, and a `Space` for the class and for each set and measure; and its `Vectors` under `VECTORS`.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,6 +15,8 @@ from occam_sym.terms.term import Term
 
 Space = Sequence[tuple[fmpq, Value]]  # each point with its mass
 Truth = bool | None  # None: certainly defined, but the balls cannot tell
+
+VECTORS = "#vectors"
 
 
 def key_of(symbol: Term) -> str:
@@ -43,6 +45,29 @@ class Table:
         if key not in self._by_text:
             raise OutOfReach("a table has no value at this index")
         return self._by_text[key]
+
+
+class Vectors:
+    """Which numbers code which vectors, each given by its first index and its entries. No two share a code."""
+
+    def __init__(self, codes: Mapping[fmpq, tuple[int, Sequence[fmpq]]]) -> None:
+        self._vectors = {str(code): vector for code, vector in codes.items()}
+        self._codes = {(first, *map(str, entries)): code for code, (first, entries) in codes.items()}
+
+    def code(self, first: int, entries: Sequence[Value]) -> Value:
+        if any(type(x) is not fmpq for x in entries):
+            raise Undecided("an entry is not known exactly")
+        if not entries or (key := (first, *map(str, entries))) not in self._codes:
+            raise OutOfReach("a vector has no code")
+        return self._codes[key]
+
+    def entry(self, code: Value, index: Value) -> Value:
+        if type(code) is not fmpq or type(index) is not fmpq:
+            raise Undecided("a vector or an index is not known exactly")
+        first, entries = self._vectors.get(str(code), (1, ()))
+        if index.q != 1 or not 0 <= index - first < len(entries):
+            raise OutOfReach("a vector has no such entry")
+        return entries[int(index) - first]
 
 
 class Scope(dict[str, Any]):

@@ -9,11 +9,23 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from occam_sym.balls.evaluate import MOST_WORK, Undecided, Undefined, decide_closed
-from occam_sym.balls.scope import Table, key_of
-from occam_sym.terms.binding import bound_over
+from occam_sym.balls.scope import VECTORS, Table, Vectors, key_of
+from occam_sym.terms.binding import body_at, bound_over
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import CLASS, OUTCOME, SAMPLE, Term, all_of, apply, conjuncts, equal, subterms, var
+from occam_sym.terms.term import (
+    CLASS,
+    OUTCOME,
+    SAMPLE,
+    Term,
+    all_of,
+    apply,
+    conjuncts,
+    equal,
+    subterms,
+    unrestricted,
+    var,
+)
 
 Exact: TypeAlias = fmpq | Term  # a rational, or a closed term
 Index = tuple[fmpq | None, ...]  # None stands for every index that is not listed
@@ -29,13 +41,16 @@ class Unconfirmed(Exception):
 class Witness:
     """The class is 1..`hypotheses`, and a measure has its masses at 1, 2, ... for each of its parameters' values.
 
-    `tables` and `measures` are keyed by `key_of`. A random variable is a table whose last index is the outcome.
+    `tables`, `measures` and `sets` are keyed by `key_of`. A random variable is a table whose last index is the
+    outcome. `vectors` gives, for each code, the vector's first index and its entries.
     """
 
     values: Mapping[str, Exact]
     tables: Mapping[str, Mapping[Index, Exact]] = field(default_factory=dict)
     measures: Mapping[str, Mapping[Index, Sequence[fmpq]]] = field(default_factory=dict)
     hypotheses: int = 1
+    sets: Mapping[str, Mapping[Index, Sequence[fmpq]]] = field(default_factory=dict)
+    vectors: Mapping[fmpq, tuple[int, Sequence[fmpq]]] = field(default_factory=dict)
 
 
 def confirm(problem: Problem, witness: Witness, work: int = MOST_WORK) -> dict[str, Any]:
@@ -59,10 +74,13 @@ def confirm(problem: Problem, witness: Witness, work: int = MOST_WORK) -> dict[s
 
 
 def instance(claim: Term) -> Term:
-    """A claim about all reals, or all integers from some point on, is broken by one of them."""
-    if claim.op != "ForAll" or claim.args[1].op not in ("reals", "from"):
+    """A claim about all reals, or all of an interval or of the integers from some point on, is broken by one."""
+    if claim.op != "ForAll" or unrestricted(claim.args[1]).op not in ("reals", "from", "interval"):
         return claim
     variable, domain, body = claim.args
+    if domain.op == "where":
+        guarded = apply("Implies", body_at(domain, variable), instance(body))
+        return instance(apply("ForAll", variable, domain.args[1], guarded))
     return apply("Implies", apply("In", variable, domain), instance(body))
 
 
@@ -112,7 +130,18 @@ def _model(formulas: Sequence[Term], integers: frozenset[str], witness: Witness)
         elif symbol.op == "measure":
             spaces = Table(dict(_probability_spaces(witness.measures.get(key, {}))))
             model[key] = spaces if symbol.args else spaces.at(())
-    return model
+        elif symbol.op == "set":
+            sets = Table({index: _set(points) for index, points in witness.sets.get(key, {}).items()})
+            model[key] = sets if symbol.args else sets.at(())
+    numbers = [x for code, (_, entries) in witness.vectors.items() for x in (code, *entries)]
+    _require(all(type(x) is fmpq for x in numbers), "a vector is not exact")
+    return model | {VECTORS: Vectors(witness.vectors)}
+
+
+def _set(points: Sequence[fmpq]) -> list[tuple[fmpq, fmpq]]:
+    is_a_set = all(type(x) is fmpq for x in points) and len(set(points)) == len(points)
+    _require(is_a_set, "a set has a point twice, or one that is not exact")
+    return [(x, fmpq(1)) for x in points]
 
 
 def _check_number(value: Exact, is_integer: bool) -> None:

@@ -22,3 +22,14 @@ def invented_false():
         if not line.startswith("#"):
             claim, *lists = line.split("|")
             yield line, read_problem(claim, *([x for x in items.split(";") if x.strip()] for items in lists))
+
+
+def trial_steps():
+    """Each line of `trial_steps.txt`: its claim, the problem, and the problem with a wrong claim."""
+    for line in (Path(__file__).parent / "trial_steps.txt").read_text().splitlines():
+        if not line.startswith("#"):
+            claim, edit, *lists = line.split("|")
+            old, new = (part.strip() for part in edit.split("=>"))
+            context = [[x for x in items.split(";") if x.strip()] for items in lists]
+            wrong = new.join(claim.rsplit(old, 1))
+            yield claim.strip(), read_problem(claim, *context), read_problem(wrong, *context)

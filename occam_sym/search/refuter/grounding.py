@@ -13,7 +13,7 @@ from occam_sym.search.refuter.counts import Coupling
 from occam_sym.search.refuter.exact import term_of
 from occam_sym.terms.binding import replace
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
+from occam_sym.terms.signature import BINDERS, EXTREMA, FREE_FUNCTIONS
 from occam_sym.terms.term import (
     OUTCOME,
     SAMPLE,
@@ -33,6 +33,11 @@ from occam_sym.terms.term import (
 
 _MOST_NODES = 6000
 _MOST_OUTCOMES = 64
+_NOT_UNROLLED = {
+    *("set", "space", "interval", "line", "where", "Vector", "Entry", "Derivative", "Differentiable"),
+    *EXTREMA,
+    *EXTREMA.values(),
+}
 _UNLISTED = as_term(-1) / 2
 
 Row = tuple[str, Index]  # a table, and its indices but for the outcome
@@ -80,6 +85,10 @@ def is_plain(term: Term) -> bool:
         term.memo["is plain"] = not abstract and all(map(is_plain, term.args))
     plain: bool = term.memo["is plain"]
     return plain
+
+
+def can_unroll(problem: Problem) -> bool:
+    return not any(term.op in _NOT_UNROLLED for term in subterms(*problem.terms()))
 
 
 def lengths_in(problem: Problem) -> list[str]:
@@ -164,8 +173,6 @@ class _Unroller:
                 return self._binder(term, at, assumed)
             case "Probability" | "Countable" | "Binomial" | "holds":
                 return TRUE  # for the kernel to judge
-        if term.op in BINDERS:
-            raise NoModel
         return term.with_args([self.of(a, at, assumed and term.op == "And") for a in term.args])
 
     def _grow(self, nodes: int) -> None:

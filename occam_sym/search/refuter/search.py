@@ -1,6 +1,8 @@
 """Rounds of drawing and climbing, over each shape in turn, until the kernel confirms a witness."""
 
 import math
+import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from random import Random
@@ -9,11 +11,12 @@ from flint import ctx
 
 from occam_sym.kernel.witness import Unconfirmed, Witness, confirm
 from occam_sym.search.refuter.climbing import climb
-from occam_sym.search.refuter.grounding import NoModel, Shape, ground
+from occam_sym.search.refuter.grounding import NoModel, Shape, can_unroll, ground, is_plain
 from occam_sym.search.refuter.objective import Budget, Objective, Trial
 from occam_sym.search.refuter.shapes import shapes_for
 from occam_sym.search.refuter.simplifying import simplest
 from occam_sym.search.refuter.snapping import snapped
+from occam_sym.search.refuter.trial.witnesses import witnesses
 from occam_sym.search.refuter.wording import named_values, sides
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import FALSE
@@ -21,6 +24,7 @@ from occam_sym.terms.term import FALSE
 _PRECISION = 192
 _WORK_AN_EFFORT = 40_000
 _WORK_A_ROUND = 12_000
+_TRIAL_WORK_AN_EFFORT, _MOST_TRIAL_EFFORT = 80_000, 10
 _HEAD_START = 3.0
 _WORK_A_POINT = 2_500
 _WORK_TO_SIMPLIFY = 120_000
@@ -42,15 +46,31 @@ def find_witness(
     problem: Problem, effort: int, deadline: float = math.inf, *, simplest: bool = True
 ) -> Refutation | None:
     """Work grows in proportion to `effort`, and each effort tries other points. `deadline` is in CPU time."""
-    with ctx.workprec(_PRECISION):
-        return _Search(problem, effort, deadline, _WORK_TO_SIMPLIFY * simplest).run()
+    return _found(problem, effort, deadline, _WORK_TO_SIMPLIFY * simplest)
 
 
 def find_point(problem: Problem, effort: int, deadline: float = math.inf) -> dict[str, str] | None:
     """Values that certainly meet the assumptions; none at all, if these have no variables."""
-    with ctx.workprec(_PRECISION):
-        found = _Search(replace(problem, claim=FALSE), effort, deadline, work_to_simplify=0).run()
+    found = _found(replace(problem, claim=FALSE), effort, deadline, work_to_simplify=0)
     return None if found is None else found.witness
+
+
+def _found(problem: Problem, effort: int, deadline: float, work_to_simplify: int) -> Refutation | None:
+    """Unrolling reaches extreme values and exact ties. Trial reaches sets, vectors and functions of the reals."""
+    with ctx.workprec(_PRECISION):
+        if can_unroll(problem):
+            found = _Search(problem, effort, deadline, work_to_simplify).run()
+            if found or problem.laws or all(map(is_plain, problem.terms())):
+                return found
+        if time.process_time() > deadline:
+            return None
+        for witness in witnesses(problem, min(effort, _MOST_TRIAL_EFFORT) * _TRIAL_WORK_AN_EFFORT, effort):
+            with suppress(Unconfirmed, ArithmeticError):
+                model = confirm(problem, witness, _WORK_TO_CONFIRM)
+                return Refutation(
+                    named_values(problem, witness, bool(problem.laws)), sides(problem, model), witness
+                )
+    return None
 
 
 class _Search:

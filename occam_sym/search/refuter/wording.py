@@ -23,16 +23,20 @@ _DIGITS = 6
 def named_values(problem: Problem, witness: Witness, with_joint_law: bool) -> dict[str, str]:
     parts = list(subterms(*problem.assumptions, *problem.terms()))
     names = _Names(witness, CLASS in parts or any(d is CLASS for law in problem.laws for _, d in law.indices))
-    symbols = {key_of(t): t for t in parts if t.op in (*FREE_FUNCTIONS, "measure")}
+    symbols = {key_of(t): t for t in parts if t.op in (*FREE_FUNCTIONS, "measure", "set")}
     laws = {key_of(law.variable) for law in problem.laws}
     order = [t.name for t in parts if t.op == "var"]
-    found = {name: _exact(witness.values[name]) for name in dict.fromkeys(order) if name in witness.values}
+    found = {
+        name: names.value(witness.values[name]) for name in dict.fromkeys(order) if name in witness.values
+    }
     for key, symbol in symbols.items():
         if key in witness.tables and key not in laws:
             entries = sorted(witness.tables[key].items(), key=lambda e: [(x is None, x or 0) for x in e[0]])
-            found |= {names.entry(symbol, index): _exact(value) for index, value in entries}
+            found |= {names.entry(symbol, index): names.value(value) for index, value in entries}
         elif key in witness.measures and not (symbol is SAMPLE and laws):
             found |= dict(names.masses(symbol))
+        for index, points in witness.sets.get(key, {}).items():
+            found[names.entry(symbol, index)] = "{" + ", ".join(map(names.value, points)) + "}"
     if with_joint_law:
         found |= dict(names.joint_law([law.variable for law in problem.laws]))
     if CLASS in parts and not any(
@@ -55,9 +59,14 @@ class _Names:
     def __init__(self, witness: Witness, has_class: bool) -> None:
         self.witness, self.has_class = witness, has_class
 
+    def value(self, x: Exact) -> str:
+        if isinstance(x, Term) or x not in self.witness.vectors:
+            return _exact(x)
+        return "(" + ", ".join(map(self.value, self.witness.vectors[x][1])) + ")"
+
     def _point(self, x: fmpq | None, is_member: bool) -> str:
         if x is None or not (is_member and self.has_class):
-            return "other" if x is None else str(x)
+            return "other" if x is None else self.value(x)
         return "h" if self.witness.hypotheses == 1 else f"h{x}"
 
     def entry(self, symbol: Term, index: Index, with_outcome: bool = True) -> str:

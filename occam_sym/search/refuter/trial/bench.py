@@ -1,0 +1,250 @@
+"""Instances are drawn in one mood after another until enough have counted, some have failed, or the work is spent."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from occam_sym.search.refuter.trial.binders import Evaluator
+from occam_sym.search.refuter.trial.chance import Grown
+from occam_sym.search.refuter.trial.clauses import opened, symbols_of
+from occam_sym.search.refuter.trial.confirming import exact_truth
+from occam_sym.search.refuter.trial.drawing import MOODS
+from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
+from occam_sym.search.refuter.trial.judging import Outcome, judge_of
+from occam_sym.search.refuter.trial.meeting import Meeting
+from occam_sym.search.refuter.trial.model import Instance, Model
+from occam_sym.search.refuter.trial.planning import Plan
+from occam_sym.search.refuter.trial.wording import Failure, failure_of
+from occam_sym.terms.problem import Problem
+from occam_sym.terms.term import Term
+
+WORK = 220_000  # steps of about a ninth of a microsecond
+ENOUGH = 8
+_MOST_COUNTED, _MOST_FAILURES, _MOST_DRAWS, _MOST_NUDGES = 55, 4, 200, 100
+_COST_OF_A_DRAW, _COST_OF_CONFIRMING = 250, 3000
+_CLEAR = 1e-5  # a failure that nothing confirms must be by this much
+
+_FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, Grown)
+
+
+@dataclass(frozen=True)
+class Trial:
+    counted: int  # instances that met the facts, and on which the claim held though it could have failed
+    is_enough: bool  # whether it held on every instance, and they were enough to mean something
+    failure: Failure | None  # the smallest instance on which it fails
+    failures: int = 0
+    is_tight: bool = False  # whether the sides of an inequality met somewhere
+    waived: int = 0  # facts that no instance could be made to meet
+
+    @property
+    def tested(self) -> int:
+        return self.counted if self.is_enough else 0
+
+
+class Case(NamedTuple):
+    instance: Instance
+    outcome: Outcome
+
+
+@dataclass
+class _Tally:
+    passing: dict[Any, Case] = field(default_factory=dict)
+    failing: list[tuple[Case, Failure]] = field(default_factory=list)
+    idle: list[Case] = field(default_factory=list)  # on which the claim could not have failed
+    doubts: int = 0  # failures on instances that could not be made to meet every fact
+
+
+def trial(problem: Problem, work: int = WORK, seed: int = 0) -> Trial:
+    """The same arguments give the same result."""
+    return Bench(problem, seed=seed).run(work)
+
+
+class Bench:
+    """One problem with the instances drawn for it, on which other formulas can then be tried."""
+
+    def __init__(self, problem: Problem, seed: int = 0, needs_every_fact: bool = False) -> None:
+        self.problem, self.model = problem, Model(seed)
+        self.claim, facts = opened(problem)
+        self.evaluator = Evaluator(self.model)
+        self.plan = Plan(self.evaluator, [self.claim], facts, problem.integers, needs_every_fact)
+        self.judge, self.meeting = judge_of(self.claim, self.evaluator), Meeting(self.plan, self.claim)
+        self.tally, self.draws = _Tally(), 0
+        self._is_closed = self._is_hopeless = False
+
+    def run(self, work: int = WORK, most_failures: int = _MOST_FAILURES) -> Trial:
+        """Draws more instances. A second call goes on from the first."""
+        model, tally = self.model, self.tally
+        start, most_draws = model.spent, self.draws + _MOST_DRAWS
+        end = start + work
+        while not (self._is_closed or self._is_hopeless) and self.draws < most_draws:
+            counted = len(tally.passing)
+            # A step that is dear to evaluate gets more work, while that may make it enough.
+            is_promising = not (tally.failing or tally.doubts) and 0 < counted < ENOUGH
+            if (
+                model.spent > end + 2 * work * is_promising
+                or len(tally.failing) + tally.doubts >= most_failures
+            ):
+                break
+            if counted >= _MOST_COUNTED and not tally.failing:
+                break
+            self._try(self._next(), work // 2, is_new=True)
+        if not (tally.failing or tally.doubts or self._is_closed) and self.claim.op != "==":
+            self._narrow(min(end + work // 4, model.spent + work // 2), work // 4)
+        return self._result()
+
+    def _next(self) -> Instance:
+        self.draws += 1
+        rng, tally = self.model.rng, self.tally
+        if tally.failing and self.draws % 2 and len(tally.failing) < _MOST_FAILURES:
+            return Instance(
+                MOODS[0 if self.draws % 4 == 1 else 3]
+            )  # for a failure that is easy to check by hand
+        if self.draws > 2 * len(MOODS) and self.draws % 2 and 0 < 3 * len(tally.passing) < self.draws:
+            # Where instances that count are rare, others lie near them.
+            instance = rng.choice(self.passing).copy()
+            instance.seen.clear()
+            for cells in (cells for symbol, cells in instance.drawn.items() if not symbol.is_count):
+                for cell in [cell for cell in cells if rng.random() < 0.4]:
+                    del cells[cell]
+            return instance
+        return Instance(MOODS[(self.draws - 1) % len(MOODS)])
+
+    def _try(self, instance: Instance, work: int, is_new: bool) -> Case | None:
+        model, tally = self.model, self.tally
+        model.spent += _COST_OF_A_DRAW
+        model.load(instance)
+        model.limit = model.spent + work
+        try:
+            outcome = self.meeting.settle(self.judge, tightens=is_new)
+        except _FAULTS as error:
+            self._is_hopeless = isinstance(error, Unsupported) and not self.meeting.waived
+            return None
+        if not outcome.holds:
+            model.limit = model.spent + 2 * work
+            try:
+                outcome = self.meeting.settle(self.judge, is_thorough=True)
+                outcome = outcome if outcome.holds else self._confirmed(instance, outcome)
+            except _FAULTS:
+                tally.doubts += self._is_in_doubt()
+                return None
+        if not outcome.holds:
+            return None
+        case = Case(instance, outcome)
+        self._is_closed = is_new and not self._choices()
+        if not outcome.is_telling:
+            tally.idle.append(case)
+        elif is_new:
+            tally.passing.setdefault((outcome.sides, *self._choices()), case)
+        return case
+
+    def _is_in_doubt(self) -> bool:
+        """A failure that broke a fact which other instances meet is merely a bad draw."""
+        return (
+            self.meeting.culprit is None
+            or self.meeting.culprit in self.meeting.waived
+            or not self.meeting.culprit.is_checked
+        )
+
+    def _choices(self) -> list[Any]:
+        """What was drawn, of all that the claim's value depends on."""
+        now, keys = self.model.now, self.plan.behind(symbols_of(self.claim))
+        drawn = [x for symbol, cells in now.drawn.items() if symbol.key in keys for x in cells.values()]
+        return [
+            *drawn,
+            *(f.scale for f in now.formulas.values()),
+            *(x for xs in now.members.values() for x in xs),
+        ]
+
+    def _confirmed(self, instance: Instance, outcome: Outcome) -> Outcome:
+        model = self.model
+        model.spent += _COST_OF_CONFIRMING
+        failure = failure_of(self.claim, self.plan, outcome)
+        truth = exact_truth(self.claim, self.evaluator)
+        if truth is False or (truth is None and outcome.slack < -_CLEAR - 30 * model.error):
+            self.tally.failing.append(
+                (Case(instance, outcome), failure._replace(is_confirmed=truth is False))
+            )
+            self._is_closed = not self._choices()
+            return outcome
+        return outcome._replace(holds=True, is_telling=bool(truth), slack=0.0)
+
+    def _narrow(self, end: int, work: int) -> None:
+        """From the instance on which the sides are closest but apart, climbs towards a failure."""
+        model, rng = self.model, self.model.rng
+        apart = [case for case in self.tally.passing.values() if 1e-6 < case.outcome.slack < 1]
+        if not apart:
+            return
+        best, keys = min(apart, key=lambda case: case.outcome.slack), self.plan.behind(symbols_of(self.claim))
+        move: tuple[Any, Any, float] | None = None
+        for _ in range(_MOST_NUDGES):
+            cells = [
+                (s, c)
+                for s, drawn in best.instance.drawn.items()
+                if s.key in keys and not s.longest
+                for c, x in drawn.items()
+                if x and not x - x
+            ]
+            if not cells or model.spent > end or self.tally.failing or best.outcome.slack < 1e-6:
+                return
+            symbol, cell, factor = move or (
+                *rng.choice(cells),
+                2 ** rng.gauss(0, 1) * rng.choice((1, 1, 1, 1, -1)),
+            )
+            instance = best.instance.copy()
+            if cell in instance.drawn[symbol]:
+                instance.drawn[symbol][cell] *= factor
+            case = self._try(instance, work, is_new=False)
+            if case and case.outcome.is_telling and 0 < case.outcome.slack < 0.999 * best.outcome.slack:
+                best, move = case, (symbol, cell, min(max(abs(factor) ** 1.5, 0.1), 10))
+            else:
+                move = None if move else (symbol, cell, 1 / factor)
+
+    def _result(self) -> Trial:
+        tally = self.tally
+        counted, failures = len(tally.passing), [failure for _, failure in tally.failing]
+        is_enough = counted >= (1 if self._is_closed else ENOUGH) and not failures and not tally.doubts
+        smallest = min(failures, key=lambda f: (not f.is_confirmed, f.size), default=None)
+        is_tight = any(case.outcome.slack < 1e-3 for case in tally.passing.values())
+        return Trial(counted, is_enough, smallest, len(failures), is_tight, len(self.meeting.waived))
+
+    @property
+    def failing(self) -> list[Instance]:
+        return [case.instance for case, _ in self.tally.failing]
+
+    @property
+    def passing(self) -> list[Instance]:
+        return [case.instance for case in self.tally.passing.values()]
+
+    def values(self, terms: Sequence[Term], instances: Sequence[Instance]) -> list[list[Any]]:
+        """A row for each instance, with a number or a truth value for each term; None where it has none."""
+        runs = [self.evaluator.of(term) for term in terms]
+        rows = []
+        for instance in instances:
+            self.model.load(instance)
+            rows.append([self.read(run) for run in runs])
+        return rows
+
+    def screen(self, variants: Sequence[Term]) -> list[Term]:
+        """The variants of `self.claim` that hold on every instance so far. Only a trial of its own makes one tested."""
+        alive = {variant: judge_of(variant, self.evaluator) for variant in dict.fromkeys(variants)}
+        mended: set[Term] = set()
+        for n, instance in enumerate([*self.failing, *self.passing]):
+            self.model.load(instance)
+            for variant, judge in list(alive.items()):
+                outcome = self.read(judge)
+                if outcome and outcome.slack < -_CLEAR / 100 - 30 * self.model.error:
+                    del alive[variant]
+                elif outcome and n < len(self.tally.failing):
+                    mended.add(variant)
+        return [variant for variant in alive if variant in mended or not self.tally.failing]
+
+    def read(self, run: Callable[[], Any]) -> Any:
+        """On the instance that the model stands in."""
+        self.model.limit = self.model.spent + WORK // 4
+        while True:
+            try:
+                return run()
+            except Grown:
+                continue
+            except _FAULTS:
+                return None

@@ -1,0 +1,143 @@
+"""Integrals, series, derivatives and suprema by numerical methods. Each gives a value and its relative error."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from occam_sym.search.refuter.trial.floats import NO_VALUE
+
+Function = Callable[[float], float]
+Estimate = tuple[float, float]
+
+_DOUBLINGS = (8, 16, 32, 64, 128, 256)
+_FAR = 1e7
+
+
+def _estimate(value: float, error: float, size: float) -> Estimate:
+    if not (math.isfinite(value) and error <= 1e-3 * size):
+        raise ArithmeticError("the method does not converge")
+    return (0.0, 0.0) if abs(value) <= error else (value, error / abs(value))
+
+
+def integral(f: Function, low: float, high: float) -> Estimate:
+    from scipy.integrate import quad  # it takes longer to import than most papers take to try
+
+    if low > high:
+        raise ValueError("an interval is the wrong way round")
+    largest = 0.0
+
+    def watched(x: float) -> float:
+        nonlocal largest
+        try:
+            y = f(x)
+        except OverflowError:
+            if abs(x) < 20:
+                raise
+            return 0.0  # as in exp(x)*exp(-x*x); a divergent integral shows before this
+        largest = max(largest, abs(y))
+        return y
+
+    value, error, _, *trouble = quad(watched, low, high, epsabs=1e-13, epsrel=1e-8, limit=25, full_output=1)
+    if (trouble and error > 1e-4 * abs(value)) or (not largest and high - low > 100):
+        raise ArithmeticError("the integral does not converge")
+    return _estimate(value, error, max(abs(value), 1e-3 * largest))
+
+
+def series(f: Function, first: int) -> Estimate:
+    """A tail that falls like a power is extrapolated from blocks of doubling length."""
+    sums, sizes, start, found = [], [], first, 0.0
+    for count in _DOUBLINGS:
+        end = max(first, 0) + count
+        terms = [f(float(n)) for n in range(start, end)]
+        found, start = found + sum(terms), end
+        sums.append(found)
+        sizes.append(sum(map(abs, terms)))
+        if len(sizes) > 1 and sum(map(abs, terms[-4:])) <= 1e-14 * sum(sizes):
+            return _estimate(found, 1e-13 * sum(sizes), sum(sizes))
+    if sizes[-1] > 0.8 * sizes[-2]:
+        raise ArithmeticError("the series does not converge")
+    once = _accelerated(sums)
+    twice = _accelerated(once)
+    return _estimate(twice[-1], abs(twice[-1] - twice[-2]) + 0.1 * abs(twice[-1] - once[-1]), abs(found))
+
+
+def _accelerated(sums: Sequence[float]) -> list[float]:
+    """Aitken's method."""
+    steps = [b - a for a, b in pairwise(sums)]
+    return [s - b * b / (b - a) if a != b else s for s, (a, b) in zip(sums[2:], pairwise(steps), strict=True)]
+
+
+def derivative(f: Function, x: float) -> Estimate:
+    h = 1e-3 * (min(abs(x), 10.0) or 0.1)
+    far_left, left, middle, right, far_right = (f(x + n * h) for n in range(-2, 3))
+    near, far = (right - left) / (2 * h), (far_right - far_left) / (4 * h)
+    kink = abs(far_left - 4 * left + 6 * middle - 4 * right + far_right) / h
+    noise = 1e-13 * abs(middle) / h + 1e-3 * abs(near - far) + kink
+    bend = abs(left - 2 * middle + right) / h
+    return _estimate((4 * near - far) / 3, noise, abs(near) + abs(middle) + bend)
+
+
+def maximum(f: Callable[[list[float]], tuple[float, list[float]]], starts: Sequence[list[float]]) -> Estimate:
+    """Compass search from the best start. `f` moves a point into the domain, and gives its value and that point."""
+
+    def tried(x: list[float]) -> tuple[float, list[float]]:
+        try:
+            return f(x)
+        except NO_VALUE:
+            return -math.inf, x
+
+    best, at = max(map(tried, starts))
+    if best == -math.inf:
+        raise ArithmeticError("no point of the domain was found")
+    step, size, history = 0.3 * (max(map(abs, at)) or 0.3), 0.0, [best]
+    for _ in range(60):
+        before = best
+        for n in range(len(at)):
+            for change in (step, -step):
+                value, point = tried([*at[:n], at[n] + change, *at[n + 1 :]])
+                size = max(size, abs(value)) if value > -math.inf else size
+                if value > best:
+                    best, at = value, point
+                    break
+        reach = max(map(abs, at))
+        if reach > _FAR:
+            break
+        step *= 1.7 if best > before else 0.25
+        history.append(best)
+        if step < (1e-5 if len(at) == 1 else 3e-3) * (reach or 1e-2):
+            return _estimate(best, (1e-6 if len(at) == 1 else 3e-4) * abs(best) + 1e-12 * size, size)
+    return _estimate(best, 10 * (best - history[-4:][0]) + 1e-5 * abs(best), abs(best))
+
+
+def root(gap: Function, start: float, step: float, is_enough: Callable[[float], bool]) -> float:
+    """Secant steps until the gap is small enough, or hope is lost. Returns about where `gap` was last called."""
+    a, gap_a, b = start, gap(start), start + step
+    bracket: tuple[float, float] | None = None
+    flat = 0
+    for _ in range(16):
+        try:
+            gap_b = gap(b)
+        except NO_VALUE:
+            b = (a + b) / 2
+            continue
+        if is_enough(gap_b):
+            return b
+        if (gap_a > 0) != (gap_b > 0):
+            bracket = a, gap_a
+        if gap_b == gap_a:
+            flat += 1
+            if flat > 3:
+                return b
+            after = start - 3 * (b - start)
+        else:
+            after = b - gap_b * (b - a) / (gap_b - gap_a)
+            reach = 30 * (abs(b - start) + abs(step))
+            after = max(b - reach, min(b + reach, after))
+        if bracket and not min(b, bracket[0]) < after < max(b, bracket[0]):
+            after = (b + bracket[0]) / 2
+        elif not bracket and abs(gap_b) > abs(gap_a):
+            flat += 1
+            if flat > 3:
+                return b
+        a, gap_a, b = b, gap_b, after
+    return b

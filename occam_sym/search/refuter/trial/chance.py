@@ -1,0 +1,76 @@
+"""The sample space is a product. Each independent variable gets an axis of its own when it is first read."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from occam_sym.balls.scope import key_of
+from occam_sym.search.refuter.trial.floats import TooMuchWork, order
+from occam_sym.search.refuter.trial.model import Arguments, Model, Space
+from occam_sym.terms.term import SAMPLE
+
+_MOST_OUTCOMES = 81
+
+
+class Grown(Exception):
+    """The sample space has a new axis, so whatever was being evaluated must start again."""
+
+
+def coordinate(model: Model, axis: Hashable, outcome: float, size: int = 0) -> float:
+    """From 0. Outcomes are numbered from 1."""
+    axes = model.now.axes
+    if axis not in axes:
+        stride = math.prod(n for _, n in axes.values())
+        size = size or (3 if model.now.mood.size == 2 and model.now.mood.spread and stride < 9 else 2)
+        if stride * size > _MOST_OUTCOMES:
+            raise TooMuchWork
+        axes[axis] = stride, size
+        model.forget(model.symbols.values())
+        raise Grown
+    stride, size = axes[axis]
+    return (outcome - 1) // stride % size
+
+
+def on_own_axis(model: Model, group: Hashable, places: Sequence[int]) -> Callable[[Arguments], Arguments]:
+    """The cell of a random variable that sees only the axis which these of its arguments name."""
+
+    def cell(arguments: Arguments) -> Arguments:
+        axis = group, *[arguments[place] for place in places]
+        return (*arguments[:-1], coordinate(model, axis, arguments[-1]))
+
+    return cell
+
+
+def sample_space(model: Model, laws: dict[Hashable, Callable[[Arguments], list[float]]]) -> Space:
+    """`laws` gives the masses along the axes of each group that has a named law."""
+    weights = model.symbol(key_of(SAMPLE)).values
+    masses = [1.0]
+    axes = model.now.axes or {(None,): (1, max(2, model.now.mood.size))}
+    for n, ((group, *index), (_, size)) in enumerate(axes.items()):
+        own = laws[group](tuple(index)) if group in laws else [weights[n, j] for j in range(size)]
+        if len(own) != size:
+            raise ValueError("a number of trials has changed")
+        whole = sum(own)
+        masses = [mass * share / whole for share in own for mass in masses]
+    return [(float(n), mass) for n, mass in enumerate(masses, 1)]
+
+
+def binomial_masses(m: int, p: float) -> list[float]:
+    if not 0 <= p <= 1:
+        raise ValueError("a rate is no probability")
+    return [math.comb(m, k) * p**k * (1 - p) ** (m - k) for k in range(m + 1)]
+
+
+def law_of(values: Sequence[Hashable], space: Space) -> dict[Hashable, float]:
+    law: dict[Hashable, float] = defaultdict(float)
+    for value, (_, mass) in zip(values, space, strict=True):
+        law[value] += mass
+    return law
+
+
+def are_independent(columns: Sequence[Sequence[float]], space: Space) -> bool:
+    laws, rows = [law_of(column, space) for column in columns], list(zip(*columns, strict=True))
+    joint = law_of(rows, space) if rows else {}
+    return all(
+        order(joint[row], math.prod(law[x] for law, x in zip(laws, row, strict=True))) == 0 for row in rows
+    )

@@ -1,0 +1,89 @@
+"""A failure in floats is evaluated again in exact or ball arithmetic, so that rounding is never taken for a slip."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from occam_sym.balls.evaluate import compiled
+from occam_sym.balls.scope import VECTORS, Scope, key_of
+from occam_sym.balls.values import OutOfReach, Value
+from occam_sym.search.refuter.trial.binders import Evaluator
+from occam_sym.search.refuter.trial.evaluation import ENTRIES
+from occam_sym.search.refuter.trial.floats import Coded, TooMuchWork, coded, rational, whole
+from occam_sym.terms.term import Term, subterms
+
+_WORK, _PRECISION = 60_000, 128
+_NUMERICAL = ("from", "reals", "space")
+_DOUBT = 1e-10  # of a value that was solved for, relative to its size
+
+
+def simple_fraction(x: float) -> fmpq | None:
+    """The short decimal or fraction that `x` is the rounding of."""
+    for near in (Fraction(f"{x:.6e}"), Fraction(x).limit_denominator(5000)):
+        if abs(near - Fraction(x)) <= 1e-14 * abs(x):
+            return fmpq(near.numerator, near.denominator)
+    return None
+
+
+def exact_truth(claim: Term, evaluator: Evaluator) -> bool | None:
+    """On the present instance; None where the balls cannot tell, or the claim has an integral or the like."""
+    if any(part.op in _NUMERICAL for part in subterms(claim)):
+        return None
+    try:
+        with ctx.workprec(_PRECISION):
+            truth: bool | None = compiled(claim)(_Reading(claim, evaluator))
+    except (ArithmeticError, ValueError, TooMuchWork):
+        return None
+    return truth
+
+
+class _Reading(Scope):
+    """The instance, as `balls` reads a model."""
+
+    def __init__(self, claim: Term, evaluator: Evaluator) -> None:
+        super().__init__({VECTORS: self}, _WORK, careful=True)
+        self.evaluator, self.model = evaluator, evaluator.model
+        self.domains = {key_of(t): t for t in subterms(claim) if t.op in ("class", "set", "measure")}
+        self.codes: dict[float, Coded] = {}
+
+    def __missing__(self, key: str) -> Any:
+        if not key.startswith("#"):
+            return self.ball(self.model.symbol(key).values[()])
+        function = _Function(self, key)
+        return function.at(()) if key in self.domains and not self.domains[key].args else function
+
+    def ball(self, x: float) -> Value:
+        if type(x) is Coded:
+            self.codes[x] = x
+            return rational(x)
+        exact = simple_fraction(x)
+        return arb(x, _DOUBT * abs(x)) if exact is None else exact
+
+    def number(self, x: Value) -> float:
+        return self.codes.get(found := float(x), found)
+
+    def code(self, first: int, entries: Sequence[Value]) -> Value:
+        return self.ball(coded([self.number(x) for x in entries], first))
+
+    def entry(self, vector: Value, index: Value) -> Value:
+        x, k = self.number(vector), float(index)
+        if type(x) is Coded and 0 <= whole(k) - x.first < len(x.entries):
+            return self.ball(x.entries[whole(k) - x.first])
+        return self.ball(self.model.symbol(ENTRIES).values[x, k])
+
+
+class _Function:
+    def __init__(self, reading: _Reading, key: str) -> None:
+        self.reading, self.key = reading, key
+
+    def at(self, arguments: Sequence[Value]) -> Any:
+        reading, at = self.reading, tuple(map(self.reading.number, arguments))
+        if self.key not in reading.domains:
+            return reading.ball(reading.model.symbol(self.key).values[at])
+        space = reading.evaluator.space_at(reading.domains[self.key], at)
+        return [(reading.ball(x), reading.ball(mass)) for x, mass in space]
+
+    def listed(self, place: int) -> list[fmpq]:
+        raise OutOfReach("an instance has a value at every index")

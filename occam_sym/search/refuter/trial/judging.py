@@ -1,0 +1,100 @@
+"""How a claim fares on one instance: whether it holds, how narrowly, and whether it could have failed."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from occam_sym.search.refuter.trial.binders import Evaluator
+from occam_sym.search.refuter.trial.clauses import EXISTENCE
+from occam_sym.search.refuter.trial.domains import own_size
+from occam_sym.search.refuter.trial.evaluation import Bound
+from occam_sym.search.refuter.trial.floats import TIE
+from occam_sym.terms.term import INFINITY, Term, subterms
+
+_COMPARISONS = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}
+
+
+class Outcome(NamedTuple):
+    holds: bool
+    is_telling: bool  # whether it could have failed
+    slack: float  # relative to the largest term: below 0 where it fails, and 0 where the sides meet
+    sides: tuple[float, float] | None = None
+    at: tuple[tuple[str, float], ...] = ()  # the quantified variables
+
+
+Judge = Callable[[], Outcome]
+
+_IDLE = Outcome(True, False, 1.0)
+
+
+def addends(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
+    if term.op in ("add", "neg"):
+        for arg in term.args:
+            yield from addends(arg, -sign if term.op == "neg" else sign)
+    else:
+        yield term, sign
+
+
+def judge_of(claim: Term, evaluator: Evaluator, bound: Bound = frozenset()) -> Judge:
+    op, args = claim.op, claim.args
+    if op in _COMPARISONS:
+        return _comparison(claim, evaluator, bound)
+    if op == "And":
+        judges = [judge_of(part, evaluator, bound) for part in args]
+        return lambda: _worst([judge() for judge in judges])
+    if op == "Implies":
+        premise, rest = evaluator.of(args[0], bound), judge_of(args[1], evaluator, bound)
+        return lambda: rest() if premise() else _IDLE
+    if op == "ForAll":
+        return _everywhere(claim, evaluator, bound)
+    truth = evaluator.of(claim, bound)
+    # Finite instances say nothing about convergence.
+    is_telling = op != "True" and not any(part.op in EXISTENCE for part in subterms(claim))
+    return lambda: Outcome(True, is_telling, 1.0) if truth() else Outcome(False, is_telling, -1.0)
+
+
+def _worst(outcomes: list[Outcome]) -> Outcome:
+    return min(
+        outcomes, key=lambda outcome: (outcome.holds, not outcome.is_telling, outcome.slack), default=_IDLE
+    )
+
+
+def _everywhere(claim: Term, evaluator: Evaluator, bound: Bound) -> Judge:
+    name, values = claim.args[0].name, evaluator.model.bound
+    points, judge = evaluator.points(claim, bound), judge_of(claim.args[2], evaluator, bound | {name})
+
+    def run() -> Outcome:
+        outcomes = []
+        for x, _ in points():
+            values[name] = x
+            outcome = judge()
+            outcomes.append(outcome if outcome.holds else outcome._replace(at=((name, x), *outcome.at)))
+        return _worst(outcomes)
+
+    return run
+
+
+def _comparison(claim: Term, evaluator: Evaluator, bound: Bound) -> Judge:
+    model, direction, is_strict = evaluator.model, _COMPARISONS[claim.op], "=" not in claim.op
+    if any(side is INFINITY or side is -INFINITY for side in claim.args):
+        return lambda: _IDLE
+    parts = [[(evaluator.of(term, bound), sign) for term, sign in addends(side)] for side in claim.args]
+    small, large = claim.args[:: -direction or 1]
+    cost = own_size(claim) + 30
+
+    def run() -> Outcome:
+        model.spend(cost)
+        first, second = ([sign * part() for part, sign in side] for side in parts)
+        left, right, size = sum(first), sum(second), max(map(abs, first + second))
+        if not math.isfinite(left - right) or 0 < size < 1e-250:
+            raise OverflowError
+        gap = (left - right) / size if size else 0.0
+        slack = 0.0 if abs(gap) <= TIE + 3 * model.error else direction * gap if direction else -abs(gap)
+        is_telling = size > 0 and model.error < 3e-3
+        if direction and slack >= 0:
+            low, high = (left, right)[::-direction]
+            is_telling &= not (small.op == "Pr" and (low <= 0 or high >= 1))
+            is_telling &= not (large.op == "Pr" and (low <= 0 or high >= 1 - TIE))
+        return Outcome(slack > 0 or (slack == 0 and not is_strict), is_telling, slack, (left, right))
+
+    return run

@@ -1,0 +1,144 @@
+"""Makes an instance meet the facts: each clause is checked where it is used, and repaired until none is broken."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from occam_sym.search.refuter.trial.chance import Grown
+from occam_sym.search.refuter.trial.checks import Check
+from occam_sym.search.refuter.trial.clauses import Clause
+from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
+from occam_sym.search.refuter.trial.planning import LAWS, Plan
+from occam_sym.search.refuter.trial.repairs import Move, Repairer
+from occam_sym.terms.term import Term
+
+T = TypeVar("T")
+
+_MOST_PASSES = {False: 7, True: 14}
+_PATIENCE = 4  # how many instances a fact may spoil, before any has met it
+
+
+class Unmet(ArithmeticError):
+    """The instance breaks a fact, and no repair helped."""
+
+
+class Fact:
+    def __init__(self, clause: Clause, plan: Plan, claim: Term, is_checked: bool) -> None:
+        self.clause, self.plan, self.claim, self.is_checked = clause, plan, claim, is_checked
+        self.spoilt = 0  # instances
+        self.loose = 0  # how often it could not be made tight
+        self._check: Check | None = None
+        self._repairer: Repairer | None = None
+
+    @property
+    def check(self) -> Check:
+        self._check = self._check or Check(self.clause, self.plan.evaluator, self.claim)
+        return self._check
+
+    @property
+    def repairer(self) -> Repairer:
+        self._repairer = self._repairer or Repairer(self.check, self.plan)
+        return self._repairer
+
+
+class Meeting:
+    """A fact that spoils every instance is waived: what holds without it holds with it. A failure needs them all."""
+
+    def __init__(self, plan: Plan, claim: Term) -> None:
+        self.model = plan.model
+        facts = [
+            Fact(clause, plan, claim, clause in plan.checked) for clause in (*plan.checked, *plan.built_in)
+        ]
+        # Equations come first, since their repairs undo the others; the laws need every axis to be there.
+        self.facts = sorted(
+            facts, key=lambda f: (f.clause.core.op in LAWS, f.clause.is_universal, f.clause.core.op != "==")
+        )
+        self.waived: list[Fact] = []
+        self._met = 0
+        self._moves: list[Move] = []
+        self.culprit: Fact | None = None
+
+    def settle(self, read: Callable[[], T], is_thorough: bool = False, tightens: bool = False) -> T:
+        """What `read` gives once the present instance meets the facts. Raises if it cannot be made to."""
+        self._moves, self.culprit = [], None
+        facts = [f for f in self.facts if is_thorough or (f.is_checked and f not in self.waived)]
+        for fact in facts:
+            fact.check  # noqa: B018  # its quantifiers have to watch from the start
+        try:
+            found = self._settled(read, facts, is_thorough, tightens)
+        except (*NO_VALUE, TooMuchWork) as error:
+            self._blame(isinstance(error, Unsupported), is_thorough)
+            raise
+        finally:
+            self.model.is_noting = True
+        self._met += 1
+        for move in self._moves:
+            move.score += 0.2 * (move.score < 1.5)
+        return found
+
+    def _blame(self, is_hopeless: bool, is_thorough: bool) -> None:
+        for move in self._moves:
+            move.score -= 0.2
+        fact = self.culprit
+        if fact and not is_thorough:
+            fact.spoilt += 1
+            if is_hopeless or (fact.spoilt >= _PATIENCE and not self._met):
+                self.waived.append(fact)
+
+    def _settled(self, read: Callable[[], T], facts: list[Fact], is_thorough: bool, tightens: bool) -> T:
+        model, passes = self.model, 0
+        if is_thorough:
+            model.forget(model.symbols.values())
+        while passes < _MOST_PASSES[is_thorough]:
+            model.is_noting, self.culprit, moved = True, None, len(self._moves)
+            model.asked.clear()
+            trouble: Exception | None = None
+            try:
+                try:
+                    found = read()
+                except Unsupported:
+                    raise
+                except NO_VALUE as error:  # a repair may yet give it a value
+                    trouble = error
+                self.culprit = self._one_pass(facts, is_thorough, passes, tightens)
+            except Grown:
+                continue
+            passes += 1
+            is_stale = any(len(model.now.seen.get(symbol, ())) > n for symbol, n in model.asked.items())
+            if any(move.is_of_an_argument for move in self._moves[moved:]):
+                model.now.seen.clear()
+                is_stale = True
+            if is_stale:
+                model.forget(model.symbols.values())
+            elif self.culprit is None and trouble:
+                raise trouble
+            elif self.culprit is None:
+                return found
+        raise Unmet
+
+    def _one_pass(self, facts: list[Fact], is_thorough: bool, passes: int, tightens: bool) -> Fact | None:
+        """The last fact that had to be repaired."""
+        model, broken = self.model, None
+        for fact in facts:
+            check, self.culprit = fact.check, fact
+            # The points that a fact about all reals brings in would bring in others, without end.
+            model.is_noting = not fact.clause.is_universal or (
+                is_thorough and passes == 0 and not check.is_sampled
+            )
+            is_tight = model.rng.random() < model.now.mood.tight
+            wants_equality = tightens and is_tight and not passes and self._may_tighten(fact)
+            for binding in check.bindings(is_thorough):
+                if check.holds(binding):
+                    if not (wants_equality and fact.loose < 2):
+                        continue
+                    fact.loose += fact.repairer.repair(binding, True, most_moves=1) is None
+                elif move := fact.repairer.repair(binding, is_tight and passes < 2):
+                    self._moves.append(move)
+                    fact.is_checked = True
+                else:
+                    raise Unmet
+                broken = fact
+        return broken
+
+    def _may_tighten(self, fact: Fact) -> bool:
+        is_solved = fact.clause in fact.plan.owners
+        return fact.clause.core.op in ("<=", ">=") and not is_solved and not fact.clause.is_universal
