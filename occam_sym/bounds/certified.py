@@ -6,18 +6,13 @@ from typing import Any
 
 import mpmath
 
-from occam_sym import reference
 from occam_sym.balls.evaluate import Undecided, Undefined, decide_closed
 from occam_sym.bounds.formula import Formula, bad_value
-from occam_sym.bounds.statement import mirrored_inverse
 from occam_sym.errors import InputError
 from occam_sym.reference import Enclosure
 from occam_sym.reference._arguments import digit_count
-from occam_sym.reference._closed import closed_value
-from occam_sym.reference._exact import exact
-from occam_sym.syntax import parse
+from occam_sym.reference._formulas import between, number_term, value_of
 from occam_sym.terms.binding import replace
-from occam_sym.terms.signature import NUMBER
 from occam_sym.terms.term import Term, as_term, var
 
 _SPARE_DIGITS = 12
@@ -25,15 +20,7 @@ _SPARE_DIGITS = 12
 
 def closed_term(name: str, value: Any) -> Term:
     """A float is its exact binary value. Text is a formula, such as `0.05`, `1/1024` or `2**-100`."""
-    number = None if isinstance(value, bool) else exact(value)
-    if number is not None:
-        size = as_term(number.mantissa)
-        return size * as_term(number.base) ** number.exponent if number.exponent else size
-    try:
-        term = parse(value) if isinstance(value, str) else None
-    except InputError:
-        term = None
-    if term is None or term.free or term.sort != NUMBER:
+    if (term := number_term(value)) is None:
         raise bad_value(name, value, "that is not a finite number")
     return term
 
@@ -64,35 +51,7 @@ def certified_value(formula: Formula, given: Mapping[str, Any], digits: int) -> 
     unknown, condition = formula.least
     ends = _least(unknown, replace(condition, values), digits + _SPARE_DIGITS)
     low, high = (value_of(replace(limit, {unknown: end}), digits + 2) for end in ends)
-    return _between(low, high, digits)
-
-
-def value_of(term: Term, digits: int) -> Enclosure:
-    if (inverse := mirrored_inverse(term)) is not None:
-        return _lower_inverse(inverse, digits)
-    value = closed_value(term, digits)
-    if term.op in ("kl_inv", "Bin_inv"):  # a ball around a number near 1 overhangs it
-        return Enclosure(value.lo, min(value.hi, mpmath.mp.one), digits, value.exact)
-    return value
-
-
-def _lower_inverse(inverse: Term, digits: int) -> Enclosure:
-    """It rises with the rate and with the level, and falls with c."""
-    # The result can be as small as exp(-c/q), so c and q are needed to many more digits.
-    parts = [value_of(part, digits + 60) for part in inverse.args]
-    lows, highs = (
-        [p.exact if p.exact is not None else getattr(p, end) for p in parts] for end in ("lo", "hi")
-    )
-    if inverse.op == "kl_inv":
-        low = reference.kl_inv_lower(lows[0], highs[1], digits=digits)
-        high = reference.kl_inv_lower(highs[0], lows[1], digits=digits)
-    else:
-        low, high = (reference.bin_inv_lower(*ends, digits=digits) for ends in (lows, highs))
-    return _between(low, high, digits)
-
-
-def _between(low: Enclosure, high: Enclosure, digits: int) -> Enclosure:
-    return Enclosure(low.lo, high.hi, digits, low.exact if low.exact == high.exact else None)
+    return between(low, high, digits)
 
 
 def _least(unknown: Term, condition: Term, digits: int) -> tuple[Term, Term]:

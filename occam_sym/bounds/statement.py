@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from occam_sym.terms.term import ONE, Term, all_of, apply
+from occam_sym.terms.term import Term, all_of, apply
 
 Side = Literal["lower", "upper"]
 _SIDES: dict[str, Side] = {"<": "lower", ">": "upper"}
@@ -41,26 +41,3 @@ class Promise:
             return upper[0]
         lower = self.limits["lower"]
         return all_of([lower <= self.subject, *upper]) if upper else apply(">=", self.subject, lower)
-
-
-def mirrored_inverse(term: Term) -> Term | None:
-    """For `1 - kl_inv(1 - q, c)`, `kl_inv(q, c)`; for `1 - Bin_inv(m, m - k, d)`, `Bin_inv(m, k, d)`.
-
-    The lower inverses take these arguments, and keep the digits that subtracting from 1 would lose.
-    """
-    inverse = subtracted(term)
-    if inverse is None or inverse.op not in ("kl_inv", "Bin_inv"):
-        return None
-    if inverse.op == "kl_inv":
-        q = subtracted(inverse.args[0])
-        return None if q is None else inverse.with_args([q, inverse.args[1]])
-    m, right, level = inverse.args
-    k = subtracted(right, m)
-    return None if k is None else inverse.with_args([m, k, level])
-
-
-def subtracted(term: Term, whole: Term = ONE) -> Term | None:
-    """The x of `whole - x`."""
-    if term.op == "add" and len(term.args) == 2 and term.args[0] is whole and term.args[1].op == "neg":
-        return term.args[1].args[0]
-    return None

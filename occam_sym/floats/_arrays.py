@@ -21,7 +21,7 @@ _values_so_far = 0
 
 
 def broadcast(inverse: Inverse, arguments: Sequence[Any]) -> Floats:
-    arrays = [_array(name, value) for name, value in zip(inverse.safer, arguments, strict=True)]
+    arrays = [as_array(name, value) for name, value in zip(inverse.safer, arguments, strict=True)]
     try:
         views = np.broadcast_arrays(*arrays)
     except ValueError:
@@ -48,7 +48,7 @@ def broadcast(inverse: Inverse, arguments: Sequence[Any]) -> Floats:
     return result
 
 
-def _array(name: str, value: Any) -> NDArray[Any]:
+def as_array(name: str, value: Any) -> NDArray[Any]:
     if hasattr(value, "mask") and np.ma.is_masked(value):
         raise InputError(f"{name} has masked entries; fill them or leave them out")
     try:

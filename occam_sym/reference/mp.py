@@ -65,10 +65,8 @@ def _kl_root(q: Mpf, rest: Mpf, c: Mpf) -> Mpf:
     with mp.extraprec(mp.prec):
         while high - low > tolerance:
             u = (low + high) / 2
-            if q < rest:
-                kl = mp.log1p(q * mp.expm1(u)) - q * u
-            else:
-                kl = mp.log1p(rest * mp.expm1(-u)) + rest * u
+            rare, gap = (q, u) if q < rest else (rest, -u)
+            kl = mp.log1p(rare * mp.expm1(gap)) - rare * gap
             low, high = (u, high) if kl < c else (low, u)
     return start + low
 

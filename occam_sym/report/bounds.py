@@ -11,12 +11,13 @@ from itertools import compress, groupby
 from typing import Any
 
 from occam_sym.bounds import typeset
-from occam_sym.bounds.certified import closed_term, value_of
+from occam_sym.bounds.certified import closed_term
 from occam_sym.bounds.comparing import Found
 from occam_sym.bounds.entry import Bound
 from occam_sym.bounds.inputs import INPUTS, listed, ways_to_give
 from occam_sym.bounds.spreadsheet import Sheet
 from occam_sym.latex.writer import tables
+from occam_sym.reference._formulas import value_of
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace
 
