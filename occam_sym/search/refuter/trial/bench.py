@@ -1,5 +1,6 @@
 """Instances are drawn in one mood after another until enough have counted, some have failed, or the work is spent."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from occam_sym.search.refuter.trial.drawing import MOODS
 from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
 from occam_sym.search.refuter.trial.judging import Outcome, judge_of
 from occam_sym.search.refuter.trial.meeting import Meeting
-from occam_sym.search.refuter.trial.model import Instance, Model
+from occam_sym.search.refuter.trial.model import Arguments, Instance, Model, Symbol
 from occam_sym.search.refuter.trial.planning import Plan
 from occam_sym.search.refuter.trial.wording import Failure, failure_of
 from occam_sym.terms.problem import Problem
@@ -20,9 +21,10 @@ from occam_sym.terms.term import Term
 
 WORK = 220_000  # steps of about a ninth of a microsecond
 ENOUGH = 8
-_MOST_COUNTED, _MOST_FAILURES, _MOST_DRAWS, _MOST_NUDGES = 55, 4, 200, 100
+_MOST_COUNTED, _MOST_FAILURES, _MOST_DRAWS, _MOST_NUDGES = 55, 4, 200, 60
+_MOST_CLIMBS, _MET = 4, 1e-6
 _COST_OF_A_DRAW, _COST_OF_CONFIRMING = 250, 3000
-_CLEAR = 1e-5  # a failure that nothing confirms must be by this much
+_CLEAR = 1e-6  # the least relative gap of a failure
 
 _FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, Grown)
 
@@ -160,7 +162,12 @@ class Bench:
         model.spent += _COST_OF_CONFIRMING
         failure = failure_of(self.claim, self.plan, outcome)
         truth = exact_truth(self.claim, self.evaluator)
-        if truth is False or (truth is None and outcome.slack < -_CLEAR - 30 * model.error):
+        left, right = outcome.sides or (0.0, 1.0)
+        gap = abs(left - right)
+        # The facts are met only up to rounding, so even a confirmed failure has to be by more than that.
+        is_exact = not self._choices() or failure.is_tie or self.plan.has_only_ranges
+        is_clear = outcome.slack < -_CLEAR - 30 * model.error and gap > (1e-4 if model.is_blurred else 1e-13)
+        if (truth is False and is_exact) or (not truth and is_clear):
             self.tally.failing.append(
                 (Case(instance, outcome), failure._replace(is_confirmed=truth is False))
             )
@@ -169,27 +176,28 @@ class Bench:
         return outcome._replace(holds=True, is_telling=bool(truth), slack=0.0)
 
     def _narrow(self, end: int, work: int) -> None:
-        """From the instance on which the sides are closest but apart, climbs towards a failure."""
-        model, rng = self.model, self.model.rng
-        apart = [case for case in self.tally.passing.values() if 1e-6 < case.outcome.slack < 1]
-        if not apart:
-            return
-        best, keys = min(apart, key=lambda case: case.outcome.slack), self.plan.behind(symbols_of(self.claim))
-        move: tuple[Any, Any, float] | None = None
-        for _ in range(_MOST_NUDGES):
-            cells = [
-                (s, c)
-                for s, drawn in best.instance.drawn.items()
-                if s.key in keys and not s.longest
-                for c, x in drawn.items()
-                if x and not x - x
+        """From the instances on which the sides are closest but apart, climbs towards a failure."""
+        apart = [case for case in self.tally.passing.values() if _MET < case.outcome.slack < 1]
+        for case in sorted(apart, key=lambda case: case.outcome.slack)[:: 1 + len(apart) // 8][:_MOST_CLIMBS]:
+            self._climb(case, end, work)
+
+    def _climb(self, best: Case, end: int, work: int) -> None:
+        """One value at a time is multiplied, and a change that narrows the gap is made again, but larger."""
+        rng, keys = self.model.rng, self.plan.behind(symbols_of(self.claim))
+        move: tuple[Symbol, Arguments, float] | None = None
+        for turn in range(_MOST_NUDGES):
+            drawn = [(symbol, cells) for symbol, cells in best.instance.drawn.items() if symbol.key in keys]
+            free = [
+                (s, at)
+                for s, cells in drawn
+                if s.longest != 1
+                for at, x in cells.items()
+                if 0 < abs(x) < math.inf
             ]
-            if not cells or model.spent > end or self.tally.failing or best.outcome.slack < 1e-6:
+            if not free or self.model.spent > end or self.tally.failing or best.outcome.slack < _MET:
                 return
-            symbol, cell, factor = move or (
-                *rng.choice(cells),
-                2 ** rng.gauss(0, 1) * rng.choice((1, 1, 1, 1, -1)),
-            )
+            reach = rng.choice((1, 1, 1, 1, -1)) * 2 ** rng.gauss(0, 0.15 if turn % 3 == 2 else 1)
+            symbol, cell, factor = move or (*rng.choice(free), reach)
             instance = best.instance.copy()
             if cell in instance.drawn[symbol]:
                 instance.drawn[symbol][cell] *= factor
@@ -232,7 +240,7 @@ class Bench:
             self.model.load(instance)
             for variant, judge in list(alive.items()):
                 outcome = self.read(judge)
-                if outcome and outcome.slack < -_CLEAR / 100 - 30 * self.model.error:
+                if outcome and outcome.slack < -_CLEAR - 30 * self.model.error:
                     del alive[variant]
                 elif outcome and n < len(self.tally.failing):
                     mended.add(variant)

@@ -16,8 +16,8 @@ from occam_sym.search.refuter.trial.clauses import (
 )
 from occam_sym.search.refuter.trial.domains import Domains, all_hold, ends_of, own_size, scaled
 from occam_sym.search.refuter.trial.evaluation import Bound, Closure
-from occam_sym.search.refuter.trial.floats import Coded, coded, flattened, order, total, whole
-from occam_sym.search.refuter.trial.model import Space, value_or_none
+from occam_sym.search.refuter.trial.floats import Coded, coded, flattened, order, total, value_or_none, whole
+from occam_sym.search.refuter.trial.model import Space
 from occam_sym.terms.binding import body_at, fresh
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms
@@ -61,7 +61,10 @@ class Evaluator(Domains):
             arguments = [part() for part in parts]
             with self._function_of(binder.args[0].name, binder.args[2], bound) as f:
                 value, error = method(f, *arguments)
-            self.model.error = max(self.model.error, error)
+            if abs(value) <= error:
+                self.model.is_blurred |= error > 0
+                return 0.0
+            self.model.error = max(self.model.error, error / abs(value))
             return float(value)
 
         return run

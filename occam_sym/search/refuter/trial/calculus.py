@@ -1,22 +1,24 @@
-"""Integrals, series, derivatives and suprema by numerical methods. Each gives a value and its relative error."""
+"""Integrals, series, derivatives and suprema by numerical methods. Each gives a value and its error."""
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
-from occam_sym.search.refuter.trial.floats import NO_VALUE
+from occam_sym.search.refuter.trial.floats import NO_VALUE, value_or_none
 
 Function = Callable[[float], float]
 Estimate = tuple[float, float]
 
 _DOUBLINGS = (8, 16, 32, 64, 128, 256)
+_FEWEST_TERMS = 32
 _FAR = 1e7
 
 
 def _estimate(value: float, error: float, size: float) -> Estimate:
     if not (math.isfinite(value) and error <= 1e-3 * size):
         raise ArithmeticError("the method does not converge")
-    return (0.0, 0.0) if abs(value) <= error else (value, error / abs(value))
+    return value, error
 
 
 def integral(f: Function, low: float, high: float) -> Estimate:
@@ -52,7 +54,9 @@ def series(f: Function, first: int) -> Estimate:
         found, start = found + sum(terms), end
         sums.append(found)
         sizes.append(sum(map(abs, terms)))
-        if len(sizes) > 1 and sum(map(abs, terms[-4:])) <= 1e-14 * sum(sizes):
+        last, before = sum(map(abs, terms[-4:])), sum(map(abs, terms[-8:-4]))
+        is_over = count >= _FEWEST_TERMS and last <= min(1e-14 * sum(sizes), before)
+        if is_over and abs(value_or_none(partial(f, 3.0 * end)) or 0.0) <= last:
             return _estimate(found, 1e-13 * sum(sizes), sum(sizes))
     if sizes[-1] > 0.8 * sizes[-2]:
         raise ArithmeticError("the series does not converge")

@@ -8,8 +8,8 @@ from occam_sym.search.refuter.trial.chance import sample_space
 from occam_sym.search.refuter.trial.clauses import UNKNOWNS, shape_of, slot_of, symbol_key
 from occam_sym.search.refuter.trial.drawing import Room, draw
 from occam_sym.search.refuter.trial.evaluation import Bound, Closure, Compiler
-from occam_sym.search.refuter.trial.floats import Coded, Unsupported, coded, is_whole, whole
-from occam_sym.search.refuter.trial.model import Arguments, Model, Space, value_or_none
+from occam_sym.search.refuter.trial.floats import Coded, Unsupported, coded, is_whole, value_or_none, whole
+from occam_sym.search.refuter.trial.model import Arguments, Model, Space
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import SAMPLE, Term, apply, subterms, var
 

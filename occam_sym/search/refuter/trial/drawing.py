@@ -102,9 +102,9 @@ def draw_small(room: Room, mood: Mood, longest: int, rng: Random) -> float:
     low = max(room.low, 1.0) if room.high >= 1 else max(room.low, room.high - 2)
     if room.high <= low + 6:
         return float(rng.randint(int(low), int(room.high)))
-    if longest > mood.size and mood.spread:
+    if longest > mood.size > 1 and mood.spread:
         return low + int(longest ** rng.random())
-    return max(low, mood.size - 1) + (low < mood.size) + (rng.random() < 0.25 and not mood.is_simple)
+    return max(low, mood.size) + (rng.random() < 0.25 and not mood.is_simple)
 
 
 def _short(x: float, unit: float) -> float:

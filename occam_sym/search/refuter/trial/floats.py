@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from flint import arb, fmpq
 
@@ -67,6 +68,13 @@ def order(x: float, y: float, tie: float = TIE) -> int:
 def total(terms: Sequence[float]) -> float:
     found = sum(terms)
     return 0.0 if not terms or abs(found) < CANCELLED * max(map(abs, terms)) else found
+
+
+def value_or_none(run: Callable[[], Any]) -> Any:
+    try:
+        return run()
+    except NO_VALUE:
+        return None
 
 
 def rational(x: float) -> fmpq:

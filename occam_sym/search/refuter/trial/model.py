@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Protocol
 
 from occam_sym.search.refuter.trial.drawing import MOODS, Formula, Mood, Room, draw, draw_small
-from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork
+from occam_sym.search.refuter.trial.floats import TooMuchWork
 from occam_sym.terms.term import Term
 
 Arguments = tuple[float, ...]
@@ -128,6 +128,12 @@ class Symbol:
             return self.landmark
         if mood.is_alike and cells and self.cell_of is None and rng.random() < 0.9:
             return next(iter(cells.values()))
+        if mood.is_alike and not cells and now.drawn and rng.random() < 0.5:
+            near = next(iter(rng.choice(list(now.drawn.values())).values()), math.nan) * rng.choice(
+                (1, 0.97, 1.1)
+            )
+            if room.low < near < room.high:
+                return near
         if self not in now.scales:
             now.scales[self] = mood.scale * 10 ** max(-3.0, min(3.0, rng.gauss(0, mood.spread)))
         return draw(room, mood, now.scales[self], rng)
@@ -146,6 +152,7 @@ class Model:
         self.is_noting = True
         self.asked: dict[Symbol, int] = {}  # how many uses each had when a quantifier first asked for them
         self.error = 0.0  # the largest relative error of a numerical method
+        self.is_blurred = False  # whether a numerical method could not tell a value from 0
         self.is_sampled = False  # whether a few points have stood in for an infinite domain
 
     def symbol(self, key: str, name: str = "") -> Symbol:
@@ -164,17 +171,10 @@ class Model:
         return {key[2:]: space for key, space in known if key[:2] == (domain.op, domain.name)}
 
     def load(self, instance: Instance) -> None:
-        self.now, self.error, self.is_sampled = instance, 0.0, False
+        self.now, self.error, self.is_blurred, self.is_sampled = instance, 0.0, False, False
         self.forget(self.symbols.values())
 
     def forget(self, symbols: Iterable[Symbol]) -> None:
         self.memo.clear()
         for symbol in symbols:
             symbol.values.clear()
-
-
-def value_or_none(run: Callable[[], Any]) -> Any:
-    try:
-        return run()
-    except NO_VALUE:
-        return None

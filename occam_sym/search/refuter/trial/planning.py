@@ -59,6 +59,7 @@ class Plan:
         self.arguments = self.behind(arguments_in(*claims, *(clause.core for clause in clauses)))
         self.built_in = [clause for clause in clauses if self._is_built_in(clause)]
         self.checked = [clause for clause in clauses if clause not in self.built_in]
+        self.has_only_ranges = not self.checked and all(target.is_constant for target in self.owners.values())
 
     def _assign_all(self, claims: Sequence[Term], clauses: list[Clause]) -> None:
         for clause in clauses:

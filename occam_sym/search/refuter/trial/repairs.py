@@ -13,14 +13,15 @@ from occam_sym.search.refuter.trial.checks import Binding, Check
 from occam_sym.search.refuter.trial.clauses import arguments_in, is_only_an_index
 from occam_sym.search.refuter.trial.domains import family_of, scaled
 from occam_sym.search.refuter.trial.drawing import Formula
-from occam_sym.search.refuter.trial.floats import NO_VALUE, Coded
-from occam_sym.search.refuter.trial.model import Symbol, value_or_none
+from occam_sym.search.refuter.trial.floats import NO_VALUE, Coded, total, value_or_none
+from occam_sym.search.refuter.trial.model import Symbol
 from occam_sym.search.refuter.trial.planning import Plan
 from occam_sym.terms.term import SAMPLE, Term, subterms
 
 Way = Literal["scale", "shift", "one", "redraw"]
 
 _MOST_MOVES = 4
+_FARTHEST = 1e4  # a value that is moved further swamps the others, and meets a fact by rounding
 _DIRECTIONS = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}
 
 
@@ -148,7 +149,9 @@ class Repairer:
             if way == "scale":
                 handle.put([scaled(x, s) for x in values])
             else:
-                handle.put([x + s if way == "shift" or n == chosen else x for n, x in enumerate(values)])
+                handle.put(
+                    [total([x, s]) if way == "shift" or n == chosen else x for n, x in enumerate(values)]
+                )
             self.model.spend(self.check.cost + 20)
             self.model.bound.update(binding)
             x: float = left()
@@ -172,7 +175,7 @@ class Repairer:
         except NO_VALUE:
             return False
         is_collapsed = way == "scale" and abs(end) < 1e-4 and size < 1e-6 * abs(first)
-        return not is_collapsed and self.check.holds(binding)
+        return not is_collapsed and abs(end) < _FARTHEST * abs(step) and self.check.holds(binding)
 
     def _handle(self, move: Move, binding: Binding) -> _Handle | None:
         if isinstance(move.subject, Term):
