@@ -28,7 +28,7 @@ Json = dict[str, Any]
 @dataclass(frozen=True)
 class Verified:
     problem: Problem
-    axioms: tuple[str, ...]  # with `mean_value`, the one rule that is a theorem of analysis
+    axioms: tuple[str, ...]  # with the rules of calculus, which are theorems of analysis
     lemmas: tuple[str, ...]
     polynomial_steps: tuple[str, ...]  # each an SMT-LIB problem that z3 found unsatisfiable
 

@@ -2,8 +2,19 @@
 
 from occam_sym.kernel.theorem import Sequent, Theorem, require, rule
 from occam_sym.terms.binding import body_at, canonical, replace, same, substitute
-from occam_sym.terms.signature import FORMULA
-from occam_sym.terms.term import LINE, REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts, unrestricted
+from occam_sym.terms.signature import BINDERS, FORMULA
+from occam_sym.terms.term import (
+    LINE,
+    REALS,
+    SAMPLE,
+    TRUE,
+    Term,
+    all_of,
+    apply,
+    conjuncts,
+    subterms,
+    unrestricted,
+)
 
 
 @rule("f")
@@ -104,6 +115,22 @@ def specialise(theorem: Theorem, point: Term) -> Term:
     require(theorem.conclusion.op == "ForAll", "specialise: not a universal statement")
     inside, body = membership(point, theorem.conclusion.args[1]), body_at(theorem.conclusion, point)
     return body if inside is TRUE else apply("Implies", inside, body)
+
+
+@rule("[nf]sT")
+def rebind(term: Term, op: str, everywhere: Theorem) -> Term:
+    """`term` equals itself with a new body for the binder `op`, if the two bodies agree on its whole domain."""
+    require(everywhere.conclusion.op == "ForAll", "rebind: not a universal statement")
+    x, domain, agreement = everywhere.conclusion.args
+    require(op in BINDERS and agreement.op in ("==", "Equivalent"), "rebind: not an equation between bodies")
+    old, new = (Term(op, [x, domain, body]) for body in agreement.args)
+    found = [part for part in subterms(term) if part.op == op and same(part, old)]
+    return _equation(term, replace(term, dict.fromkeys(found, new)))
+
+
+@rule("nd")
+def member(point: Term, domain: Term) -> Term:
+    return apply("Equivalent", apply("In", point, domain), membership(point, domain))
 
 
 @rule("d")

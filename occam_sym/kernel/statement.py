@@ -65,6 +65,6 @@ def check_citations(theorem: Theorem, lemmas: Mapping[str, Term]) -> None:
 
 
 def axioms_behind(steps: Iterable[Theorem]) -> list[str]:
-    """The axioms that these steps use. The mean value theorem counts as one, though it is a rule."""
-    used = (step for step in steps if step.rule in ("axiom", "mean_value"))
+    """The axioms that these steps use. The rules of calculus count too, being theorems of analysis."""
+    used = (s for s in steps if s.rule in ("axiom", "mean_value", "differentiate", "antiderivative"))
     return sorted({step.args[0] if step.rule == "axiom" else step.rule for step in used})

@@ -94,7 +94,7 @@ class Reader:
             return self._series(type(x), x.function, x.limits, bound, depth)
         if isinstance(x, Construct):
             return self._construct(x, inner)
-        if type(x) in _CALLS:
+        if type(x) in _CALLS and not isinstance(x, sympy.gamma):
             return build_call(_CALLS[type(x)], [inner(a) for a in x.args])
         if isinstance(x, sympy.Basic) and not x.args and x in _CONSTANTS:
             return _CONSTANTS[x]
@@ -235,8 +235,9 @@ def _rarer(x: Any, inner: Callable[..., Term]) -> Term:
     if isinstance(x, sympy.ITE):
         condition, then, otherwise = map(inner, x.args)
         return apply("And", apply("Implies", condition, then), apply("Or", condition, otherwise))
-    if isinstance(x, sympy.gamma) and x.args[0].is_integer:
-        return apply("factorial", inner(x.args[0] - 1))
+    if isinstance(x, sympy.gamma):
+        [u] = x.args
+        return apply("factorial", inner(u - 1)) if u.is_integer else apply("Gamma", inner(u))
     if name in _REWRITTEN and type(x).__module__ == "sympy.codegen.cfunctions":
         return inner(x.rewrite(_REWRITTEN[name], deep=False))
     if x is S.NaN or x is S.ComplexInfinity or x is S.ImaginaryUnit:

@@ -1,18 +1,20 @@
 """The wider language of axioms and lemmas, which speak of any formula and any domain.
 
 `Holds(P, x)` is any formula in x, and `F[x]` any term. `(x, D)` is x in any domain; `Sample` and `Reals` are
-those two. `Sum(F[x], (x, D))` is an expectation when D is a probability measure. `Random(X[s], s)` is X as a
-function of the sample point s.
+those two, and `Line` is the reals with Lebesgue measure. `Sum(F[x], (x, D))` is an expectation when D is a
+probability measure. `Random(X[s], s)` is X as a function of the sample point s.
 """
 
 from collections.abc import Sequence
 
 from occam_sym.syntax.calls import Item, build_call
 from occam_sym.syntax.grammar import read
-from occam_sym.terms.term import CLASS, REALS, SAMPLE, Term
+from occam_sym.terms.signature import DOMAIN
+from occam_sym.terms.term import CLASS, LINE, REALS, SAMPLE, Term
 
-_NAMED_DOMAINS = {"Sample": SAMPLE, "Reals": REALS, "Class": CLASS}
+_NAMED_DOMAINS = {"Sample": SAMPLE, "Reals": REALS, "Class": CLASS, "Line": LINE}
 _BODY_FIRST = {"Sum": "integral", "Integrable": "Integrable", "Pr": "Pr"}
+_BODY_FIRST |= {name: name for name in ("Sup", "Inf", "HasSup", "HasInf")}
 
 
 def parse_schema(text: str, name: str = "") -> Term:
@@ -20,6 +22,8 @@ def parse_schema(text: str, name: str = "") -> Term:
 
 
 def _domain(symbol: Term) -> Term:
+    if symbol.sort == DOMAIN:
+        return symbol
     if symbol.op == "call" and symbol.name == "Measure":
         return Term("measure", symbol.args[0].args, symbol.args[0].name)
     return _NAMED_DOMAINS.get(symbol.name) or Term("domain", name=symbol.name)
@@ -40,6 +44,10 @@ def _build(name: str, args: Sequence[Item]) -> Term:
             return Term(name, terms)
         case (("ForAll" | "Exists"), [(Term() as x, Term() as symbol), Term() as body]):
             return Term(name, [x, _domain(symbol), body])
+        case "Where", [(Term() as x, Term() as symbol), Term() as body]:
+            return Term("where", [x, _domain(symbol), body])
+        case "In", [Term() as point, Term() as symbol]:
+            return Term(name, [point, _domain(symbol)])
         case _, [Term() as body, (Term() as x, Term() as symbol)] if name in _BODY_FIRST:
             return Term(_BODY_FIRST[name], [x, _domain(symbol), body])
     return build_call(name, args)

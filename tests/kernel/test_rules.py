@@ -35,6 +35,7 @@ def domain(limits):
 
 RANGE, REALS, CLASS, P = map(domain, ["(_, 1, n)", "Reals", "Class", "(_, Measure(P))"])
 ANY = Term("domain", name="D")
+INSIDE = "ForAll((x, Reals), Implies(a < x < b, "
 
 # The rule with its arguments, the conclusion, and the hypotheses.
 USES = [
@@ -103,6 +104,23 @@ USES = [
     ),
     (("domain_kind", P), "Probability(Measure(P))", []),
     (("domain_kind", CLASS), "Countable(Class)", []),
+    (("member", "x", RANGE), "Equivalent(In(x, Range(1, n)), And(Integer(x), 1 <= x, x <= n))", []),
+    (
+        ("rebind", "Sup(f[y], (y, D))", {"Sup"}, ["ForAll((x, D), f[x] == x)"]),
+        "Sup(f[y], (y, D)) == Sup(x, (x, D))",
+        ["ForAll((x, D), f[x] == x)"],
+    ),
+    (
+        ("differentiate", t("Derivative(log(x), x)").args[0], "a"),
+        "Implies(a > 0, And(Differentiable(log(x), x, a), Derivative(log(x), x, a) == 1/a))",
+        [],
+    ),
+    (
+        ("antiderivative", "Integral(1, (x, a, b))", "x"),
+        f"Implies(And(a <= b, {INSIDE}1 == 1)), Or(Integrable(1, (x, Interval(a, b))), {INSIDE}1 >= 0)),"
+        f" {INSIDE}1 <= 0)))), And(Integrable(1, (x, Interval(a, b))), Integral(1, (x, a, b)) == b - a))",
+        [],
+    ),
     (
         ("identity", "(x**2 - 1)/(x - 1)", "x + 1", ["x - 1 > 0"]),
         "(x**2 - 1)/(x - 1) == x + 1",
@@ -150,6 +168,13 @@ MISUSES = [
     (("detach", ("specialise", ["ForAll((h, Measure(P)), h > 0)"], "0")), "premise is missing"),
     (("detach", ("specialise", ["ForAll(h, w(h) > 0)"], "0")), "premise is missing"),
     (("domain_kind", REALS), "nothing is known"),
+    (("member", "x", "y"), "wrong arguments"),
+    (("rebind", "x", {"Sup"}, ["ForAll((i, D), f[i] <= c)"]), "not an equation"),
+    (("rebind", "x", {"Sup"}, ["Exists((i, D), f[i] == c)"]), "not a universal"),
+    (("rebind", "x", {"ForAll"}, ["ForAll((i, D), f[i] == c)"]), "wrong arguments"),
+    (("antiderivative", "Sum(x, (x, 0, 1))", "x**2/2"), "no interval"),
+    (("antiderivative", "Integral(x, (x, 0, x))", "x**2/2"), "ends depend"),
+    (("differentiate", "Random(s, s)", "x"), "not a function over the reals"),
     (("domain_kind", ANY), "nothing is known"),
     (("identity", "x/x", "1"), "sides differ"),
     (("identity", "x*x**-1", "1"), "sides differ"),
@@ -190,7 +215,7 @@ MISUSES = [
     (("mean_value", "x", "x", "0", "1", {"=="}), "unknown relation"),
     *(
         (("mean_value", f, "x", "0", "1", {">="}), "no derivative")
-        for f in ("floor(x)", "abs(x)", "F[x]", "Bin(x, 1, x)", "Sum(x, (i, 1, 2))")
+        for f in ("floor(x)", "abs(x)", "F[x]", "Bin(x, 1, x)", "Product(x, (i, 1, n))")
     ),
 ]
 

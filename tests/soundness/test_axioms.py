@@ -16,6 +16,7 @@ from occam_sym.syntax.schemas import parse_schema
 from occam_sym.terms.binding import body_at, substitute
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import CLASS, SAMPLE, ZERO, Term, apply, as_term, conjuncts, subterms, var
+from tests.soundness.test_analysis import DISCRETE, SMOOTH
 
 DOMAINS = (CLASS, Term("measure", name="Q"), apply("range", 1, var("size")))
 
@@ -47,7 +48,10 @@ CUT_SHORT = ["induction", "series_bounded"]
 OF_A_LIMIT = ["archimedes", "stirling_limit"]
 
 
-@pytest.mark.parametrize("name", sorted(AXIOMS.keys() - {*OF_THE_SAMPLE, *SERIES, *CUT_SHORT, *OF_A_LIMIT}))
+ELSEWHERE = {*OF_THE_SAMPLE, *SERIES, *CUT_SHORT, *OF_A_LIMIT, *DISCRETE, *SMOOTH}
+
+
+@pytest.mark.parametrize("name", sorted(AXIOMS.keys() - ELSEWHERE))
 def test_an_axiom_has_no_small_counterexample_and_its_opposite_has_one(name):
     premises, conclusion = parts(name)
     assert counterexamples(parse_schema(AXIOMS[name])) == []

@@ -41,12 +41,12 @@ def test_an_assumption_that_fails_at_an_index_in_use_proves_nothing(claim, assum
 @pytest.mark.parametrize(
     ("claim", "complaint"),
     [
-        ("Expect(sin(x), x, Q) <= 1", "sin is not supported"),
+        ("Expect(tan(x), x, Q) <= 1", "tan is not supported"),
         ("Expect(ReLU(x), x, Q) >= 0", "ReLU is not supported"),
         ("Expect(Exp(x), x, Q) > 0", "write exp"),
         ("exp[x] > 0", r"write exp\(...\)"),
         ("Sum(Log[i], (i, 1, n)) >= 0", r"write log\(...\)"),
-        ("cos[x] <= 1", "cos is not supported"),
+        ("cos[x] <= 1", "write cos"),
         ("E[X**2] >= E[X]**2", "Expect"),
         ("eˣ > 0", "unexpected"),
         ("pᵏ <= 1", "unexpected"),

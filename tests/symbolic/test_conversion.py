@@ -174,7 +174,7 @@ def deep():
     ("build", "message"),
     [
         (lambda: "__import__('os')", "neither a number"),
-        (lambda: sympy.sin(x), "sin has no counterpart"),
+        (lambda: sympy.tan(x), "tan has no counterpart"),
         (lambda: x + sympy.I, "not a real number"),
         (lambda: x + Symbol("x", positive=True), "both called x"),
         (lambda: Symbol("n", prime=True), "prime"),
