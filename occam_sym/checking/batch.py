@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,19 @@ from occam_sym.checking.steps import Step, unread
 from occam_sym.checking.workers import Workers
 from occam_sym.errors import InputError
 from occam_sym.files import read_text
-from occam_sym.syntax import read_problem
+from occam_sym.syntax import parse, read_problem
 from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import FORMULA
+
+# The keys that are read, each with the other words that people use for it.
+_OTHER_WORDS = {
+    "claim": "claims",
+    "assume": "assum(e[sd]|ing|ptions?)|givens?|hyps?|hypothes[ie]s|premises?|(side|pre)?conditions?|constraints?"
+    "|where|if|when|suppose|suchthat|subjectto|requires|facts",
+    "integer": "ints?|integers|(int|integer)var(iable)?s|naturals?",
+    "vars": "var|variables?|types|domains|ranges|positive|nonnegative",
+    "random": "randoms|randomvar(iable)?s?|rvs?|laws?|distributions?",
+}
 
 
 @dataclass(frozen=True)
@@ -70,13 +82,31 @@ def _object(text: str) -> dict[str, Any]:
     return fields
 
 
+def _check_keys(fields: dict[str, Any]) -> None:
+    """Other fields are the user's own notes, but a claim must not lose its assumptions to another word for them."""
+    for key, value in fields.items():
+        is_note = key not in _OTHER_WORDS and value and isinstance(value, str | list | dict)
+        if is_note and (meant := _meant_by(key, value)):
+            raise InputError(f'write "{meant}", not "{key}"; a note of your own needs another name or form')
+
+
+def _meant_by(key: str, value: Any) -> str | None:
+    word = re.sub("[^a-z]", "", key[:100].lower())
+    for meant, others in _OTHER_WORDS.items():
+        if re.fullmatch(others, word) or get_close_matches(word, [meant], cutoff=0.85):
+            return meant
+    return "assume" if isinstance(value, list) and all(map(_is_comparison, value)) else None
+
+
+def _is_comparison(text: Any) -> bool:
+    try:
+        return isinstance(text, str) and parse(text).sort == FORMULA and bool(parse(text).free)
+    except InputError:
+        return False
+
+
 def _problem(fields: dict[str, Any]) -> Problem:
-    for key in fields:  # other fields are ignored, but a claim must not lose its assumptions to a misspelling
-        meant = {"assumption": "assume", "assumptions": "assume", "variables": "vars"}.get(
-            key.lower(), key.lower()
-        )
-        if meant in ("assume", "vars", "random", "claim") and meant not in fields:
-            raise InputError(f'write "{meant}", not "{key}"')
+    _check_keys(fields)
     if not isinstance(fields.get("claim"), str):
         raise InputError('"claim" is missing, or is not text')
     kinds, random = fields.get("vars") or {}, fields.get("random")
@@ -87,6 +117,7 @@ def _problem(fields: dict[str, Any]) -> Problem:
     if isinstance(random, dict):
         random = [f"{name} ~ {law}" if law else name for name, law in random.items()]
     integers = [name for name, kind in kinds.items() if kind.lower() == "integer"]
+    integers += _texts("integer", fields.get("integer"))
     return read_problem(
         fields["claim"], _texts("assume", fields.get("assume")), integers, _texts("random", random)
     )

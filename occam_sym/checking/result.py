@@ -9,6 +9,7 @@ from typing import Any, Literal
 from occam_sym.errors import InputError
 from occam_sym.files import write_text
 from occam_sym.syntax.printing import random_names, show, show_law
+from occam_sym.terms.declarations import fixed_under_means
 from occam_sym.terms.problem import Problem
 
 Verdict = Literal["proved", "refuted", "conditional", "unknown", "assumed", "unread"]
@@ -35,9 +36,15 @@ class Result:
         """The declarations and assumptions as they were understood, in plain text."""
         return givens(self.problem) if self.problem else ()
 
+    @property
+    def fixed(self) -> tuple[str, ...]:
+        """What stands under a mean or a probability of the claim, and was taken not to vary there."""
+        return tuple(fixed_under_means(self.problem)) if self.problem else ()
+
     def findings(self) -> list[tuple[str, str]]:
         """What a person needs beside the verdict, each with a word that introduces it."""
         rows = [
+            ("taken as fixed", ", ".join(self.fixed)),
             ("at", ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())),
             ("sides", " against ".join(self.sides or ())),
             ("needs", ", ".join(self.conditions)),

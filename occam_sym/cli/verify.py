@@ -50,6 +50,7 @@ def command(
     from occam_sym.kernel.certificate import Verified
     from occam_sym.report import json_lines, terminal
     from occam_sym.syntax import show
+    from occam_sym.terms.declarations import fixed_under_means
 
     if deep:
         replay.require_cvc5()
@@ -62,6 +63,7 @@ def command(
                 "verdict": "accepted",
                 "reading": show(outcome.problem.claim),
                 "given": givens(outcome.problem),
+                "fixed": fixed_under_means(outcome.problem),
                 "axioms": outcome.axioms,
                 "lemmas": outcome.lemmas,
                 "polynomial_steps": len(scripts),
@@ -96,6 +98,7 @@ def _findings(record: dict[str, Any]) -> list[tuple[str, str]]:
     return [
         ("in full", _in_lines(reading) if len(reading) > _LINE else ""),
         ("given", _in_lines("; ".join(record.get("given", ())))),
+        ("taken as fixed", _in_lines(", ".join(record.get("fixed", ())))),
         ("axioms", ", ".join(record.get("axioms", ()))),
         ("lemmas, replayed too", ", ".join(record.get("lemmas", ()))),
         ("z3", f"vouches for {steps} polynomial step{'s' * (steps != 1)}" if steps else ""),

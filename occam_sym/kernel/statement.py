@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from occam_sym.kernel.meaning import asserted, binomial_range, defined, meaning
 from occam_sym.kernel.theorem import Theorem, require
-from occam_sym.terms.binding import canonical, same
+from occam_sym.terms.binding import body_at, canonical, fresh, replace, same
 from occam_sym.terms.problem import Law, Problem
-from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import OUTCOME, REALS, SAMPLE, Term, all_of, apply, conjuncts, subterms, var
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
+from occam_sym.terms.term import OUTCOME, REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts, subterms, var
 
 
 def hypotheses(problem: Problem) -> list[Term]:
@@ -19,10 +19,46 @@ def hypotheses(problem: Problem) -> list[Term]:
     return list(dict.fromkeys(part for formula in given for part in conjuncts(formula)))
 
 
-def goal(problem: Problem) -> Term:
+def goal(problem: Problem, *, at_every_index: bool = False) -> Term:
+    """The claim is defined and true, and the laws that it uses have their parameters in range.
+
+    `k[n] ~ Binomial(n, p)` is a law only at some n, so that is asked where the claim uses `k[n]`.
+    """
     used = {t.name for t in subterms(problem.claim) if t.op in FREE_FUNCTIONS}
-    in_range = [_for_each_index(law, _in_range(law)) for law in problem.laws if law.variable.name in used]
+    in_range = [
+        _in_range_where_used(law, problem.claim)
+        if _varies_with_a_number(law) and not at_every_index
+        else _for_each_index(law, _in_range(law))
+        for law in problem.laws
+        if law.variable.name in used
+    ]
     return all_of(conjuncts(all_of([*in_range, asserted(problem.claim)])))
+
+
+def _varies_with_a_number(law: Law) -> bool:
+    return any(domain is REALS and i.name in law.trials.free | law.rate.free for i, domain in law.indices)
+
+
+def _in_range_where_used(law: Law, term: Term) -> Term:
+    parameters = (law.trials.free | law.rate.free) - law.variable.free
+    if term.op in BINDERS and term.args[0].name in parameters:  # the law's own variable is another
+        other = fresh(term.args[0].name, parameters | term.args[2].free)
+        term = term.with_args([other, term.args[1], body_at(term, other)])
+    parts = [_in_range_where_used(law, arg) for arg in term.args]
+    if term.op == law.variable.op and term.name == law.variable.name:
+        at = {index: meaning(arg) for (index, _), arg in zip(law.indices, term.args[:-1], strict=True)}
+        parts.append(replace(_in_range(law), at))
+    elif term.op in BINDERS and parts[2] is not TRUE:
+        variable, domain, _ = term.args
+        if variable is not OUTCOME or OUTCOME.name in parts[2].free:
+            parts[2] = Term("ForAll", [variable, meaning(domain), parts[2]])
+    elif term.op in ("And", "Implies"):  # these guard from left to right
+        for n, part in enumerate(parts):
+            guards = [
+                meaning(a) for a in term.args[:n] if SAMPLE not in subterms(a) and OUTCOME.name not in a.free
+            ]
+            parts[n] = apply("Implies", all_of(guards), part) if guards and part is not TRUE else part
+    return all_of(dict.fromkeys(piece for part in parts for piece in conjuncts(part)))
 
 
 def _in_range(law: Law) -> Term:
@@ -50,7 +86,11 @@ def _integer_symbols(problem: Problem) -> list[Term]:
 
 def accept(problem: Problem, theorem: Theorem, lemmas: Mapping[str, Term]) -> None:
     """Raise `Rejected` unless `theorem` settles `problem`, citing only the proved `lemmas`."""
-    require(same(theorem.conclusion, goal(problem)), "the proof is of another statement")
+    goals = (
+        goal(problem),
+        goal(problem, at_every_index=True),
+    )  # stored certificates may prove the stronger one
+    require(any(same(theorem.conclusion, one) for one in goals), "the proof is of another statement")
     require(
         theorem.hypotheses <= set(map(canonical, hypotheses(problem))), "the proof assumes more than is given"
     )

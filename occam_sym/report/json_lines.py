@@ -12,6 +12,7 @@ def result_record(result: Result) -> dict[str, Any]:
         "verdict": result.verdict,
         "reading": result.reading,
         "given": result.given,
+        "fixed": result.fixed,
         "witness": result.witness,
         "sides": result.sides,
         "conditions": result.conditions,

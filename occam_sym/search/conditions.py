@@ -14,9 +14,8 @@ from occam_sym.terms.term import Term, apply, conjuncts
 
 def requirements(problem: Problem) -> list[Term]:
     """The laws' ranges, then the claim's own conditions, inner ones first."""
-    trivial = apply("Implies", Term("False"), problem.claim)
-    of_claim = conjuncts(goal(replace(problem, claim=trivial, laws=())))
-    of_laws = [part for part in conjuncts(goal(replace(problem, claim=trivial))) if part not in of_claim]
+    of_claim = conjuncts(goal(replace(problem, laws=())))
+    of_laws = [part for part in conjuncts(goal(problem)) if part not in of_claim]
     found = dict.fromkeys(piece for part in [*of_laws, defined(problem.claim)] for piece in _pieces(part))
     # Once X is integrable, so is c*X: the smaller comes first, and spares the user the larger.
     return sorted(found, key=lambda piece: piece.size if "Integrable" in names(piece) else 0)

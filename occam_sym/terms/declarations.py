@@ -26,7 +26,12 @@ from occam_sym.terms.term import (
 MAX_DEPTH = 100
 MAX_SIZE = 20_000
 
-_TOTAL = frozenset({*RELATIONS, "And", "Or", "Not", "Implies", "Integer", "var", "add", "neg", "mul", "abs"})
+# The operators that are defined wherever their arguments are.
+_TOTAL = frozenset(
+    {*RELATIONS, "And", "Or", "Not", "Implies", "Equivalent", "ForAll", "Exists", "Integer", "Indicator"}
+    | {"var", "add", "neg", "mul", "abs", "min", "max", "floor", "ceil", "exp", "cosh", "sinh", "tanh"}
+)
+_MEANS = ("integral", "Pr")
 
 
 @dataclass(frozen=True)
@@ -63,11 +68,19 @@ def build_problem(
             raise source.error("this is a number, not a statement: compare it with something")
     scope = _Scope(claim, assumptions, random)
     formula, *assumed = map(scope.statement, (claim, *assumptions))
-    limits = [part for a in assumed for part in conjuncts(scope.closed(a)) if scope.is_limit(part)]
+    integers = frozenset(integers)
+    # That an index is an integer is a limit too. It burdens the search, so it is left out where it says nothing.
+    whole = frozenset[str]() if _has_whole_subscripts([formula, *assumed], integers) else integers
+    limits = {
+        part: source
+        for source, assumption in zip(assumptions, assumed, strict=True)
+        for part in conjuncts(scope.closed(assumption, {}, frozenset()))
+        if part.free & scope.numeric_indices
+    }
     return Problem(
-        scope.closed(formula),
-        tuple(scope.closed(a, limits) for a in assumed),
-        frozenset(integers),
+        scope.closed(formula, limits, whole),
+        tuple(scope.closed(a, limits, whole) for a in assumed),
+        integers,
         tuple(scope.law(d.variable, *d.binomial) for d in random if d.binomial),
     )
 
@@ -77,6 +90,50 @@ def check_size(source: Source) -> None:
         raise source.error(f"nested more than {MAX_DEPTH} deep")
     if source.term.size > MAX_SIZE:
         raise source.error(f"more than {MAX_SIZE:,} symbols in one formula")
+
+
+def fixed_under_means(problem: Problem) -> list[str]:
+    """The names under the claim's means and probabilities that do not vary there. A law shows its own parameters."""
+    names = set()
+    for mean in subterms(problem.claim):
+        if mean.op in _MEANS and mean.args[1].op == "measure":
+            variable, domain, body = mean.args
+            names |= (body.free & problem.claim.free) - {variable.name}
+            names |= {
+                t.name
+                for t in subterms(body)
+                if t.op in FREE_FUNCTIONS
+                and OUTCOME not in t.args
+                and (domain is SAMPLE or variable.name not in t.free)
+            }
+    parameters = subterms(*(term for law in problem.laws for term in (law.trials, law.rate)))
+    return sorted(names - {t.name for t in parameters})
+
+
+def _has_whole_subscripts(formulas: Sequence[Term], integers: frozenset[str]) -> bool:
+    """The first of the formulas is the claim, whose free variables are no counters."""
+    bound = bound_over(*formulas)
+    counters = {variable.name for variable, domain in bound if domain.op in ("range", "from", "class")}
+    others = {variable.name for variable, domain in bound if domain.op not in ("range", "from", "class")}
+    names = (integers - others) | (counters - others - formulas[0].free)
+
+    def is_whole(term: Term) -> bool:
+        if term.op in ("add", "neg", "mul"):
+            return all(map(is_whole, term.args))
+        value = rational_value(term)
+        return term.name in names or is_outcome(term) or (value is not None and value.denominator == 1)
+
+    return all(is_whole(index) for t in subterms(*formulas) if t.op == "item" for index in t.args)
+
+
+def _is_total(term: Term) -> bool:
+    """Whether it is defined wherever its arguments are."""
+    if term.op == "div":
+        return bool(rational_value(term.args[1]))
+    if term.op == "pow":
+        base, exponent = map(rational_value, term.args)
+        return (base is not None and base > 0) or (exponent is not None and exponent == abs(int(exponent)))
+    return term.op in _TOTAL or term.op in FREE_FUNCTIONS
 
 
 class _Scope:
@@ -100,8 +157,7 @@ class _Scope:
             if domain.op == "measure" and domain is not SAMPLE:
                 self.indices[variable.name] = REALS
         self.indices |= {variable.name: CLASS for variable, domain in bound if domain is CLASS}
-        drawn = {variable.name for variable, domain in bound if domain.op == "measure"}
-        self.counters = {name for name, domain in self.indices.items() if domain is REALS} - drawn
+        self.numeric_indices = {name for name, domain in self.indices.items() if domain is REALS}
         self.call_indices = {v.name for v, domain in bound if domain.op in ("class", "measure")}
         self.call_indices |= {name for name, domain in self.indices.items() if domain is CLASS}
 
@@ -121,22 +177,36 @@ class _Scope:
     def statement(self, source: Source) -> Term:
         return self._resolved(source, source.term, frozenset())
 
-    def is_limit(self, formula: Term) -> bool:
-        """Whether it says which values a counter takes, as `1 <= i` does, and is defined at them all."""
-        moving = [t for t in subterms(formula) if t.free & self.counters]
-        return bool(moving) and all(
-            t.op in _TOTAL or (t.op == "div" and rational_value(t.args[1])) for t in moving
-        )
-
-    def closed(self, formula: Term, limits: Sequence[Term] = ()) -> Term:
-        """`formula` for every value of its free indices that the `limits` allow."""
+    def closed(self, formula: Term, limits: Mapping[Term, Source], integers: frozenset[str]) -> Term:
+        """`formula` for every value of its free indices that the `limits`, such as `1 <= i`, allow."""
         subscripts = {a.name for t in subterms(formula) if t.op in FREE_FUNCTIONS for a in t.args}
-        general = formula.free & subscripts & self.indices.keys()
-        if guards := [x for x in limits if x.free & self.counters <= general]:
-            formula = Term("Implies", [all_of(dict.fromkeys(guards)), formula])
+        general = set(formula.free & subscripts & self.indices.keys())
+        # After `i <= j` and `j <= n`, the limits of j are limits of i too.
+        while (
+            more := {j for x in limits if x.free & general for j in x.free & self.numeric_indices} - general
+        ):
+            general |= more
+        guards = [limit for limit in limits if limit.free & general]
+        for guard in guards:
+            self._check_total(limits[guard], guard)
+        guards = [
+            *(Term("Integer", [var(i)]) for i in sorted(general & integers & self.numeric_indices)),
+            *guards,
+        ]
+        if guards:
+            formula = Term("Implies", [all_of(guards), formula])
         for name in sorted(general, reverse=True):
             formula = Term("ForAll", [var(name), self.indices[name], formula])
         return formula
+
+    def _check_total(self, source: Source, limit: Term) -> None:
+        """An assumption holds only where it is defined, so "for all i with log(i) > 0" would be a contradiction."""
+        for part in subterms(limit):
+            if (moving := part.free & self.numeric_indices) and not _is_total(part):
+                index = min(moving)
+                advice = f"say where they hold, as in ForAll(({index}, 1, n), ...), or rename {index} here"
+                message = f"other assumptions hold for each {index} that meets this, which may be undefined"
+                raise source.error(f"{message}: {advice}", part)
 
     def law(self, source: Source, trials: Term, rate: Term) -> Law:
         own = {index.name for index in source.term.args}
@@ -173,6 +243,8 @@ class _Scope:
             if self.indices.get(variable.name) is CLASS and domain.op in ("range", "from"):
                 raise source.error(f"{variable.name} ranges over the class elsewhere: rename it", variable)
             inner = self._resolved(source, body, bound | {variable.name})
+            if domain.op == "measure" and term.op in (*_MEANS, "random"):
+                self._check_varies(source, term)
             return term.with_args([variable, self._resolved(source, domain, bound), inner])
         if term.op == "var" or term.op in FREE_FUNCTIONS:
             return self._symbol(source, term, bound)
@@ -186,6 +258,28 @@ class _Scope:
         return term.with_args(
             [a if a in whole_sides else self._resolved(source, a, bound) for a in term.args]
         )
+
+    def _check_varies(self, source: Source, mean: Term) -> None:
+        """With X taken as fixed, `Expect(X**2) <= Expect(X)**2` would be true, and not what its author meant."""
+        variable, domain, body = mean.args
+        symbols = [t for t in subterms(body) if t.op in (*FREE_FUNCTIONS, "measure") or t.name in body.free]
+        symbols = [t for t in symbols if t.name and t is not SAMPLE and t is not OUTCOME]
+        if not symbols or any(t.name in self.random for t in symbols):
+            return
+        indices = {index for t in symbols for index in t.args}
+        name, symbol = min(  # capitals come first, since random variables mostly have them
+            ((t.name, t) for t in symbols if t not in indices), key=lambda pair: pair[0]
+        )
+        if domain is SAMPLE:
+            places = ", ".join(a.name if a.op == "var" else "i" for a in symbol.args)
+            written = name + (f"({places})" if symbol.op == "call" else f"[{places}]" if places else "")
+            advice = f"declare what is, as in --random '{written}' or random=\"{written}\""
+            raise source.error(f"nothing under this mean or probability is random: {advice}", mean)
+        if variable.name not in body.free:
+            advice = f"show what does, as in {name}({variable.name})"
+            raise source.error(
+                f"nothing under this mean or probability depends on {variable.name}: {advice}", mean
+            )
 
     def _symbol(self, source: Source, term: Term, bound: frozenset[str]) -> Term:
         if term.op == "var" and self.indices.get(term.name) is CLASS:

@@ -205,3 +205,22 @@ def test_verify_prints_a_long_statement_whole():
     run("prove", f"{long} > last", "--assume", f"{long} > last + 1", "--certificate", "proof.json")
     printed = run("verify", "proof.json").stdout
     assert "x > last\n" in printed and "x > last + 1\n" in printed
+
+
+def test_a_batch_reads_or_refuses_each_key_that_is_meant_for_the_prover(folder):
+    refused = [
+        {"given": ["n >= 1"]},
+        {"assumes": "n >= 1"},
+        {"asume": "n >= 1"},
+        {"Side_Conditions": "n >= 1"},
+        {"assume": [], "more": ["n >= 1"]},
+        {"integers": ["n"]},
+        {"randoms": ["n"]},
+        {"laws": {"n": "Bernoulli(p)"}},
+    ]
+    notes = {"random_seed": "7", "tags": ["easy"], "original": "n > 0", "hypotheses": 100, "given": []}
+    lines = [{"claim": "n**2 >= n", **more} for more in [*refused, {"integer": ["n"], **notes}]]
+    (folder / "claims.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    found = records(run("prove", "--batch", "claims.jsonl", "--json"))
+    assert [record["verdict"] for record in found] == ["error"] * len(refused) + ["proved"]
+    assert 'write "assume", not "given"' in found[0]["reason"]

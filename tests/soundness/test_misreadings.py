@@ -15,7 +15,7 @@ def verdict(claim, assume=(), **declared):
 
 
 def test_a_distribution_that_is_declared_random_is_not_fixed():
-    claim = "Expect(Expect(f(h), h, Q)*X) == Expect(Expect(f(h), h, Q))*Expect(X)"
+    claim = "Expect(Expect(f(h), h, Q)*X) == Expect(Expect(f(h), h, Q) + 0*X)*Expect(X)"
     assume = ["Integrable(X)", "0 <= f(h) <= 1"]
     assert verdict(claim, assume, random=["X"]) == "proved"
     assert verdict(claim, assume, random=["X", "Q"]) == "unknown"
@@ -68,13 +68,68 @@ def test_names_that_only_resemble_those_are_read():
         (["1 <= i <= n"], "Implies(And(1 <= i, i <= n), x[i] >= 0)"),
         (["i != j", "j > 2"], "Implies(i != j, x[i] >= 0)"),
         (["Integer(i/2)", "i <= log(n)"], "Implies(And(Integer(i/2), i <= log(n)), x[i] >= 0)"),
-        (["log(i) > 0"], "x[i] >= 0"),  # as a guard, it would be undefined at 0 and so assume anything
+        (["i**2 <= n", "2**i > 1"], "Implies(And(i**2 <= n, 2**i > 1), x[i] >= 0)"),
         (["And(i > 0, y[i] > 0)"], "x[i] >= 0"),
     ],
 )
 def test_an_assumption_about_every_index_keeps_to_the_limits_of_that_index(limits, reading):
     problem = read_problem("Sum(x[i], (i, 0, n)) >= 0", [*limits, "x[i] >= 0"])
     assert show(problem.assumptions[-1]) == f"ForAll((i, Reals), {reading})"
+
+
+@pytest.mark.parametrize("limit", ["log(i) > 0", "1/i <= n", "sqrt(i) <= n", "i**n <= 5"])
+def test_a_limit_that_may_be_undefined_is_refused_and_not_dropped(limit):
+    with pytest.raises(InputError, match=r"assumption 1.* as in ForAll\(\(i, 1, n\)"):
+        read_problem("Sum(x[i], (i, 0, n)) >= 0", [limit, "x[i] >= 0"])
+
+
+@pytest.mark.parametrize(
+    ("claim", "limits", "inside", "outside"),
+    [
+        ("Pr(f[x] > 0, x, Q) >= 0", ["0 <= x <= 1"], "1/2", "2"),
+        ("Sum(f[x]**2, (x, 1, 2)) >= 0", ["x**2 <= 9"], "-3", "4"),
+        ("Sum(f[x]**2, (x, 1, 2)) >= 0", ["abs(x) <= 9"], "3", "-10"),
+    ],
+)
+def test_an_assumed_range_is_kept_where_its_variable_is_also_bound(claim, limits, inside, outside):
+    assume = [*limits, "f[x] >= 0"]
+    assert verdict(f"And({claim}, f[{inside}] >= 0)", assume) == "proved"
+    assert verdict(f"And({claim}, f[{outside}] >= 0)", assume) == "unknown"
+
+
+def test_the_limits_of_one_index_reach_through_another():
+    assume, whole = ["1 <= j <= i <= n", "x[i] >= 0"], {"integer": ["n"]}
+    assert verdict("Sum(Sum(x[i]*y[j]**2, (j, 1, i)), (i, 1, n)) >= 0", assume, **whole) == "proved"
+    assert verdict("Sum(Sum(x[i]*y[j]**2, (j, 0, i)), (i, 0, n)) >= 0", assume, **whole) == "unknown"
+
+
+def test_what_is_assumed_at_each_integer_is_not_assumed_between_them():
+    claim = "Sum(x[i], (i, 1, n)) + x[{}] >= 0"
+    assert verdict(claim.format("n + 1"), ["x[i] >= 0"], integer=["i", "n"]) == "proved"
+    assert verdict(claim.format("1/2"), ["x[i] >= 0"], integer=["i", "n"]) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("claim", "advice"),
+    [
+        ("Expect(X**2) <= Expect(X)**2", "column 1: nothing .* is random: .* --random 'X'"),
+        ("Pr(a*X[i] > 0) <= 1", r"--random 'X\[i\]'"),
+        ("Pr(Exists(h, k(h) > 0)) <= 1", r"--random 'k\(h\)'"),
+        ("Expect(Z*Y) == Expect(Z)*Expect(Y)", "column 26: .* --random 'Y'"),
+        ("Implies(Independent(Z, Y), Expect(Z) > 0)", "--random 'Y'"),
+        ("Expect(X**2, h, P) <= Expect(X, h, P)**2", r"depends on h: .* X\(h\)"),
+    ],
+)
+def test_a_mean_of_nothing_random_is_bad_input(claim, advice):
+    with pytest.raises(InputError, match=advice):
+        read_problem(claim, random=["Z"])
+
+
+def test_a_verdict_names_what_it_took_as_fixed_under_a_mean():
+    result = prove("Expect(X*Y) == Y*Expect(X)", "Integrable(X)", random="X")
+    assert (result.verdict, result.fixed) == ("proved", ("Y",))
+    assert "taken as fixed: Y" in repr(result)
+    assert prove("Expect(Expect(X) + 1) > Expect(X)", "Integrable(X)", random="X").fixed == ()
 
 
 def test_nothing_is_assumed_beyond_the_limits_of_an_index():
