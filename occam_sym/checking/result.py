@@ -44,10 +44,10 @@ class Result:
     def findings(self) -> list[tuple[str, str]]:
         """What a person needs beside the verdict, each with a word that introduces it."""
         rows = [
-            ("taken as fixed", ", ".join(self.fixed)),
             ("at", ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())),
             ("sides", " against ".join(self.sides or ())),
             ("needs", ", ".join(self.conditions)),
+            ("taken as fixed", ", ".join(self.fixed)),
             ("note", self.reason),
         ]
         return [(word, text) for word, text in rows if text]
