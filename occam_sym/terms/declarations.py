@@ -262,7 +262,9 @@ class _Scope:
     def _check_varies(self, source: Source, mean: Term) -> None:
         """With X taken as fixed, `Expect(X**2) <= Expect(X)**2` would be true, and not what its author meant."""
         variable, domain, body = mean.args
-        symbols = [t for t in subterms(body) if t.op in (*FREE_FUNCTIONS, *NAMED_DOMAINS) or t.name in body.free]
+        symbols = [
+            t for t in subterms(body) if t.op in (*FREE_FUNCTIONS, *NAMED_DOMAINS) or t.name in body.free
+        ]
         symbols = [t for t in symbols if t.name and t is not SAMPLE and t is not OUTCOME]
         if not symbols or any(t.name in self.random for t in symbols):
             return

@@ -68,9 +68,9 @@ def _unknowns(term: Term) -> tuple[Term, ...]:
     """The outermost sums and values of free functions."""
     if term.op in BINDERS or term.op in FREE_FUNCTIONS:
         return (term,)
-    if "unknowns" not in term.memo:
-        term.memo["unknowns"] = tuple(dict.fromkeys(t for arg in term.args for t in _unknowns(arg)))
-    known: tuple[Term, ...] = term.memo["unknowns"]
+    if "outermost" not in term.memo:
+        term.memo["outermost"] = tuple(dict.fromkeys(t for arg in term.args for t in _unknowns(arg)))
+    known: tuple[Term, ...] = term.memo["outermost"]
     return known
 
 
