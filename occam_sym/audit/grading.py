@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
 from occam_sym.audit.inputs import Case
 from occam_sym.audit.targets import Target
 from occam_sym.audit.worker import Fault, Outcome
+from occam_sym.balls.precision import working_precision
 from occam_sym.reference._closed import ball_around
 from occam_sym.reference._decimals import round_down
 from occam_sym.reference._enclosure import bits_for
@@ -75,7 +76,7 @@ def _shortfall(target: Target, case: Case, value: Exact) -> float:
         return min(float(1 - 1 / truth.hi) if truth.hi else -math.inf, 0.0) if target.upper else 0.0
     for digits in _DIGITS:
         truth = target.truth(case, digits)
-        with ctx.workprec(bits_for(digits) + 16):
+        with working_precision(bits_for(digits) + 16):
             ball = ball_around(truth)
             gap = (ball - value.ball()) * (1 if target.upper else -1)
             if truth.exact is not None and truth.exact == value.fraction:

@@ -10,10 +10,11 @@ from operator import add, mul
 from types import MappingProxyType
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from occam_sym.balls.binders import RULES, indicator, negated
 from occam_sym.balls.functions import COSTS, FUNCTIONS, ORDER_AGAINST, cost_of, kl_or_infinity
+from occam_sym.balls.precision import working_precision
 from occam_sym.balls.scope import Closure, Scope, Truth, closure, key_of
 from occam_sym.balls.series import converges, series
 from occam_sym.balls.ties import exact_difference
@@ -49,7 +50,7 @@ def decide_closed(formula: Term, values: Mapping[str, Any] = _NO_VALUES, work: i
     run, scope = compiled(formula), Scope(values, work, careful=True)
     for precision in PRECISIONS:
         try:
-            with ctx.workprec(precision):
+            with working_precision(precision):
                 scope.spend(formula.size)
                 return _certain(run(scope))
         except OutOfReach:

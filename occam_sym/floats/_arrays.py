@@ -1,7 +1,8 @@
 """Broadcast arrays, a block at a time, so that memory does not grow with their size."""
 
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -95,10 +96,19 @@ def _frozen(block: NDArray[Any]) -> Floats:
     return column
 
 
+@cache
+def _numba_loads() -> bool:
+    try:
+        import_module("numba")
+    except Exception:  # it is missing, or was built for another NumPy or LLVM
+        return False
+    return True
+
+
 def _runner(inverse: Inverse, size: int) -> Loop:
     global _values_so_far
     _values_so_far += size
-    if _values_so_far >= _WORTH_COMPILING and find_spec("numba"):
+    if _values_so_far >= _WORTH_COMPILING and _numba_loads():
         from occam_sym.floats._compiled import compiled
 
         return compiled(inverse.loop, len(inverse.safer))

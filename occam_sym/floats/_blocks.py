@@ -13,11 +13,13 @@ from occam_sym.errors import InputError
 from occam_sym.floats._arrays import as_array
 from occam_sym.floats._ends import LARGEST_COUNT, SMALLEST_NORMAL, Ends
 from occam_sym.reference._formulas import number_term, value_of
+from occam_sym.tails.subnormals import with_subnormals
 
 DIGITS = 18  # of an exact value that is rounded to a float
 _BLOCK = 1 << 14
 
 
+@with_subnormals
 def in_blocks(
     given: Mapping[str, Any],
     by_floats: Callable[[dict[str, Ends]], Any],

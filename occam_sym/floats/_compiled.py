@@ -29,10 +29,19 @@ def compiled(loop: _loops.Loop, arity: int) -> _loops.Loop:
     column = numba.types.Array(numba.float64, 1, "C", readonly=True)
     signature = numba.void(numba.types.UniTuple(column, arity), numba.float64[::1], numba.boolean)
     try:
-        result: _loops.Loop = numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(entry)
+        result: _loops.Loop = _through_the_cache(entry, signature)
     except (RuntimeError, OSError):  # nowhere to write the cache
         result = numba.njit(signature, nogil=True, **_OPTIONS)(entry)
     return result
+
+
+def _through_the_cache(entry: _loops.Loop, signature: Any) -> Any:
+    compile_or_load = numba.njit(signature, cache=True, nogil=True, **_OPTIONS)
+    try:
+        return compile_or_load(entry)
+    except Exception:  # a damaged cache file can raise anything as it is unpickled
+        numba.njit(cache=True, nogil=True, **_OPTIONS)(entry).recompile()  # which empties the cache's index
+        return compile_or_load(entry)
 
 
 def fingerprint() -> str:

@@ -16,7 +16,9 @@ LIBRARY_ERROR = 10 * ROUNDING
 LARGEST_COUNT = 2.0**53
 SMALLEST_NORMAL = float(np.finfo(float).smallest_normal)
 _TINY, _HUGE = 2 * SMALLEST_NORMAL, float(np.finfo(float).max) / 2
-_UNDERFLOW = 10 * float(np.finfo(float).smallest_subnormal)
+_UNDERFLOW = float(
+    np.uint64(10).view(float)
+)  # ten of the smallest subnormal, even if imported under flush-to-zero
 
 
 class Ends:

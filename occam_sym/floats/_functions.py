@@ -4,6 +4,7 @@ from typing import Any
 
 from occam_sym.floats._loops import binomial_loop, kl_loop
 from occam_sym.floats._scalars import Inverse, scalar
+from occam_sym.tails.subnormals import with_subnormals
 
 _BINOMIAL_ARGUMENTS = {"m": 0, "k": 0, "delta": -1, "bits": 1, "nats": 1}
 _BIN_INV = Inverse("bin_inv", binomial_loop, True, _BINOMIAL_ARGUMENTS)
@@ -32,6 +33,7 @@ def kl_inv_lower(q: Any, c: Any) -> Any:
     return _apply(_KL_INV_LOWER, q, c)
 
 
+@with_subnormals
 def _apply(inverse: Inverse, *arguments: Any) -> Any:
     if all(map(_is_scalar, arguments)):
         return scalar(inverse, arguments)

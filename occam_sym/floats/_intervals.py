@@ -6,8 +6,9 @@ from functools import cache, reduce
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
+from occam_sym.balls.precision import working_precision
 from occam_sym.floats import _ends
 from occam_sym.floats._ends import LARGEST_COUNT, ROUNDING, SMALLEST_NORMAL, UNKNOWN, Ends, outward, rising
 from occam_sym.floats._functions import bin_inv, bin_inv_lower, kl_inv, kl_inv_lower
@@ -195,6 +196,6 @@ def _log_binomial(n: Ends, k: Ends) -> Ends:
         return float(ball) if 0 < k < n else 0.0
 
     are_counts = n.is_whole & k.is_whole & (k.lo >= 0) & (k.lo <= n.lo) & (n.lo < LARGEST_COUNT)
-    with ctx.workprec(160):
+    with working_precision(160):
         value = np.vectorize(cache(one), otypes=[float])(*(np.where(are_counts, x.lo, 0) for x in (n, k)))
     return outward(value, value, 2 * ROUNDING).where(are_counts)

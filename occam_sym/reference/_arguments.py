@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx
+from flint import arb
 
+from occam_sym.balls.precision import extra_precision
 from occam_sym.balls.unit import Split, magnitude
 from occam_sym.errors import InputError
 from occam_sym.reference._exact import Exact, exact
@@ -110,7 +111,7 @@ class Level:
         return delta / (1 << int(bits)) if bits <= _MOST_EXPANDED_BITS else None
 
     def split(self) -> Split:
-        with ctx.extraprec(max(magnitude(self.bits.ball() + self.nats.ball()), 0)):
+        with extra_precision(max(magnitude(self.bits.ball() + self.nats.ball()), 0)):
             return self.delta.split().mirrored().stretched(self._nats()).mirrored()
 
     def _nats(self) -> arb:

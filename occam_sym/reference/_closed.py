@@ -5,6 +5,7 @@ from fractions import Fraction
 from flint import arb, ctx, fmpq
 
 from occam_sym.balls.evaluate import MOST_WORK, enclose
+from occam_sym.balls.precision import working_precision
 from occam_sym.balls.values import OutOfReach, Undecided, Undefined, Value
 from occam_sym.errors import InputError
 from occam_sym.reference._arguments import digit_count
@@ -34,7 +35,7 @@ def closed_value(term: Term, digits: int) -> Enclosure:
     precision, best, doubt = wanted + _GUARD_BITS, None, ""
     while precision <= most:
         try:
-            with ctx.workprec(precision):
+            with working_precision(precision):
                 # The time for a tail grows faster with the precision than the count of work allows for.
                 value = enclose(term, work=MOST_WORK // (1 + has_tails * precision // 1024))
                 if has_tails and (settled := _with_ties(term, {})) is not term:
@@ -57,7 +58,7 @@ def closed_value(term: Term, digits: int) -> Enclosure:
 
 def is_sharp(value: Enclosure) -> bool:
     """Whether the two ends agree to the digits asked for."""
-    with ctx.workprec(bits_for(value.digits)):
+    with working_precision(bits_for(value.digits)):
         return bool(value.lo == value.hi or ball_around(value).rel_accuracy_bits() >= ctx.prec - 8)
 
 

@@ -4,8 +4,9 @@ import math
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpz
+from flint import arb, fmpz
 
+from occam_sym.balls.precision import working_precision
 from occam_sym.balls.unit import magnitude
 from occam_sym.reference._exact import Exact, exact
 
@@ -61,7 +62,7 @@ def _rounded(value: Any, digits: int, upward: bool) -> Rounded:
     negative = number.mantissa < 0
     size = Exact(abs(number.mantissa), number.base, number.exponent)
     away = upward != negative
-    with ctx.workprec(64 + size.exponent.bit_length()):
+    with working_precision(64 + size.exponent.bit_length()):
         power = int((size.ball().log() / arb.const_log10()).mid().floor().unique_fmpz())
     last = power - digits - 1  # two figures too many, since the power may be one out
     figures = _in_units(size, last, digits, away)
@@ -75,8 +76,8 @@ def _in_units(size: Exact, last: int, digits: int, away: bool) -> int:
     if size.exponent == 0 or size.base == 10:
         scaled = size.mantissa * Fraction(10) ** (size.exponent - last)
         return math.ceil(scaled) if away else math.floor(scaled)
-    with ctx.workprec(64):
+    with working_precision(64):
         scale_bits = magnitude(size.ball()).bit_length()
-    with ctx.workprec(4 * digits + 128 + scale_bits):
+    with working_precision(4 * digits + 128 + scale_bits):
         ball = size.ball() * arb(10) ** -last
         return int((ball.upper().ceil() if away else ball.lower().floor()).unique_fmpz())

@@ -7,12 +7,14 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 import mpmath
-from flint import arb, ctx
+from flint import arb
 from mpmath.libmp import from_man_exp
 
+from occam_sym.balls.precision import working_precision
 from occam_sym.balls.unit import Split
 from occam_sym.reference._decimals import Rounded, round_down, round_up
 from occam_sym.reference._ties import ball_of
+from occam_sym.tails.subnormals import with_subnormals
 
 Mpf: TypeAlias = Any
 _SPARE_BITS = 20
@@ -42,12 +44,14 @@ class Enclosure:
         return mpmath.ldexp(mpmath.fadd(self.lo, self.hi, prec=bits_for(self.digits) + 16), -1)
 
     @property
+    @with_subnormals
     def float_above(self) -> float:
         """The least float that is not below `hi`."""
         nearest = _nearby_float(self.hi)
         return nearest if nearest >= self.hi else math.nextafter(nearest, math.inf)
 
     @property
+    @with_subnormals
     def float_below(self) -> float:
         """The greatest float that is not above `lo`."""
         nearest = _nearby_float(self.lo)
@@ -96,14 +100,14 @@ def _nearby_float(value: Mpf) -> float:
 
 
 def enclosure_of(ball: arb, digits: int) -> Enclosure:
-    with ctx.workprec(bits_for(digits) + 8):
+    with working_precision(bits_for(digits) + 8):
         low, high = (ball, ball) if ball.is_exact() else (ball.lower(), ball.upper())
     return Enclosure(to_mpf(low), to_mpf(high), digits, None)
 
 
 def exact_enclosure(value: Fraction, digits: int) -> Enclosure:
     dyadic = value.denominator.bit_count() == 1
-    with ctx.workprec(bits_for(digits) + 8 + dyadic * value.numerator.bit_length()):
+    with working_precision(bits_for(digits) + 8 + dyadic * value.numerator.bit_length()):
         ends = enclosure_of(ball_of(value), digits)
     return Enclosure(ends.lo, ends.hi, digits, value)
 

@@ -7,10 +7,12 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from flint import arb, ctx, fmpz
+from flint import arb, fmpz
 
+from occam_sym.balls.precision import extra_precision
 from occam_sym.balls.unit import Split
 from occam_sym.reference._ties import ball_of
+from occam_sym.tails.subnormals import with_subnormals
 
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,100}))?", re.ASCII)
 _RATIO = re.compile(r"([+-]?)(\d+)\s*/\s*(0*[1-9]\d*)", re.ASCII)
@@ -52,7 +54,7 @@ class Exact:
     def ball(self) -> arb:
         if not self.exponent:
             return ball_of(self.mantissa)
-        with ctx.extraprec(self.exponent.bit_length()):
+        with extra_precision(self.exponent.bit_length()):
             return ball_of(self.mantissa) * arb(self.base) ** self.exponent
 
     def split(self) -> Split:
@@ -68,6 +70,7 @@ def decimal_parts(text: str) -> tuple[int, int] | None:
     return _integer(sign, whole + decimals), int(exponent or 0) - len(decimals)
 
 
+@with_subnormals
 def exact(value: Any) -> Exact | None:
     """None if `value` is not a finite real number."""
     if isinstance(value, Exact):

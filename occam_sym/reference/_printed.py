@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
+from occam_sym.balls.precision import working_precision
 from occam_sym.errors import InputError
 from occam_sym.reference._closed import ball_around, closed_value
 from occam_sym.reference._decimals import Rounded, round_down, round_up
@@ -46,7 +47,7 @@ def judge_printed(term: Term, printed: str, upper: bool) -> Judgement:
     digits = len(str(abs(figure.figures)))
     for spare in _SPARE_DIGITS:
         value = closed_value(term, digits + spare)
-        with ctx.workprec(bits_for(value.digits)):
+        with working_precision(bits_for(value.digits)):
             rounding, side = _graded(_error_in_units(figure, value))
         if "unknown" not in (rounding, side):
             break

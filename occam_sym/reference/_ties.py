@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from occam_sym.balls.binomial import tail_root
+from occam_sym.balls.precision import working_precision
 from occam_sym.balls.unit import Split
 
 _HALF = Fraction(1, 2)
@@ -60,7 +61,7 @@ def rational_root(m: int, k: int, level: Fraction) -> Fraction | None:
     if level_bits > _MOST_BITS or m > level_bits + 4 * _SPARE_BITS:
         return None
     root_bits = level_bits // m + _SPARE_BITS
-    with ctx.workprec(2 * root_bits + 32):
+    with working_precision(2 * root_bits + 32):
         root = tail_root(m, k, Split(ball_of(level), ball_of(1 - level))).p
         candidate = fraction_of(root.mid()).limit_denominator(2**root_bits)
         if root.overlaps(ball_of(candidate)) and rational_tail(m, k, candidate) == level:

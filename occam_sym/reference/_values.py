@@ -1,6 +1,5 @@
 """The reference functions: check the arguments, settle ties, and raise the precision until it suffices."""
 
-import threading
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -11,6 +10,7 @@ from flint import arb, ctx
 
 from occam_sym.balls.binomial import tail_at, tail_root
 from occam_sym.balls.kl import kl_at, kl_root
+from occam_sym.balls.precision import ONE_AT_A_TIME, extra_precision, working_precision
 from occam_sym.balls.unit import Split, magnitude
 from occam_sym.errors import InputError
 from occam_sym.reference import _arguments
@@ -30,7 +30,6 @@ Balls = TypeVar("Balls", bound=tuple[arb, ...])
 
 _ATTEMPTS = 3
 _GUARD_BITS = 16
-_ONE_AT_A_TIME = threading.RLock()  # FLINT's precision is one setting for the whole process
 
 
 def bin_inv(
@@ -51,7 +50,7 @@ def bin_inv_lower(
 
 def _bin_inv(m: int, k: int, level: _arguments.Level, digits: int) -> Probability:
     digits, fraction = _arguments.digit_count(digits), level.fraction
-    with _ONE_AT_A_TIME:
+    with ONE_AT_A_TIME:
         tie = Fraction(1) if k == m else None if fraction is None else rational_root(m, k, fraction)
         if tie is not None:
             return probability_of(tie, digits)
@@ -64,14 +63,14 @@ def bin_tail(m: Number, k: Number, p: Number, *, digits: int = 50) -> Probabilit
     rate, digits = _arguments.probability("p", p), _arguments.digit_count(digits)
 
     def both_tails() -> Split:
-        with ctx.extraprec(examples.bit_length()):
+        with extra_precision(examples.bit_length()):
             at = rate.split()
         lower = tail_at(examples, errors, at, ctx.prec)
         if lower < 0.75:
             return Split.of(lower)
         return Split(lower, tail_at(examples, examples - errors - 1, at.mirrored(), ctx.prec))
 
-    with _ONE_AT_A_TIME:
+    with ONE_AT_A_TIME:
         if not 0 <= errors < examples:
             return probability_of(Fraction(errors >= 0), digits)
         tie = None if rate.fraction is None else rational_tail(examples, errors, rate.fraction)
@@ -84,10 +83,10 @@ def kl(q: Number, p: Number, *, digits: int = 50) -> Enclosure:
     digits = _arguments.digit_count(digits)
 
     def entropy() -> tuple[arb]:
-        with ctx.extraprec(2 * (seen.size + true.size)):  # all that can cancel where q is near p
+        with extra_precision(2 * (seen.size + true.size)):  # all that can cancel where q is near p
             return (kl_at(seen.split(), true.split(), true.ball() - seen.ball()),)
 
-    with _ONE_AT_A_TIME:
+    with ONE_AT_A_TIME:
         if seen == true:
             return exact_enclosure(Fraction(0), digits)
         if true.fraction in (0, 1):
@@ -116,12 +115,12 @@ def _kl_inv(q: Exact, c: Exact | None, digits: int, mirrored: bool) -> Probabili
             raise InputError(
                 f"c/{'q' if mirrored else '(1-q)'} must be below 2**{_arguments.MOST_EXPONENT_BITS}"
             )
-        with ctx.extraprec(exponent_bits):
+        with extra_precision(exponent_bits):
             if mirrored:
                 return kl_root(q.split().mirrored(), budget.ball()).mirrored()
             return kl_root(q.split(), budget.ball())
 
-    with _ONE_AT_A_TIME:
+    with ONE_AT_A_TIME:
         if c is None or q.fraction == end:
             return probability_of(end, digits)
         if c.mantissa == 0 and q.fraction is not None:
@@ -132,7 +131,7 @@ def _kl_inv(q: Exact, c: Exact | None, digits: int, mirrored: bool) -> Probabili
 def _certified(compute: Callable[[], Balls], digits: int) -> Balls:
     wanted = bits_for(digits)
     for attempt in range(_ATTEMPTS):
-        with ctx.workprec((wanted + _GUARD_BITS) << attempt):
+        with working_precision((wanted + _GUARD_BITS) << attempt):
             balls = compute()
         if all(ball.rel_accuracy_bits() >= wanted for ball in balls):
             return balls

@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
+import mpmath
 from rich.text import Text
 
-from occam_sym.audit.findings import Audit, arguments_text
+from occam_sym.audit.findings import Audit, Risk, arguments_text
 from occam_sym.audit.grading import Trial
 
 _COLOURS = {"none": "green", "rounding": "yellow", "tolerance": "yellow", "gross": "red", "invalid": "red"}
@@ -69,9 +70,16 @@ def _add(text: Text, audit: Audit, label: str, trial: Trial, remark: str = "") -
     sentence = "".join(c if c.isprintable() else " " for c in audit.sentence(trial))
     text.append(f"\n{_INDENT}{sentence}\n")
     if label in ("gross", "deepest") and (risk := audit.risk(trial)):
-        sample = "" if "m" in trial.case else f"with m = {risk.m}, "
-        text.append(f"{_INDENT}{sample}the bound can fail with probability {risk.probability}")
-        text.append(f", where {risk.promised} is promised\n")
+        text.append(f"{_INDENT}{_cost(risk, 'm' in trial.case)}\n")
+
+
+def _cost(risk: Risk, is_binomial: bool) -> str:
+    sample = "" if is_binomial else f"with m = {risk.m}, "
+    if mpmath.mpf(risk.probability) > mpmath.mpf(risk.promised):
+        return f"{sample}the bound can fail with probability {risk.probability}, where {risk.promised} is promised"
+    if is_binomial:  # every undercut of the exact inverse breaks its promise, if only beyond the digits shown
+        return f"the bound can fail a little more often than the {risk.promised} that is promised"
+    return "this is not the value that the theorem guarantees, though here the slack of the kl bound may hide that"
 
 
 def _limits(audit: Audit) -> str:

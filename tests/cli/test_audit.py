@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -38,3 +39,13 @@ def test_a_file_that_fails_to_load_is_bad_input(tmp_path):
     result = run(f"{tmp_path}/broken.py:f", "--against", "kl_inv")
     assert (result.returncode, result.stdout) == (2, "")
     assert "broken.py:2: loading it raised ModuleNotFoundError" in result.stderr
+
+
+def test_a_failure_probability_is_shown_only_if_it_breaks_the_promise(tmp_path):
+    (tmp_path / "low.py").write_text(
+        "from occam_sym import floats\ndef f(q, c):\n    return 0.999 * floats.kl_inv(q, c) + 0.001 * q\n"
+    )
+    text = run(f"{tmp_path / 'low.py'}:f", "--against", "kl_inv").stdout
+    assert "not the value that the theorem guarantees" in text
+    for risk, promised in re.findall(r"probability (\S+), where (\S+) is", text):
+        assert float(risk) > float(promised)

@@ -73,7 +73,7 @@ def test_bad_arguments_are_named_with_their_index(call, message):
 def test_without_numba_the_same_code_is_interpreted(monkeypatch):
     q = np.linspace(0, 1, 6000)
     compiled = floats.kl_inv(q, 0.1)
-    monkeypatch.setattr(_arrays, "find_spec", lambda name: None)
+    monkeypatch.setattr(_arrays, "_numba_loads", lambda: False)
     assert floats.kl_inv(q, 0.1).tolist() == compiled.tolist()
 
 
