@@ -8,7 +8,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
+BROKEN_PIPE = 141  # the exit status that a shell gives a program whose reader has gone
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -76,3 +78,10 @@ def _removed_at_the_end(scratch: Path) -> Iterator[None]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def discard_output(stream: TextIO) -> None:
+    """Its reader has gone, as `head` does. What is still buffered must not fail again when Python exits."""
+    void = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(void, stream.fileno())
+    os.close(void)

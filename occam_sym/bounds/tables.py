@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from decimal import Context, Decimal, Inexact, InvalidOperation
 from pathlib import Path
 
-from occam_sym.bounds.certified import closed_term, value_of
+from occam_sym.bounds.certified import closed_term
 from occam_sym.bounds.headings import COMPLEMENTS, Heading, in_percent, may_count_errors, read_heading
 from occam_sym.bounds.inputs import INPUTS, listed
 from occam_sym.bounds.spreadsheet import Sheet, read_sheet
 from occam_sym.errors import InputError
+from occam_sym.reference._formulas import value_of
 
 _ERRORS = ("k", "q")  # two ways to say one thing
 _COARSEST_ROUNDING = 0.005  # a spreadsheet writes 0.500 as 0.5, so few digits do not show a rough figure

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
 
 from occam_sym.checking.result import Result
 from occam_sym.clock import deadline_after
 from occam_sym.errors import InputError
 from occam_sym.kernel import statement
 from occam_sym.kernel.axioms import AXIOMS
-from occam_sym.kernel.certificate import assemble, write_proof
+from occam_sym.kernel.certificate import write_proof
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.library import proofs
 from occam_sym.library.hints import Hint
@@ -55,12 +54,6 @@ def decide(
         or attempt.refuted(_SECOND_EFFORT + 1 + effort)
         or attempt.unknown()
     )
-
-
-def certificate(result: Result) -> dict[str, Any]:
-    proof = result.proof or {}
-    cited = [step[1] for step in proof["steps"] if step[0] == "cite"]
-    return assemble(proof, {name: proofs.stored_proof(name) for name in proofs.behind(cited)})
 
 
 def _lemmas(hints: Sequence[str]) -> list[Lemma]:

@@ -12,8 +12,10 @@ from occam_sym.checking.claims import SERIALS, Claim, Instance, check_claims
 from occam_sym.checking.setting import Formula, Setting, listed
 from occam_sym.checking.stating import Link, Options, state
 from occam_sym.checking.steps import Step
+from occam_sym.checking.terminal import print_report
 from occam_sym.checking.workers import Workers
 from occam_sym.errors import InputError
+from occam_sym.files import BROKEN_PIPE, discard_output
 
 _COLLECTORS: list[list["Derivation"]] = []
 
@@ -81,11 +83,14 @@ class Derivation:
 
     def main(self, timeout: float = DEFAULT_TIMEOUT) -> None:
         """Print the report and exit as `occam-sym check` does. Under that command it does nothing."""
-        from occam_sym.report.terminal import print_report
-
-        if not _COLLECTORS:
+        if _COLLECTORS:
+            return
+        try:
             with Workers() as workers:
                 sys.exit(print_report(check_claims(self.claims, timeout, workers), len(self.claims)))
+        except BrokenPipeError:
+            discard_output(sys.stdout)
+            sys.exit(BROKEN_PIPE)
 
     def __repr__(self) -> str:
         return f"<Derivation {self.title!r}, of {len(self.claims)} steps>"

@@ -24,7 +24,7 @@ class Result:
     conditions: tuple[str, ...] = ()  # in plain text: what a conditional verdict needs
     reason: str = ""  # what was tried and which goal is left, or why a step was not read
     rests_on: tuple[str, ...] = ()  # the names of the axioms and library lemmas that the proof uses
-    proof: dict[str, Any] | None = field(default=None, repr=False)  # `decide.certificate` completes it
+    proof: dict[str, Any] | None = field(default=None, repr=False)  # `certificate` completes it
 
     @property
     def reading(self) -> str:
@@ -56,9 +56,9 @@ class Result:
         """The proof with every lemma it uses, as JSON data that `occam-sym verify` replays."""
         if self.proof is None:
             raise InputError(f"there is no certificate, because the verdict is {self.verdict}")
-        from occam_sym.checking.decide import certificate
+        from occam_sym.library import proofs  # late, since `verify` loads no search
 
-        return certificate(self)
+        return proofs.certificate(self.proof)
 
     def save_certificate(self, path: str | PathLike[str]) -> None:
         write_text(Path(path), json.dumps(self.certificate(), separators=(",", ":")) + "\n")

@@ -45,8 +45,8 @@ def command(
 
     from occam_sym.audit.inputs import Domain
     from occam_sym.audit.search import audit
+    from occam_sym.checking.terminal import Output
     from occam_sym.report.audit import audit_record, audit_text
-    from occam_sym.report.terminal import Output
 
     errors = Console(stderr=True)
     columns = ("inputs tried", MofNCompleteColumn(), TimeElapsedColumn())

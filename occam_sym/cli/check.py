@@ -48,9 +48,10 @@ def command(
     """
     from itertools import chain
 
+    from occam_sym.checking import terminal
     from occam_sym.checking.steps import by_suspicion, exit_status
     from occam_sym.checking.workers import Workers, checked_timeout
-    from occam_sym.report import json_lines, terminal
+    from occam_sym.report import json_lines
 
     if github and as_json:
         raise click.UsageError("--github and --json both fill standard output: choose one")

@@ -23,12 +23,13 @@ _HEADING = (
 @options.as_json
 def command(file: Path, write: bool, free: bool, allow: tuple[Path, ...], as_json: bool) -> None:
     """Propose declarations for a LaTeX paper from its text. The paper itself is never changed."""
+    from occam_sym.checking import terminal
     from occam_sym.checking.paper.proposals import propose
     from occam_sym.errors import InputError
     from occam_sym.files import write_text
     from occam_sym.latex.reader import Paper
     from occam_sym.latex.reader.directives import SIDE_SUFFIX
-    from occam_sym.report import json_lines, terminal
+    from occam_sym.report import json_lines
 
     side = file.with_suffix(SIDE_SUFFIX)
     if write and side.exists():

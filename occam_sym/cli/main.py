@@ -8,10 +8,10 @@ import click
 from occam_sym import __version__
 from occam_sym.cli import outputs
 from occam_sym.errors import InputError
+from occam_sym.files import BROKEN_PIPE, discard_output
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-BROKEN_PIPE = 141
 
 COMMANDS = [
     "prove",
@@ -42,8 +42,8 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            outputs.discard_output(sys.stdout)
-            outputs.discard_output(sys.stderr)
+            discard_output(sys.stdout)
+            discard_output(sys.stderr)
             ctx.exit(BROKEN_PIPE)
         except (InputError, OSError) as error:
             click.echo(f"error: {error}", err=True)

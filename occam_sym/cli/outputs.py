@@ -1,6 +1,5 @@
 """Options that name a file to write. Here, for every command, an output is kept from destroying an input."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
@@ -11,7 +10,7 @@ from typing import Any, TextIO
 import click
 
 from occam_sym.errors import InputError
-from occam_sym.files import check_writable
+from occam_sym.files import check_writable, discard_output
 
 # What people write by hand or measure. A paper or a script reads more such files than a command line names.
 _USERS_WORK = frozenset(
@@ -66,13 +65,6 @@ def _paths(value: Any) -> Iterator[Path]:
     elif isinstance(value, list | tuple):
         for part in value:
             yield from _paths(part)
-
-
-def discard_output(stream: TextIO) -> None:
-    """Its reader has gone, as `head` does. What is still buffered must not fail again when Python exits."""
-    void = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(void, stream.fileno())
-    os.close(void)
 
 
 class _MayBeClosed:

@@ -53,9 +53,10 @@ def command(
     if len(words) != 1:
         raise click.UsageError("give one claim, in quotes, or --batch FILE")
 
+    from occam_sym.checking import terminal
     from occam_sym.checking.api import prove
     from occam_sym.checking.steps import status_of
-    from occam_sym.report import json_lines, terminal
+    from occam_sym.report import json_lines
 
     result = prove(words[0], assume, integer, random, timeout)
     if as_json:
@@ -70,10 +71,11 @@ def command(
 
 
 def _prove_batch(path: Path, timeout: float, jobs: int | None, as_json: bool) -> int:
+    from occam_sym.checking import terminal
     from occam_sym.checking.batch import check_batch, read_batch
     from occam_sym.checking.steps import exit_status
     from occam_sym.checking.workers import Workers, checked_timeout
-    from occam_sym.report import json_lines, terminal
+    from occam_sym.report import json_lines
 
     entries, statuses = read_batch(path), []
     with Workers(jobs) as workers:

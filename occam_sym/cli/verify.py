@@ -43,12 +43,12 @@ def command(
     """
     from collections import Counter
 
-    from occam_sym.checking import replay
+    from occam_sym.checking import replay, terminal
     from occam_sym.checking.result import Result, givens
     from occam_sym.checking.steps import OPEN, REFUTED, SETTLED
     from occam_sym.checking.workers import Workers, checked_timeout
     from occam_sym.kernel.certificate import Verified
-    from occam_sym.report import json_lines, terminal
+    from occam_sym.report import json_lines
     from occam_sym.syntax import show
     from occam_sym.terms.declarations import fixed_under_means
 

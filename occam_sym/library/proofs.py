@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from occam_sym.kernel.axioms import axiom
+from occam_sym.kernel.certificate import assemble
 from occam_sym.kernel.logic import cite
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.library.entry import Entry
@@ -29,6 +30,12 @@ def index() -> dict[str, dict[str, Any]]:
 def stored_proof(name: str) -> dict[str, Any]:
     proof: dict[str, Any] = json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
     return proof
+
+
+def certificate(proof: dict[str, Any]) -> dict[str, Any]:
+    """`proof`, with the stored proof of every lemma that it rests on."""
+    cited = [step[1] for step in proof["steps"] if step[0] == "cite"]
+    return assemble(proof, {name: stored_proof(name) for name in behind(cited)})
 
 
 _trigger = cache(parse_schema)

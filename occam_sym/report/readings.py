@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from occam_sym.checking import terminal
 from occam_sym.latex.reader import Paper, Reading
-from occam_sym.report import terminal
 from occam_sym.syntax import show
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from occam_sym.checking import terminal
 from occam_sym.checking.result import givens
 from occam_sym.latex.writer import Notation, display, formula, in_prose, inline
 from occam_sym.relaxation.api import Relaxations
 from occam_sym.relaxation.forms import Form
-from occam_sym.report import terminal
 from occam_sym.syntax import show
 from occam_sym.terms.term import Term, apply, var
 

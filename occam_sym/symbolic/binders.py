@@ -4,6 +4,7 @@ Each has the name and the arguments that it has in plain text. None of them know
 or their laws: that is declared beside the formula, with `random=`.
 """
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import sympy
@@ -126,6 +127,8 @@ class Expect(_Average):
     _forms = ("n", "nvd")
     _usage = "Expect(term), or Expect(term, h, P) for h drawn from P"
     _latex_name = r"\mathbb{E}"
+    # Reading a law needs the conversion from terms, which needs these classes. So `outward.py` hands it in.
+    read_law: ClassVar[Callable[[str, Basic], tuple[Any, ...]]]
 
     def doit(self, **hints: Any) -> Expr:
         body = self.body.doit(**hints)
@@ -133,9 +136,7 @@ class Expect(_Average):
             return body
         if self.bound_symbols or "random" not in hints:
             return self._with(body)
-        from occam_sym.symbolic.outward import scalar_law
-
-        k, m, p = scalar_law(hints["random"], body)
+        k, m, p = Expect.read_law(hints["random"], body)
         weighted = sympy.binomial(m, k) * p**k * (1 - p) ** (m - k) * body
         if m.is_Integer and m <= _MOST_WRITTEN_OUT:
             return sympy.Add(*(weighted.subs(k, count) for count in range(m + 1)))

@@ -52,6 +52,9 @@ def scalar_law(text: str, within: Basic) -> tuple[Any, ...]:
     return tuple(to_sympy(t, symbols, evaluate=True) for t in (declared.variable.term, *declared.binomial))
 
 
+binders.Expect.read_law = scalar_law
+
+
 class _Builder:
     def __init__(self, symbols: Mapping[str, Any], evaluate: bool, ranges: Ranges) -> None:
         self.symbols, self.evaluate, self.ranges = symbols, evaluate, ranges

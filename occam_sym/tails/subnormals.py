@@ -11,7 +11,8 @@ from typing import ParamSpec, TypeVar
 
 from occam_sym.errors import InputError
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _SMALLEST_NORMAL = sys.float_info.min
 _ENVIRONMENT_BYTES = 256  # more than any system's fenv_t

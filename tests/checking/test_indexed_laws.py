@@ -2,7 +2,7 @@
 
 from occam_sym import Derivation
 from occam_sym.checking.decide import decide
-from occam_sym.kernel.certificate import assemble, verify, write_proof
+from occam_sym.kernel.certificate import verify, write_proof
 from occam_sym.kernel.statement import goal, hypotheses
 from occam_sym.library import proofs
 from occam_sym.search.proving import Proving
@@ -52,7 +52,5 @@ def test_a_certificate_that_proves_the_range_at_every_index_is_accepted():
     problem = read_problem("Pr(k[1] > 0) <= 1", assume, random=["k[j] ~ Binomial(2, p[j])"])
     stronger = goal(problem, at_every_index=True)
     theorem = Proving(proofs.lemmas(), float("inf")).prove(hypotheses(problem), stronger, 1000)
-    proof = write_proof(theorem, problem)
-    cited = proofs.behind(step[1] for step in proof["steps"] if step[0] == "cite")
     assert stronger is not goal(problem)
-    assert verify(assemble(proof, {name: proofs.stored_proof(name) for name in cited})).problem == problem
+    assert verify(proofs.certificate(write_proof(theorem, problem))).problem == problem

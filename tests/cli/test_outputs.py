@@ -90,13 +90,11 @@ with replacing(pathlib.Path("t.csv")) as scratch:
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 
 
-def status_with_closed_pipe(line):
+def status_with_closed_pipe(line, program=("-m", "occam_sym")):
     reading, writing = os.pipe()
     os.close(reading)
     with os.fdopen(writing) as pipe:
-        done = subprocess.run(
-            [sys.executable, "-m", "occam_sym", *line.split()], stdout=pipe, stderr=subprocess.PIPE
-        )
+        done = subprocess.run([sys.executable, *program, *line.split()], stdout=pipe, stderr=subprocess.PIPE)
     assert done.stderr == b""
     return done.returncode
 
@@ -104,6 +102,8 @@ def status_with_closed_pipe(line):
 @posix
 def test_a_closed_pipe_is_no_refutation_and_loses_no_certificate():
     assert status_with_closed_pipe("prove x==x") == 141
+    Path("main.py").write_text("from occam_sym import Derivation\nDerivation().main()\n")
+    assert status_with_closed_pipe("main.py", program=()) == 141
     assert status_with_closed_pipe("prove x==x --certificate c.json") == 0
     assert json.loads(Path("c.json").read_text())
 

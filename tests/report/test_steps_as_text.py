@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from occam_sym.checking import terminal
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Step, exit_status
-from occam_sym.report import json_lines, terminal
+from occam_sym.report import json_lines
 
 REFUTED = Result("refuted", witness={"x[1]": "1/2"}, sides=("1/4", "1/2"))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from occam_sym.checking.decide import certificate, decide
+from occam_sym.checking.decide import decide
 from occam_sym.errors import InputError
 from occam_sym.kernel.certificate import verify
 from occam_sym.kernel.legibility import check_legible
@@ -48,7 +48,7 @@ def test_a_term_prints_as_it_was_typed_and_has_its_conditions(text):
 def test_the_search_can_take_it_for_a_number(text):
     result = decide(read_problem(f"2*{text} + c > 1", [f"2*{text} > 1", "c > 0"]), 1)
     assert result.verdict == "proved"
-    assert verify(certificate(result)).problem is not None
+    assert verify(result.certificate()).problem is not None
     assert decide(read_problem(f"2*{text} > 2 + c", [f"2*{text} > 1", "c > 0"]), 0.1).verdict != "proved"
 
 
