@@ -94,7 +94,7 @@ def check_size(source: Source) -> None:
 
 def fixed_under_means(problem: Problem) -> list[str]:
     """The names under the claim's means and probabilities that do not vary there. A law shows its own parameters."""
-    names = set()
+    names: set[str] = set()
     for mean in subterms(problem.claim):
         if mean.op in _MEANS and mean.args[1].op == "measure":
             variable, domain, body = mean.args
