@@ -17,7 +17,7 @@ _HOMES = {
     **dict.fromkeys(["Pr", "Exists", "SumOver", "Expect", "ExpectGiven", "ForAll"], "symbolic.binders"),
     **dict.fromkeys(["Always", "Indicator", "Independent", "Integrable"], "symbolic.binders"),
 }
-_MODULES = ["bounds", "reference", "floats", "testing"]
+_MODULES = ["bounds", "derive", "reference", "floats", "testing"]
 
 __all__ = [*_HOMES, *_MODULES]
 

@@ -1,5 +1,7 @@
 """The catalogue of bounds. From each one's statement come its proof, its value, its safe float and its LaTeX.
 
+Start reading at `bound.py`, which is what users hold, and `entry.py`, the record behind it. Numbers come from
+`evaluating.py`, new bounds from `steps.py` and `solving.py`, and proofs from `deriving.py`.
 Names load on first use, so that `--help` can list the inputs at once.
 """
 
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING
 from occam_sym.bounds.kraft import kraft_holds
 
 if TYPE_CHECKING:
-    from occam_sym.bounds.entry import Bound
+    from occam_sym.bounds.bound import Bound
 
 __all__ = ["get", "kraft_holds", "names"]
 

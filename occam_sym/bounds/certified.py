@@ -1,6 +1,6 @@
 """A bound's value to any number of digits, in ball arithmetic."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -33,7 +33,9 @@ def exact_input(name: str, value: Any, most: int) -> Fraction:
     return number
 
 
-def certified_value(formula: Formula, given: Mapping[str, Any], digits: int) -> Enclosure:
+def certified_value(
+    formula: Formula, find_root: Callable[..., Enclosure] | None, given: Mapping[str, Any], digits: int
+) -> Enclosure:
     digits = digit_count(digits)
     values = {var(name): closed_term(name, value) for name, value in given.items()}
     for name, condition, words, is_particular in formula.demands:
@@ -46,10 +48,18 @@ def certified_value(formula: Formula, given: Mapping[str, Any], digits: int) -> 
         if not met:
             raise bad_value(name, given[name], f"it must be {words}", is_particular)
     limit = replace(formula.limit, values)
-    if formula.least is None:
+    if find_root is not None:
+        unknown, *arguments = formula.root
+        root = find_root(*(replace(argument, values) for argument in arguments), digits=digits)
+        if limit is unknown:
+            return root
+        low_end, high_end = (root.lo, root.hi) if root.exact is None else (root.exact, root.exact)
+        ends = closed_term(unknown.name, low_end), closed_term(unknown.name, high_end)
+    elif formula.least is not None:
+        unknown, condition = formula.least
+        ends = _least(unknown, replace(condition, values), digits + _SPARE_DIGITS)
+    else:
         return value_of(limit, digits)
-    unknown, condition = formula.least
-    ends = _least(unknown, replace(condition, values), digits + _SPARE_DIGITS)
     low, high = (value_of(replace(limit, {unknown: end}), digits + 2) for end in ends)
     return between(low, high, digits)
 

@@ -28,6 +28,21 @@ INPUTS = {
         "the size of the compression set", "And(Integer(kept), 0 <= kept < m)", "a whole number below m"
     ),
     "variance": Input("a bound on the variance, known before the sample", "variance > 0", "above 0"),
+    "sample_variance": Input(
+        "the unbiased variance of the losses in the sample", "0 <= sample_variance <= 1/2", "from 0 to 1/2"
+    ),
+    "mu": Input(
+        "where split-kl splits a loss, fixed before the sample; 1/2 if left out",
+        "0 < mu < 1",
+        "between 0 and 1",
+    ),
+    "excess": Input("the average of max(loss - mu, 0)", "excess >= 0", _NOT_NEGATIVE),
+    "shortfall": Input("the average of max(mu - loss, 0)", "shortfall >= 0", _NOT_NEGATIVE),
+    "population": Input(
+        "the number of examples that the sample is drawn from",
+        "And(Integer(population), population >= m)",
+        "a whole number, at least m",
+    ),
     "kl": Input("the divergence of the posterior from the prior, in nats", "kl >= 0", _NOT_NEGATIVE),
     "t": Input("the trade-off of PAC-Bayes-lambda; the best one if left out", "0 < t < 2", "between 0 and 2"),
     "B": Input("the trade-off of Catoni's bound, fixed before the sample", "B > 0", "above 0"),
@@ -41,8 +56,15 @@ STAND_INS = {
     "prior": {"bits": "2**-bits", "nats": "exp(-nats)", "hypotheses": "1/hypotheses", "choices": "1/choices"},
 }
 
+# A list of losses gives these. The last is the list itself, for a bound that no statistic suffices for.
+FROM_LOSSES = ("m", "k", "q", "sample_variance", "excess", "shortfall", "losses")
+
 # What a bound pays for a choice that was made after seeing the sample.
 COMPLEXITIES = ("bits", "nats", "prior", "hypotheses", "choices", "kept", "kl")
+
+
+def about(name: str) -> str:
+    return "the loss on each example" if name == "losses" else INPUTS[name].about
 
 
 def ways_to_give(name: str) -> list[str]:

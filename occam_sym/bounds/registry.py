@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 
 from occam_sym.bounds import catalogue, settings
-from occam_sym.bounds.entry import Bound
+from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.inputs import listed
 from occam_sym.errors import InputError
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,15 @@ class Setting:
     integer: tuple[str, ...] = ("m",)
     let: Mapping[str, str] = field(default_factory=dict)  # what the symbols that `words` introduce stand for
     notation: Mapping[str, str] = field(default_factory=dict)
+    cited: Mapping[str, str] = field(
+        default_factory=dict
+    )  # statements that are taken on trust, with their sources
+    consistent: tuple[str, ...] = ()  # what the statistics satisfy by their definitions, and so inputs must
+    parameters: tuple[str, ...] = ()  # the inputs that a user has introduced
+    mirror: Mapping[str, str] = field(
+        default_factory=dict
+    )  # what each symbol becomes when the losses are turned over
+    losses: Literal["", "bounded", "real"] = ""  # of what kind, if a list of losses can give the statistics
 
     def further(
         self,
@@ -25,15 +35,17 @@ class Setting:
         random: tuple[str, ...] = (),
         integer: tuple[str, ...] = (),
         let: Mapping[str, str] | None = None,
+        cited: Mapping[str, str] | None = None,
     ) -> "Setting":
         return replace(
             self,
-            words=f"{self.words} {words}",
+            words=f"{self.words} {words}".rstrip(),
             assume=self.assume + assume,
             inputs={**self.inputs, **(inputs or {})},
             random=self.random + random,
             integer=self.integer + integer,
             let={**self.let, **(let or {})},
+            cited={**self.cited, **(cited or {})},
         )
 
 
@@ -45,6 +57,8 @@ TEST_SET = Setting(
     {"m": "m", "k": "k", "delta": "delta"},
     (*_BASICS, "0 <= p <= 1"),
     ("k ~ Binomial(m, p)",),
+    mirror={"p": "1 - p", "k": "m - k"},
+    losses="bounded",
 )
 
 BOUNDED_LOSS = Setting(
@@ -55,6 +69,19 @@ BOUNDED_LOSS = Setting(
     (*_BASICS, "Always(0 <= L[i] <= 1)", "Expect(L[i]) == p", "0 <= p <= 1", "Independent(L[i], (i, 1, m))"),
     ("L[i]",),
     let={"q": "Sum(L[i], (i, 1, m))/m"},
+    mirror={"p": "1 - p", "L[i]": "1 - L[i]", "q": "1 - q"},
+    losses="bounded",
+)
+
+ANY_LOSS = replace(
+    BOUNDED_LOSS,
+    name="one predictor, losses of any size",
+    words="A predictor is chosen before the sample. Its losses `L[i]` on `m` independent examples have mean `p`, "
+    "and average `q`.",
+    assume=("m >= 1", "0 < delta < 1", "Expect(L[i]) == p", "Independent(L[i], (i, 1, m))"),
+    parameters=("q",),
+    mirror={},
+    losses="real",
 )
 
 KNOWN_VARIANCE = BOUNDED_LOSS.further(
@@ -71,6 +98,8 @@ CLASS = Setting(
     {"m": "m", "k": "k(h)", "delta": "delta"},
     (*_BASICS, "0 <= e(h) <= 1"),
     ("k(h) ~ Binomial(m, e(h))",),
+    mirror={"e(h)": "1 - e(h)", "k(h)": "m - k(h)"},
+    losses="bounded",
 )
 
 
@@ -118,8 +147,17 @@ POSTERIOR = Setting(
         "K": "Expect(r(h)*log(r(h)), h, P)",
     },
     notation={"p": "L(Q)", "q": r"\hat{L}(Q)", "K": r"\mathrm{KL}(Q \,\|\, P)"},
+    losses="bounded",
 )
 
 PAC_BAYES_PENALTY = {"c": "(K + log(2*sqrt(m)/delta))/m"}
 OCCAM_RATE = {"ehat(h)": "k(h)/m"}
 OCCAM_PENALTY = {"c(h)": "(log(1/w(h)) + log(1/delta))/m"}
+
+# The betting bound spreads its money over these bets: from a bold one to the best one for a fair coin.
+BETS = 16
+CUSHION = f"(1 + 32*m/(1 + log(1/delta)))**(j/{2 * BETS})/16"
+
+# x is the average excess of a loss over mu, and y the average shortfall. The last term is the lower inverse of kl.
+SPLIT_LIMIT = "mu + (1 - mu)*kl_inv(x/(1 - mu), c) - mu*(1 - kl_inv(1 - y/mu, c))"
+SPLIT_RANGES = ("x <= 1 - mu", "y <= mu")

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -48,18 +48,24 @@ class Sheet:
 
     def clean_numbers(self, columns: Collection[int]) -> None:
         """Rewrite the numbers in these columns with a point, and with no separators or percent signs."""
-        cells = {row[c].rstrip("% \xa0") for row in self.rows for c in columns if not row[c].isdigit()}
-        marks = {
-            match[1] for cell in cells if not _EITHER.fullmatch(cell) and (match := _DECIMAL.fullmatch(cell))
-        }
-        mark = "".join(marks) if len(marks) == 1 else "." if not marks and self.separator == "," else ""
+        mark = decimal_mark((row[column] for row in self.rows for column in columns), self.separator)
         for number, row in enumerate(self.rows):
             for column in columns:
-                if not _PLAIN.fullmatch(row[column]):
-                    try:
-                        row[column] = _number(row[column], mark)
-                    except InputError as error:
-                        raise error.at(self.place(number, column)) from None
+                try:
+                    row[column] = plain_number(row[column], mark)
+                except InputError as error:
+                    raise error.at(self.place(number, column)) from None
+
+
+def decimal_mark(cells: Iterable[str], separator: str) -> str:
+    """The point or the comma, if the numbers show which it is."""
+    odd = (cell.rstrip("% \xa0") for cell in cells if not cell.isdigit())
+    marks = {match[1] for cell in odd if (match := _DECIMAL.fullmatch(cell)) and not _EITHER.fullmatch(cell)}
+    return "".join(marks) if len(marks) == 1 else "." if not marks and separator == "," else ""
+
+
+def plain_number(cell: str, mark: str) -> str:
+    return cell if _PLAIN.fullmatch(cell) else _number(cell, mark)
 
 
 def read_sheet(path: Path, is_heading: Callable[[str], bool], examples: str) -> Sheet:

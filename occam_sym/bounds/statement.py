@@ -1,9 +1,12 @@
 """What a claim `Pr(failure) <= delta` promises: who is bounded, from which sides, and when."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from occam_sym.terms.term import Term, all_of, apply
+from occam_sym.kernel.logic import membership
+from occam_sym.syntax import show
+from occam_sym.terms.term import CLASS, OUTCOME, SAMPLE, Term, all_of, any_of, apply, conjuncts
 
 Side = Literal["lower", "upper"]
 _SIDES: dict[str, Side] = {"<": "lower", ">": "upper"}
@@ -11,11 +14,11 @@ _SIDES: dict[str, Side] = {"<": "lower", ">": "upper"}
 
 @dataclass(frozen=True)
 class Promise:
-    """With probability `1 - risk`, for every `index` that meets the `guards`, `subject` is within its `limits`."""
+    """With probability `1 - risk`, at all `indices` that meet the `guards`, `subject` is within its `limits`."""
 
     risk: Term
-    index: Term | None
-    failure: Term  # for one value of the index
+    indices: tuple[tuple[Term, Term], ...]  # each with its domain, the outermost first
+    failure: Term  # at one value of the indices
     guards: tuple[Term, ...]
     subject: Term
     limits: dict[Side, Term]
@@ -24,15 +27,44 @@ class Promise:
     def of(claim: Term) -> "Promise":
         if claim.op != "<=" or claim.args[0].op != "Pr":
             raise ValueError("a bound is stated as Pr(failure) <= delta")
-        event = claim.args[0].args[2]
-        index, failure = event.args[::2] if event.op == "Exists" else (None, event)
+        failure, indices = claim.args[0].args[2], []
+        while failure.op == "Exists":
+            indices.append((failure.args[0], failure.args[1]))
+            failure = failure.args[2]
         *guards, outside = failure.args if failure.op == "And" else [failure]
         breaches = outside.args if outside.op == "Or" else (outside,)
         subject = breaches[0].args[0]
         limits = {_SIDES[b.op]: b.args[1] for b in breaches if b.op in _SIDES and b.args[0] is subject}
         if len(limits) < len(breaches):
             raise ValueError("a failure is `loss > upper`, `loss < lower`, or one of the two")
-        return Promise(claim.args[1], index, failure, tuple(guards), subject, limits)
+        return Promise(claim.args[1], tuple(indices), failure, tuple(guards), subject, limits)
+
+    def claim(self, limits: Mapping[Side, Term]) -> Term:
+        """The same promise, with other limits."""
+        breaches = (
+            apply(sign, self.subject, limits[side]) for sign, side in _SIDES.items() if side in limits
+        )
+        event = all_of([*self.guards, any_of(breaches)])
+        for index, domain in reversed(self.indices):
+            event = Term("Exists", [index, domain, event])
+        return Term("Pr", [OUTCOME, SAMPLE, event]) <= self.risk
+
+    def always(self, formula: Term) -> str:
+        """That the formula holds for every sample and at all indices."""
+        formula = Term("ForAll", [OUTCOME, SAMPLE, formula])
+        for index, domain in reversed(self.indices):
+            formula = Term("ForAll", [index, domain, formula])
+        return show(formula)
+
+    @property
+    def memberships(self) -> list[Term]:
+        """That each index which is a number lies in its range."""
+        return [
+            part
+            for x, domain in self.indices
+            if domain is not CLASS
+            for part in conjuncts(membership(x, domain))
+        ]
 
     @property
     def conclusion(self) -> Term:

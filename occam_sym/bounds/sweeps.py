@@ -13,14 +13,16 @@ from occam_sym.errors import InputError
 _POINTS = 200
 
 
-def swept(given: Mapping[str, Any], against: str, span: tuple[str, str] | None) -> tuple[dict[str, Any], str]:
+def swept(
+    given: Mapping[str, Any], against: str, span: tuple[str, str] | None, counts_errors: bool = True
+) -> tuple[dict[str, Any], str]:
     """The inputs with an array for `against`, and a caption that says what stays fixed."""
     counts = {n: exact_input(n, given[n], LARGEST_SAMPLE) for n in ("m", "k", "kept", "bits") if n in given}
     m, kept = counts.get("m"), int(counts.get("kept", 0))
     fixed = {name: value for name, value in given.items() if name != against}
     if against != "m" and not m:
         raise InputError(f"a plot against {against} needs m, a whole number that is at least 1")
-    rate = exact_input("q", given["q"], 1) if "q" in given and against == "m" else None
+    rate = exact_input("q", given["q"], 1) if "q" in given and against == "m" and counts_errors else None
     if against == "m" and m and "k" in counts:
         if counts["k"] > m - kept:
             raise InputError(f"k = {given['k']}, but it must be a whole number from 0 to m")

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
+from occam_sym.bounds.entry import Entry
 from occam_sym.latex.writer import Notation, display, documents, escape, formula, inline
 from occam_sym.syntax import parse, show
-from occam_sym.terms.term import ONE, Term, all_of, equal
-
-if TYPE_CHECKING:
-    from occam_sym.bounds.entry import Bound
+from occam_sym.terms.term import CLASS, ONE, Term, all_of, equal
 
 _SHORT = 5  # symbols, in a definition that stays in the running text
+_LONG = 26  # symbols, beyond which a formula of the setting is displayed
 
 
-def notation_of(bound: "Bound", symbols: Mapping[str, str]) -> Notation:
+def notation_of(bound: Entry, symbols: Mapping[str, str]) -> Notation:
     return Notation({**bound.setting.notation, **symbols})
 
 
-def theorem(bound: "Bound", symbols: Mapping[str, str]) -> str:
+def theorem(bound: Entry, symbols: Mapping[str, str]) -> str:
     notation = notation_of(bound, symbols)
     body = _told(
         bound, escape, lambda term: inline(term, notation), lambda term, end: display(term, notation, end=end)
@@ -26,34 +24,42 @@ def theorem(bound: "Bound", symbols: Mapping[str, str]) -> str:
     return documents.theorem(body, bound.title)
 
 
-def markdown(bound: "Bound") -> str:
+def markdown(bound: Entry) -> str:
     notation = notation_of(bound, {})
     body = _told(bound, str, lambda t: inline(t, notation), lambda t, end: f"$${formula(t, notation)}{end}$$")
     return f"**{bound.title}.** {body}"
 
 
-def plain(bound: "Bound") -> str:
+def plain(bound: Entry) -> str:
     return _told(bound, str, show, lambda term, end: f"    {show(term)}")
 
 
 def _told(
-    bound: "Bound",
+    bound: Entry,
     text: Callable[[str], str],
     in_line: Callable[[Term], str],
     displayed: Callable[[Term, str], str],
 ) -> str:
     def words(match: re.Match[str]) -> str:
-        return in_line(parse(match[1])) if match[1] else text(match[0])
+        if not match[1]:
+            return text(match[0])
+        term = parse(match[1])
+        return in_line(term) + match[2] if term.size <= _LONG else f"\n{displayed(term, match[2])}\0"
 
     promise = bound.promise
     risks = promise.risk.args if promise.risk.op == "add" else [promise.risk]
     lead = f"With probability at least {in_line(Term('add', [ONE, *(-risk for risk in risks)]))},"
-    if promise.index is not None:
+    if promise.indices:
         guards = f" with {in_line(all_of(promise.guards))}" if promise.guards else ""
-        lead += f" every {in_line(promise.index)}{guards} has"
+        lead += (
+            f" {' and '.join(f'every {in_line(_ranging(*index))}' for index in promise.indices)}{guards} has"
+        )
     definitions = [equal(parse(symbol), parse(meaning)) for symbol, meaning in bound.let.items()]
     lines = [
-        re.sub(r"`([^`]+)`|[^`\s]+", words, bound.setting.words),
+        re.sub(r"`([^`]+)`([,.]?)|[^`\s]+", words, bound.setting.words)
+        .replace(" \n", "\n")
+        .replace("\0 ", "\n")
+        .strip("\0"),
         lead,
         displayed(promise.conclusion, "," if definitions else "."),
     ]
@@ -62,3 +68,10 @@ def _told(
         short = definition.args[1].size <= _SHORT
         lines += [f"{word} {in_line(definition)}{end}"] if short else [word, displayed(definition, end)]
     return "\n".join(lines)
+
+
+def _ranging(index: Term, domain: Term) -> Term:
+    if domain is CLASS:
+        return index
+    first = domain.args[0]
+    return all_of([first <= index, index <= domain.args[1]]) if domain.op == "range" else index >= first

@@ -9,7 +9,7 @@ import click
 from occam_sym.cli.outputs import OutputFile
 
 if TYPE_CHECKING:
-    from occam_sym.bounds.entry import Bound
+    from occam_sym.bounds.bound import Bound
 
 _TEXT_DIGITS, _JSON_DIGITS, _FLOAT_DIGITS = 6, 20, 17
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -20,7 +20,7 @@ def _input_options(function: Callable[..., None]) -> Callable[..., None]:
 
     for name, entry in reversed(INPUTS.items()):
         about = f"{entry.about[0].upper()}{entry.about[1:]}."
-        function = click.option(f"--{name}", name, metavar="X", help=about)(function)
+        function = click.option(f"--{name.replace('_', '-')}", name, metavar="X", help=about)(function)
     return function
 
 
@@ -30,7 +30,16 @@ def _input_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--compare", is_flag=True, help="Use every bound that the inputs suffice for.")
 @click.option("--target", metavar="X", help="Find the smallest m at which the bound is at most X.")
 @click.option("--table", type=_FILE, help="A CSV file with a model in each row, and inputs as columns.")
-@click.option("--column", multiple=True, metavar="INPUT=HEADING", help="The table's column for an input.")
+@click.option("--losses", type=_FILE, help="A CSV or .npy file with the loss on each example.")
+@click.option(
+    "--loss-range", nargs=2, metavar="LOW HIGH", help="Their range, known in advance.  [default: 0 1]"
+)
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="COLUMN",
+    help="The heading or number of the losses' column. For a table, INPUT=HEADING.",
+)
 @click.option(
     "--plot", type=OutputFile(".png", ".svg", ".pdf"), help="Draw the bounds in this .png, .svg or .pdf file."
 )
@@ -50,6 +59,8 @@ def command(
     compare: bool,
     target: str | None,
     table: Path | None,
+    losses: Path | None,
+    loss_range: tuple[str, str] | None,
     column: tuple[str, ...],
     plot: Path | None,
     against: str | None,
@@ -67,6 +78,7 @@ def command(
 
     \b
       occam-sym bound occam --m 10000 --k 300 --delta 0.05 --bits 100
+      occam-sym bound betting --losses losses.csv --delta 0.05
       occam-sym bound --compare --m 10000 --k 300 --delta 0.05 --bits 100
       occam-sym bound occam --target 0.05 --q 0.03 --delta 0.05 --bits 100
       occam-sym bound occam --table models.csv --delta 0.05
@@ -78,18 +90,25 @@ def command(
     from occam_sym.latex.writer import documents
     from occam_sym.report import bounds as report
 
-    if sum(mode is not None for mode in (target, table, plot)) > 1:
-        raise click.UsageError("--target, --table and --plot do not go together")
+    if sum(mode is not None for mode in (target, table, plot, losses)) > 1:
+        raise click.UsageError("--target, --table, --plot and --losses do not go together")
     if as_json and (latex or standalone):
         raise click.UsageError("--json and LaTeX do not go together")
     if (against or span) and not plot:
-        raise click.UsageError("--against and --range are for --plot")
-    if column and not table:
-        raise click.UsageError("--column is for --table")
+        raise click.UsageError("--against and --range are for --plot; the range of losses is --loss-range")
+    if (column and not (table or losses)) or (losses and len(column) > 1):
+        raise click.UsageError("--column is for --table, or once for --losses")
+    if loss_range and not losses:
+        raise click.UsageError("--loss-range is for --losses")
     form = "json" if as_json else "latex" if latex or standalone else "text"
     digits = (_JSON_DIGITS if as_json else _TEXT_DIGITS) if digits is None else digits
     named = [get(name) for name in dict.fromkeys(names)]
-    given = {name: value for name, value in inputs.items() if value is not None}
+    given: dict[str, Any] = {name: value for name, value in inputs.items() if value is not None}
+    if losses:
+        from occam_sym.bounds.loss_files import read_losses
+
+        given["losses"], origin = read_losses(losses, column[0] if column else None, loss_range)
+        click.echo(f"note: {origin}", err=True)
     if plot:
         _plot(named, compare or not named, given, plot, against or "m", span)
         return
@@ -115,12 +134,14 @@ def _chosen(
 ) -> list["Bound"]:
     """The bounds to use. Each input that was `typed` must matter to one of them."""
     from occam_sym.bounds.comparing import applicable, require_used
+    from occam_sym.bounds.formula import require_inputs
+    from occam_sym.bounds.registry import entries
 
     if not named and not compare:
         raise click.UsageError("name a bound, or ask to --compare them; `occam-sym bound` lists them")
-    bounds = list(named) or applicable(available)
+    bounds = list(named) or applicable(entries(), available)
     for bound in bounds:
-        bound.formula(bound.takes(available))
+        require_inputs(bound, [*bound.takes(available), *({"losses"} & set(available))])
     require_used(typed, bounds)
     return bounds
 
@@ -128,13 +149,13 @@ def _chosen(
 def _values(named: Sequence["Bound"], compare: bool, given: dict[str, str], digits: int, form: str) -> str:
     from functools import partial
 
+    from occam_sym.bounds import evaluating
     from occam_sym.bounds.comparing import each_side
-    from occam_sym.bounds.entry import Bound
     from occam_sym.report import bounds as report
 
     bounds = _chosen(named, compare, list(given), list(given))
     return report.values(
-        each_side(bounds, given, partial(Bound.value, digits=digits), not named), given, form
+        each_side(bounds, given, partial(evaluating.value, digits=digits), not named), given, form
     )
 
 
@@ -168,9 +189,9 @@ def _table(
     digits: int,
     form: str,
 ) -> str:
+    from occam_sym.bounds import evaluating
     from occam_sym.bounds.comparing import each_side
-    from occam_sym.bounds.entry import Bound
-    from occam_sym.bounds.formula import BadValue
+    from occam_sym.bounds.formula import BadValue, takes
     from occam_sym.bounds.inputs import COMPLEXITIES
     from occam_sym.bounds.tables import read_table
     from occam_sym.errors import InputError
@@ -185,14 +206,16 @@ def _table(
     inputs: dict[str, Any] = given | table.inputs
     click.echo(f"note: {'; '.join(map(table.origin, table.inputs)) or 'no column is an input'}", err=True)
     try:
-        found = each_side(_chosen(named, compare, list(inputs), list(given)), inputs, Bound.floats, not named)
+        found = each_side(
+            _chosen(named, compare, list(inputs), list(given)), inputs, evaluating.floats, not named
+        )
     except BadValue as error:
         raise InputError(error.message, table.place(error.row, error.name)) from None
     for bound in dict.fromkeys(one.bound for one in found):
         notes = [
             f"ignores the column {n}"
             for n in COMPLEXITIES
-            if named and n in inputs and n not in bound.takes(inputs)
+            if named and n in inputs and n not in takes(bound, inputs)
         ]
         for note in notes + [f"rests on an assumed step: {step}" for step in bound.trusts]:
             click.echo(f"note: {bound.name} {note}", err=True)
@@ -207,20 +230,10 @@ def _plot(
     against: str,
     span: tuple[str, str] | None,
 ) -> None:
-    from occam_sym.bounds.comparing import each_side
-    from occam_sym.bounds.entry import Bound
-    from occam_sym.bounds.formula import BadValue
+    from occam_sym.bounds.plots import plot_bounds
     from occam_sym.bounds.sweeps import swept
-    from occam_sym.errors import InputError
-    from occam_sym.report.plots import plot
 
-    inputs, caption = swept(given, against, span)
-    bounds = _chosen(named, compare, list(inputs), list(inputs))
-    try:
-        curves = each_side(
-            [b for b in bounds if named or b.sides == ["upper"]], inputs, Bound.floats, not named
-        )
-    except BadValue as error:
-        raise InputError(error.message) from None
-    plot(path, against, inputs[against], curves, caption)
+    inputs = list(swept(given, against, span)[0])
+    bounds = [b for b in _chosen(named, compare, inputs, inputs) if named or b.sides == ["upper"]]
+    plot_bounds(path, bounds, given, against, span, leave_out=not named)
     click.echo(f"wrote {path}", err=True)

@@ -68,7 +68,7 @@ def _documents(
 ) -> tuple[str, int]:
     """The LaTeX, and the exit status that checking its steps gave."""
     from occam_sym.bounds import get
-    from occam_sym.report.latex import Document
+    from occam_sym.bounds.document import Document
 
     document = Document(notation, timeout)
     for name in names:

@@ -1,6 +1,7 @@
 """The library's entries, each proved from the axioms and from those before it."""
 
 from occam_sym.library import (
+    betting,
     concentration,
     convex_order,
     counting,
@@ -10,8 +11,10 @@ from occam_sym.library import (
     factorials,
     hoeffding,
     jensen,
+    mean_bounds,
     moments,
     occam,
+    pac_bayes,
     posteriors,
     probability,
     products,
@@ -20,6 +23,7 @@ from occam_sym.library import (
     sums,
     tail_estimates,
     tails,
+    unions,
     weights,
 )
 
@@ -46,6 +50,10 @@ ENTRIES = [
         event_limits,
         products,
         hoeffding,
+        unions,
+        mean_bounds,
+        betting,
+        pac_bayes,
     )
     for entry in part.ENTRIES
 ]

@@ -7,19 +7,22 @@ import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from fractions import Fraction
 from itertools import compress, groupby
 from typing import Any
 
 from occam_sym.bounds import typeset
 from occam_sym.bounds.certified import closed_term
 from occam_sym.bounds.comparing import Found
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.inputs import INPUTS, listed, ways_to_give
+from occam_sym.bounds.entry import Entry
+from occam_sym.bounds.formula import given_by_losses
+from occam_sym.bounds.inputs import about, listed, ways_to_give
 from occam_sym.bounds.spreadsheet import Sheet
 from occam_sym.latex.writer import tables
 from occam_sym.reference._formulas import value_of
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace
+from occam_sym.terms.term import as_term
 
 Grid = tuple[list[str], list[list[str]]]
 _WIDTH = 100
@@ -27,39 +30,45 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(r"[+-]?[0-9.]+([eE][+-]?[0-9]+)?")
 
 
-def catalogue(bounds: Sequence[Bound], form: str) -> str:
+def catalogue(bounds: Sequence[Entry], form: str) -> str:
     if form == "json":
         return _json_lines([_described(bound) for bound in bounds])
     if form == "latex":
-        return "\n\n".join(bound.latex() for bound in bounds)
+        return "\n\n".join(typeset.theorem(bound, {}) for bound in bounds)
     lines = []
     for kind, group in groupby(bounds, lambda bound: bound.setting.name):
         lines.append(f"For {kind}:")
-        lines += [f"  {b.name:20} {b.title}{' (rests on an assumed step)' * bool(b.trusts)}" for b in group]
+        lines += [f"  {b.name:26} {b.title}{' (rests on an assumed step)' * bool(b.trusts)}" for b in group]
     return "\n".join([*lines, "", "`occam-sym bound NAME` states one, and says what it needs."])
 
 
-def description(bound: Bound) -> str:
+def description(bound: Entry) -> str:
     statement = (
         line if line.startswith(" ") else textwrap.fill(line, _WIDTH)
         for line in typeset.plain(bound).split("\n")
     )
     options = [
-        f"  {' | '.join(f'--{way}' for way in ways_to_give(name))}: {INPUTS[name].about}"
+        f"  {' | '.join(_option(way) for way in ways_to_give(name))}: {about(name)}"
         for name in bound.setting.inputs
     ]
+    if bound.setting.losses and "losses" not in bound.setting.inputs:
+        options.append(f"  --losses may stand for {listed(list(map(_option, given_by_losses(bound))))}")
     return "\n".join(
         [f"{bound.name}: {bound.title}", "", *statement, *_assumed(bound), "", "Inputs:", *options]
     )
 
 
-def _described(bound: Bound) -> dict[str, Any]:
+def _option(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _described(bound: Entry) -> dict[str, Any]:
     inputs = [ways_to_give(name) for name in bound.setting.inputs]
     claim = {"claim": bound.claim, "where": dict(bound.let)}
     return {"bound": bound.name, "title": bound.title, **claim, "inputs": inputs, "assumed": bound.trusts}
 
 
-def _assumed(bound: Bound) -> list[str]:
+def _assumed(bound: Entry) -> list[str]:
     return [f"assumed: {step}" for step in bound.trusts]
 
 
@@ -93,26 +102,37 @@ def values(found: Sequence[Found], given: Mapping[str, Any], form: str) -> str:
 def _record(found: Found, given: Mapping[str, Any]) -> dict[str, Any]:
     bound, side, value = found
     lo, hi = value.decimals()
-    symbols = {
-        parse(bound.setting.inputs[n]): closed_term(n, given[n]) for n in given if n in bound.setting.inputs
-    }
+    symbols = {parse(name): closed_term(name, given[name]) for name in bound.promise.risk.free}
+    losses, printed = given.get("losses"), hi if side == "upper" else lo
+    if losses is not None and (losses.least, losses.width) != (0, 1):
+        vacuous = (
+            value.hi >= _number(losses.least + losses.width)
+            if side == "upper"
+            else value.lo <= _number(losses.least)
+        )
+    else:
+        vacuous = _is_vacuous(printed, side)
     return {
         "bound": bound.name,
         "lo": lo,
         "hi": hi,
         "side": side,
-        "value": hi if side == "upper" else lo,
-        "vacuous": _is_vacuous(hi if side == "upper" else lo, side),
+        "value": printed,
+        "vacuous": vacuous,
         "risk": value_of(replace(bound.promise.risk, symbols), 6).decimals()[1],
         "assumed": bound.trusts,
     }
+
+
+def _number(end: Fraction) -> Any:
+    return value_of(as_term(end), 30).mid
 
 
 def _notes(vacuous: bool, assumed: Sequence[str]) -> str:
     return "; ".join(["vacuous"] * vacuous + ([f"assumed: {listed(assumed)}"] if assumed else []))
 
 
-def sample_sizes(found: Sequence[tuple[Bound, int | None]], target: str, largest: int, form: str) -> str:
+def sample_sizes(found: Sequence[tuple[Entry, int | None]], target: str, largest: int, form: str) -> str:
     found = sorted(found, key=lambda pair: pair[1] or largest + 1)
     if form == "json":
         return _json_lines(

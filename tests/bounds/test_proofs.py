@@ -3,17 +3,9 @@
 import pytest
 
 from occam_sym import bounds
-from occam_sym.bounds.deriving import declared
-from occam_sym.checking.claims import check_claims
-from occam_sym.checking.workers import Workers
+from occam_sym.bounds.deriving import declared, proved_steps
 from occam_sym.terms.binding import canonical, same
 from occam_sym.terms.term import all_of, conjuncts
-
-
-@pytest.fixture(scope="module")
-def workers():
-    with Workers(1) as running:
-        yield running
 
 
 def _assumptions(problem):
@@ -21,7 +13,7 @@ def _assumptions(problem):
 
 
 @pytest.mark.parametrize("name", bounds.names())
-def test_the_proof_proves_the_statement(name, workers):
+def test_the_proof_proves_the_statement(name):
     bound = bounds.get(name)
     derivation = bound.derivation()
     stated, proved = declared(bound).step(bound.claim).problem, derivation[name].problem
@@ -29,9 +21,14 @@ def test_the_proof_proves_the_statement(name, workers):
     assert _assumptions(proved) <= _assumptions(stated)
     assert proved.integers <= stated.integers
     assert set(proved.laws) <= set(stated.laws)
+    assert {claim.cite for claim in derivation.claims if claim.cite} == set(bound.trusts)
 
-    assert sorted(claim.cite for claim in derivation.claims if claim.cite) == sorted(bound.trusts)
+    if bound.proof.steps or not bound.proof.file:  # test_every_derivation.py checks the files
+        assert same(proved_steps(bound)[-1].problem.claim, stated.claim)
+    if not bound.proof.file:
+        assert list(derivation.check(jobs=1)[-1].assumed) == bound.trusts
 
-    if not bound.proof.file:  # test_every_derivation.py checks the files
-        steps = check_claims(derivation.claims, 30.0, workers)
-        assert [(s.reading, s.result.reason) for s in steps if s.verdict not in ("proved", "assumed")] == []
+
+def test_only_two_results_are_cited():
+    cited = {name for name in bounds.names() if bounds.get(name).trusts}
+    assert cited == {"empirical-bernstein", "occam-empirical-bernstein", "hoeffding-bentkus"}

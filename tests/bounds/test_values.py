@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import optimize, special
+from scipy import optimize, special, stats
 
 from occam_sym import InputError, bounds
+from occam_sym.bounds.rewriting import smallest_size
 from tests.cases import load
 
 
@@ -24,7 +25,8 @@ _COUNT = st.sampled_from([1, 2, 49, 10**9]) | _scaled(0, 12).map(int)
 
 @st.composite
 def inputs_of(draw, bound):
-    m = draw(_COUNT)
+    m = max(draw(_COUNT), smallest_size(bound))
+    m = m % 10**4 + 1 if bound.root else m
 
     def up_to(most):
         return draw(st.sampled_from([0, most, min(1, most)]) | st.integers(0, most))
@@ -43,9 +45,18 @@ def inputs_of(draw, bound):
         "draws": draw(_COUNT),
         "variance": draw(_scaled(-9, 0)),
         "B": draw(_scaled(-9, 3)),
+        "sample_variance": draw(st.sampled_from([0, "1/2"]) | _scaled(-9, -1)),
+        "excess": draw(st.sampled_from([0, "1/4"]) | st.floats(0, 0.25)),
+        "shortfall": draw(st.sampled_from([0, "1/4"]) | st.floats(0, 0.25)),
+        "population": m + draw(st.just(0) | _COUNT),
     }
+    if "losses" in bound.setting.inputs:
+        del pool["m"]
+        pool["losses"] = draw(
+            st.lists(st.sampled_from([0.0, 1.0]) | st.floats(0, 1), min_size=1, max_size=60)
+        )
     if draw(st.booleans()):
-        pool["t"] = draw(st.floats(1e-6, 1.999))
+        pool["t"], pool["mu"] = draw(st.floats(1e-6, 1.999)), draw(st.floats(0.25, 0.75))
     for name in {"hypotheses", "choices"} & bound.setting.inputs.keys():
         pool[name] = draw(_COUNT | st.just("7**5000"))
     return {name: pool[name] for name in bound.takes(pool)}
@@ -73,6 +84,29 @@ def _bin_inv(m, k, level):
     return special.betainccinv(k + 1, m - k, level)
 
 
+def _maurer_pontil(level):
+    return Q + math.sqrt(0.02 * math.log(2 / level) / M) + 7 * math.log(2 / level) / (3 * (M - 1))
+
+
+def _split_kl(c):
+    lower = optimize.brentq(
+        lambda p: special.rel_entr([0.4, 0.6], [p, 1 - p]).sum() - c, 1e-9, 0.4, xtol=1e-15
+    )
+    return 0.5 + 0.5 * _kl_inv(0.02, c) - 0.5 * lower
+
+
+def _betting(level):
+    """In the usual form, with stakes: the wealth is the product of `1 + stake*(u - loss)`."""
+    cushions = (1 + 32 * len(LOSSES) / (1 - math.log(level))) ** (np.arange(1, 17) / 32) / 16
+
+    def surplus(u):
+        stakes = 1 / (1 - u + cushions)
+        return special.logsumexp(np.log1p(np.outer(stakes, u - LOSSES)).sum(axis=1)) + math.log(level / 16)
+
+    return optimize.brentq(surplus, 0, 1, xtol=1e-15)
+
+
+LOSSES = np.random.default_rng(0).beta(2, 20, 500)
 M, K, Q, DELTA = 2000, 100, 0.05, 0.05
 TEST, OCCAM = math.log(20) / M, (30 * math.log(2) + math.log(20)) / M
 BAYES = (12 + math.log(2 * math.sqrt(M) / DELTA)) / M
@@ -102,6 +136,18 @@ WORKED = {
     "pac-bayes-quadratic": ({"kl": 12}, Q + BAYES + math.sqrt(BAYES**2 + 2 * Q * BAYES)),
     "pac-bayes-lambda": ({"kl": 12}, Q + BAYES + math.sqrt(BAYES**2 + 2 * Q * BAYES)),
     "catoni": ({"kl": 12, "B": 1}, math.expm1(-Q - 12 / M - TEST) / math.expm1(-1)),
+    "anytime-kl": ({}, _kl_inv(Q, TEST + math.log(M * (M + 1)) / M)),
+    "hoeffding-bentkus": ({}, min(_kl_inv(Q, TEST), _bin_inv(M, K, DELTA / math.e))),
+    "empirical-bernstein": ({"sample_variance": 0.01}, _maurer_pontil(DELTA)),
+    "occam-empirical-bernstein": ({"sample_variance": 0.01, "bits": 30}, _maurer_pontil(DELTA / 2**30)),
+    "betting": ({"losses": LOSSES}, _betting(DELTA)),
+    "occam-betting": ({"losses": LOSSES, "bits": 30}, _betting(DELTA / 2**30)),
+    "split-kl": ({"excess": 0.01, "shortfall": 0.2}, _split_kl(math.log(2 / DELTA) / M)),
+    "pac-bayes-split-kl": ({"excess": 0.01, "shortfall": 0.2, "kl": 12}, _split_kl(BAYES + math.log(2) / M)),
+    "hypergeometric": (
+        {"population": 5000},
+        np.flatnonzero(stats.hypergeom.cdf(K, 5000, range(5001), M) > DELTA)[-1] / 5000,
+    ),
     "monte-carlo": ({"kl": 12, "draws": M, "delta2": DELTA}, _kl_inv(_kl_inv(Q, TEST), BAYES)),
 }
 
@@ -109,7 +155,8 @@ WORKED = {
 @pytest.mark.parametrize("name", bounds.names())
 def test_the_value_is_that_of_the_textbook_formula(name):
     more, expected = WORKED[name]
-    value = bounds.get(name).value(**{"m": M, "k": K, "delta": DELTA, **more}, digits=60)
+    usual = {} if "losses" in more else {"m": M} if "excess" in more else {"m": M, "k": K}
+    value = bounds.get(name).value(**{**usual, "delta": DELTA, **more}, digits=60)
     assert float(value.mid) == pytest.approx(expected, rel=1e-10)
     assert value.hi - value.lo < 1e-60
 

@@ -1,7 +1,8 @@
 """The relative entropy bound holds for any loss in [0, 1], not only for errors."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.entry import Proof, Step
+from occam_sym.bounds.proofs import AVERAGE_IN_RANGE
 from occam_sym.bounds.settings import BOUNDED_LOSS
 
 BOUND = Bound(
@@ -9,5 +10,9 @@ BOUND = Bound(
     title="Relative entropy Chernoff bound",
     setting=BOUNDED_LOSS,
     claim="Pr(p > kl_inv(q, log(1/delta)/m)) <= delta",
-    proof=proved_in("chernoff_kl.py"),
+    proof=Proof(
+        AVERAGE_IN_RANGE,
+        Step("{claim}", "Chernoff's method, at the best rate", ("chernoff_kl; X[i, s] := L[i]; d := delta",)),
+        file="chernoff_kl.py",
+    ),
 )

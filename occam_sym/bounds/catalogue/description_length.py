@@ -1,7 +1,7 @@
 """Occam's Razor with the weights of a prefix-free code."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.entry import Proof
 from occam_sym.bounds.settings import CLASS, OCCAM_RATE, prefix_free
 
 BOUND = Bound(
@@ -15,5 +15,5 @@ BOUND = Bound(
     ),
     claim="Pr(Exists(h, e(h) > kl_inv(ehat(h), (d(h)*log(2) + log(1/delta))/m))) <= delta",
     let=OCCAM_RATE,
-    proof=proved_in("description_length.py"),
+    proof=Proof(file="description_length.py"),
 )

@@ -1,6 +1,6 @@
 """Occam's Razor with equal weights: the discrete hypothesis bound."""
 
-from occam_sym.bounds.entry import Bound
+from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.proofs import by_union_bound
 from occam_sym.bounds.settings import CLASS
 

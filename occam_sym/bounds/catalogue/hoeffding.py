@@ -1,7 +1,8 @@
 """Hoeffding's inequality, solved for the mean."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.catalogue import chernoff_kl
+from occam_sym.bounds.entry import Proof, Step, Use
 from occam_sym.bounds.settings import BOUNDED_LOSS
 
 BOUND = Bound(
@@ -9,5 +10,5 @@ BOUND = Bound(
     title="Hoeffding's bound",
     setting=BOUNDED_LOSS,
     claim="Pr(p > q + sqrt(log(1/delta)/(2*m))) <= delta",
-    proof=proved_in("hoeffding.py"),
+    proof=Proof(Step("{claim}", "Pinsker's inequality", (Use(chernoff_kl.BOUND, {}),)), file="hoeffding.py"),
 )

@@ -1,7 +1,8 @@
 """PAC-Bayes-kl, relaxed by Pinsker's inequality."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.catalogue import pac_bayes_kl
+from occam_sym.bounds.entry import Proof, Step, Use
 from occam_sym.bounds.settings import POSTERIOR
 
 BOUND = Bound(
@@ -9,5 +10,8 @@ BOUND = Bound(
     title="McAllester's bound",
     setting=POSTERIOR,
     claim="Pr(p > q + sqrt((K + log(2*sqrt(m)/delta))/(2*m))) <= delta",
-    proof=proved_in("pac_bayes_relaxations.py"),
+    proof=Proof(
+        Step("{claim}", "Pinsker's inequality", (Use(pac_bayes_kl.BOUND, {}),)),
+        file="pac_bayes_relaxations.py",
+    ),
 )

@@ -1,7 +1,7 @@
 """Occam's Razor with the chance that a learner who chose blindly would reach h."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.entry import Proof
 from occam_sym.bounds.settings import CLASS, prefix_free
 
 BOUND = Bound(
@@ -15,5 +15,5 @@ BOUND = Bound(
         inputs={"choices": "N(h)"},
     ),
     claim="Pr(Exists(h, e(h) > Bin_inv(m, k(h), delta/N(h)))) <= delta",
-    proof=proved_in("microchoice.py"),
+    proof=Proof(file="microchoice.py"),
 )

@@ -1,7 +1,7 @@
 """PAC-Bayes-kl when the empirical loss is itself estimated, by drawing from the posterior."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.entry import Proof
 from occam_sym.bounds.settings import PAC_BAYES_PENALTY, POSTERIOR
 
 # S is the sample, and W the randomness of the draws.
@@ -26,5 +26,5 @@ BOUND = Bound(
     setting=_SAMPLED,
     claim="Pr(p > kl_inv(kl_inv(R, log(1/delta2)/n), c)) <= delta + delta2",
     let=PAC_BAYES_PENALTY,
-    proof=proved_in("monte_carlo.py"),
+    proof=Proof(file="monte_carlo.py"),
 )

@@ -1,7 +1,7 @@
 """Linear in the loss and the divergence, so easy to train on. At the best t it is the quadratic bound."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.entry import Proof
 from occam_sym.bounds.settings import PAC_BAYES_PENALTY, POSTERIOR
 
 BOUND = Bound(
@@ -16,5 +16,5 @@ BOUND = Bound(
     claim="Pr(p > q/(1 - t/2) + c/(t*(1 - t/2))) <= delta",
     let=PAC_BAYES_PENALTY,
     defaults={"t": "2/(sqrt(2*q/c + 1) + 1)"},
-    proof=proved_in("pac_bayes_relaxations.py"),
+    proof=Proof(file="pac_bayes_relaxations.py"),
 )

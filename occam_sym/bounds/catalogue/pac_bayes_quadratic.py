@@ -1,7 +1,8 @@
 """PAC-Bayes-kl, relaxed by refined Pinsker."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.catalogue import pac_bayes_kl
+from occam_sym.bounds.entry import Proof, Step, Use
 from occam_sym.bounds.settings import PAC_BAYES_PENALTY, POSTERIOR
 
 BOUND = Bound(
@@ -10,5 +11,8 @@ BOUND = Bound(
     setting=POSTERIOR,
     claim="Pr(p > (sqrt(q + c/2) + sqrt(c/2))**2) <= delta",
     let=PAC_BAYES_PENALTY,
-    proof=proved_in("pac_bayes_relaxations.py"),
+    proof=Proof(
+        Step("{claim}", "the refined Pinsker inequality", (Use(pac_bayes_kl.BOUND, {}),)),
+        file="pac_bayes_relaxations.py",
+    ),
 )

@@ -1,7 +1,7 @@
 """A classifier that is rebuilt from a few examples is tested by all the others."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import proved_in
+from occam_sym.bounds.bound import Bound
+from occam_sym.bounds.entry import Proof
 from occam_sym.bounds.settings import Setting
 
 # The index h is a set of positions in the sample. C(h) is the examples there, and T(h) is all the others.
@@ -30,5 +30,5 @@ BOUND = Bound(
     setting=_COMPRESSED,
     claim="Pr(Exists(h, e(h) > Bin_inv(m - s(h), k(h), delta*z(h)/binomial(m, s(h))))) <= delta",
     let={"z(h)": "6/(pi**2*(s(h) + 1)**2)"},
-    proof=proved_in("sample_compression.py"),
+    proof=Proof(file="sample_compression.py"),
 )

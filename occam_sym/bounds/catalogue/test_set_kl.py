@@ -1,6 +1,6 @@
 """The test set bound, relaxed by the relative entropy Chernoff bound."""
 
-from occam_sym.bounds.entry import Bound
+from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.proofs import by_tail
 from occam_sym.bounds.settings import TEST_SET
 

@@ -1,13 +1,6 @@
 """The test set bound for the examples that the classifier gets right."""
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.proofs import Proof
-from occam_sym.bounds.settings import TEST_SET
+from occam_sym.bounds.catalogue import test_set
+from occam_sym.bounds.steps import mirrored
 
-BOUND = Bound(
-    name="test-set-lower",
-    title="Test set lower bound",
-    setting=TEST_SET,
-    claim="Pr(p < 1 - Bin_inv(m, m - k, delta)) <= delta",
-    proof=Proof(why="the test set bound, for the m - k right answers"),
-)
+BOUND = mirrored(test_set.BOUND).named("test-set-lower", "Test set lower bound")

@@ -1,11 +1,15 @@
 """Bounds as curves in a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from occam_sym.bounds.comparing import Found
+from occam_sym.bounds import evaluating
+from occam_sym.bounds.comparing import Found, each_side, require_used
+from occam_sym.bounds.entry import Entry
+from occam_sym.bounds.formula import BadValue, takes
+from occam_sym.bounds.sweeps import swept
 from occam_sym.errors import InputError
 from occam_sym.files import replacing
 
@@ -15,7 +19,27 @@ _AXES = {"m": "examples, m", "k": "errors, k", "bits": "description length, in b
 _DASHES = ("-", "--", "-.", ":")  # curves often coincide, and not everyone sees every colour
 
 
-def plot(path: Path, against: str, points: Any, curves: Sequence[Found], caption: str) -> None:
+def plot_bounds(
+    path: Path,
+    bounds: Sequence[Entry],
+    given: Mapping[str, Any],
+    against: str,
+    span: Any,
+    leave_out: bool = False,
+) -> None:
+    """With `leave_out`, a bound is passed over if the inputs break a demand of its own."""
+    if against not in _AXES:
+        raise InputError(f"a plot is against one of {', '.join(_AXES)}")
+    inputs, caption = swept(given, against, span, counts_errors=any(takes(bound, ["k"]) for bound in bounds))
+    require_used(inputs, bounds)
+    try:
+        curves = each_side(bounds, inputs, evaluating.floats, leave_out)
+    except BadValue as error:
+        raise InputError(error.message) from None
+    _draw(path, against, inputs[against], curves, caption)
+
+
+def _draw(path: Path, against: str, points: Any, curves: Sequence[Found], caption: str) -> None:
     suffix = path.suffix.lower()
     if suffix not in _METADATA:
         raise InputError(f"a plot's name ends in one of {', '.join(_METADATA)}", str(path))
@@ -28,7 +52,7 @@ def plot(path: Path, against: str, points: Any, curves: Sequence[Found], caption
     axes = figure.subplots()
     loosest_first = sorted(curves, key=lambda curve: -curve.value.clip(0, 2).mean())
     for number, curve in enumerate(loosest_first):
-        label = curve.label + "*" * bool(curve.bound.trusts)
+        label = curve.label.replace("$", r"\$") + "*" * bool(curve.bound.trusts)
         axes.plot(points, curve.value, _DASHES[number % len(_DASHES)], label=label, linewidth=1.6)
     highest = max(curve.value.max() for curve in curves)
     if highest >= 1:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from occam_sym.bounds.entry import Bound
-from occam_sym.bounds.typeset import notation_of
+from occam_sym.bounds import deriving, typeset
+from occam_sym.bounds.entry import Entry
 from occam_sym.checking.steps import Step, exit_status
 from occam_sym.errors import InputError
 from occam_sym.latex.writer import Notation, Row, chain, documents, escape, in_prose, inline
@@ -51,15 +51,15 @@ class Document:
             return "\n\n".join(self._parts)
         return documents.standalone("\n\n".join(filter(None, [self._glossary(), *self._parts])))
 
-    def add_bound(self, bound: Bound, with_proof: bool) -> None:
-        self._parts.append(bound.latex(self.notation.symbols))
+    def add_bound(self, bound: Entry, with_proof: bool) -> None:
+        self._parts.append(typeset.theorem(bound, self.notation.symbols))
         self._terms.append(parse(bound.claim))
         if not with_proof:
             self._parts += [f"% Assumed, not proved: {escape(step)}" for step in bound.trusts]
             return
-        derivation, notation = bound.derivation(), notation_of(bound, self.notation.symbols)
+        derivation, notation = deriving.derivation(bound), typeset.notation_of(bound, self.notation.symbols)
         steps = self._checked([derivation[bound.name]])
-        if bound.proof.file:
+        if bound.proof.file or len({claim.setting.origin for claim in steps}) > 1:
             body = _derivation(derivation, steps, notation)
         else:
             rows = [row for claim, step in steps.items() for row in _row(claim, step)]
@@ -69,11 +69,9 @@ class Document:
         self._parts.append(documents.proof(body))
 
     def add_file(self, path: Path) -> None:
-        from occam_sym.bounds.deriving import derivations_in
-
         if not path.is_file():
             raise InputError("there is no such file", str(path))
-        derivations = derivations_in(path)
+        derivations = deriving.derivations_in(path)
         if not derivations:
             raise InputError("the file makes no Derivation at its top level", str(path))
         for derivation in derivations:
