@@ -58,12 +58,14 @@ def _prepared(
         names = [name for name in given_by_losses(bound) if name != "losses"]
         given |= {name: losses.statistic(name, bound.name, given.get("mu")) for name in names}
     formula = formula_of(bound, given, side)
-    if losses is not None and (losses.least, losses.width) != (0, 1):
+    if losses is not None and losses.is_rescaled:
         limit, variance = formula.limit, {var("variance"): var("variance") / losses.width**2}
         least = formula.least and (formula.least[0], replace(formula.least[1], variance))
         formula = formula._replace(limit=losses.least + replace(limit, variance) * losses.width, least=least)
     if formula.tuned:
-        given[formula.tuned[0].name] = in_blocks(given, partial(_tuned, formula), lambda *_: 1.0)
+        given[formula.tuned[0].name] = in_blocks(
+            given, partial(_tuned, formula, *formula.tuned), lambda *_: 1.0
+        )
     return formula, bound.root and partial(bound.root.find, losses=losses), given
 
 
@@ -104,9 +106,8 @@ def _least(unknown: Term, condition: Term, variables: Mapping[str, Ends]) -> End
     return Ends(least, least).where(np.isfinite(least))
 
 
-def _tuned(formula: Formula, variables: dict[str, Ends]) -> Any:
+def _tuned(formula: Formula, unknown: Term, cost: Term, variables: dict[str, Ends]) -> Any:
     """The best power of 2, refined in ever smaller steps. Any value that meets the demands gives a valid bound."""
-    unknown, cost = formula.tuned or ()
     demands = [demand.condition for demand in formula.demands if unknown.name in demand.condition.free]
     best, lowest = np.ones(1), np.full(1, np.inf)
 

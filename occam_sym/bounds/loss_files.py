@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from occam_sym.bounds.headings import in_percent
-from occam_sym.bounds.losses import MOST_LOSSES, Losses
+from occam_sym.bounds.losses import MOST_LOSSES, Losses, Place
 from occam_sym.bounds.spreadsheet import decimal_mark, plain_number
 from occam_sym.errors import InputError
 from occam_sym.files import read_text
@@ -26,6 +26,7 @@ _NO_NUMBER = re.compile(
     r"[+-]?(nan|inf|infinity)|n/?a|null|none|true|false|-+|\?|#[a-z/0]+[!?]|#n/a", re.IGNORECASE
 )
 _WORD = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
+_ONLY_POINTS = re.compile(r"[0-9.eE+-]*")
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+([eE][+-]?\d+)?)?\s*%?")
 _SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|std|median", re.IGNORECASE)
 
@@ -72,17 +73,28 @@ def _from_text(text: str, column: str | None, loss_range: Any) -> tuple[Losses, 
     def place(row: int) -> str:
         return f"line {lines[row]}" + f", column {number + 1}" * (width > 1)
 
-    mark = decimal_mark(cells, "," if separator == _NO_SEPARATOR and "," not in text else separator)
     percent = "%" * (number < len(header) and in_percent(header[number]))
+    _clean(cells, "," if separator == _NO_SEPARATOR and "," not in text else separator, percent, place)
+    heading = f"under the heading {header[number][:60]!r}" if number < len(header) else "with no heading"
+    origin = f"{len(cells)} losses on lines {lines[0]} to {lines[-1]}, {heading}"
+    return Losses.of_items(cells, loss_range, True, place), origin
+
+
+def _clean(cells: list[str], separator: str, percent: str, place: Place) -> None:
+    """Write each number with a point. What is no number stays, and is refused with the losses out of range."""
+    if (
+        not percent
+        and _ONLY_POINTS.fullmatch("".join(cells))
+        and decimal_mark(cells[:_LEADING_ROWS], separator)
+    ):
+        return
+    mark = decimal_mark(cells, separator)
     for row, cell in enumerate(cells):
         try:
             plain = plain_number(cell.removesuffix(percent) + percent if cell else "", mark)
         except InputError as error:
             raise error.at(place(row)) from None
-        cells[row] = {"true": "1", "false": "0"}.get(plain.lower(), plain) if plain[:1].isalpha() else plain
-    heading = f"under the heading {header[number][:60]!r}" if number < len(header) else "with no heading"
-    origin = f"{len(cells)} losses on lines {lines[0]} to {lines[-1]}, {heading}"
-    return Losses.of_items(cells, loss_range, True, place), origin
+        cells[row] = {"true": "1", "false": "0"}.get(plain.lower(), plain)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

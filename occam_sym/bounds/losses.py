@@ -26,7 +26,7 @@ class Losses:
 
     def __init__(self, groups: dict[int, list[int]], least: Fraction, width: Fraction) -> None:
         self.least, self.width = least, width
-        if (least, width) != (0, 1):
+        if self.is_rescaled:
             scale, shift = least.denominator * width.denominator, least.numerator * width.denominator
             groups = {
                 d * least.denominator * width.numerator: [n * scale - shift * d for n in numerators]
@@ -34,6 +34,10 @@ class Losses:
             }
         self.groups = groups
         self.count = sum(map(len, groups.values()))
+
+    @property
+    def is_rescaled(self) -> bool:
+        return self.least != 0 or self.width != 1
 
     @classmethod
     def of_array(
@@ -139,13 +143,14 @@ def _are_huge(integers: Any) -> bool:
 
 
 def _ratio(item: Any) -> tuple[int, int]:
-    if isinstance(item, str | Decimal):
-        if isinstance(item, str) and ("_" in item or len(item) > _LONGEST_EXPONENT):
+    if isinstance(item, str):
+        if "_" in item or len(item) > _LONGEST_EXPONENT:
             raise ValueError
-        item = Fraction(item) if "/" in str(item) else Decimal(item)
-        if isinstance(item, Decimal) and abs(item.adjusted()) > _LONGEST_EXPONENT:
+        item = Fraction(item) if "/" in item else Decimal(item)
+    if isinstance(item, Decimal):
+        if abs(item.adjusted()) > _LONGEST_EXPONENT:
             raise ValueError
-    if isinstance(item, Rational):
+    elif isinstance(item, Rational):
         return int(item.numerator), int(item.denominator)
     numerator, denominator = item.as_integer_ratio()
     return numerator, denominator

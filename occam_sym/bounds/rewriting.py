@@ -177,7 +177,8 @@ def _factors(term: Term) -> tuple[list[Term], list[Term]]:
         return a + d, b + c
     if term.op != "mul":
         return [term], []
-    above, below = [], []
+    above: list[Term] = []
+    below: list[Term] = []
     for part in term.args:
         is_rate = part.op == "div" and part.args[1].name == "m" and bool(part.args[0].name)
         top, bottom = ([part], []) if is_rate and part is not term.args[-1] else _factors(part)

@@ -133,7 +133,8 @@ def hypergeometric(*arguments: Term, losses: Losses | None, digits: int) -> Encl
         # Beyond the last candidate the sample would hold more than k errors, and the tail is 0.
         candidates = range(size - (m - k) + 1)
         low, high = (max(bisect_left(candidates, True, k, key=rejects(x)) - 1, k) for x in (True, False))
-    return between(*(exact_enclosure(Fraction(x, size), digits) for x in (low, high)), digits)
+    least, most = (exact_enclosure(Fraction(errors, size), digits) for errors in (low, high))
+    return between(least, most, digits)
 
 
 def _hypergeometric_tail(size: int, errors: int, m: int, k: int) -> arb:

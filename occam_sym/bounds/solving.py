@@ -37,7 +37,10 @@ RULES = {
     "refined pinsker": ("q + sqrt(2*q*c) + 2*c", "the refined Pinsker inequality"),
     "sub-gamma": ("q + sqrt(2*q*c) + c", "the sub-gamma bound on kl"),
 }
-_CHERNOFF = "kl_inv(k/m, log(1/d)/m)"
+_CHERNOFF = (
+    "Implies(And(Integer(m), Integer(k), m >= 1, 0 <= k <= m, 0 < d <= 1), "
+    "Bin_inv(m, k, d) <= kl_inv(k/m, log(1/d)/m))"
+)
 _NEGATED = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 _RANGES = {"q": "0 <= q <= 1", "k": "0 <= k <= m", "sample_variance": "sample_variance >= 0"}
 
@@ -46,8 +49,7 @@ def relaxed(bound: AnyEntry, rule: Any) -> AnyEntry:
     promise = Promise.of(spelled_out(bound))
     parts = list(subterms(*promise.limits.values()))
     if tails := [part for part in parts if part.op == "Bin_inv"]:
-        claim = f"Implies(And(Integer(m), Integer(k), m >= 1, 0 <= k <= m, 0 < d <= 1), Bin_inv(m, k, d) <= {_CHERNOFF})"
-        bound = _replaced(bound, tails, "mkd", claim, "the Chernoff bound", "kl")
+        bound = _replaced(bound, tails, "mkd", _CHERNOFF, "the Chernoff bound", "kl")
         return bound if rule in (None, "chernoff") else relaxed(bound, rule)
     if inverses := [part for part in parts if part.op == "kl_inv"]:
         name = "sub-gamma" if rule is None else str(rule).lower()
@@ -109,7 +111,7 @@ def _simplified(limit: Term) -> Term:
 
 def inverted(tail: AnyEntry, parameter: Any = None) -> AnyEntry:
     """From `Pr(event) <= risk` to an explicit limit that fails with probability delta."""
-    chance, risk = parse(tail.claim).args
+    risk = parse(tail.claim).args[1]
     if risk is not DELTA:
         unknown = _deviation(tail, parameter)
         roots = _positive_roots(risk - DELTA, unknown)
@@ -286,7 +288,7 @@ def sample_size(bound: Entry, gap: Any) -> Any:
 def at_best_rate(
     bound: AnyEntry, radius: Term, allowed: Term, for_every_rate: tuple[str, ...]
 ) -> Iterable[AnyEntry]:
-    """Candidates for Chernoff's bound with its rate t chosen: in closed form where SymPy finds one, and else as a number."""
+    """Candidates for Chernoff's bound at its best rate t: each closed form, and last one that tunes t as a number."""
     rate, level = var("t"), parse("log(1/delta)/m")
     symbols = {name: sympy.Symbol(name, positive=True) for name in {*radius.free, "level"}}
     expression, t = to_sympy(replace_in(radius, {level: var("level")}), symbols, evaluate=True), symbols["t"]

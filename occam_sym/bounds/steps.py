@@ -1,6 +1,6 @@
 """The steps that compute one bound from others. Each writes down the new statement and the outline of its proof."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -154,7 +154,8 @@ def _varying(bound: Entry, index: Term, domain: Term) -> dict[Term, Term]:
         chosen = [s for s in random_symbols(setting) if var("i") not in s.args]
         chosen += [*map(parse, setting.let), *(parse(own[0]) for own in (bound.tuned, bound.least) if own)]
     else:
-        fixed = {"delta", *setting.integer, *(other.name for other, _ in bound.promise.indices), *bound.let}
+        sizes = {parse(text).name for text in setting.inputs.values()} & set(setting.integer)
+        fixed = {"delta", *sizes, *(other.name for other, _ in bound.promise.indices), *bound.let}
         chosen = [symbol for name, symbol in symbols.items() if name not in fixed]
     renamed = {}
     for symbol in chosen:
@@ -170,7 +171,7 @@ def _for_each(setting: Setting, index: Term, domain: Term, renamed: Values, subj
         return replace(
             setting,
             name="a class of predictors, with any losses",
-            words=f"For each `h` of a countable class: {setting.words}",
+            words=f"The following holds for each `h` of a countable class. {setting.words}",
         )
 
     def closed(formula: Term) -> str:
@@ -185,7 +186,11 @@ def _for_each(setting: Setting, index: Term, domain: Term, renamed: Values, subj
         varies = bool(law) and index.name in parse(variable).free
         declarations.append(variable if varies else text)
         assumptions += [parse(f"IsBinomial({variable}, {law}")] if varies else []
-    words = f"For each `{index.name}`: {setting.words}" if renamed and index is not SIZE else setting.words
+    words = (
+        f"The following holds for each `{index.name}`. {setting.words}"
+        if renamed and index is not SIZE
+        else setting.words
+    )
     return replace(
         setting,
         words=words
@@ -245,63 +250,69 @@ def two_sided(bound: AnyEntry) -> AnyEntry:
 def combined(bound: AnyEntry, other: Entry, share: Any, assume: Any) -> AnyEntry:
     first = term_of(share)
     rest = 1 - first if (value := rational_value(first)) is None else parse(str(1 - value))
-    levels = [{DELTA: tidy(_risk(one) * part)} for one, part in ((bound, first), (other, rest))]
-    left, right = rewritten(bound, levels[0]), rewritten(other, levels[1])
+    if value is not None and not 0 < value < 1:
+        raise InputError("a share of delta is between 0 and 1")
+    (left, left_step), (right, right_step) = (
+        _with_share(bound, first, "first"),
+        _with_share(other, rest, "second"),
+    )
     a, b = left.promise, right.promise
     if (a.subject, a.indices, a.guards) != (b.subject, b.indices, b.guards):
         raise InputError("two bounds are combined only if they bound the same quantity, for the same indices")
+    if all(one.root or one.least or one.tuned for one in (left, right)) and (left.tuned or 0) != right.tuned:
+        raise InputError("at most one of two bounds that are combined may lack a closed form")
     limits = {**a.limits, **b.limits}
     for side in a.limits.keys() & b.limits.keys():
         limits[side] = apply("min" if side == "upper" else "max", a.limits[side], b.limits[side])
-    if (
-        (left.root and right.root)
-        or left.least
-        or right.least
-        or (left.tuned and right.tuned and left.tuned != right.tuned)
-    ):
-        raise InputError("at most one of two bounds that are combined may lack a closed form")
     claim = tidy(replace(a, risk=DELTA).claim(limits))
-    new = replace(left, setting=_merged(left.setting, right.setting), claim=show(claim))
     new = replace(
-        new,
+        left,
+        setting=_merged(left.setting, right.setting),
+        claim=show(claim),
         defaults={**left.defaults, **right.defaults},
+        least=left.least or right.least,
         root=left.root or right.root,
         tuned=left.tuned or right.tuned,
     )
-    parts = [
-        Step(
-            show(tidy(parse(one.claim))), f"the {which} bound, with its share of delta", (use(parent, level),)
-        )
-        for one, parent, level, which in zip(
-            (left, right), (bound, other), levels, ("first", "second"), strict=True
-        )
-    ]
     new = with_parameters(new, [first], texts_of(assume))
-    title = f"{bound.title} and {other.title}"
-    return derived(new, f"{bound.name}-and-{other.name}", title, claim, *parts, why="union bound")
+    name, title = f"{bound.name}-and-{other.name}", f"{bound.title} and {other.title}"
+    return derived(new, name, title, claim, left_step, right_step, why="union bound")
+
+
+def _with_share(bound: AnyEntry, share: Term, which: str) -> tuple[AnyEntry, Step]:
+    level = {DELTA: tidy(_risk(bound) * share)}
+    new = rewritten(bound, level)
+    why = f"the {which} bound, with its share of delta"
+    return new, Step(show(tidy(parse(new.claim))), why, (use(bound, level),))
 
 
 def _merged(first: Setting, second: Setting) -> Setting:
     for mine, theirs in ((first.let, second.let), (first.inputs, second.inputs)):
-        for name in (
-            name for name in mine.keys() & theirs.keys() if parse(mine[name]) is not parse(theirs[name])
-        ):
-            raise InputError(f"the two bounds give {name} different meanings")
-    if {s.name for s in random_symbols(first)} != {
-        s.name for s in random_symbols(second)
-    } and not first.let.keys() & second.let.keys():
+        for name in mine.keys() & theirs.keys():
+            if parse(mine[name]) is not parse(theirs[name]):
+                raise InputError(f"the two bounds give {name} different meanings")
+    if not set(first.random) & set(second.random):
         raise InputError(
-            "the two bounds are about different samples: start both from losses, or both from a count"
+            "the two bounds are about different data: start both from losses, or both from a count"
         )
-    sentences = dict.fromkeys(s.removesuffix(".") for one in (first, second) for s in one.words.split(". "))
+
+    def once_each(items: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(items))
+
+    sentences = once_each(s.removesuffix(".") for one in (first, second) for s in one.words.split(". "))
     return replace(
         first,
         words=". ".join(sentences) + ".",
-        **{name: {**getattr(first, name), **getattr(second, name)} for name in ("inputs", "let", "cited")},
-        **{
-            name: tuple(dict.fromkeys(getattr(first, name) + getattr(second, name)))
-            for name in ("assume", "consistent", "random", "integer", "parameters")
-        },
+        inputs={**first.inputs, **second.inputs},
+        let={**first.let, **second.let},
+        cited={**first.cited, **second.cited},
+        assume=once_each(first.assume + second.assume),
+        consistent=once_each(first.consistent + second.consistent),
+        random=once_each(first.random + second.random),
+        integer=once_each(first.integer + second.integer),
+        parameters=once_each(first.parameters + second.parameters),
         mirror={**first.mirror, **second.mirror} if first.mirror and second.mirror else {},
-        losses="" if not (first.losses and second.losses) else min(first.losses, second.losses),
+        losses=first.losses
+        and second.losses
+        and ("real" if first.losses == second.losses == "real" else "bounded"),
     )

@@ -135,8 +135,7 @@ class Intervals:
         first, second = (self._of(-w * apply("log", 1 + gap / w)) for w, gap in ((q, p - q), (1 - q, q - p)))
         rate = self._of(q)
         first, second = (
-            Ends(*(np.where((rate.lo == end) & (rate.hi == end), 0.0, y) for y in (x.lo, x.hi)))
-            for x, end in ((first, 0), (second, 1))
+            _zero_where((rate.lo == end) & (rate.hi == end), x) for x, end in ((first, 0), (second, 1))
         )
         is_defined = (rate.lo >= 0) & (rate.hi <= 1) & self.certainly(p > 0) & self.certainly(p < 1)
         return _ends.add(first, second).where(is_defined)
@@ -163,6 +162,10 @@ class Intervals:
         if is_upper:
             return Ends(np.maximum(bold * (1 - excess) - SMALLEST_NORMAL, 0.0), safe).where(is_defined)
         return Ends(safe, np.minimum(bold * (1 + excess) + SMALLEST_NORMAL, 1.0)).where(is_defined)
+
+
+def _zero_where(is_zero: Any, x: Ends) -> Ends:
+    return Ends(np.where(is_zero, 0.0, x.lo), np.where(is_zero, 0.0, x.hi))
 
 
 def _constant(term: Term) -> Ends | None:

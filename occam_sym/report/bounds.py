@@ -50,6 +50,7 @@ def description(bound: Entry) -> str:
     options = [
         f"  {' | '.join(_option(way) for way in ways_to_give(name))}: {about(name)}"
         for name in bound.setting.inputs
+        if name != "m" or "losses" not in bound.setting.inputs
     ]
     if bound.setting.losses and "losses" not in bound.setting.inputs:
         options.append(f"  --losses may stand for {listed(list(map(_option, given_by_losses(bound))))}")
@@ -104,7 +105,7 @@ def _record(found: Found, given: Mapping[str, Any]) -> dict[str, Any]:
     lo, hi = value.decimals()
     symbols = {parse(name): closed_term(name, given[name]) for name in bound.promise.risk.free}
     losses, printed = given.get("losses"), hi if side == "upper" else lo
-    if losses is not None and (losses.least, losses.width) != (0, 1):
+    if losses is not None and losses.is_rescaled:
         vacuous = (
             value.hi >= _number(losses.least + losses.width)
             if side == "upper"

@@ -79,9 +79,7 @@ def test_declarations_that_would_print_as_others(problem):
 
 
 def test_the_givens_tell_a_random_variable_from_a_fixed_one():
-    fixed, random = (
-        read_problem("Expect(X*Y) == Expect(X + Y)", random=r) for r in (["Y"], ["X", "Y"])
-    )
+    fixed, random = (read_problem("Expect(X*Y) == Expect(X + Y)", random=r) for r in (["Y"], ["X", "Y"]))
     assert show(fixed.claim) == show(random.claim)
     assert (givens(fixed), givens(random)) == (("random Y",), ("random X, Y",))
 
