@@ -16,13 +16,21 @@ _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if ha
 
 def read_text(path: Path, most_megabytes: int = 200) -> str:
     """A file in UTF-8, UTF-16, cp1252 or Latin-1, with any byte order mark dropped and line ends made `\\n`."""
-    from bs4 import UnicodeDammit
+    return decoded(read_bytes(path, most_megabytes))
 
+
+def read_bytes(path: Path, most_megabytes: int) -> bytes:
     most = most_megabytes * 10**6
     with path.open("rb") as file:
         # A pipe or a device tells no size, so the reading is limited too.
         if os.fstat(file.fileno()).st_size > most or len(data := file.read(most + 1)) > most:
             raise OSError(f"{path}: too large: such a file has at most {most_megabytes} MB")
+    return data
+
+
+def decoded(data: bytes) -> str:
+    from bs4 import UnicodeDammit
+
     if data in (b"", codecs.BOM_UTF8):  # it would log that it cannot decode these
         return ""
     # It tries these in order. A statistical detector takes a short UTF-8 file with one δ for cp1252.

@@ -1,4 +1,4 @@
-"""LaTeX source to tokens, each with its place."""
+"""The tokens that the layers above receive, each with its place."""
 
 import re
 import unicodedata
@@ -15,9 +15,6 @@ DIGITS = frozenset("0123456789")
 _TOKEN = re.compile(
     r"""(?P<word>[A-Za-z]+)
     | (?P<space>\s+)
-    | (?P<verbatim>\\begin\{(?P<env>verbatim\*?|Verbatim|lstlisting|minted|comment|filecontents\*?)\}
-                   (?s:.*?)(?:\\end\{(?P=env)\}|\Z)
-        | \\verb\*?(?P<fence>[^A-Za-z\s])[^\n]{0,500}?(?P=fence) | \\url\{[^}\n]{0,500}\})
     | (?P<command>\\[A-Za-z@]+)[ \t]*
     | (?P<comment>%[^\n]*)
     | \\(?s:.) | \#[1-9#] | (?s:.)""",
@@ -71,18 +68,25 @@ def fault_of(token: Token) -> Unread | None:
     return Unread(cause, advice, token)
 
 
+def directive_in(comment: str) -> str:
+    """The text of the token that a comment makes, which is empty unless it is an `% occam:` line."""
+    match = _DIRECTIVE.search(comment)
+    return DIRECTIVE + match[1].strip() if match else ""
+
+
 def tokenize(source: str, file: str, line: int = 1) -> Iterator[Token]:
+    """The tokens of a piece of LaTeX as it is written, with nothing expanded."""
     line_start = 0
     for match in _TOKEN.finditer(source):
         kind, text, column = match.lastgroup, match.group(), match.start() - line_start + 1
         if kind == "space":
             yield Token(PARAGRAPH if text.count("\n") > 1 else " ", file, line, column)
         elif kind == "comment":
-            if directive := _DIRECTIVE.search(text):
-                yield Token(DIRECTIVE + directive[1].strip(), file, line, column)
+            if directive := directive_in(text):
+                yield Token(directive, file, line, column)
         elif kind == "command":
             yield Token(match["command"], file, line, column)
-        elif kind != "verbatim":
+        else:
             yield Token(r"\ " if text[1:].isspace() else text, file, line, column)
         if "\n" in text:
             line += text.count("\n")

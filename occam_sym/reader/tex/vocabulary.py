@@ -1,5 +1,7 @@
 """The names of LaTeX's own that the expander must know."""
 
+import re
+
 
 def _commands(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
@@ -15,6 +17,36 @@ DISPLAYS = frozenset(
     {"equation", "align", "alignat", "flalign", "eqnarray", "gather", "multline", "displaymath", "dmath"}
     | {"IEEEeqnarray", "xalignat", "xxalignat", "empheq"}
 )
+
+VERBATIM = frozenset({"verbatim", "Verbatim", "BVerbatim", "lstlisting", "minted", "filecontents", "CCSXML"})
+
+# How many arguments a command takes before they are expanded. `^`, `_`, `\sqrt` and `\overline` expand what
+# follows them first, and take one token of that.
+ARGUMENTS = dict.fromkeys(_commands("frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel"), 2)
+ARGUMENTS |= dict.fromkeys(
+    _commands(
+        "hat bar tilde vec dot ddot check breve acute grave mathring widehat widetilde underline overrightarrow "
+        "overleftarrow underbrace overbrace mathbb mathcal mathbf mathfrak mathscr mathrm mathsf mathtt mathit "
+        "boldsymbol pmb operatorname boxed pmod phantom vphantom hphantom text textrm textbf textit mbox tag label"
+    ),
+    1,
+)
+# Commands whose argument is text, also in a formula.
+BOXES = _commands(
+    "text textrm textup textnormal textsf texttt textit textsc textsl textbf emph mbox hbox fbox tag intertext "
+    "footnote"
+)
+
+# The layers above go by these names, so no redefinition of them is followed.
+STRUCTURE = re.compile(
+    r"\\(begin|end|par|\\|relax|input|include|usepackage|RequirePackage|documentclass|label|tag|notag|nonumber"
+    r"|(eq|auto|c|C)?ref|cite[pt]?|item|part|chapter|(sub)*section|(sub)?paragraph|footnote|caption|maketitle"
+    r"|(re)?newcommand|(re)?newenvironment|newtheorem|the(equation|section|page)|verb|url|href|ensuremath"
+    r"|(end)?(document|array|cases|split|aligned|[pbBvV]?matrix|tabular|subequations)"
+    rf"|(end)?({'|'.join(DISPLAYS)})\*?)"
+)
+# A redefinition of one of these is followed, unless it only builds the same thing from boxes.
+RESET_IN_FORMULAS = _commands("frac sqrt left right text [ ] ( ) , ; ! overline underbrace overbrace")
 
 UNICODE = {
     pair[0]: pair[1:]
