@@ -253,7 +253,8 @@ class Expander:
             self.emit(token.spelled(_ESCAPED.get(text, written(text))))
             return
         if _TEST.fullmatch(text) and self.reading.peek() == "{":
-            return self._unknown_test(token)
+            self._unknown_test(token)
+            return
         if text == PARAGRAPH and self.group.opener == "$":  # TeX ends it here, with an error
             self.scopes.close()
         self.emit(token)
@@ -390,7 +391,9 @@ def renamed(token: Token, text: str) -> Token:
 
 
 def undecided(test: Token) -> Token:
-    advice = f"only TeX can decide {written(test.text)} at {test.place}: keep one branch, or define what it tests"
+    advice = (
+        f"only TeX can decide {written(test.text)} at {test.place}: keep one branch, or define what it tests"
+    )
     return fault("a conditional that cannot be followed", advice, test)
 
 

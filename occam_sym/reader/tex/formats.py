@@ -33,7 +33,9 @@ class _Builder(Expander):
 def _defined_by(name: str, built_in: dict[str, Meaning]) -> dict[str, Meaning]:
     tex = _Builder(built_in)
     tex.scopes.set_catcode("@", 11)
-    tex.open(Source(Mouth(files(__package__).joinpath(f"prelude/{name}.tex").read_text(encoding="utf-8"), name)))
+    tex.open(
+        Source(Mouth(files(__package__).joinpath(f"prelude/{name}.tex").read_text(encoding="utf-8"), name))
+    )
     list(tex.tokens())
     return tex.scopes.values
 

@@ -3,6 +3,7 @@ r"""The commands that open files: `\input` and its kin, and local styles and cla
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from occam_sym.errors import InputError
@@ -63,20 +64,26 @@ class Loader:
             for name in names.split()
         }
 
-    def open(self, path: Path, place: str, *, is_style: bool = False, then: Callable[[], object] = bool) -> None:
+    def open(
+        self, path: Path, place: str, *, is_style: bool = False, then: Callable[[], object] = bool
+    ) -> None:
         tex, file = self._tex, str(path)
         if len(self._open) >= MAX_INPUT_DEPTH:
             # A file may input itself under a switch, so a circle shows only here.
             if path in self._open:
                 first = self._open.index(path)
-                last = self._open.index(path, first + 1) if path in self._open[first + 1 :] else len(self._open)
+                last = (
+                    self._open.index(path, first + 1) if path in self._open[first + 1 :] else len(self._open)
+                )
                 circle = " -> ".join(p.name for p in (*self._open[first:last], path))
                 raise InputError(f"the files input each other in a circle: {circle}", place)
             raise InputError(f"files are input more than {MAX_INPUT_DEPTH} deep", place)
         text = self._project.text(path)
         self._inputs += 1
         if tex.characters + len(text) > MAX_CHARACTERS or self._inputs > MAX_INPUTS:
-            raise InputError(f"a paper has at most {MAX_CHARACTERS:,} characters and {MAX_INPUTS:,} files", place)
+            raise InputError(
+                f"a paper has at most {MAX_CHARACTERS:,} characters and {MAX_INPUTS:,} files", place
+            )
         if file not in self.lines:
             self.lines[file] = text.split("\n")
             tex.names.note_definitions(text)
@@ -88,13 +95,17 @@ class Loader:
 
         self._open.append(path)
         tex.output.append(Token(FILE_START, file, 0, 0))
-        tex.open(Source(Mouth(text, file), is_style or (bool(tex.reading.sources) and tex.source.is_quiet), close))
+        tex.open(
+            Source(Mouth(text, file), is_style or (bool(tex.reading.sources) and tex.source.is_quiet), close)
+        )
 
     def _find(self, names: list[str], token: Token) -> Path | None:
         root, extra = self._project.root.parent, self._tex.scopes.values.get(r"\input@path")
         listed = "".join(map(str, extra.body)).replace("{", "").split("}") if isinstance(extra, Macro) else []
         folders = [*self._imported[::-1], root, *(root / name for name in listed), self._project.folder]
-        return self._project.find(names, [*dict.fromkeys([*folders, *(p.parent for p in self._open[-1:])])], token.place)
+        return self._project.find(
+            names, [*dict.fromkeys([*folders, *(p.parent for p in self._open[-1:])])], token.place
+        )
 
     def _file_name(self) -> str:
         tex = self._tex
@@ -109,7 +120,11 @@ class Loader:
 
     def _input(self, token: Token) -> None:
         name = self._file_name()
-        if token.text.endswith("include") and self._only is not None and name.removesuffix(".tex") not in self._only:
+        if (
+            token.text.endswith("include")
+            and self._only is not None
+            and name.removesuffix(".tex") not in self._only
+        ):
             return
         self._read(name, token, Path(name).parent if token.text.startswith(r"\subfile") else None)
 
@@ -136,7 +151,9 @@ class Loader:
         """A style that is not among the paper's files may be part of the TeX distribution."""
         name = self._tex.name()
         is_found = is_catalogued(name) or bool(self._find([name + ".tex", name], token))
-        return chosen(self._tex, is_found or (None if name.endswith((".sty", ".cls", ".def")) else False), token)
+        return chosen(
+            self._tex, is_found or (None if name.endswith((".sty", ".cls", ".def")) else False), token
+        )
 
     def _include_only(self, _: Token) -> None:
         self._only = [name.removesuffix(".tex") for name in _listed(self._tex.name())]
@@ -200,7 +217,9 @@ class Loader:
         code, depth = tex.scopes.catcodes["@"], len(tex.scopes.groups)
 
         def close() -> None:
-            del tex.scopes.groups[depth:]  # one that is left open was misread, and must not end its definitions
+            del tex.scopes.groups[
+                depth:
+            ]  # one that is left open was misread, and must not end its definitions
             tex.scopes.set_catcode("@", code)
             self._styles.pop()
 
@@ -220,7 +239,7 @@ class Loader:
             self._styles[-1].declared[name] = _undoubled(code)
 
     def _run_options(self, token: Token) -> list[Token]:
-        r"""`\ProcessOptions` goes by the order of declaration, and with a star by the order in which they were given."""
+        r"""`\ProcessOptions` goes by the order of declaration, and with a star by the order given."""
         style = self._styles[-1] if self._styles else _Style("", [])
         given = [o for o in self._options.get("", []) if o in style.declared and o not in style.options]
         given += style.options
@@ -238,7 +257,9 @@ class Loader:
     def _if_loaded(self, token: Token) -> list[Token]:
         names, suffix = self._tex.names, ".sty" if "package" in token.text.lower() else ".cls"
         is_loaded = self._tex.name() + suffix in names.loaded
-        is_known = names.is_complete or (suffix == ".cls" and any(file.endswith(".cls") for file in names.loaded))
+        is_known = names.is_complete or (
+            suffix == ".cls" and any(file.endswith(".cls") for file in names.loaded)
+        )
         return chosen(self._tex, is_loaded or (False if is_known else None), token)
 
 
@@ -252,11 +273,13 @@ def _listed(text: str) -> list[str]:
 
 def _undoubled(code: list[Token]) -> list[Token]:
     """An option's code is the body of a macro, in which `##` stands for `#`."""
-    is_doubled = any(a.text == b.text == "#" for a, b in zip(code, code[1:], strict=False))
+    is_doubled = any(a.text == b.text == "#" for a, b in pairwise(code))
     tokens = iter(code)
     return [next(tokens, token) if is_doubled and token.text == "#" else token for token in tokens]
 
 
 def _is_published(source: str) -> bool:
     """Whether a local file with the name of a well-known package is that package, and not the author's own."""
-    return any(word in source[:5000].lower() for word in ("copyright", "license", "licence", "generated with"))
+    return any(
+        word in source[:5000].lower() for word in ("copyright", "license", "licence", "generated with")
+    )

@@ -1,6 +1,6 @@
 """What a token can mean."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -28,7 +28,12 @@ class Macro:
 
 
 Kind = Literal["command", "assignment", "expandable", "final", "conditional", "branch", "count", "toks"]
-EXPANDABLE = ("expandable", "final", "conditional", "branch")  # `\edef` does not expand a `final` one's result
+EXPANDABLE = (
+    "expandable",
+    "final",
+    "conditional",
+    "branch",
+)  # `\edef` does not expand a `final` one's result
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ RELAX = Primitive(r"\relax", "command", lambda _expander, _token: None)
 _MOST_ALTERNATIVES = 6
 
 
-def either(meanings: list[Meaning | None], fault: Token) -> Meaning | None:
+def either(meanings: Iterable[Meaning | None], fault: Token) -> Meaning | None:
     distinct: list[Meaning | None] = []
     for meaning in meanings:
         for alternative in meaning.alternatives if isinstance(meaning, Doubtful) else [meaning]:

@@ -22,7 +22,15 @@ def _catalogue() -> dict[str, frozenset[str]]:
 @cache
 def _of_a_fragment() -> frozenset[str]:
     """A file with no class is part of some paper, which has these at least."""
-    usual = ("article.cls", "amsmath.sty", "amsopn.sty", "amstext.sty", "amsbsy.sty", "amssymb.sty", "amsfonts.sty")
+    usual = (
+        "article.cls",
+        "amsmath.sty",
+        "amsopn.sty",
+        "amstext.sty",
+        "amsbsy.sty",
+        "amssymb.sty",
+        "amsfonts.sty",
+    )
     return _catalogue()[KERNEL].union(*(_catalogue()[file] for file in usual))
 
 
@@ -56,7 +64,9 @@ class Names:
 
     def is_known(self, command: str) -> bool:
         """Whether LaTeX or a catalogued package that is loaded defines it."""
-        return command[1:] in self._defined or (len(command) == 2 and command[1] in " !\"#$%&'()*+,-./:;<=>[\\]^_`{|}~")
+        return command[1:] in self._defined or (
+            len(command) == 2 and command[1] in " !\"#$%&'()*+,-./:;<=>[\\]^_`{|}~"
+        )
 
     def defines(self, command: str) -> bool | None:
         """None if there is no telling. The catalogue leaves out internal names, which have an `@`."""
@@ -66,5 +76,7 @@ class Names:
         if name in self._papers_own or _ALWAYS_UNDEFINED.fullmatch(command):
             return False
         if "@" in name:
-            return False if any(name[:end] in self._own_prefixes for end in range(min(len(name), 100))) else None
+            return (
+                False if any(name[:end] in self._own_prefixes for end in range(min(len(name), 100))) else None
+            )
         return False if self.is_complete else None

@@ -24,7 +24,15 @@ _BEYOND_ASCII = re.compile(rb"([\x80-\xff]+)")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _CLASS = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^}\s]{0,100})")
 _PARTS = ("subfiles", "standalone")  # classes of a file that another one inputs
-_DAMAGED = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_DAMAGED = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    gzip.BadGzipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+)
 
 
 class Project:
@@ -50,8 +58,12 @@ class Project:
 
     def find(self, names: Sequence[str], folders: Sequence[Path], place: str) -> Path | None:
         """The first of `names` in the first folder that has one. As in TeX Live, letter case counts only at first."""
-        paths = [Path(os.path.normpath(folder / name)) for folder in folders for name in names if "\0" not in name]
-        found = next(filter(self._exists, paths), None) or next(filter(None, map(self._in_any_case, paths)), None)
+        paths = [
+            Path(os.path.normpath(folder / name)) for folder in folders for name in names if "\0" not in name
+        ]
+        found = next(filter(self._exists, paths), None) or next(
+            filter(None, map(self._in_any_case, paths)), None
+        )
         if found and self._members is None and not any(map(found.resolve().is_relative_to, self._allowed)):
             advice = f"pass --allow {found.resolve().parent} to read it"
             raise InputError(f"{names[-1]} lies outside the paper's folder: {advice}", place)
@@ -62,7 +74,9 @@ class Project:
 
     def _in_any_case(self, path: Path) -> Path | None:
         try:
-            beside = list(islice(path.parent.iterdir(), MAX_FILES)) if self._members is None else self._members
+            beside = (
+                list(islice(path.parent.iterdir(), MAX_FILES)) if self._members is None else self._members
+            )
         except OSError:  # there is no such folder
             return None
         wanted = str(path).lower()
@@ -74,7 +88,9 @@ class Project:
             return
         for count, (folder, folders, names) in enumerate(os.walk(self.folder)):
             if count > MAX_FILES:
-                raise InputError(f"it holds more than {MAX_FILES:,} folders: name the root file", str(self.folder))
+                raise InputError(
+                    f"it holds more than {MAX_FILES:,} folders: name the root file", str(self.folder)
+                )
             folders[:] = [name for name in folders if not name.startswith(".")]
             paths = (Path(folder, name) for name in names if name.lower().endswith((".tex", ".ltx")))
             yield from (path for path in paths if path.is_file() and not path.is_symlink())
@@ -90,7 +106,9 @@ class Project:
             raise InputError("it holds no .tex file", str(self.folder))
         listed = "".join(f"\n    {path}" for path in candidates[:20])
         more = f"\n    and {len(candidates) - 20} more" if candidates[20:] else ""
-        raise InputError(f"{len(candidates)} files may be the root. Name one of them:{listed}{more}", str(self.folder))
+        raise InputError(
+            f"{len(candidates)} files may be the root. Name one of them:{listed}{more}", str(self.folder)
+        )
 
 
 _decoded = lru_cache(maxsize=1024)(decoded)
@@ -115,7 +133,9 @@ def _members(archive: Path) -> dict[Path, bytes]:
     except InputError as error:
         raise error.at(str(archive)) from None
     except _DAMAGED as error:
-        raise InputError(f"the archive is damaged, locked, or of another kind ({error})", str(archive)) from None
+        raise InputError(
+            f"the archive is damaged, locked, or of another kind ({error})", str(archive)
+        ) from None
     paths = ((PurePosixPath(name.replace("\\", "/")), content) for name, content in named.items())
     return {archive / p: content for p, content in paths if not p.is_absolute() and ".." not in p.parts}
 
@@ -132,7 +152,10 @@ def _from_zip(data: bytes) -> Iterator[tuple[str, bytes]]:
         members = [m for m in archive.infolist() if not m.is_dir() and m.external_attr >> 28 != 0o12]
         _check_size(len(members), sum(member.file_size for member in members))
         for member in members:
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others swell unchecked
+            if member.compress_type not in (
+                zipfile.ZIP_STORED,
+                zipfile.ZIP_DEFLATED,
+            ):  # others swell unchecked
                 raise InputError(f"{member.filename} is packed in an unusual way: unpack the archive first")
             with archive.open(member) as file:
                 yield member.filename, file.read(member.file_size + 1)
@@ -145,7 +168,7 @@ def _from_tar(data: bytes, archive: Path) -> Iterator[tuple[str, bytes]]:
         while stream.write(packed.read(10**6)):
             _check_size(0, stream.tell())
         stream.seek(0)
-    is_tar = stream.getbuffer()[257:262] == b"ustar"
+    is_tar = bytes(stream.getbuffer()[257:262]) == b"ustar"
     if not is_tar and archive.suffix.lower() == ".gz" and not archive.name.lower().endswith(".tar.gz"):
         yield archive.stem.removesuffix(".tex") + ".tex", stream.getvalue()  # arXiv's form for a single file
         return

@@ -111,7 +111,8 @@ class Reading:
 
     def group(self, opener: str = "{", closer: str = "}") -> list[Token] | None:
         """What follows an opener up to its closer. If the file ends first, nothing is taken."""
-        tokens, depth = [], 1
+        tokens: list[Token] = []
+        depth = 1
         while (token := self.take()) is not END:
             if token.text == opener:
                 depth += 1
@@ -220,7 +221,11 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
     joined: list[Token] = []
     for token in tokens:
         last = joined[-1] if joined else END
-        if last.is_word and token.is_word and token[1:4] == (last.file, last.line, last.column + len(last.text)):
+        if (
+            last.is_word
+            and token.is_word
+            and token[1:4] == (last.file, last.line, last.column + len(last.text))
+        ):
             joined[-1] = last.spelled(last.text + token.text)
         else:
             joined.append(token)

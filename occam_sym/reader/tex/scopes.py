@@ -95,7 +95,9 @@ class Scopes:
     def depth_of(self, *openers: str) -> int:
         """How many groups lie outside the innermost one that has such an opener, or 0 if none has."""
         top = len(self.groups) - 1
-        return next((i for i in range(top, max(0, top - _SEARCHED), -1) if self.groups[i].opener in openers), 0)
+        return next(
+            (i for i in range(top, max(0, top - _SEARCHED), -1) if self.groups[i].opener in openers), 0
+        )
 
     def fork(self, fault: Token) -> None:
         self.forks.append(Fork(fault, list(self.groups)))

@@ -22,7 +22,9 @@ VERBATIM = frozenset({"verbatim", "Verbatim", "BVerbatim", "lstlisting", "minted
 
 # How many arguments a command takes before they are expanded. `^`, `_`, `\sqrt` and `\overline` expand what
 # follows them first, and take one token of that.
-ARGUMENTS = dict.fromkeys(_commands("frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel"), 2)
+ARGUMENTS = dict.fromkeys(
+    _commands("frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel"), 2
+)
 ARGUMENTS |= dict.fromkeys(
     _commands(
         "hat bar tilde vec dot ddot check breve acute grave mathring widehat widetilde underline overrightarrow "
@@ -41,7 +43,7 @@ BOXES = _commands(
 STRUCTURE = re.compile(
     r"\\(begin|end|par|\\|relax|input|include|usepackage|RequirePackage|documentclass|label|tag|notag|nonumber"
     r"|(eq|auto|c|C)?ref|cite[pt]?|item|part|chapter|(sub)*section|(sub)?paragraph|footnote|caption|maketitle"
-    r"|(re)?newcommand|(re)?newenvironment|newtheorem|the(equation|section|page)|verb|url|href|ensuremath"
+    r"|(re)?newcommand|(re)?newenvironment|newtheorem|the(equation|section|page)|verb|url|href"
     r"|(end)?(document|array|cases|split|aligned|[pbBvV]?matrix|tabular|subequations)"
     rf"|(end)?({'|'.join(DISPLAYS)})\*?)"
 )

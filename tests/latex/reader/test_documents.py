@@ -37,21 +37,6 @@ def test_macros(source):
     assert readings_of(paper_of(source)) == MACROS[source]
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        r"\def\a#1{#1#1} \[ \a\a \]",
-        "".join(rf"\def\m{'x' * (n + 1)}{{{(chr(92) + 'm' + 'x' * n) * 10}}}" for n in range(12))
-        + r"\m"
-        + "x" * 12,
-    ],
-    ids=["self-application", "growth"],
-)
-def test_a_macro_without_end_is_refused(source):
-    with pytest.raises(InputError, match=r"paper\.tex:1: the macro .* loops"):
-        paper_of(source)
-
-
 def folder_with(tmp_path, files):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

@@ -35,7 +35,13 @@ class Programs:
     def number(self):
         digits = self.random.randrange(13)
         return self.one_of(
-            f"{digits} ", f"-{digits} ", r"\n ", r"\value{k}", "`a ", '"1F ', rf"\numexpr({digits}+\n)*3/2-\n\relax "
+            f"{digits} ",
+            f"-{digits} ",
+            r"\n ",
+            r"\value{k}",
+            "`a ",
+            '"1F ',
+            rf"\numexpr({digits}+\n)*3/2-\n\relax ",
         )
 
     def test(self, macros):
@@ -85,21 +91,29 @@ class Programs:
         name, earlier = PLAIN[index], PLAIN[:index]
         other, pattern = self.random.choice(list(WITH_ARGUMENTS.items()))
         return self.one_of(
-            lambda: rf"{self.one_of('', '', GLOBAL)}{self.one_of(*DEFINERS)}{name}{{{self.text(2, earlier)}}}",
+            lambda: (
+                rf"{self.one_of('', '', GLOBAL)}{self.one_of(*DEFINERS)}{name}{{{self.text(2, earlier)}}}"
+            ),
             lambda: rf"\renewcommand{self.one_of('', '*')}{{{name}}}{{{self.text(2, earlier)}}}",
             lambda: rf"\providecommand{name}{{z}}",
-            lambda: rf"\edef{name}{{\expandafter\noexpand\csname {self.one_of(*earlier, ' @empty')[1:]}\endcsname}}",
+            lambda: (
+                rf"\edef{name}{{\expandafter\noexpand\csname {self.one_of(*earlier, ' @empty')[1:]}\endcsname}}"
+            ),
             lambda: rf"\expandafter\def\expandafter{name}\expandafter{{{name} 7}}",
             lambda: rf"\g@addto@macro{name}{{{self.text(1, earlier)}}}",
             lambda: rf"\expandafter\def\csname {name[1:]}\endcsname{{{self.text(1, earlier)}}}",
-            lambda: rf"{self.one_of('', GLOBAL)}\let{name}{self.one_of('', '=', '= ')}{self.one_of(*earlier, name)} ",
+            lambda: (
+                rf"{self.one_of('', GLOBAL)}\let{name}{self.one_of('', '=', '= ')}{self.one_of(*earlier, name)} "
+            ),
             lambda: rf"\def{other}{pattern}{{{self.text(2, PLAIN, re.findall('#.', pattern))}}}",
             lambda: rf"{self.one_of('', GLOBAL)}\{self.one_of(*'pq')}{self.one_of('true', 'false')} ",
             lambda: rf"{self.one_of('', GLOBAL)}\advance\n by {self.random.randrange(-3, 4)} ",
             lambda: rf"\n={self.random.randrange(9)} ",
             lambda: rf"\setcounter{{k}}{{{self.random.randrange(1, 9)}}}",
             lambda: rf"\held={{{self.one_of(*'xyz')}}}",
-            lambda: self.one_of(r"\def\maybe{}", r"\gdef\maybe{}", r"\let\maybe\undefined ", r"\let\maybe\relax "),
+            lambda: self.one_of(
+                r"\def\maybe{}", r"\gdef\maybe{}", r"\let\maybe\undefined ", r"\let\maybe\relax "
+            ),
         )
 
     def program(self, depth):
@@ -129,12 +143,13 @@ class Programs:
             lambda: rf"\begingroup {inner()}\endgroup ",
             lambda: rf"\bgroup {inner()}\aftergroup {self.one_of('g', macro)}\egroup ",
             lambda: rf"{self.test(PLAIN)}\relax {inner()}\else {inner()}\fi ",
-            lambda: rf"\ifthenelse{{\boolean{{p}}\OR\NOT\n<2\AND\equal{{a}}{{{self.one_of(*'ab')}}}}}{{{text()}}}{{{text()}}}",
+            lambda: rf"\ifthenelse{{{CONDITION}{self.one_of(*'ab')}}}{{{text()}}}{{{text()}}}",
         ]
         count = self.random.randrange(1, 6)
         return "".join(self.one_of(*leaves, *(branches * 2 if depth else [])) for _ in range(count))
 
 
+CONDITION = r"\boolean{p}\OR\NOT\n<2\AND\equal a"
 GLOBAL, DEFINERS = r"\global", [r"\def", r"\gdef", r"\edef", r"\xdef", r"\long\def", r"\protected\def"]
 
 

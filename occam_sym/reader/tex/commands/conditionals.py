@@ -45,7 +45,9 @@ def _are_same(tex: Expander, left: Meaning, right: Meaning) -> bool | None:
         return bodies[0] == bodies[1] and forms[0] == forms[1]
     if left == right:
         return True
-    foreign = [m.text for m in (left, right) if isinstance(m, Passed) and not m.is_declared and is_command(m.text)]
+    foreign = [
+        m.text for m in (left, right) if isinstance(m, Passed) and not m.is_declared and is_command(m.text)
+    ]
     defined = [text[0] != ACTIVE and tex.names.defines(text) for text in foreign]
     if len(foreign) == 2 and True not in defined:
         return None if None in defined else True
@@ -163,7 +165,7 @@ def _choose(tex: Expander, test: Token, mine: Conditional, case: int | None) -> 
         tokens, ending = _skip(tex, test, mine)
         branches.append(tokens)
         if ending == r"\else" and case is not None:
-            return
+            return None
         if ending == r"\fi":
             break
         if ending == r"\else":

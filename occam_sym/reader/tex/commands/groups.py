@@ -81,7 +81,9 @@ def _close_formula(tex: Expander, *openers: str) -> list[Token]:
 @primitive("$")
 def _dollar(tex: Expander, token: Token) -> list[Token]:
     is_math, is_inline = tex.group.mode == "math", tex.group.opener == "$"
-    is_double = not is_inline and tex.group.mode != "text in math" and tex.reading.peek(over_spaces=False) == "$"
+    is_double = (
+        not is_inline and tex.group.mode != "text in math" and tex.reading.peek(over_spaces=False) == "$"
+    )
     dollars = [token, tex.reading.next()] if is_double else [token]
     after = _close_formula(tex, "$" * len(dollars), r"\[" if is_double else r"\(") if is_math else []
     if not is_math:
@@ -128,7 +130,9 @@ def _is_followed(tex: Expander, command: str) -> bool:
     meaning = tex.meaning(command)
     if isinstance(meaning, Macro):
         return not meaning.is_layout
-    return isinstance(meaning, Primitive | Doubtful) or (isinstance(meaning, Passed) and meaning.text != command)
+    return isinstance(meaning, Primitive | Doubtful) or (
+        isinstance(meaning, Passed) and meaning.text != command
+    )
 
 
 @primitive(r"\begin")
@@ -174,7 +178,13 @@ def _leave(tex: Expander, token: Token) -> list[Token]:
     opener = tex.reading.take().text[1:]
     depth = tex.scopes.depth_of(opener)
     name = opener.partition(" ")[2]
-    closer = tex.scopes.groups[depth].closer if depth else "" if _is_followed(tex, "\\" + name) else rf"\end{{{name}}}"
+    closer = (
+        tex.scopes.groups[depth].closer
+        if depth
+        else ""
+        if _is_followed(tex, "\\" + name)
+        else rf"\end{{{name}}}"
+    )
     after = _close_from(tex, depth)
     if closer:
         tex.emit(token.spelled(closer))

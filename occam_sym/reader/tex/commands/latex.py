@@ -3,13 +3,22 @@ r"""LaTeX's and xparse's ways to define commands and environments."""
 from collections.abc import Sequence
 from dataclasses import replace
 
+from occam_sym.reader.tex.arguments import NO_VALUE
 from occam_sym.reader.tex.commands.conditionals import is_same
 from occam_sym.reader.tex.commands.definitions import body_of, define, meaning_to_copy
 from occam_sym.reader.tex.commands.quantities import lose_counter
 from occam_sym.reader.tex.expander import UNKNOWN, Expander, made_by, undecided
-from occam_sym.reader.tex.meanings import RELAX, Doubtful, Macro, Meaning, Parameter, Passed, either, primitive
+from occam_sym.reader.tex.meanings import (
+    RELAX,
+    Doubtful,
+    Macro,
+    Meaning,
+    Parameter,
+    Passed,
+    either,
+    primitive,
+)
 from occam_sym.reader.tex.mouth import is_command, letters_of, written
-from occam_sym.reader.tex.arguments import NO_VALUE
 from occam_sym.reader.tex.reading import braced, split, trimmed, unbraced
 from occam_sym.reader.tex.tokens import Token, as_text, fault
 
@@ -128,7 +137,9 @@ def _signature(tex: Expander, environment: str = "") -> tuple[Parameter, ...] | 
             marks = tuple(mark for mark in letters_of(iter(text())) if mark != " ")
             defaults = _groups(reading.argument()) if letter == "E" else []
             defaults += [(NO_VALUE,)] * len(marks)
-            parameters += [Parameter("e", mark, marks, default) for mark, default in zip(marks, defaults, strict=False)]
+            parameters += [
+                Parameter("e", mark, marks, default) for mark, default in zip(marks, defaults, strict=False)
+            ]
         elif letter in ("m", "b"):
             parameters.append(Parameter(letter, environment if letter == "b" else ""))
         elif letter == "u" and (ending := tuple(letters_of(iter(text())))):
@@ -154,7 +165,9 @@ def _groups(tokens: list[Token]) -> list[tuple[str, ...]]:
 
 def _unfollowed(name: str, token: Token) -> Macro:
     advice = f"the arguments of {written(name)}, as {token.place} specifies them, are not followed"
-    return Macro((r"\@taint", fault("a macro that cannot be followed", advice, token).text), is_protected=True)
+    return Macro(
+        (r"\@taint", fault("a macro that cannot be followed", advice, token).text), is_protected=True
+    )
 
 
 @primitive(r"\@taint")
@@ -181,7 +194,11 @@ def _document_command(tex: Expander, token: Token) -> None:
 @primitive(" ".join(rf"\{verb}DocumentEnvironment" for verb in _VERBS))
 def _document_environment(tex: Expander, token: Token) -> None:
     name = tex.name()
-    parameters, begin, end = _signature(tex, name), body_of(tex.reading.argument()), body_of(tex.reading.argument())
+    parameters, begin, end = (
+        _signature(tex, name),
+        body_of(tex.reading.argument()),
+        body_of(tex.reading.argument()),
+    )
     # The end sees the arguments too, so the beginning defines it.
     body = (r"\@keep", r"\end" + name, "{", *end, "}", *begin)
     macro = _unfollowed(name, token) if parameters is None else Macro(body, parameters, is_long=True)
@@ -224,8 +241,10 @@ def _extend(tex: Expander, token: Token) -> None:
         tex.reading.spend(len(macro.body) // 8)
         return replace(macro, body=macro.body + body if token.text == r"\@append" else body + macro.body)
 
-    new = either([*map(extended, old.alternatives)], old.fault) if isinstance(old, Doubtful) else extended(old)
-    if new != old:
+    new = (
+        either([*map(extended, old.alternatives)], old.fault) if isinstance(old, Doubtful) else extended(old)
+    )
+    if new != old or isinstance(new, Macro):
         define(tex, name, new)
 
 

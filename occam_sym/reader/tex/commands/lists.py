@@ -35,12 +35,21 @@ def _for_each(tex: Expander, token: Token) -> list[Token]:
     if items is None or len(head) != 1 or tex.scopes.depth_of(*_PICTURES):
         opaque = [part for variable in variables for part in (here(r"\@opaque"), variable)]
         advice = rf"only \foreach \x in {{a list}} is followed, and {token.place} has another form"
-        tex.fork(fault("a loop that cannot be followed", advice, token), [braced([*opaque, *body], token), []])
+        tex.fork(
+            fault("a loop that cannot be followed", advice, token), [braced([*opaque, *body], token), []]
+        )
         return []
     result: list[Token] = []
     for item in items:
         tex.reading.spend(len(body) // 4 + 1)
-        result += [here(r"\begingroup"), here(r"\def"), *head, *braced(item, token), *body, here(r"\endgroup")]
+        result += [
+            here(r"\begingroup"),
+            here(r"\def"),
+            *head,
+            *braced(item, token),
+            *body,
+            here(r"\endgroup"),
+        ]
     return result
 
 
@@ -55,7 +64,9 @@ def _with_ranges(tex: Expander, tokens: list[Token]) -> list[list[Token]] | None
             continue
         ends = [tex.text(end) for end in (*written[max(i - 2, 0) : i], *written[i + 1 : i + 2])]
         is_letters = all(len(end) == 1 and end.isalpha() for end in ends)
-        if not 0 < i < len(written) - 1 or not (is_letters or all(re.fullmatch(r"-?\d{1,6}", e) for e in ends)):
+        if not 0 < i < len(written) - 1 or not (
+            is_letters or all(re.fullmatch(r"-?\d{1,6}", e) for e in ends)
+        ):
             return None
         *earlier, first, last = map(ord if is_letters else int, ends)
         step = first - earlier[0] if earlier else 1 if last >= first else -1

@@ -14,7 +14,13 @@ from occam_sym.reader.tex.tokens import Token
 
 _LARGEST = 2**31 - 1
 _RADIXES = {"'": "01234567", '"': "0123456789ABCDEF"}
-_POINTS = {"pt": 1, "pc": 12, "in": Fraction(7227, 100), "cm": Fraction(7227, 254), "mm": Fraction(7227, 2540)}
+_POINTS: dict[str, Fraction | int] = {
+    "pt": 1,
+    "pc": 12,
+    "in": Fraction(7227, 100),
+    "cm": Fraction(7227, 254),
+    "mm": Fraction(7227, 2540),
+}
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _UNKNOWN_VALUE = Passed(UNKNOWN)
@@ -180,7 +186,11 @@ def _new_register(tex: Expander, token: Token) -> None:
     else:
         tex.prefixes = {r"\global"}
         tex.scopes.set(key, None, globally=True)
-    define(tex, name, Primitive(key, "count", _assign_count) if is_count else Primitive(key, "toks", _assign_tokens))
+    define(
+        tex,
+        name,
+        Primitive(key, "count", _assign_count) if is_count else Primitive(key, "toks", _assign_tokens),
+    )
     tex.prefixes = set()
 
 
@@ -193,7 +203,9 @@ def _change(tex: Expander, token: Token) -> None:
         return
     key = _key(tex, meaning.name)
     accept(tex, "by")
-    _store(tex, key, _calculated(_internal(tex, tex.scopes.values.get(key, Number(0))), token.text, number(tex)))
+    _store(
+        tex, key, _calculated(_internal(tex, tex.scopes.values.get(key, Number(0))), token.text, number(tex))
+    )
 
 
 @primitive(r"\chardef \mathchardef", "assignment")
@@ -209,7 +221,7 @@ def _catcode(tex: Expander, _: Token) -> None:
     character = _character(tex)
     accept(tex, "=")
     code = number(tex)
-    if character and code in range(16) and code not in (5, 10):
+    if character and code is not None and 0 <= code < 16 and code not in (5, 10):
         tex.scopes.set_catcode(character, code)
 
 

@@ -47,7 +47,9 @@ _ATOMS: dict[str, Callable[[Expander], bool | None]] = {
     "bool": lambda tex: _switch(tex, r"\if" + tex.name()),
     "togl": lambda tex: _switch(tex, r"\if@toggle@" + tex.name()),
     "test": _by_test,
-    r"\isundefined": lambda tex: is_missing(tex, "".join(t.text for t in trimmed(tex.reading.argument())[:1])),
+    r"\isundefined": lambda tex: is_missing(
+        tex, "".join(t.text for t in trimmed(tex.reading.argument())[:1])
+    ),
     r"\isempty": lambda tex: not tex.reading.argument(),
     r"\isodd": lambda tex: _of_argument(tex, is_odd),
     r"\lengthtest": lambda tex: _of_argument(tex, lambda tex: compared(tex, length)),
