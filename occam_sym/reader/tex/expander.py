@@ -55,7 +55,7 @@ class Expander:
 
     def meaning(self, text: str) -> Meaning | None:
         """What running the token does. None if it is passed on."""
-        meaning = self.scopes.values.get(text) if is_command(text) else None
+        meaning = self.scopes.values.get(text)
         if isinstance(meaning, Doubtful):
             # TeX stops at an undefined command, so where one is used, it has been defined.
             defined = [m for m in meaning.alternatives if self._is_defined(text, m) and m != RELAX]
@@ -106,15 +106,19 @@ class Expander:
             self.unexpanded = END
             return False
         meaning = self.meaning(token.text)
+        is_held = in_definition and isinstance(meaning, Macro) and meaning.is_protected
+        return not is_held and self._expand(token, meaning)
+
+    def _expand(self, token: Token, meaning: Meaning | None) -> bool:
         if isinstance(meaning, Macro):
-            if (meaning.is_protected and in_definition) or (meaning.is_layout and self.group.mode != "math"):
+            if meaning.is_layout and self.group.mode != "math":
                 return False
             self.call(meaning, token)
         elif isinstance(meaning, Primitive):
             if meaning.kind not in EXPANDABLE:
                 return False
             self.run(meaning, token)
-        elif self.is_conditional(token.text):
+        elif (meaning or token.text.startswith(r"\if")) and self.is_conditional(token.text):
             self.run(self.built_in[r"\if@unknown"], token, token.text)
         elif isinstance(meaning, Doubtful) and any(isinstance(m, Macro) for m in meaning.alternatives):
             self._call_each(meaning, token)
@@ -123,7 +127,8 @@ class Expander:
         return True
 
     def run(self, meaning: Meaning, token: Token, name: str = "") -> None:
-        self.reading.push(self._result(meaning, token, name))
+        if result := self._result(meaning, token, name):
+            self.reading.push(result)
 
     def _result(self, meaning: Meaning, token: Token, name: str = "") -> Sequence[Token]:
         if not isinstance(meaning, Primitive):
@@ -228,10 +233,11 @@ class Expander:
             self.output.append(token)
 
     def execute(self, token: Token) -> None:
-        is_unexpanded = token is self.unexpanded
-        if self.expand(token):
+        is_unexpanded, meaning = token is self.unexpanded, self.meaning(token.text)
+        if is_unexpanded:
+            self.unexpanded = END
+        elif self._expand(token, meaning):
             return
-        meaning = self.meaning(token.text)
         if isinstance(meaning, Passed) and meaning.text != token.text and not is_command(meaning.text):
             token = renamed(token, meaning.text)
             meaning = self.built_in.get(meaning.text)
@@ -244,7 +250,7 @@ class Expander:
             self.taint(doubt_about(token, meaning))
             self.emit(token)
         elif not (is_unexpanded and isinstance(meaning, Macro)):
-            is_alias = isinstance(meaning, Passed) and self.is_defined(token.text) is not False
+            is_alias = isinstance(meaning, Passed) and "undef" not in meaning.text
             self.pass_on(renamed(token, meaning.text) if isinstance(meaning, Passed) and is_alias else token)
 
     def pass_on(self, token: Token) -> None:
@@ -317,6 +323,8 @@ class Expander:
                     self.output.append(token)
                     if text != " ":
                         self.next_group = None, None
+                    if is_from_file and text != " " and not self.arguments_due:
+                        self.output += reading.take_text(built_in)
             except Runaway:
                 self._give_up_call()
         yield from self._flush()

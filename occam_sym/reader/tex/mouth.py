@@ -5,7 +5,7 @@ command starts with a backslash, and a prefix marks the rest. A run of letters i
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from string import ascii_letters
 
@@ -19,6 +19,7 @@ _USUAL = {"\\": 0, "{": 1, "}": 2, "$": 3, "&": 4, "#": 6, "^": 7, "_": 8, " ": 
 _USUAL |= dict.fromkeys(ascii_letters, LETTER)
 _SPELLED = {1: "{", 2: "}", 3: "$", 4: "&", 6: "#", 7: "^", 8: "_", 9: "", 15: ""}
 _WORD, _BLANK, _LINE_END, _COMMAND, _SYMBOL, _COMMENT = range(1, 7)  # the groups of a pattern
+_new_tuple = tuple.__new__  # half the cost of calling `Token`
 
 
 class Catcodes:
@@ -29,11 +30,12 @@ class Catcodes:
         self._codes = _USUAL | self._changes
         escape, letter, comment = (self._any_of(code) for code in (ESCAPE, LETTER, COMMENT))
         word = "".join(c for c in ascii_letters if self._codes[c] == LETTER) or "a"
-        self.match = re.compile(
+        pattern = re.compile(
             rf"([{word}]{{1,100}})|([^\S\n]+)|(\n)|{escape}({letter}{{1,200}})|{escape}(\^\^[@-_]|.)"
             rf"|({comment}[^\n]*)|.",
             re.DOTALL,
-        ).match
+        )
+        self.match, self.scan = pattern.match, pattern.finditer
         self.spellings = dict.fromkeys(map(chr, [*range(32), 0xFEFF]), "")
         self.spellings |= {c: _spelling(c, code) for c, code in self._codes.items()}
 
@@ -117,6 +119,23 @@ class Mouth:
             self._is_new_line = self._skips_blanks = False
             return Token(text, self.file, line, column)
         return None
+
+    def text_run(self, catcodes: Catcodes, stops: Container[str]) -> list[Token]:
+        """What `next` would give of the plain text that goes on from here. Most of a paper is that."""
+        tokens: list[Token] = []
+        if self._skips_blanks:
+            return tokens
+        file, line, offset, spellings = self.file, self.line, 1 - self._line_start, catcodes.spellings
+        for match in catcodes.scan(self.text, self.position, self._end):
+            kind, text = match.lastindex, match[0]
+            if kind == _BLANK:
+                text = " "
+            elif kind != _WORD and (kind or text in stops or spellings.get(text, text) != text):
+                break
+            tokens.append(_new_tuple(Token, (text, file, line, match.start() + offset, ())))
+            self.position = match.end()
+        self._skips_blanks = bool(tokens) and tokens[-1].text == " "
+        return tokens
 
     def _end_line(self, kind: int, matched: str) -> str:
         """Go to the next line. Gives the text of the token that the end of this one makes, if any."""

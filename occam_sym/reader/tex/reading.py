@@ -1,6 +1,6 @@
 """The tokens that the expander has yet to read, and TeX's ways of taking them without expanding them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 
 from occam_sym.reader.tex.mouth import Mouth
@@ -55,6 +55,7 @@ class Reading:
     def spend(self, work: int) -> None:
         self.allowance -= work
         if self.allowance < 0:
+            self.allowance = 0
             raise Runaway
 
     def take(self) -> Token:
@@ -62,6 +63,10 @@ class Reading:
         if self.pending:
             return self.pending.pop()
         return self._mouth.next(self._scopes.catcodes) or END
+
+    def take_text(self, stops: Container[str]) -> list[Token]:
+        """The letters, spaces and signs that come next in the file, up to a command or one of `stops`."""
+        return self._mouth.text_run(self._scopes.catcodes, stops)
 
     def push(self, tokens: Sequence[Token]) -> None:
         self.untouched = min(self.untouched, len(self.pending))

@@ -41,7 +41,7 @@ class Fork:
 
 
 class Scopes:
-    """`values` has the paper's commands by their text, and registers and the like by a name with no backslash."""
+    """`values` has the paper's commands by their text, and registers and the like by a name with a space in it."""
 
     def __init__(self) -> None:
         self.values: dict[str, Meaning] = {}
