@@ -214,12 +214,13 @@ class Typesetter:
             index = self._script("_", self.box(args[1], Style.SCRIPT))
             return [*(bracketed(vector) if args[0].op != "var" or "_" in written(vector) else vector), *index]
         if op == "Derivative":
-            return self._derivative(*args, style)
+            return self._derivative(args, style)
         if op == "E" and self.spelled["E"] == "e":
             return word(r"\mathrm{e}")  # without an exponent, an italic e would pass for a variable
         return word(self.spelled["Class"]) if term is CLASS else self._call(term, style)
 
-    def _derivative(self, function: Term, point: Term, style: Style) -> Box:
+    def _derivative(self, args: Sequence[Term], style: Style) -> Box:
+        function, point = args
         x, _, body = function.args
         sign = Piece(rf"\frac{{d}}{{d{written(self.box(x))}}}", 14.0, True)
         box = [sign, *bracketed(self.box(body, style), "[", "]")]
@@ -276,7 +277,7 @@ class Typesetter:
         if op in _PROPERTIES:
             return first + word(_PROPERTIES[op], 12.0), Grip.RELATED
         if op == "Differentiable":
-            return self._derivative(*args, style) + word(r" \text{ exists}", 7.0), Grip.RELATED
+            return self._derivative(args, style) + word(r" \text{ exists}", 7.0), Grip.RELATED
         if op == "Binomial":
             law = word(r"\mathrm{Binomial}") + bracketed(_listed(rest))
             return first + _infix(r"\sim", AT_RELATION, 5.6) + law, Grip.RELATED
