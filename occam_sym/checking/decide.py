@@ -10,26 +10,29 @@ from occam_sym.errors import InputError
 from occam_sym.kernel import statement
 from occam_sym.kernel.axioms import AXIOMS
 from occam_sym.kernel.certificate import write_proof
+from occam_sym.kernel.meaning import asserted
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.library import proofs
 from occam_sym.library.hints import Hint
 from occam_sym.search import conditions
 from occam_sym.search.core.session import Lemma, OutOfBudget
 from occam_sym.search.dependence import dependence_note
-from occam_sym.search.focus import in_focus
+from occam_sym.search.focus import has_structure, in_focus, near
 from occam_sym.search.proving import Proving
 from occam_sym.search.refuter import find_point, find_witness
+from occam_sym.search.structure.matching import functions
 from occam_sym.search.vacuity import against_laws, telling_instances
 from occam_sym.syntax.printing import show
-from occam_sym.terms.binding import bound_over, same
+from occam_sym.terms.binding import bound_over, canonical, same
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.term import FALSE, Term
+from occam_sym.terms.term import FALSE, Term, conjuncts
 
 # For each second of the timeout. Together they take about two thirds of it on a laptop.
 _PROOF_WORK, _WITNESS_EFFORT = 600, 4
 _FIRST_TRY, _SECOND_EFFORT = 800, 10  # a proof that takes this much work is interrupted for a second look
 _SIDE_WORK, _LEAST_WORK = 300, 25
 _SHARE_FOR_CONDITIONS = 0.6  # of the work, so that many of them do not starve the proof itself
+_STRUCTURE_WORK, _CONSISTENCY_SECONDS = 1000, 0.3
 _LONGEST_GOAL = 200
 
 
@@ -48,11 +51,39 @@ def decide(
         attempt.refuted(1)
         or attempt.check_consistency()
         or attempt.joined_up()
+        or attempt.by_structure()
         or attempt.settle_conditions()
         or attempt.proved()
         or attempt.refuted(min(_SECOND_EFFORT, 2 + effort))
         or attempt.refuted(_SECOND_EFFORT + 1 + effort)
         or attempt.unknown()
+    )
+
+
+def decide_step(problem: Problem, timeout: float = 1) -> Result:
+    """A step of a paper, among facts of which most are irrelevant: proved, conditional or unknown.
+
+    No counterexample is looked for. Facts that contradict each other prove nothing, and are no error.
+    """
+    attempt = _Attempt(problem, timeout, [], refute=False, guidance=True)
+    attempt.settle_step_conditions()
+    theorem = attempt.step_theorem()
+    if theorem is None:
+        return attempt.unknown()
+    used = _used(problem, theorem)
+    needed = replace(problem, assumptions=tuple(problem.assumptions[n] for n in used))
+    if attempt.is_contradictory(conditions.under(needed, attempt.conditions)):
+        return Result("unknown", problem, reason="the facts that would prove it contradict each other")
+    return replace(attempt.result_of(theorem), used=used)
+
+
+def _used(problem: Problem, theorem: Theorem) -> tuple[int, ...]:
+    """The assumptions that give the theorem's hypotheses. Of two that give the same one, the plainer counts."""
+    parts = [set(map(canonical, conjuncts(asserted(a)))) for a in problem.assumptions]
+    needed = theorem.hypotheses - set(map(canonical, statement.hypotheses(replace(problem, assumptions=()))))
+    sources = ([n for n, given in enumerate(parts) if hypothesis in given] for hypothesis in needed)
+    return tuple(
+        sorted({min(group, key=lambda n: problem.assumptions[n].size) for group in sources if group})
     )
 
 
@@ -79,6 +110,7 @@ class _Attempt:
         self.proving = Proving(lemmas, self.deadline, guidance)
         self.instances = [hint.instance(self.proving.session) for hint in hints if hint.values or hint.ranges]
         self.conditions: list[Term] = []
+        self.has_structure = has_structure(*problem.terms())
         self.is_hopeless = False
         self.efforts: set[int] = set()
         self.refutation: Result | None = None
@@ -127,6 +159,37 @@ class _Attempt:
         theorem = self.proving.join_up(given, goal, self.side_work)
         return self._accepted(theorem) if theorem else None
 
+    def by_structure(self) -> Result | None:
+        theorem = self._by_structure(statement.goal(self.narrowed), min(_STRUCTURE_WORK, self.work / 2))
+        return self._accepted(theorem) if theorem else None
+
+    def _by_structure(self, goal: Term, units: float) -> Theorem | None:
+        return self.proving.by_structure(self._given(), goal, units) if self.has_structure else None
+
+    def settle_step_conditions(self) -> None:
+        for requirement in conditions.requirements(self.problem):
+            given = self._given()
+            if not self.proving.by_structure(given, requirement, self.side_work) and not (
+                not functions(requirement)
+                and self.proving.prove(near(given, requirement), requirement, self.side_work, 2)
+            ):
+                self.conditions.append(conditions.plainest(requirement))
+                self.narrowed = conditions.under(self.problem, self.conditions)
+
+    def step_theorem(self) -> Theorem | None:
+        given, goal = self._given(), statement.goal(self.narrowed)
+        share = 1 if functions(goal) else 1 / 3
+        return self.proving.by_structure(given, goal, share * self.work) or self.proving.prove(
+            near(given, goal), goal, self.work
+        )
+
+    def is_contradictory(self, problem: Problem) -> bool:
+        """Or whether the conditions merely assume the claim. A contradiction may be missed."""
+        self.proving.session.deadline = self.deadline = deadline_after(_CONSISTENCY_SECONDS)
+        if any(same(c, problem.claim) for c in self.conditions):
+            return True
+        return self.proving.contradicts(statement.hypotheses(problem), self.side_work)
+
     def settle_conditions(self) -> Result | None:
         """Take as conditions those requirements for being defined that do not follow from the assumptions."""
         needed = conditions.requirements(self.problem)
@@ -150,6 +213,8 @@ class _Attempt:
 
     def _follows(self, requirement: Term, most_work: float) -> bool:
         """With more work if the first try was cut short, so that a hard condition is not taken for a missing one."""
+        if self._by_structure(requirement, _LEAST_WORK):
+            return True
         if self.proving.prove(self._given(), requirement, _LEAST_WORK, most_depth=2):
             return True
         if self.proving.is_exhausted or most_work <= _LEAST_WORK:
@@ -163,6 +228,8 @@ class _Attempt:
         )
 
     def proved(self) -> Result | None:
+        if self.conditions and (result := self.by_structure()):
+            return result
         session, goal = self.proving.session, statement.goal(self.narrowed)
         session.interlude, end = (session.spent + _FIRST_TRY, self._look_again), session.spent + self.work
         tries = (
@@ -176,13 +243,16 @@ class _Attempt:
         return self._accepted(theorem)
 
     def _accepted(self, theorem: Theorem) -> Result | None:
-        statement.accept(self.narrowed, theorem, proofs.statements())
         if self.conditions and (
             any(same(c, self.problem.claim) for c in self.conditions)
             or not any(self._has_a_point(self.narrowed, effort) for effort in (1, 5))
         ):
             self.is_hopeless = True
             return None
+        return self.result_of(theorem)
+
+    def result_of(self, theorem: Theorem) -> Result:
+        statement.accept(self.narrowed, theorem, proofs.statements())
         return Result(
             "conditional" if self.conditions else "proved",
             self.problem,

@@ -24,6 +24,7 @@ class Result:
     conditions: tuple[str, ...] = ()  # in plain text: what a conditional verdict needs
     reason: str = ""  # what was tried and which goal is left, or why a step was not read
     rests_on: tuple[str, ...] = ()  # the names of the axioms and library lemmas that the proof uses
+    used: tuple[int, ...] = ()  # of a paper's step: the positions of the assumptions that the proof uses
     proof: dict[str, Any] | None = field(default=None, repr=False)  # `certificate` completes it
 
     @property

@@ -24,7 +24,7 @@ from occam_sym.search.proving import Proving
 from occam_sym.syntax.schemas import parse_schema
 from occam_sym.terms.term import TRUE, Term
 
-_WORK = 8_000
+_WORK = 1_500
 
 
 class Unproved(Exception):
@@ -38,7 +38,11 @@ def prove_entry(entry: Entry, earlier: Sequence[Lemma]) -> Theorem:
     given: list[Term | Theorem] = [premises]
 
     def proved(goal: Term, called: str) -> Theorem:
-        theorem = proving.prove(given, goal, _WORK)
+        theorem = (
+            proving.by_logic_alone(given, goal)
+            or proving.by_structure(given, goal, _WORK / 2)
+            or proving.prove(given, goal, _WORK)
+        )
         if theorem is None:
             raise Unproved(f"{entry.name}: {called}")
         return theorem

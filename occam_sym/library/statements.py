@@ -6,13 +6,16 @@ from occam_sym.library import (
     convex_order,
     counting,
     divergence,
+    domains,
     elementary,
     event_limits,
+    extrema,
     factorials,
     hoeffding,
     jensen,
     mean_bounds,
     moments,
+    norms,
     occam,
     pac_bayes,
     posteriors,
@@ -54,6 +57,9 @@ ENTRIES = [
         mean_bounds,
         betting,
         pac_bayes,
+        extrema,
+        domains,
+        norms,
     )
     for entry in part.ENTRIES
 ]

@@ -6,11 +6,27 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import Term, subterms
 
+_STRUCTURE = {*FREE_FUNCTIONS, "Sup", "Inf", "set", "space", "interval", "where", "Derivative", "Entry"}
+
 Given = Sequence[Term | Theorem]
 
 
 def _functions(*formulas: Term) -> set[str]:
     return {term.name for term in subterms(*formulas) if term.op in FREE_FUNCTIONS}
+
+
+def has_structure(*formulas: Term) -> bool:
+    """Whether they speak of more than numbers and explicit sums."""
+    return any(term.op in _STRUCTURE for term in subterms(*formulas))
+
+
+def near(given: Given, goal: Term) -> Given:
+    """The facts that have no function but those of `goal`, and share a symbol with it or with such a fact."""
+    facts = {fact: fact if isinstance(fact, Term) else fact.conclusion for fact in given}
+    plain = {fact: f.free | _functions(f) for fact, f in facts.items() if _functions(f) <= _functions(goal)}
+    reached = goal.free | _functions(goal)
+    reached = reached.union(*(symbols for symbols in plain.values() if symbols & reached))
+    return [fact for fact, symbols in plain.items() if symbols <= reached]
 
 
 def in_focus(given: Given, goal: Term) -> Iterator[tuple[Given, float]]:

@@ -9,11 +9,13 @@ from occam_sym.kernel.logic import assume, discharge, gather
 from occam_sym.kernel.polynomial import ORACLE
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Context
+from occam_sym.search.core.engine import LIGHT
 from occam_sym.search.core.forms import names
 from occam_sym.search.core.normal import Circular
 from occam_sym.search.core.session import Lemma, OutOfBudget, Session
 from occam_sym.search.face_value import at_face_value
 from occam_sym.search.prover import Search, side_question
+from occam_sym.search.structure.prover import Structure
 from occam_sym.search.tactics.as_written import is_deep
 from occam_sym.terms.binding import body_at
 from occam_sym.terms.term import Term, conjuncts
@@ -29,6 +31,7 @@ class Proving:
         self.is_exhausted = False  # whether the last search ended for want of ideas, not of work
         self.goal_left: Term | None = None
         self._contexts: dict[tuple[Term | Theorem, ...], Context] = {}
+        self._structures: dict[tuple[Term | Theorem, ...], Structure] = {}
 
     @contextmanager
     def _working(self, units: float) -> Iterator[None]:
@@ -72,6 +75,37 @@ class Proving:
     def join_up(self, given: Sequence[Term], goal: Term, units: float) -> Theorem | None:
         with self._working(units):
             return at_face_value(self.session, given, goal)
+        return None
+
+    def by_logic_alone(self, given: Sequence[Term | Theorem], goal: Term) -> Theorem | None:
+        """With every quantified statement a mere truth value, as a definition such as that of `Exists` needs."""
+        with self._working(_FIRST_ROUND):
+            return self.session.ask(
+                goal, [assume(g) if isinstance(g, Term) else g for g in given], LIGHT.z3_steps
+            )
+        return None
+
+    def contradicts(self, given: Sequence[Term], units: float) -> bool:
+        with self._working(units):
+            return Structure(self.session, list(map(assume, given))).is_contradictory()
+        return False
+
+    def by_structure(self, given: Sequence[Term | Theorem], goal: Term, units: float) -> Theorem | None:
+        """By `search/structure/`, each conjunct in turn. What is proved stays known for later goals."""
+        with self._working(units):
+            if tuple(given) not in self._structures:
+                facts = [assume(g) if isinstance(g, Term) else g for g in given]
+                self._structures[tuple(given)] = Structure(self.session, facts)
+            structure, proofs = self._structures[tuple(given)], []
+            for part in conjuncts(goal):
+                self.goal_left = part
+                is_last = part is conjuncts(goal)[-1]
+                theorem = (None if is_last else structure.at_once(part)) or structure.prove(part)
+                if theorem is None:
+                    return None
+                structure.learn(theorem)
+                proofs.append(theorem)
+            return gather(goal, *proofs)
         return None
 
     def prove(

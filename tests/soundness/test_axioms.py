@@ -10,7 +10,9 @@ from flint import ctx, fmpq
 
 from occam_sym.balls.evaluate import decide_closed, enclose
 from occam_sym.balls.scope import Table, key_of
+from occam_sym.kernel.algebra import enclosure
 from occam_sym.kernel.axioms import AXIOMS
+from occam_sym.kernel.theorem import Rejected
 from occam_sym.search.refuter import find_witness
 from occam_sym.syntax.schemas import parse_schema
 from occam_sym.terms.binding import body_at, substitute
@@ -48,7 +50,7 @@ CUT_SHORT = ["induction", "series_bounded"]
 OF_A_LIMIT = ["archimedes", "stirling_limit"]
 
 
-ELSEWHERE = {*OF_THE_SAMPLE, *SERIES, *CUT_SHORT, *OF_A_LIMIT, *DISCRETE, *SMOOTH}
+ELSEWHERE = {"sum_divergent", *OF_THE_SAMPLE, *SERIES, *CUT_SHORT, *OF_A_LIMIT, *DISCRETE, *SMOOTH}
 
 
 @pytest.mark.parametrize("name", sorted(AXIOMS.keys() - ELSEWHERE))
@@ -137,3 +139,9 @@ def test_where_the_conclusion_fails_a_large_integer_breaks_the_premise(name):
 )
 def test_an_axiom_without_its_side_condition_would_be_caught(text):
     assert counterexamples(parse_schema(text)) != []
+
+
+@pytest.mark.parametrize("term", ["(-1)**i/i", "1/i", "(-1)**i"])
+def test_the_evaluator_gives_no_other_value_to_a_sum_that_does_not_converge_absolutely(term):
+    with pytest.raises(Rejected):
+        enclosure(parse_schema(f"Sum({term}, (i, 1, oo)) != 0"))

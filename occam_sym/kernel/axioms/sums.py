@@ -3,6 +3,7 @@
 from occam_sym.kernel.axioms.notation import alike, converges, given, summed, sums_to
 
 DEFINITIONS = {
+    "sum_divergent": given(f"Not({converges('F[x]')})", f"{summed('F[x]')} == 0"),
     "sum_where": alike("F[x]", "x, Where((y, D), Holds(P, y))", "Indicator(Holds(P, x))*F[x]", "x, D"),
     "sum_point": given("Countable(D)", f"ForAll((y, D), {sums_to('Indicator(x == y)', 'x, D', '1')})"),
 }

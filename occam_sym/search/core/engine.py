@@ -36,7 +36,7 @@ def consequence(
 ) -> Theorem | None:
     equivalence = context.normal.formula(goal)
     target = right(equivalence)
-    theorem = context.known.get(canonical(target)) or _by_enclosure(target)
+    theorem = context.known.get(canonical(target)) or by_enclosure(target)
     given = [forwards(context.normal.formula(t.conclusion), t) for t in extra]
     theorem = theorem or next((t for t in given if t.conclusion is target), None)
     if theorem is None:
@@ -45,7 +45,7 @@ def consequence(
     return theorem and backwards(equivalence, theorem)
 
 
-def _by_enclosure(target: Term) -> Theorem | None:
+def by_enclosure(target: Term) -> Theorem | None:
     if target is TRUE:
         return gather(TRUE)
     if target.free or any(domain.op not in ("range", "from") for _, domain in bound_over(target)):
@@ -59,9 +59,9 @@ def _by_enclosure(target: Term) -> Theorem | None:
     return theorem if theorem.conclusion is target else None
 
 
-def _opaque_parts(formula: Term) -> list[Term]:
+def opaque_parts(formula: Term) -> list[Term]:
     if formula.op in CONNECTIVES:
-        return [part for arg in formula.args for part in _opaque_parts(arg)]
+        return [part for arg in formula.args for part in opaque_parts(arg)]
     return [] if formula.op in (*RELATIONS, "True", "False") else [formula]
 
 
@@ -75,12 +75,12 @@ def _refined(
         # Each sum raises questions about its own terms, and those would raise these again.
         connected = [f for f in connected if not any(a.op in BINDERS for a in symbols(f.normal.conclusion))]
     instances = Instances(context, effort.level, thorough=effort is not LIGHT)
-    premises = given + [t for part in _opaque_parts(target) if (t := context.quick(part))]
+    premises = given + [t for part in opaque_parts(target) if (t := context.quick(part))]
     instances.add_source(target, *written, *(t.conclusion for t in given))
     for fact in near:
         premises.append(fact.normal)
         premises += [
-            t for part in _opaque_parts(fact.normal.conclusion) if (t := context.known.get(canonical(part)))
+            t for part in opaque_parts(fact.normal.conclusion) if (t := context.known.get(canonical(part)))
         ]
         instances.add_source(fact.normal.conclusion, fact.written.conclusion)
     safe: list[Theorem] | None = None  # the premises before the distant facts, in case those swamp z3

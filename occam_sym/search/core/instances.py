@@ -34,6 +34,7 @@ _MOST_A_ROUND = 5
 _MOST_OF_A_KIND = 12  # terms of one function; pairs of them are tried
 _MOST_GENERATIONS = 2
 _SPECIAL = ("factorial",)
+_SUMMED = ("integral", "Product", "Pr")
 
 
 class Instances:
@@ -93,7 +94,13 @@ class Instances:
             return [use("piecewise", x=a[0], P=a[1], y=a[2])]
         if atom.op == "Indicator":
             return [use("indicator", P=a[0])]
-        return sum_facts.facts_about(self._context, atom) if atom.op in BINDERS else []
+        return self.about_binder(atom) if atom.op in BINDERS else []
+
+    def about_binder(self, atom: Term) -> list[Theorem]:
+        return sum_facts.facts_about(self._context, atom) if atom.op in _SUMMED else []
+
+    def between_binders(self, model: Model) -> Iterator[Theorem]:
+        return sum_facts.relations_between(self._context, [a for a in self._atoms if a.op in _SUMMED], model)
 
     def broken_by(self, model: Model) -> list[Theorem]:
         """Instances that `model` breaks, of the lowest level that has any."""
@@ -186,8 +193,7 @@ class Instances:
             yield from ((t, 0) for t in self._congruences(model))
             yield from ((t, 0) for t in numeric.integer_cuts(context, list(self._comparisons), model))
         if level == 2:
-            binders = [atom for atom in self._atoms if atom.op in BINDERS]
-            yield from ((t, 0) for t in sum_facts.relations_between(context, binders, model))
+            yield from ((t, 0) for t in self.between_binders(model))
         if level == NUMERIC_LEVEL:
             terms = [t for op in ("log", "exp") for t in pool.get(op, ())]
             yield from ((t, _MOST_GENERATIONS) for t in numeric.cuts(context, terms, model))

@@ -106,14 +106,14 @@ def _dominating(
     inside: "Context", goal: Term, x: Term, known: list[Term]
 ) -> Iterator[tuple[Term, Theorem | None]]:
     body, is_mean = body_at(goal, x), inside.is_probability(goal.args[1])
-    if is_mean and (bound := _bound(inside, body, x)):
+    if is_mean and (bound := size_bound(inside, body, x)):
         yield bound.conclusion.args[1], bound
     c, factors = parts(body)
     for g in known:
         # An integrable function times a bounded one.
         own = dict(parts(inside.normal.of(g))[1])
         rest = built(c, [(f, n - own.get(f, 0)) for f, n in factors])
-        if own.keys() <= dict(factors).keys() and (bound := _bound(inside, rest, x)):
+        if own.keys() <= dict(factors).keys() and (bound := size_bound(inside, rest, x)):
             whole = inside.session.use(
                 "abs_product",
                 x=rest,
@@ -158,14 +158,14 @@ def fixed_bounds(inside: "Context", atom: Term, x: Term) -> tuple[list[Term], li
     return found
 
 
-def _bound(inside: "Context", term: Term, x: Term) -> Theorem | None:
+def size_bound(inside: "Context", term: Term, x: Term) -> Theorem | None:
     """`abs(term) <= B`, for some B that is free of x."""
     args = term.args
     if x.name not in term.free:
         return inside.session.use("abs_itself", x=term)
     if term.op in ("add", "mul"):
         halves = args[0], args[1] if len(args) == 2 else Term(term.op, args[1:])
-        first, second = (_bound(inside, half, x) for half in halves)
+        first, second = (size_bound(inside, half, x) for half in halves)
         if not (first and second):
             return None
         limit = {"a": first.conclusion.args[1], "b": second.conclusion.args[1]}
@@ -177,9 +177,9 @@ def _bound(inside: "Context", term: Term, x: Term) -> Theorem | None:
         if n < 0 and args[0].op != "exp":
             return None
         spelling = apply("exp", n * args[0].args[0]) if n < 0 else product([args[0]] * n)
-        theorem, equation = _bound(inside, spelling, x), inside.normal.equality(spelling, term)
+        theorem, equation = size_bound(inside, spelling, x), inside.normal.equality(spelling, term)
         return theorem and equation and _respelled(theorem, term, equation)
-    if term.op in ("neg", "exp", "abs", "sqrt") and (inner := _bound(inside, args[0], x)):
+    if term.op in ("neg", "exp", "abs", "sqrt") and (inner := size_bound(inside, args[0], x)):
         return inside.apply(f"abs_{term.op}", inner, x=args[0], a=inner.conclusion.args[1])
     if term.op == "integral" and x.name not in args[1].free and args[1].op in ("range", "measure"):
         return _bound_of_sum(inside, term, x)
@@ -204,7 +204,7 @@ def _respelled(bound: Theorem, term: Term, equation: Theorem | None = None) -> T
 def _bound_of_sum(inside: "Context", term: Term, x: Term) -> Theorem | None:
     y, deeper = inside.entering(term)
     body, domain = body_at(term, y), term.args[1]
-    each = _bound(deeper, body, x)
+    each = size_bound(deeper, body, x)
     if each is None:
         return None
     everywhere = generalise(y, domain, each)

@@ -44,7 +44,9 @@ def normal_binder(context: "Context", term: Term) -> Theorem:
     if term.op == "Pr":
         return chain(term, chain(canonical(term)))
     expansion = _at_the_ends(context, term) if domain.op == "range" else None
-    expansion = expansion or (_product(context, term) if term.op == "Product" else _linear(context, term))
+    expansion = expansion or (
+        product_value(context, term) if term.op == "Product" else _linear(context, term)
+    )
     return normal.then(expansion) if expansion else chain(term, chain(canonical(term)))
 
 
@@ -88,10 +90,10 @@ def required(theorem: Theorem | None) -> Theorem:
     return theorem
 
 
-def _summands(body: Term) -> list[Term]:
+def summands(body: Term) -> list[Term]:
     if body.op == "add":
-        return [piece for arg in body.args for piece in _summands(arg)]
-    return [-piece for piece in _summands(body.args[0])] if body.op == "neg" else [body]
+        return [piece for arg in body.args for piece in summands(arg)]
+    return [-piece for piece in summands(body.args[0])] if body.op == "neg" else [body]
 
 
 def separated(normal: Term, x: Term) -> tuple[Term, Term]:
@@ -105,7 +107,7 @@ def separated(normal: Term, x: Term) -> tuple[Term, Term]:
 def linear_parts(inside: "Context", body: Term, x: Term) -> list[tuple[Term, Term]]:
     """`body` as a sum of constants times parts that cannot be split further."""
     found: dict[Term, list[Term]] = {}
-    for summand in _summands(body):
+    for summand in summands(body):
         c, moving = separated(inside.normal.of(summand), x)
         top, bottom = split(moving)
         for monomial in monomials(top) if c is not ZERO else []:
@@ -189,12 +191,12 @@ def _single(context: "Context", term: Term, x: Term, inside: "Context") -> Theor
         f for f, n in parts(body)[1] if n == 1 and f.op in ("integral", "Pr") and x.name not in f.args[1].free
     ]
     for factor in inner:
-        if _rank(factor) < _rank(term) and (theorem := exchanged(context, term, factor)):
+        if rank(factor) < rank(term) and (theorem := exchanged(context, term, factor)):
             return part(theorem, 1)
     return independence.factored_mean(context, term, x) if domain is SAMPLE else None
 
 
-def _rank(binder: Term) -> int:
+def rank(binder: Term) -> int:
     """Sums go outside expectations, and the expectation over the sample goes innermost."""
     domain = binder.args[1]
     return 4 if domain is SAMPLE else {"range": 0, "from": 1, "class": 2}.get(domain.op, 3)
@@ -224,7 +226,7 @@ def exchanged(context: "Context", term: Term, factor: Term) -> Theorem | None:
     return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
 
 
-def _product(context: "Context", term: Term) -> Theorem | None:
+def product_value(context: "Context", term: Term) -> Theorem | None:
     if not context.session.has("product_of_exps"):
         return None
     x, inside = context.entering(term)

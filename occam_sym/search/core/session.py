@@ -2,7 +2,8 @@
 
 import gc
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from weakref import WeakSet
@@ -75,6 +76,18 @@ class Session:
             run()
         if self.spent > self.allowed or time.process_time() > self.deadline:
             raise OutOfBudget
+
+    @contextmanager
+    def at_most(self, units: float) -> Iterator[None]:
+        """Work that is given up after `units`, while the search goes on."""
+        allowed, self.allowed = self.allowed, min(self.allowed, self.spent + units)
+        try:
+            yield
+        except OutOfBudget:
+            if self.spent <= self.allowed or self.spent > allowed:
+                raise
+        finally:
+            self.allowed = allowed
 
     def fresh(self, like: Term, domain: Term | None = None) -> Term:
         stem = OUTCOME.name if domain is SAMPLE else like.name.partition("·")[0].replace("%", "x")

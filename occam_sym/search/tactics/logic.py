@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 
 def by_logic(context: Context, goal: Term, search: "Search") -> Theorem | None:
     return (
-        as_written(context, goal, search)
-        or _by_connectives(context, goal)
-        or _by_parts(context, goal, search)
+        as_written(context, goal, search) or _by_connectives(context, goal) or by_parts(context, goal, search)
     )
 
 
@@ -45,7 +43,7 @@ def _by_connectives(context: Context, goal: Term) -> Theorem | None:
         return None
 
 
-def _by_parts(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_parts(context: Context, goal: Term, search: "Search") -> Theorem | None:
     args = goal.args
     match goal.op:
         case "And":

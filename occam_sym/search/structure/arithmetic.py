@@ -1,0 +1,175 @@
+"""Comparisons from the facts about their atoms, with each binder a mere number."""
+
+from collections.abc import Iterator, Sequence
+
+from occam_sym.kernel.logic import specialise
+from occam_sym.kernel.polynomial import NoConsequence
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core import engine
+from occam_sym.search.core.context import Fact
+from occam_sym.search.core.forms import atoms, outside_binders, parts
+from occam_sym.search.core.instances import Instances
+from occam_sym.search.core.linearity import limits
+from occam_sym.search.core.model import Model
+from occam_sym.search.core.session import backwards, right
+from occam_sym.search.structure.matching import best_values, entries, functions
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, canonical, same
+from occam_sym.terms.term import Term, unrestricted, var
+
+_NEVER_NEGATIVE = ("abs", "exp", "sqrt", "Indicator", "Pr", "Phi", "Gamma", "factorial")
+_MOST_POINTS = 4
+
+
+class _Instances(Instances):
+    """What is said of a binder comes from `facts_about`, and from the tactics."""
+
+    def __init__(self, scope: Scope, level: int, thorough: bool) -> None:
+        super().__init__(scope, level, thorough)
+        self._scope = scope
+
+    def about_binder(self, atom: Term) -> list[Theorem]:
+        return signs(self._scope, atom)
+
+    def between_binders(self, model: Model) -> Iterator[Theorem]:
+        return iter(())
+
+
+def may_be_nonnegative(scope: Scope, term: Term) -> bool:
+    """A quick look at its form, which spares z3 most questions about the sign of an inner product."""
+    if (
+        term.op in _NEVER_NEGATIVE
+        or not functions(term)
+        or (term.op == "pow" and parts(term)[1][0][1] % 2 == 0)
+    ):
+        return True
+    if term.op in ("integral", "Sup", "Product"):
+        return may_be_nonnegative(scope, term.args[2]) or _is_compared(scope, term)
+    if term.op in ("mul", "div", "pow") and all(may_be_nonnegative(scope, arg) for arg in term.args):
+        return True
+    if term.op == "add" and all(arg.op != "neg" and may_be_nonnegative(scope, arg) for arg in term.args):
+        return True
+    return _is_compared(scope, term)
+
+
+def _is_compared(scope: Scope, term: Term) -> bool:
+    own = functions(term)
+    return any(own & functions(clause.pattern) and clause.compares_entries(own) for clause in scope.clauses())
+
+
+def signs(scope: Scope, atom: Term) -> list[Theorem]:
+    """That a binder is positive, or not negative, because its body is; and that a probability is at most 1."""
+    scope = scope.home(atom)
+    if ("signs", atom) not in scope.notes:
+        scope.notes["signs", atom] = []
+        scope.notes["signs", atom] = list(filter(None, _signs(scope, atom)))
+    known: list[Theorem] = scope.notes["signs", atom]
+    return known
+
+
+def _signs(scope: Scope, atom: Term) -> Iterator[Theorem | None]:
+    domain, function = atom.args[1], atom.args[::2]
+    if atom.op not in ("integral", "Sup", "Product") or not may_be_nonnegative(scope, atom.args[2]):
+        return
+    if atom.args[2].op == "Indicator" and scope.is_probability(domain) and atom.op == "integral":
+        yield scope.apply("indicator_mean", D=domain, P=(function[0], atom.args[2].args[0]))
+        return
+    weak = sign(scope, atom, ">=")
+    may_vanish = any(
+        f.op in ("abs", "Indicator") or n % 2 == 0 for f, n in parts(atom.args[2])[1] if f.op != "exp"
+    )
+    yield (weak and not may_vanish and sign(scope, atom, ">")) or weak
+
+
+def sign(scope: Scope, atom: Term, relation: str) -> Theorem | None:
+    domain, function = atom.args[1], atom.args[::2]
+    is_strict = relation == ">"
+    if atom.op == "Sup":
+        return scope.apply("sup_positive" if is_strict else "sup_nonnegative", D=domain, F=function)
+    if atom.op == "Product" and domain.op == "range":
+        return scope.apply(
+            "product_positive" if is_strict else "product_nonnegative", **limits(atom), F=function
+        )
+    if atom.op != "integral":
+        return None
+    if not is_strict:
+        return scope.apply("sum_nonnegative", D=domain, F=function)
+    if domain.op == "range":
+        return scope.apply("range_sum_positive", **limits(atom), F=function)
+    return scope.apply(
+        "mean_positive" if scope.is_probability(domain) else "sum_positive", D=domain, F=function
+    )
+
+
+def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theorem | None]:
+    """A supremum, or a sum of terms that are not negative, is at least its body at the points `around` it."""
+    x, domain, body = atom.args
+    whole = unrestricted(domain)
+    is_counted = whole.op in ("range", "from", "class", "set")
+    if atom.op != "Sup" and not (atom.op == "integral" and is_counted):
+        return
+    unknown = var("?0?x")
+    pattern = [e for e in entries(body_at(atom, unknown)) if unknown.name in e.free]
+    points = [v[unknown] for v in best_values(pattern, (e for t in around for e in entries(t)), _MOST_POINTS)]
+    if atom.op == "Sup":
+        points += [p for p, where in scope.points[::-1] if same(unrestricted(where), whole)]
+        if not pattern:
+            points += [t for t in outside_binders(*around) if t.op == "var"][:_MOST_POINTS]
+    if points and (atom.op == "Sup" or may_be_nonnegative(scope, body)):
+        general = scope.apply("sup_above" if atom.op == "Sup" else "sum_above_term", D=domain, F=(x, body))
+        for point in dict.fromkeys(points) if general else ():
+            yield general and at_point(scope, general, point)
+
+
+def at_point(scope: Scope, universal: Theorem, point: Term) -> Theorem | None:
+    theorem = specialise(universal, point)
+    is_guarded = theorem.conclusion.op == "Implies" and universal.conclusion.args[2].op != "Implies"
+    return scope.discharged(theorem) if is_guarded else theorem
+
+
+def about_binders(scope: Scope, formulas: Sequence[Term], with_points: bool) -> list[Theorem]:
+    """Their signs as they are written, which the normal form may hide, and their bodies at single points."""
+    found: list[Theorem | None] = []
+    for atom in outside_binders(*formulas):
+        if atom.op in ("integral", "Sup", "Product"):
+            found += signs(scope, atom)
+            found += at_points(scope, atom, formulas) if with_points or atom.op == "Sup" else ()
+    return list(filter(None, found))
+
+
+def consequence(
+    scope: Scope, goal: Term, premises: Sequence[Theorem], effort: engine.Effort = engine.LIGHT
+) -> Theorem | None:
+    """By z3, from the `premises` and from the lemmas on the functions in them."""
+    equivalence = scope.normal.formula(goal)
+    target = right(equivalence)
+    theorem = scope.known.get(canonical(target)) or engine.by_enclosure(target)
+    if theorem is None:
+        facts = scope.normalised(premises)
+        theorem = next((f.normal for f in facts if f.normal.conclusion is target), None)
+        theorem = theorem or _refined(scope, goal, target, facts, effort)
+    return theorem and backwards(equivalence, theorem)
+
+
+def _refined(
+    scope: Scope, goal: Term, target: Term, facts: list[Fact], effort: engine.Effort
+) -> Theorem | None:
+    instances = _Instances(scope, effort.level, thorough=effort is not engine.LIGHT)
+    premises = [t for part in engine.opaque_parts(target) if (t := scope.quick(part))]
+    instances.add_source(target, goal)
+    for fact in facts:
+        premises.append(fact.normal)
+        instances.add_source(fact.normal.conclusion, fact.written.conclusion)
+    for _ in range(effort.rounds + 1):
+        premises += instances.unconditional()
+        try:
+            return scope.session.ask(target, list(dict.fromkeys(premises)), effort.z3_steps)
+        except NoConsequence as failure:
+            if failure.model is None:
+                return None
+            used = [a for formula in (target, *(t.conclusion for t in premises)) for a in atoms(formula)]
+            broken = instances.broken_by(Model(scope, failure.model, used))
+        if not broken:
+            return None
+        premises += broken
+    return None

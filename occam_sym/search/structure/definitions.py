@@ -1,0 +1,87 @@
+"""Equations among the facts as rewrite rules, which reach under binders and into the arguments of functions."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from occam_sym.kernel.logic import chain
+from occam_sym.kernel.ring import constant
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.forms import monomials, names
+from occam_sym.search.core.session import carried, flipped
+from occam_sym.search.structure.facts import Clause
+from occam_sym.search.structure.matching import UNKNOWN, match
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import same
+from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.term import Term, subterms
+
+
+class Definitions:
+    """Those that unfold the symbols of `goal`, and the symbols that come up by that, to the given `depth`."""
+
+    def __init__(self, clauses: Sequence[Clause], goal: Term, depth: int) -> None:
+        self.rules: dict[str, list[tuple[Clause, int]]] = {}
+        self._entries = [t for t in subterms(goal) if t.op in FREE_FUNCTIONS]
+        reached = set(names(goal))
+        for _ in range(depth):
+            wanted = reached - self.rules.keys()
+            for clause, side in _equations(clauses):
+                head, value = clause.pattern.args[side], clause.pattern.args[1 - side]
+                is_used = any(clause is other for group in self.rules.values() for other, _ in group)
+                if (
+                    head.name in wanted
+                    and not is_used
+                    and not self._leads_to(names(value) - {head.name}, head.name)
+                ):
+                    self.rules.setdefault(head.name, []).append((clause, side))
+                    reached |= names(value)
+
+    def _leads_to(self, symbols: frozenset[str], name: str) -> bool:
+        values = (c.pattern.args[1 - side] for s in symbols for c, side in self.rules.get(s, ()))
+        inner = frozenset().union(*map(names, values)) - symbols
+        return name in symbols or (bool(inner) and self._leads_to(symbols | inner, name))
+
+    def __call__(self, scope: Scope, term: Term) -> Theorem | None:
+        for clause, side in self.rules.get(term.name, ()):
+            head, value = clause.pattern.args[side], clause.pattern.args[1 - side]
+            guess = match(head, term, {})
+            if guess is None or (head.name in names(value) and not self._is_ahead(term)):
+                continue
+            for values in scope.completed(clause, guess):
+                if equation := scope.instance(clause, values):
+                    return _from(scope, term, flipped(equation) if side else equation)
+        return None
+
+    def _is_ahead(self, term: Term) -> bool:
+        """A recurrence is unfolded down to the lowest index that the goal has: `w[t + 1]` where it has `w[t]`."""
+        others = [t for t in self._entries if t.name == term.name]
+        return bool(others) and _offset(term) > min(map(_offset, others))
+
+
+def _offset(entry: Term) -> Fraction:
+    moving = [arg for arg in entry.args if arg.free and arg.op == "add"]
+    return sum((constant(m) or Fraction(0) for arg in moving for m in monomials(arg)), Fraction(0))
+
+
+def _equations(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, int]]:
+    """Each equation with the side that is a bare symbol; a left side comes before a right one."""
+    for side in (0, 1):
+        for clause in clauses:
+            if clause.pattern.op == "==":
+                head, value = clause.pattern.args[side], clause.pattern.args[1 - side]
+                is_variable = (
+                    head.op == "var" and not head.name.startswith(UNKNOWN) and head.name not in value.free
+                )
+                if is_variable or head.op in FREE_FUNCTIONS:
+                    yield clause, side
+
+
+def _from(scope: Scope, term: Term, equation: Theorem) -> Theorem | None:
+    """The equation with `term` on its left, where the arguments there are only equal to those of `term`."""
+    head = equation.conclusion.args[0]
+    if same(head, term):
+        return chain(term, equation)
+    pairs = [scope.normal.equality(a, b) for a, b in zip(term.args, head.args, strict=True)]
+    if not all(pairs):
+        return None
+    return chain(term, carried(lambda *args: term.with_args(args), *filter(None, pairs)), equation)

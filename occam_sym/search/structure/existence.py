@@ -1,0 +1,181 @@
+"""That a sum converges, or that a supremum exists: mostly because those that the facts speak of do."""
+
+from occam_sym.kernel.logic import generalise
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.forms import built, parts
+from occam_sym.search.core.integrability import size_bound
+from occam_sym.search.core.linearity import (
+    as_combination,
+    combination,
+    exchanged,
+    limits,
+    linear_parts,
+    separated,
+)
+from occam_sym.search.core.session import Symbol, backwards, part, right
+from occam_sym.search.structure.binders import with_body
+from occam_sym.search.structure.matching import entries, functions
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, canonical, same
+from occam_sym.terms.term import ONE, ZERO, Term, apply, total, unrestricted
+
+_MOST_KNOWN = 6
+
+
+def stated_like(scope: Scope, goal: Term) -> list[Theorem]:
+    """The facts of the goal's kind over its domain that have some of its functions, the most alike first."""
+    wanted, targets = functions(goal.args[2]), entries(goal)
+    whole = unrestricted(goal.args[1])
+    found = [t for formula, t in scope.known.items() if formula.op == goal.op]
+    for clause in scope.clauses():
+        if clause.path and clause.pattern.op == goal.op and wanted & functions(clause.pattern.args[2]):
+            found += scope.instances(clause, targets, keeps_premises=False)
+    alike = {
+        canonical(t.conclusion): t
+        for t in found
+        if same(unrestricted(t.conclusion.args[1]), whole)
+        and (not wanted or wanted & functions(t.conclusion))
+    }
+    return [
+        alike[f] for f in sorted(alike, key=lambda f: (len(wanted ^ functions(f.args[2])), f.size, f.key))
+    ]
+
+
+def integrable(scope: Scope, goal: Term) -> Theorem | None:
+    domain, function = goal.args[1], goal.args[::2]
+    if domain.op == "range":
+        return scope.session.use("range_finite", **limits(goal), F=function)
+    if theorem := scope.by_clauses(goal):
+        return theorem
+    if domain.op == "where" and (theorem := _of_a_part(scope, goal)):
+        return theorem
+    x, inside = scope.entering(goal)
+    body = body_at(goal, x)
+    if x.name not in body.free and scope.is_probability(domain):
+        theorem = scope.apply("mean_constant", D=domain, c=body)
+        return theorem and part(theorem, 0)
+    if body is not ONE and (theorem := scope.apply("sum_finite", D=domain, F=function)):
+        return theorem
+    is_explicit = domain.op == "interval" and not functions(body)
+    if is_explicit and (theorem := scope.apply("smooth_integrable", **limits(goal), F=function)):
+        return theorem
+    term = Term("integral", goal.args)
+    known = [t for t in stated_like(scope, goal) if same(t.conclusion.args[1], domain)][:_MOST_KNOWN]
+    if not known and not scope.is_probability(domain):
+        return None
+    pieces = linear_parts(inside, body, x)
+    for option in (pieces, [separated(inside.normal.of(body), x)]):
+        is_idle = len(option) == 1 and same(option[0][1], body)
+        if not is_idle and (theorem := as_combination(scope, term, x, inside, option)):
+            return part(theorem, 0)
+    return (
+        next(filter(None, (_as_the_rest(scope, goal, fact) for fact in known)), None)
+        or _of_a_product(scope, goal)
+        or _dominated(scope, goal, [body_at(t.conclusion, x) for t in known])
+    )
+
+
+def _of_a_part(scope: Scope, goal: Term) -> Theorem | None:
+    domain = goal.args[1]
+    alike = part(scope.session.use("sum_where", D=domain.args[1], P=domain.args[::2], F=goal.args[::2]), 1)
+    theorem = scope.quick(right(alike))
+    return theorem and backwards(alike, theorem)
+
+
+def _as_the_rest(scope: Scope, goal: Term, fact: Theorem) -> Theorem | None:
+    """A multiple of the body is all that is left of a known one, once its other parts are taken away."""
+    x, inside = scope.entering(goal)
+    body, whole = body_at(goal, x), body_at(fact.conclusion, x)
+    scale, moving = separated(inside.normal.of(body), x)
+    for pieces in ([separated(inside.normal.of(whole), x)], linear_parts(inside, whole, x)):
+        mine = [c for c, piece in pieces if piece is moving]
+        others = [(c, piece) for c, piece in pieces if piece is not moving]
+        if mine and scope.quick(apply("!=", mine[0], 0)) and (rest := combination(scope, goal, x, others)):
+            g = body_at(rest.conclusion.args[0], x)
+            if equation := inside.normal.equality(mine[0] * body, scale * (whole - g)):
+                values: dict[str, Symbol] = {
+                    "F": (x, whole),
+                    "G": (x, g),
+                    "H": (x, body),
+                    "a": mine[0],
+                    "c": scale,
+                }
+                everywhere = generalise(x, goal.args[1], equation)
+                return scope.apply("integrable_rest", fact, rest, everywhere, D=goal.args[1], **values)
+    return None
+
+
+def _of_a_product(scope: Scope, goal: Term) -> Theorem | None:
+    """A bounded factor does no harm, and a finite sum comes out."""
+    x, inside = scope.entering(goal)
+    body, domain = body_at(goal, x), goal.args[1]
+    if body.op == "abs" and (theorem := scope.apply("sum_absolute", D=domain, F=(x, body.args[0]))):
+        return theorem
+    c, factors = parts(inside.normal.of(body))
+    for factor, n in sorted(factors, key=lambda pair: pair[0].op != "Indicator"):
+        is_sum = factor.op == "integral" and n == 1 and x.name not in factor.args[1].free
+        if is_sum and (theorem := exchanged(scope, Term("integral", goal.args), factor)):
+            return part(theorem, 0)
+        one, rest = built(1, [(factor, n)]), built(c, [(f, k) for f, k in factors if f is not factor])
+        bound = (
+            inside.apply("indicator_size", P=factor.args[0])
+            if one.op == "Indicator"
+            else size_bound(inside, one, x)
+        )
+        if bound and (equation := inside.normal.equality(body, one * rest)):
+            values: dict[str, Symbol] = {"F": (x, rest), "G": (x, one), "c": bound.conclusion.args[1]}
+            theorem = scope.apply("integrable_product", generalise(x, domain, bound), D=domain, **values)
+            return theorem and backwards(with_body(goal, x, equation), theorem)
+    return None
+
+
+def _dominated(scope: Scope, goal: Term, known: list[Term]) -> Theorem | None:
+    x, _ = scope.entering(goal)
+    body, domain = body_at(goal, x), goal.args[1]
+    within = [g for g in known if functions(g) <= functions(body) and not same(g, body)]
+    if (
+        not within
+        or functions(total(within)) != functions(body)
+        or ("dominating", goal.args[1]) in scope.notes
+    ):
+        return None
+    larger = total([*(apply("abs", g) for g in within), *[ONE] * scope.is_probability(domain)])
+    scope.notes["dominating", domain] = True  # the bound's own convergence is plain
+    try:
+        return scope.apply("sum_dominated", D=domain, F=(x, body), G=(x, larger))
+    finally:
+        del scope.notes["dominating", domain]
+
+
+def has_sup(scope: Scope, goal: Term) -> Theorem | None:
+    domain, function = goal.args[1], goal.args[::2]
+    if theorem := scope.by_clauses(goal):
+        return theorem
+    if goal.op == "HasInf":
+        duality = scope.session.use("has_inf", D=domain, F=function)
+        theorem = scope.quick(right(duality))
+        return theorem and backwards(duality, theorem)
+    if domain.op == "range":
+        return scope.apply("sup_of_range", **limits(goal), F=function)
+    x, inside = scope.entering(goal)
+    known = [t.conclusion for t in stated_like(scope, goal) if same(t.conclusion.args[1], domain)]
+    body = body_at(goal, x)
+    sizes = [apply("abs", Term("Sup", other.args)) for other in known[:_MOST_KNOWN]]
+    bound = size_bound(inside, body, x)
+    for c in [*([bound.conclusion.args[1]] if bound else []), *([2 * total(sizes)] if sizes else [])]:
+        if theorem := scope.apply("sup_bounded", D=domain, F=function, c=c):
+            return theorem
+    return None
+
+
+def inhabited(scope: Scope, goal: Term) -> Theorem | None:
+    """That a domain has a point: some supremum over it exists, or one of its ends or a small number is in it."""
+    x, domain, _ = goal.args
+    for fact in stated_like(scope, Term("HasSup", [x, domain, ZERO])):
+        if same(fact.conclusion.args[1], domain):
+            return scope.apply("sup_has_point", fact, D=domain, F=fact.conclusion.args[::2])
+    whole = unrestricted(domain)
+    ends = whole.args if whole.op in ("range", "from", "interval") else ()
+    points = [*(p for p, _ in scope.points), *ends, ZERO, ONE]
+    tries = (scope.apply("has_point", D=domain, y=point) for point in points)
+    return next(filter(None, tries), None)

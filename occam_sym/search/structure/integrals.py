@@ -1,0 +1,74 @@
+"""Values of explicit integrals. SymPy proposes an antiderivative, and the kernel checks it."""
+
+from collections.abc import Iterator
+
+from occam_sym.kernel.calculus import antiderivative
+from occam_sym.kernel.logic import detach
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Prover
+from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.session import part
+from occam_sym.search.structure.matching import entries
+from occam_sym.search.structure.scope import Scope
+from occam_sym.search.tactics import proposals
+from occam_sym.terms.binding import body_at, replace
+from occam_sym.terms.term import LINE, ONE, Term, apply, conjuncts, var
+
+
+def is_explicit(binder: Term) -> bool:
+    x = var("#x")
+    return not any(x.name in entry.free for entry in entries(body_at(binder, x)))
+
+
+def _proposed(scope: Scope, integral: Term) -> tuple[Term, Term] | None:
+    if integral.args[2] is ONE:
+        return (x := scope.session.fresh(integral.args[0])), x
+    return proposals.antiderivative(scope, integral)
+
+
+def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    """That an integral over an interval or a ray converges, with its value."""
+    domain = integral.args[1]
+    is_a_ray = domain.op == "where" and domain.args[1] is LINE and domain.args[2].args[1:] == domain.args[:1]
+    found = (
+        _proposed(scope, integral)
+        if (domain.op == "interval" or is_a_ray) and is_explicit(integral)
+        else None
+    )
+    if found is None:
+        return None
+    x, g = found
+    f = body_at(integral, x)
+    if not is_a_ray:
+        return _by_its_premises(scope, antiderivative(Term("integral", [x, domain, f]), g), search)
+    a = domain.args[2].args[0]
+    b, inside = scope.entering(integral)
+    finite = _by_its_premises(
+        inside, antiderivative(Term("integral", [x, apply("interval", a, b), f]), g), search
+    )
+    if finite is None:
+        return None
+    inside.remember(finite)
+    # The antiderivative is to vanish at infinity, at least as fast as 1/b does.
+    for scale in (1, 4):
+        size = -replace(g, {x: a}) + replace(g, {x: a}) ** 2 / replace(f, {x: a})
+        lemma = scope.session.use("integral_over_ray", a=a, F=(x, f), G=(x, g), c=scale * size)
+        if theorem := _by_its_premises(scope, lemma, search):
+            return theorem
+    return None
+
+
+def _by_its_premises(scope: Scope, lemma: Theorem, search: Prover) -> Theorem | None:
+    proofs = []
+    for premise in conjuncts(lemma.conclusion.args[0]):
+        if (proof := search(scope, premise)) is None:
+            return None
+        proofs.append(proof)
+    return detach(lemma, *proofs)
+
+
+def values(scope: Scope, formula: Term, search: Prover) -> Iterator[Theorem | None]:
+    for term in outside_binders(formula):
+        if term.op == "integral" and term not in scope.compared:
+            theorem = evaluated(scope, term, search)
+            yield theorem and part(theorem, 1)

@@ -1,0 +1,77 @@
+"""Where the triangle inequality and that of Cauchy and Schwarz apply. A vector is the body of a sum of squares."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.forms import built, outside_binders, parts
+from occam_sym.search.core.linearity import summands
+from occam_sym.search.core.session import Symbol
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, canonical, same
+from occam_sym.terms.term import ONE, ZERO, Term, total
+
+_MOST_VECTORS, _MOST_SUMS = 6, 8
+
+
+def inequalities(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Theorem | None]:
+    own = [t for t in outside_binders(goal) if t.op == "integral"]
+    sums = list({canonical(t): t for t in [*own, *outside_binders(*facts)] if t.op == "integral"}.values())
+    roots = {canonical(t.args[0]) for t in outside_binders(goal, *facts) if t.op == "sqrt"}
+    for domain in dict.fromkeys(canonical(t.args[1]) for t in own):
+        alike = [t for t in sums if same(t.args[1], domain)][:_MOST_SUMS]
+        yield from _cauchy_schwarz(scope, alike, own)
+        norms = [t for t in alike if canonical(t) in roots and _root(t.args[2]) is not None]
+        yield from _triangles(scope, norms[:_MOST_VECTORS]) if len(norms) > 1 else ()
+
+
+def _root(body: Term) -> Term | None:
+    c, factors = parts(body)
+    return (
+        built(1, [(f, n // 2) for f, n in factors])
+        if c == 1 and all(n % 2 == 0 for _, n in factors)
+        else None
+    )
+
+
+def _cauchy_schwarz(scope: Scope, sums: list[Term], own: list[Term]) -> Iterator[Theorem | None]:
+    """For three sums of which one's term is the geometric mean of the others'. One may be the sum of 1."""
+    x, inside = scope.entering(sums[0])
+    domain = sums[0].args[1]
+    bodies = [body_at(t, x) for t in sums]
+    normal = {body: inside.normal.of(body) for body in bodies}
+    ones = [ONE] if domain.op == "range" or scope.is_probability(domain) or ONE in bodies else []
+    for middle in (body for body, t in zip(bodies, sums, strict=True) if t in own):
+        square = inside.normal.of(middle**2)
+        for f, g in combinations([*(b for b in bodies if b is not middle and b is not ONE), *ones], 2):
+            scope.session.spend(0.05)
+            if inside.normal.of(normal.get(f, f) * normal.get(g, g)) is square:
+                yield scope.apply("cauchy_schwarz_roots", D=domain, F=(x, f), G=(x, g), H=(x, middle))
+
+
+def _triangles(scope: Scope, norms: list[Term]) -> Iterator[Theorem | None]:
+    x, inside = scope.entering(norms[0])
+    vectors = [u for t in norms if (u := _root(body_at(t, x))) is not None]
+
+    def triangle(h: Term, f: Term, g: Term) -> Theorem | None:
+        """The lemma is about squares, so that the signs of the vectors do not matter."""
+        for s, r in product((1, -1), repeat=2):
+            if inside.normal.of(h - s * f - r * g) is ZERO:
+                values: dict[str, Symbol] = {
+                    "H": (x, h),
+                    "F": (x, f),
+                    "G": (x, g),
+                    "a": s * ONE,
+                    "b": r * ONE,
+                }
+                return scope.apply("norm_triangle", D=norms[0].args[1], **values)
+        return None
+
+    for h in vectors:
+        others = [u for u in vectors if u is not h]
+        found = list(filter(None, (triangle(h, f, g) for f, g in combinations(others, 2))))
+        yield from found
+        pieces = summands(h)
+        if not found and 1 < len(pieces) <= _MOST_VECTORS:
+            for n in range(len(pieces) - 1):
+                yield triangle(h if n == 0 else total(pieces[n:]), pieces[n], total(pieces[n + 1 :]))

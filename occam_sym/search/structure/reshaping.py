@@ -1,0 +1,76 @@
+"""Goals with a binder under a function, or under a supremum: bring it out."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Prover
+from occam_sym.search.core.forms import atoms, by_powers_of, names, outside_binders, split
+from occam_sym.search.core.session import Symbol
+from occam_sym.search.structure import arithmetic
+from occam_sym.search.structure.scope import Scope
+from occam_sym.search.structure.termwise import surplus
+from occam_sym.terms.signature import BINDERS
+from occam_sym.terms.term import ZERO, Term
+
+
+def _bounds(scope: Scope, goal: Term) -> Iterator[tuple[Term, bool, Term]]:
+    """Each atom with a binder in which the goal is linear, whether it is to be small, and the bound that it needs."""
+    g = surplus(scope, goal)
+    for atom in sorted(atoms(g), key=lambda a: (a.op != "Sup", -a.size)):
+        if names(atom).isdisjoint(BINDERS) or atom.op not in (
+            "Sup",
+            "abs",
+            "sqrt",
+            "log",
+            "exp",
+            "max",
+            "min",
+        ):
+            continue
+        top, bottom = split(g)
+        groups = by_powers_of(top, atom)
+        if max(groups, default=0) != 1 or atom in outside_binders(bottom, *groups.values()):
+            continue
+        sign = scope.sign(scope.normal.of(groups[1] / bottom))
+        if sign and sign.conclusion.op != "!=":
+            yield atom, sign.conclusion.op == "<", scope.normal.of(-groups.get(0, ZERO) / groups[1])
+
+
+def by_isolating(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Prover) -> Theorem | None:
+    if goal.op not in ("<=", ">="):
+        return None
+    for atom, is_small, bound in islice(_bounds(scope, goal), 2):
+        if atom in scope.compared:
+            continue
+        isolated = _below(scope, atom, bound, search) if is_small else _above(scope, atom, bound, search)
+        if isolated and (theorem := arithmetic.consequence(scope, goal, [isolated, *facts])):
+            return theorem
+    return None
+
+
+def _searched(scope: Scope, name: str, search: Prover, **values: Symbol) -> Theorem | None:
+    """A lemma whose last premise gets the whole search, once the others are known."""
+    if not scope.session.has(name):
+        return None
+    lemma = scope.session.use(name, **values)
+    *easy, hard = lemma.conclusion.args[0].args
+    proofs = scope.all_quick(easy)
+    theorem = None if proofs is None else search(scope, hard)
+    return theorem and scope.discharged(lemma, [theorem])
+
+
+def _below(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    if atom.op == "Sup":
+        return _searched(scope, "sup_least", search, D=atom.args[1], F=atom.args[::2], c=bound)
+    if atom.op in ("max", "min"):
+        return _searched(scope, f"{atom.op}_bounded", search, x=atom.args[0], y=atom.args[1], c=bound)
+    return _searched(scope, f"{atom.op}_below", search, x=atom.args[0], c=bound)
+
+
+def _above(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    if atom.op in ("sqrt", "log"):
+        return _searched(scope, f"{atom.op}_beyond", search, x=atom.args[0], c=bound)
+    if atom.op == "Sup":
+        return _searched(scope, "sup_beyond", search, D=atom.args[1], F=atom.args[::2], c=bound)
+    return None
