@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from occam_sym.reader.tex.meanings import Macro, Parameter
-from occam_sym.reader.tex.reading import Reading, trimmed, unbraced
+from occam_sym.reader.tex.reading import Reading, braced, split, trimmed, unbraced
 from occam_sym.reader.tex.stream import END
 from occam_sym.reader.tex.tokens import Token
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+OPTIONAL = frozenset("odtge")  # the kinds of parameter that may be left out
 
 
 def arguments_of(macro: Macro, reading: Reading, here: Callable[[str], Token]) -> list[list[Token]] | None:
@@ -15,10 +16,10 @@ def arguments_of(macro: Macro, reading: Reading, here: Callable[[str], Token]) -
     arguments: list[list[Token]] = []
     embellishments: dict[str, list[Token]] = {}
     for parameter in macro.parameters:
+        given: list[Token] | None
         if parameter.kind == "m":
-            arguments.append(reading.argument())
-            continue
-        if parameter.kind == "e":
+            given = reading.argument()
+        elif parameter.kind == "e":
             _take_embellishments(reading, parameter, embellishments)
             given = embellishments.get(parameter.opener)
         else:
@@ -26,9 +27,19 @@ def arguments_of(macro: Macro, reading: Reading, here: Callable[[str], Token]) -
         if given is None and parameter.kind in "=urb":
             reading.push([token for argument in arguments for token in argument])
             return None
+        if given is None:
+            given = [*map(here, parameter.default)]
+        if parameter.split_at and [token.text for token in given] != [NO_VALUE]:
+            given = _in_parts(given, parameter, here)
         if parameter.kind != "=":
-            arguments.append([*map(here, parameter.default)] if given is None else given)
+            arguments.append(given)
     return arguments
+
+
+def _in_parts(argument: list[Token], parameter: Parameter, here: Callable[[str], Token]) -> list[Token]:
+    parts = [*map(trimmed, split(argument, parameter.split_at))]
+    parts += [[here(NO_VALUE)]] * (parameter.parts - len(parts))
+    return [token for part in parts for token in braced(unbraced(part), here(""))]
 
 
 def _argument(
@@ -40,14 +51,15 @@ def _argument(
     if kind == "u":
         tokens = reading.until(closer, is_long=is_long)
         return tokens and unbraced(tokens)
+    over_spaces = not parameter.is_adjacent
     if kind == "t":
-        return [here(TRUE if reading.accept(opener) else FALSE)]
+        return [here(TRUE if reading.accept(opener, over_spaces=over_spaces) else FALSE)]
     if kind == "g":
-        return reading.argument() if reading.peek() == "{" else None
+        return reading.argument() if reading.peek(over_spaces=over_spaces) == "{" else None
     if kind == "b":
         tokens = reading.body(opener)
         return tokens and trimmed(tokens)
-    if reading.peek() != opener:
+    if reading.peek(over_spaces=over_spaces) != opener:
         return None
     start = reading.visible()
     # Brackets nest in xparse's arguments (`d`, `r`), and not in LaTeX's own optional one (`o`).

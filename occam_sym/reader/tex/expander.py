@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from occam_sym.errors import InputError
-from occam_sym.reader.tex.arguments import arguments_of
+from occam_sym.reader.tex.arguments import OPTIONAL, arguments_of
 from occam_sym.reader.tex.meanings import EXPANDABLE, RELAX, Doubtful, Macro, Meaning, Passed, Primitive
 from occam_sym.reader.tex.mouth import ACTIVE, OTHER, Mouth, is_command, written
 from occam_sym.reader.tex.names import Names
@@ -14,7 +14,7 @@ from occam_sym.reader.tex.reading import BRANCH, FORK, JOIN, Reading, Runaway, S
 from occam_sym.reader.tex.scopes import Group, Mode, Scopes
 from occam_sym.reader.tex.stream import END
 from occam_sym.reader.tex.tokens import DIRECTIVE, FAULT, PARAGRAPH, Token, fault
-from occam_sym.reader.tex.vocabulary import ARGUMENTS, BOXES
+from occam_sym.reader.tex.vocabulary import ARGUMENTS, BOXES, HOOKS
 
 # Work is counted in tokens made.
 MAX_CALL_WORK = 200_000  # for one call that stands in the paper
@@ -35,7 +35,7 @@ class Conditional:
 
 class Expander:
     def __init__(self, built_in: Mapping[str, Meaning]) -> None:
-        self.built_in, self.names, self.scopes = built_in, Names(), Scopes()
+        self.built_in, self.names, self.scopes = dict(built_in), Names(), Scopes()
         self.reading = Reading(self.scopes)
         self.conditionals: list[Conditional] = []
         self.prefixes: set[str] = set()  # `\global` and the like, for the assignment that is being run
@@ -265,9 +265,15 @@ class Expander:
             self.scopes.close()
         self.emit(token)
         self.arguments_due = ARGUMENTS.get(text, 0)
-        if text in BOXES and self.group.formula:
+        if text == r"\sqrt" and (degree := self.reading.optional()) is not None:
+            # With a degree it is a macro, which takes its argument before that is expanded.
+            radicand = braced(self.reading.argument(), token)
+            self.reading.push([token.spelled("["), *degree, token.spelled("]"), *radicand])
+        elif text == r"\label":
+            self.reading.optional("<", ">")  # beamer's overlay
+        elif text in BOXES and self.group.formula:
             self.next_group = "text in math", None
-        elif not text.startswith(FAULT) and not self.is_defined(text):
+        elif not text.startswith(FAULT) and (not self.is_defined(text) or HOOKS.fullmatch(text)):
             self.next_group = None, fault("an unknown macro", f"{text} may make a definition", token)
 
     def _unknown_test(self, token: Token) -> None:
@@ -285,7 +291,7 @@ class Expander:
         if text in (" ", "{", "*") or text[0] == DIRECTIVE:
             return False
         meaning = self.meaning(text)
-        if isinstance(meaning, Macro) and not meaning.parameters:
+        if isinstance(meaning, Macro) and all(p.kind in OPTIONAL for p in meaning.parameters):
             self.reading.push(braced([token], made_by(token, "")))
             return True
         self.arguments_due = max(0, self.arguments_due - (len(text) if text[0].isalpha() else 1))
@@ -346,9 +352,11 @@ class Expander:
         """A command that stands in a file, and was not met before, shows progress and gets a fresh allowance."""
         reading = self.reading
         self._work += self._granted - reading.allowance
-        if self._work > MAX_WORK + WORK_PER_CHARACTER * self.characters:
+        if self._work + reading.searched_in_vain > MAX_WORK + WORK_PER_CHARACTER * self.characters:
             limit = f"{MAX_WORK:,} tokens and {WORK_PER_CHARACTER} for each character"
-            raise InputError(f"the paper's macros loop, or grow past {limit}", self._call.place)
+            raise InputError(
+                f"the paper's macros loop, miss their closers, or grow past {limit}", self._call.place
+            )
         if is_from_file:
             self._seen.clear()
         self._seen.add(token)

@@ -22,7 +22,7 @@ from occam_sym.reader.tex.reading import Source
 # These are there whether or not a package is seen to load them, since a class out of sight may have.
 _ALWAYS = ("latex", "packages", "customary")
 # These take names that papers also use for their own ends, so they wait to be loaded.
-ON_REQUEST = ("physics.sty", "commath.sty", "braket.sty", "beamer.cls")
+ON_REQUEST = ("physics.sty", "commath.sty", "braket.sty", "breqn.sty", "beamer.cls")
 
 
 class _Builder(Expander):

@@ -11,7 +11,7 @@ from occam_sym.reader.tex.commands.latex import chosen
 from occam_sym.reader.tex.expander import Expander, made_by
 from occam_sym.reader.tex.formats import on_request
 from occam_sym.reader.tex.meanings import Macro, Meaning, Primitive
-from occam_sym.reader.tex.mouth import LETTER, Mouth, is_command, written
+from occam_sym.reader.tex.mouth import LETTER, Mouth, is_command, plain, written
 from occam_sym.reader.tex.names import is_catalogued
 from occam_sym.reader.tex.project import Project
 from occam_sym.reader.tex.reading import Source, braced
@@ -58,11 +58,10 @@ class Loader:
             r"\ProcessOptions \ExecuteOptions": self._run_options,
             r"\@ifpackageloaded \@ifclassloaded \IfPackageLoadedTF \IfClassLoadedTF": self._if_loaded,
         }
-        return {
-            name: Primitive(name, "command", partial(_call, method))
-            for names, method in methods.items()
-            for name in names.split()
-        }
+        commands: dict[str, Meaning] = {r"\jobname": Macro(tuple(map(plain, self._project.root.stem)))}
+        for names, method in methods.items():
+            commands |= {name: Primitive(name, "command", partial(_call, method)) for name in names.split()}
+        return commands
 
     def open(
         self, path: Path, place: str, *, is_style: bool = False, then: Callable[[], object] = bool

@@ -14,6 +14,9 @@ class Parameter(NamedTuple):
     opener: str = ""
     closer: tuple[str, ...] = ()
     default: tuple[str, ...] = ()
+    is_adjacent: bool = False  # no space may come before it
+    split_at: str = ""  # it is handed on as a group for each of its parts
+    parts: int = 0  # how many, if their number is fixed
 
 
 @dataclass(frozen=True)

@@ -13,17 +13,18 @@ from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, directive_i
 
 OTHER = "\x00"  # before a character that has lost its special category, as after `\string`
 ACTIVE = "\x01"  # before a character that acts as a command
+LONGEST_WORD = 100  # a longer run of letters is several tokens
 
-ESCAPE, SPACE, LETTER, PLAIN, ACTIVE_CODE, COMMENT = 0, 10, 11, 12, 13, 14
+ESCAPE, IGNORED, SPACE, LETTER, PLAIN, ACTIVE_CODE, COMMENT = 0, 9, 10, 11, 12, 13, 14
 _USUAL = {"\\": 0, "{": 1, "}": 2, "$": 3, "&": 4, "#": 6, "^": 7, "_": 8, " ": 10, "~": 13, "%": 14}
 _USUAL |= dict.fromkeys(ascii_letters, LETTER)
-_SPELLED = {1: "{", 2: "}", 3: "$", 4: "&", 6: "#", 7: "^", 8: "_", 9: "", 15: ""}
+_SPELLED = {1: "{", 2: "}", 3: "$", 4: "&", 6: "#", 7: "^", 8: "_", 9: "", 10: " ", 15: ""}
 _WORD, _BLANK, _LINE_END, _COMMAND, _SYMBOL, _COMMENT = range(1, 7)  # the groups of a pattern
 _new_tuple = tuple.__new__  # half the cost of calling `Token`
 
 
 class Catcodes:
-    """A table of category codes, which never changes. White space keeps its own."""
+    """A table of category codes, which never changes. White space is ignored, as in expl3, or keeps its own."""
 
     def __init__(self, changes: frozenset[tuple[str, int]] = frozenset()) -> None:
         self._changes = dict(changes)
@@ -31,10 +32,11 @@ class Catcodes:
         escape, letter, comment = (self._any_of(code) for code in (ESCAPE, LETTER, COMMENT))
         word = "".join(c for c in ascii_letters if self._codes[c] == LETTER) or "a"
         pattern = re.compile(
-            rf"([{word}]{{1,100}})|([^\S\n]+)|(\n)|{escape}({letter}{{1,200}})|{escape}(\^\^[@-_]|.)"
+            rf"([{word}]{{1,{LONGEST_WORD}}})|([^\S\n]+)|(\n)|{escape}({letter}{{1,200}})|{escape}(\^\^[@-_]|.)"
             rf"|({comment}[^\n]*)|.",
             re.DOTALL,
         )
+        self.ignores_blanks = self._codes[" "] == IGNORED
         self.match, self.scan = pattern.match, pattern.finditer
         self.spellings = dict.fromkeys(map(chr, [*range(32), 0xFEFF]), "")
         self.spellings |= {c: _spelling(c, code) for c, code in self._codes.items()}
@@ -47,7 +49,9 @@ class Catcodes:
         return self._codes.get(character, PLAIN)
 
     def changed(self, character: str, code: int) -> "Catcodes":
-        if character.isspace() or self[character] == code:
+        if self[character] == code or (
+            character.isspace() and (character != " " or code not in (IGNORED, SPACE))
+        ):
             return self
         return _table(frozenset((self._changes | {character: code}).items()))
 
@@ -102,7 +106,7 @@ class Mouth:
             if kind == _WORD:
                 text = match[0]
             elif kind == _BLANK:
-                if self._skips_blanks:
+                if self._skips_blanks or catcodes.ignores_blanks:
                     continue
                 self._skips_blanks = True
                 return Token(" ", self.file, line, column)
@@ -112,7 +116,9 @@ class Mouth:
             elif kind == _COMMAND or (kind == _SYMBOL and match[kind] != "\n"):
                 self._is_new_line, self._skips_blanks = False, kind == _COMMAND or match[kind].isspace()
                 return Token("\\" + _name(match[kind], kind), self.file, line, column)
-            elif text := self._end_line(kind, match[0]):
+            elif (text := self._end_line(kind, match[0])) and not (
+                catcodes.ignores_blanks and kind == _LINE_END
+            ):
                 return Token(text, self.file, line, column)
             else:
                 continue
@@ -123,7 +129,7 @@ class Mouth:
     def text_run(self, catcodes: Catcodes, stops: Container[str]) -> list[Token]:
         """What `next` would give of the plain text that goes on from here. Most of a paper is that."""
         tokens: list[Token] = []
-        if self._skips_blanks:
+        if self._skips_blanks or catcodes.ignores_blanks:
             return tokens
         file, line, offset, spellings = self.file, self.line, 1 - self._line_start, catcodes.spellings
         for match in catcodes.scan(self.text, self.position, self._end):

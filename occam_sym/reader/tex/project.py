@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from occam_sym.errors import InputError
 from occam_sym.files import decoded, read_bytes
@@ -23,6 +24,8 @@ ARCHIVE_SUFFIXES = (".zip", ".gz", ".tgz", ".tar")
 _BEYOND_ASCII = re.compile(rb"([\x80-\xff]+)")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 _CLASS = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^}\s]{0,100})")
+_INPUT = re.compile(r"\\input\b\s*\{?\s*([^\s{}\\]{1,300})")
+_LANDMARKS = (r"\document", r"\begin{document}", r"\end{document}")  # the first starts the name of the class
 _PARTS = ("subfiles", "standalone")  # classes of a file that another one inputs
 _DAMAGED = (
     zipfile.BadZipFile,
@@ -96,10 +99,16 @@ class Project:
             yield from (path for path in paths if path.is_file() and not path.is_symlink())
 
     def _only_root(self) -> Path:
-        r"""The one file with a `\documentclass`, or failing that with a `\begin{document}`."""
+        r"""The one file that is a whole document with what it inputs, or failing that has a `\begin{document}`."""
         sources = sorted(path for path in self._sources() if not path.name.startswith("."))
-        ranks = {path: _rank(_COMMENT.sub("", self.text(path))) for path in sources}
-        candidates = [path for path in sources if ranks[path] == max(ranks.values())]
+        if len(sources) > MAX_FILES:
+            raise InputError(
+                f"it holds more than {MAX_FILES:,} .tex files: name the root file", str(self.folder)
+            )
+        outlines = {path: _outline(path, _COMMENT.sub("", self.text(path))) for path in sources}
+        ranks = {path: _rank(outline, outlines) for path, outline in outlines.items()}
+        best = max(ranks.values(), default=None)
+        candidates = [path for path in sources if ranks[path] == best]
         if len(candidates) == 1:
             return candidates[0]
         if not candidates:
@@ -114,11 +123,25 @@ class Project:
 _decoded = lru_cache(maxsize=1024)(decoded)
 
 
-def _rank(source: str) -> tuple[bool, bool]:
-    kind, has_document = _CLASS.search(source), r"\begin{document}" in source
-    is_part = bool(kind and kind[1] in _PARTS)
-    # A file with only a class is a preamble, unless it inputs the rest.
-    return not is_part and (has_document or bool(kind and r"\input" in source)), not is_part and has_document
+class _Outline(NamedTuple):
+    landmarks: frozenset[str]  # of `_LANDMARKS`; a part of another document has none
+    inputs: set[Path]
+
+
+def _outline(path: Path, source: str) -> _Outline:
+    if (kind := _CLASS.search(source)) and kind[1] in _PARTS:
+        return _Outline(frozenset(), set())
+    names = {name.removesuffix(".tex") + ".tex" for name in _INPUT.findall(source)}
+    inputs = {Path(os.path.normpath(path.parent / name)) for name in names}
+    return _Outline(frozenset(mark for mark in _LANDMARKS if mark in source), inputs)
+
+
+def _rank(outline: _Outline, outlines: dict[Path, _Outline]) -> tuple[bool, bool]:
+    reached = outline.landmarks.union(
+        *(outlines[path].landmarks for path in outline.inputs if path in outlines)
+    )
+    is_whole = len(reached) == len(_LANDMARKS)
+    return is_whole, is_whole or r"\begin{document}" in outline.landmarks
 
 
 def _is_archive(path: Path) -> bool:

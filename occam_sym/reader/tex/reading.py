@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 
-from occam_sym.reader.tex.mouth import Mouth
+from occam_sym.reader.tex.mouth import LONGEST_WORD, Mouth
 from occam_sym.reader.tex.scopes import Scopes
 from occam_sym.reader.tex.stream import END
 from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token
@@ -36,6 +36,7 @@ class Reading:
         self.pending: list[Token] = []
         self.passed_comments: list[Token] = []  # `% occam:` lines that stood where TeX sees nothing
         self.allowance = 0
+        self.searched_in_vain = 0  # tokens, for a closer that never came
         self.untouched = 0  # how many pending tokens the running call has not reached
         self._scopes = scopes
         self._mouth = Mouth("", "")
@@ -72,6 +73,10 @@ class Reading:
         self.untouched = min(self.untouched, len(self.pending))
         self.pending.extend(reversed(tokens))
         self.spend(len(tokens) // _COPIES_PER_STEP)
+
+    def _give_back(self, tokens: Sequence[Token]) -> None:
+        self.searched_in_vain += len(tokens)
+        self.push(tokens)
 
     def back(self, token: Token) -> None:
         if token is not END:
@@ -124,7 +129,7 @@ class Reading:
             elif token.text == closer and not (depth := depth - 1):
                 return tokens
             tokens.append(token)
-        self.push(tokens)
+        self._give_back(tokens)
         return None
 
     def argument(self) -> list[Token]:
@@ -157,7 +162,7 @@ class Reading:
             depth += (text in ("{", FORK)) - (text in ("}", JOIN))
             if depth < 0 or (text == BRANCH and not depth) or (text == PARAGRAPH and not is_long):
                 break
-        self.push(_rejoined(tokens))
+        self._give_back(_rejoined(tokens))
         return None
 
     def optional(self, opener: str = "[", closer: str = "]") -> list[Token] | None:
@@ -183,7 +188,7 @@ class Reading:
                     self.push([tokens.pop(), *edge])
                     return tokens
                 tokens += edge
-        self.push(tokens)
+        self._give_back(tokens)
         return None
 
 
@@ -229,6 +234,7 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
         if (
             last.is_word
             and token.is_word
+            and len(last.text) < LONGEST_WORD
             and token[1:4] == (last.file, last.line, last.column + len(last.text))
         ):
             joined[-1] = last.spelled(last.text + token.text)

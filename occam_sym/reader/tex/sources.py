@@ -19,10 +19,9 @@ class Sources:
     def __init__(self, paper: Path, allowed: Sequence[Path] = ()) -> None:
         self.project = Project(paper, allowed)
         self.paper = self.project.root
-        meanings = dict(built_in())
-        self._tex = Expander(meanings)
+        self._tex = Expander(built_in())
         self._loader = Loader(self._tex, self.project)
-        meanings |= self._loader.commands()
+        self._tex.built_in |= self._loader.commands()
         self.lines = self._loader.lines
 
     def tokens(self, path: Path | None = None) -> Iterator[Token]:

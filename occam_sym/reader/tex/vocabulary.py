@@ -18,18 +18,21 @@ DISPLAYS = frozenset(
     | {"IEEEeqnarray", "xalignat", "xxalignat", "empheq"}
 )
 
-VERBATIM = frozenset({"verbatim", "Verbatim", "BVerbatim", "lstlisting", "minted", "filecontents", "CCSXML"})
+VERBATIM = frozenset(
+    {"verbatim", "Verbatim", "BVerbatim", "lstlisting", "minted", "alltt", "filecontents", "CCSXML"}
+)
 
 # How many arguments a command takes before they are expanded. `^`, `_`, `\sqrt` and `\overline` expand what
 # follows them first, and take one token of that.
 ARGUMENTS = dict.fromkeys(
-    _commands("frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel"), 2
+    _commands("frac dfrac tfrac cfrac binom dbinom tbinom overset underset stackrel textcolor"), 2
 )
 ARGUMENTS |= dict.fromkeys(
     _commands(
         "hat bar tilde vec dot ddot check breve acute grave mathring widehat widetilde underline overrightarrow "
         "overleftarrow underbrace overbrace mathbb mathcal mathbf mathfrak mathscr mathrm mathsf mathtt mathit "
-        "boldsymbol pmb operatorname boxed pmod phantom vphantom hphantom text textrm textbf textit mbox tag label"
+        "boldsymbol pmb operatorname boxed pmod phantom vphantom hphantom text textrm textbf textit mbox tag label "
+        "textup textnormal textsf texttt textsc textsl emph mathnormal smash substack widebar cancel"
     ),
     1,
 )
@@ -42,11 +45,16 @@ BOXES = _commands(
 # The layers above go by these names, so no redefinition of them is followed.
 STRUCTURE = re.compile(
     r"\\(begin|end|par|\\|relax|input|include|usepackage|RequirePackage|documentclass|label|tag|notag|nonumber"
-    r"|(eq|auto|c|C)?ref|cite[pt]?|item|part|chapter|(sub)*section|(sub)?paragraph|footnote|caption|maketitle"
+    r"|(eq|auto|c|C)?ref|cite[pt]?|item|chapter|(sub)*section|(sub)?paragraph|footnote|caption|maketitle"
     r"|(re)?newcommand|(re)?newenvironment|newtheorem|the(equation|section|page)|verb|url|href"
+    r"|tiny|(script|footnote|normal)size|small|large|Large|LARGE|huge|Huge"
     r"|(end)?(document|array|cases|split|aligned|[pbBvV]?matrix|tabular|subequations)"
     rf"|(end)?({'|'.join(DISPLAYS)})\*?)"
 )
+# A redefinition of one of these is followed only in formulas, where `\part` is often a partial derivative.
+HEADINGS_IN_TEXT = _commands("part")
+# These keep their argument, to run it at some other time.
+HOOKS = re.compile(r"\\(every[a-z]+|(At|AddTo|After|Before)[A-Z].*|scantokens)")
 # A redefinition of one of these is followed, unless it only builds the same thing from boxes.
 RESET_IN_FORMULAS = _commands("frac sqrt left right text [ ] ( ) , ; ! overline underbrace overbrace")
 

@@ -33,6 +33,16 @@ TEX = {
     r"\ifdim1in>2cm a\fi\iffalse\newif\ifnew\ifpdf\else\fi b\fi": "a",
     r"\verb|$%|\url{a%b}\href{a#b}{c}\lstinline[x]{$}d": "{c}d",
     "\\begin{verbatim}\n\\[ % \\iffalse\n\\end{verbatim}a": "a",
+    r"\def\N{2m}\newcommand\x[1][ab]{#1}$\sqrt[3]\N\textcolor{red}\N\hat\x$": (
+        r"$\sqrt[3]{2m}\textcolor{red}{2m}\hat{ab}$"
+    ),
+    r"\def\part#1{d#1}\part{A}$\part x$": r"\part{A}$dx$",
+    r'\mathcode`\*="8000 {\catcode`\*=\active\gdef*{+}}*$2*3\text{*}$': r"{}*$2+3\text{*}$",
+    r'\mathchardef\c\mathcode`\, \mathcode`\,="8000 {\catcode`\,=\active\gdef,{\c\allowbreak}}$a,b$': "{}$a,b$",
+    r"\renewcommand\rm{\csname rm \endcsname}\renewcommand\Huge{\size\Huge}\rm\Huge": r"\rm\Huge",
+    r"\AddToHook{begindocument}{\def\c{2}}\def\c{1}\AddToHook{env/quote/begin}{\def\c{3}}\begin{document}\c"
+    r"\begin{quote}\c": r"\begin{document}2\begin{quote}3",
+    r"\ifnum\pdfoutput>0 \jobname\fi": "paper",
 }
 
 PACKAGES = {
@@ -63,12 +73,24 @@ PACKAGES = {
     r"\begin{restatable}[T]{lemma}{again}\label{a}x\end{restatable}\again*": (
         r"\begin{lemma}[T]\label{a}x\end{lemma}\begin{lemma}[T]x\end{lemma}"
     ),
-    r"\documentclass{beamer}$\alert<2>{a}\pause\uncover<3>{b}\only<2->{c}$": "${a}bc$",
+    r"\documentclass{beamer}$\alert<2>{a}\pause\uncover<3->{b}\only<2->{c}$": "${a}bc$",
     r"\documentclass{beamer}$\only<1>{a}\only<2>{b}$": "$ab<aformulathatchangesbetweenoverlays>$",
     r"\newcommand\comment[1]{}\comment{a}b": "b",
+    r"\documentclass{beamer}$\uncover<1>{a}$": "$a<aformulathatchangesbetweenoverlays>$",
+    r"\documentclass{beamer}\newcommand<>\f[1]{\color#2{red}#1}$\f<2>{a}\label<2>{b}$": r"$\color{red}a\label{b}$",
+    r"\documentclass{beamer}\begin{frame}<0>\[a\]\end{frame}": r"\begin{frame}\end{frame}",
+    r"\NewDocumentCommand\f{>{\SplitArgument{1}{|}}m}{\g#1}\def\g#1#2{(#1\IfValueT{#2}{;#2})}\f{a|b}\f{a}": "(a;b)(a)",
+    r"\NewDocumentCommand\f{>{\SplitList{;}}m !o}{\ProcessList{#1}\hat}\f{a; bc} [d]": r"\hat{a}\hat{bc}[d]",
+    r"\newcommandtwoopt\f[3][a][b]{#1#2#3}\f[x]{c}\IfStrEq{a}{b}{y}{n}": "xbcn",
+    r"\newcounter{i}\forloop{i}{1}{\value{i}<4}{\Alph{i}}": "ABC",
+    r"\ExplSyntaxOn \int_step_inline:nn {26} { \cs_new:cpx { c \int_to_Alph:n {#1} } { #1 } } \ExplSyntaxOff\cZ": "26",
+    r"\ExplSyntaxOn \clist_map_inline:nn { A, B } { \cs_new:cpn { c #1 } { (#1) } } \ExplSyntaxOff\cB": "(B)",
+    r"\usepackage{breqn}$a\hiderel{=}b\condition{for $x$}$": r"$a=b,\quad\text{for$x$}$",
 }
 
 IN_DOUBT = {
+    r"\hook{\renewcommand\ln{\lg}}\[\ln\]": rf"\hook{{}}\[\lg{MACRO}\]",
+    r"\def\c{1}\everydisplay{\def\c{2}}\[\c\]": rf"\everydisplay{{}}\[12{MACRO}\]",
     r"\ifdim\textwidth>1pt \[a\]\else\[b\]\fi\[c\]": rf"\[a{CONDITIONAL}\]\[b{CONDITIONAL}\]\[c\]",
     r"\ifodd\value{page}\def\c{1}\else\def\c{2}\fi\[\c\]": rf"\[12{MACRO}\]",
     r"\ifodd\value{page}\def\c{1}\else\def\c{1}\fi\[\c\]": r"\[1\]",

@@ -5,6 +5,7 @@ import io
 import random
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -54,10 +55,29 @@ def test_the_root_is_found_in_a_folder_and_in_each_kind_of_archive(tmp_path):
 
 
 def test_several_roots_are_listed_and_one_can_be_named(tmp_path):
-    archive = zipped(tmp_path / "a.zip", PAPER | {"reply.tex": WHOLE})
+    archive = zipped(tmp_path / "a.zip", PAPER | {"reply.tex": r"\documentclass{letter}" + WHOLE})
     with pytest.raises(InputError, match=r"2 files may be the root.*\n.*a\.zip.reply\.tex\n.*main\.tex"):
         Sources(archive)
     assert printed_by(Sources(archive / "src/main.tex")) == WHOLE
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"root.tex": r"\documentclass{article}\input body", "body.tex": WHOLE},
+        {
+            "root.tex": r"\input{head.tex}\end{document}",
+            "head.tex": r"\documentclass{article}\begin{document}",
+        },
+        {"root.tex": r"\input{./head}" + WHOLE, "head.tex": r"\documentclass{article}\input{macros}"},
+        {"root.tex": WHOLE, "macros.tex": ""},
+    ],
+)
+def test_the_root_may_input_its_class_or_its_body(files, tmp_path, monkeypatch):
+    root = folder_with(tmp_path, files)
+    assert Sources(tmp_path).paper == root
+    monkeypatch.chdir(tmp_path)
+    assert Sources(Path()).paper == Path("root.tex")
 
 
 def test_nothing_in_an_archive_reaches_outside_it(tmp_path):

@@ -11,27 +11,38 @@ from occam_sym.reader.tex.mouth import is_command, letters_of, written
 from occam_sym.reader.tex.reading import BRANCH, JOIN
 from occam_sym.reader.tex.stream import END
 from occam_sym.reader.tex.tokens import Token, fault
-from occam_sym.reader.tex.vocabulary import RESET_IN_FORMULAS, STRUCTURE
+from occam_sym.reader.tex.vocabulary import HEADINGS_IN_TEXT, RESET_IN_FORMULAS, STRUCTURE
 
 _NUMBERS = {str(n + 1): n for n in range(9)}
 _TYPESETTING = re.compile(
-    r".*@.*|\\([hv]box|setbox|halign|mathpalette|mathchoice|[be]group|aftergroup|mathopen|[hm]skip|m?kern|relax)"
+    r".*@.*|\\([hv]box|setbox|halign|mathpalette|mathchoice|[be]group|aftergroup|mathopen|mathchar|[hm]skip|m?kern|relax)"
 )
+
+
+def is_typesetting(meaning: Meaning | None) -> bool:
+    return isinstance(meaning, Macro) and any(
+        isinstance(part, str) and _TYPESETTING.fullmatch(part) for part in meaning.body
+    )
 
 
 def define(tex: Expander, name: str, meaning: Meaning | None) -> None:
     r"""Classes set `\section`, `\label` or `\sqrt` in ways of their own, which leave the meaning as it was."""
     if not is_command(name) or STRUCTURE.fullmatch(name):
         return
-    is_typesetting = isinstance(meaning, Macro) and any(
-        isinstance(part, str) and _TYPESETTING.fullmatch(part) for part in meaning.body
-    )
-    if name in RESET_IN_FORMULAS and (is_typesetting or meaning == RELAX):
+    if name in RESET_IN_FORMULAS and (is_typesetting(meaning) or meaning == RELAX):
         return
-    if tex.source.is_quiet and isinstance(meaning, Macro) and is_typesetting:
+    if tex.source.is_quiet and isinstance(meaning, Macro) and is_typesetting(meaning):
         if name in tex.built_in and tex.is_defined(name):
             return
         meaning = replace(meaning, is_layout=tex.names.is_known(name))
+    if name in HEADINGS_IN_TEXT:
+        if not isinstance(meaning, Macro):
+            return
+        meaning = replace(meaning, is_layout=True)
+    if tex.group.leak and name not in tex.scopes.values and tex.names.is_known(name):
+        tex.scopes.values[name] = meaning_to_copy(
+            tex, name
+        )  # one of the meanings that it may have afterwards
     tex.scopes.set(name, meaning, globally=r"\global" in tex.prefixes)
 
 

@@ -51,6 +51,9 @@ def command_name(tex: Expander) -> str:
 @primitive(r"\csname", "expandable")
 def _csname(tex: Expander, token: Token) -> list[Token]:
     name = command_name(tex)
+    if name.endswith(" ") and name not in tex.scopes.values and tex.names.is_known(name[:-1]):
+        # LaTeX keeps its own meaning of a robust command such as `\rm` under that name and a space.
+        return [made_by(token, r"\@passon"), made_by(token, name[:-1])]
     if tex.is_defined(name) is False and name not in tex.built_in:
         tex.scopes.set(name, RELAX)
     return [made_by(token, name)]

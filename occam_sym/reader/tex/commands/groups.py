@@ -2,10 +2,12 @@
 
 import re
 
+from occam_sym.reader.tex.commands.definitions import is_typesetting
+from occam_sym.reader.tex.commands.quantities import accept, number
 from occam_sym.reader.tex.commands.verbatim import skip_environment
 from occam_sym.reader.tex.expander import Expander, made_by
-from occam_sym.reader.tex.meanings import Doubtful, Macro, Passed, Primitive, primitive
-from occam_sym.reader.tex.mouth import Mouth
+from occam_sym.reader.tex.meanings import Doubtful, Macro, Meaning, Number, Passed, Primitive, primitive
+from occam_sym.reader.tex.mouth import ACTIVE, Mouth
 from occam_sym.reader.tex.reading import Source
 from occam_sym.reader.tex.scopes import Formula
 from occam_sym.reader.tex.tokens import Token, fault
@@ -155,7 +157,15 @@ def _begin(tex: Expander, token: Token) -> list[Token]:
     group.has_cells = not is_run and bool(_WITH_CELLS.fullmatch(name))
     if not is_run and name.rstrip("*") in VERBATIM:
         skip_environment(tex, name, token)
+    if "beamer.cls" in tex.names.loaded and not (is_run or group.formula):
+        _take_overlay(tex, name, token)
     return [*_hook(tex, name, token), *([token.spelled(command)] if is_run else [])]
+
+
+def _take_overlay(tex: Expander, name: str, token: Token) -> None:
+    """A frame that is on no overlay is not printed."""
+    if tex.text(tex.reading.optional("<", ">")) in ("0", "all:0", "beamer:0", "presentation:0"):
+        skip_environment(tex, name, token)
 
 
 def _hook(tex: Expander, name: str, token: Token) -> list[Token]:
@@ -224,6 +234,37 @@ def _end_document(tex: Expander, token: Token) -> list[Token]:
     return []
 
 
+@primitive(r"\mathcode", "assignment")
+def _set_math_code(tex: Expander, _: Token) -> None:
+    """The code "8000 makes a character a macro in formulas. Any other only chooses its glyph."""
+    code = number(tex)
+    accept(tex, "=")
+    is_active = number(tex) == 0x8000
+    if code is not None and 32 < code < 127 and not (character := chr(code)).isalnum():
+        tex.built_in.setdefault(character, Primitive(character, "command", _math_character))
+        meaning = Number(is_active)
+        tex.scopes.set(f"mathcode {character}", meaning, globally=r"\global" in tex.prefixes)
+
+
+def _math_character(tex: Expander, token: Token) -> list[Token]:
+    is_active = tex.scopes.values.get(f"mathcode {token.text}", Number(0)) != Number(0)
+    meaning = tex.meaning(ACTIVE + token.text)
+    if is_active and tex.group.mode == "math" and meaning and not _only_respaces(tex, meaning):
+        return [made_by(token, ACTIVE + token.text)]
+    tex.emit(token)
+    return []
+
+
+def _only_respaces(tex: Expander, meaning: Meaning) -> bool:
+    r"""As when a comma is its old glyph, saved with `\mathchardef`, and a place to break the line."""
+    saved = (
+        (tex.meaning(part) for part in meaning.body if isinstance(part, str))
+        if isinstance(meaning, Macro)
+        else ()
+    )
+    return is_typesetting(meaning) or any(isinstance(m, Passed) and m.is_declared for m in saved)
+
+
 @primitive("\ufffd")
 def _undecodable(tex: Expander, token: Token) -> None:
     is_math = tex.group.mode == "math"
@@ -233,5 +274,6 @@ def _undecodable(tex: Expander, token: Token) -> None:
 @primitive(r"\@overlay")
 def _overlay(tex: Expander, token: Token) -> None:
     """What beamer shows from some overlay on, as with `<2->`, is all there on the last one."""
-    if not tex.name().endswith("-"):
+    overlays = tex.name().split("|")[0].split(",")
+    if not all(overlay.strip().endswith("-") for overlay in overlays):
         tex.taint(fault("a formula that changes between overlays", "write each version as a formula", token))

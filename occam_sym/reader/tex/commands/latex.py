@@ -66,9 +66,33 @@ def _latex_parameters(tex: Expander) -> tuple[Parameter, ...]:
 @primitive(r"\newcommand \renewcommand \providecommand \DeclareRobustCommand \newrobustcmd \renewrobustcmd")
 @primitive(r"\providerobustcmd")
 def _new_command(tex: Expander, token: Token) -> None:
+    has_overlay = tex.reading.accept("<") and tex.reading.accept(">")  # beamer's `\newcommand<>`
     is_long, name, parameters = not tex.reading.accept("*"), _command(tex), _latex_parameters(tex)
+    if has_overlay:
+        return _new_overlay_command(tex, token, name, parameters)
     is_protected = "robust" in token.text.lower() or any(p.kind == "o" for p in parameters)
     _declare(tex, token.text, name, Macro(body_of(tex.reading.argument()), parameters, is_long, is_protected))
+    return None
+
+
+def _new_overlay_command(tex: Expander, token: Token, name: str, parameters: tuple[Parameter, ...]) -> None:
+    """The overlay stands before or after the other arguments. It is numbered last, and keeps its brackets."""
+    overlay, count = Parameter("d", "<", (">",), ("1", "-")), len(parameters)
+    body: list[str | int] = []
+    for part in body_of(tex.reading.argument()):
+        if part == count:
+            body += ["<", 0, ",", count + 1, ">"]
+        else:
+            body.append(part + 1 if isinstance(part, int) else part)
+    _declare(tex, token.text, name, Macro(tuple(body), (overlay, *parameters, overlay), True, True))
+
+
+@primitive(r"\newcommandtwoopt \renewcommandtwoopt \providecommandtwoopt")
+def _new_command_with_two_options(tex: Expander, token: Token) -> None:
+    tex.reading.accept("*")
+    name, parameters, second = _command(tex), list(_latex_parameters(tex)), tex.reading.optional()
+    parameters[1:2] = [Parameter("o", "[", ("]",), _texts(second or []))]
+    _declare(tex, token.text, name, Macro(body_of(tex.reading.argument()), tuple(parameters), True, True))
 
 
 @primitive(r"\newcommandx \renewcommandx \providecommandx")
@@ -123,9 +147,13 @@ def _signature(tex: Expander, environment: str = "") -> tuple[Parameter, ...] | 
         return _texts(reading.argument())
 
     parameters: list[Parameter] = []
-    is_followed = True
+    is_followed, manner = True, Parameter()
     while (letter := reading.first_of(reading.visible()).text) not in ("}", ""):
-        if letter in ("o", "O", "d", "D", "r", "R"):
+        if letter == "!":
+            manner = manner._replace(is_adjacent=True)
+        elif letter == ">" and (splitting := _splitting(reading.argument())):
+            manner = manner._replace(split_at=splitting[0], parts=splitting[1])
+        elif letter in ("o", "O", "d", "D", "r", "R"):
             opener, closer = ("[", "]") if letter in "oO" else ("".join(text()), "".join(text()))
             default = text() if letter.isupper() else (NO_VALUE,)
             parameters.append(Parameter("r" if letter in "rR" else "d", opener, (closer,), default))
@@ -144,11 +172,30 @@ def _signature(tex: Expander, environment: str = "") -> tuple[Parameter, ...] | 
             parameters.append(Parameter(letter, environment if letter == "b" else ""))
         elif letter == "u" and (ending := tuple(letters_of(iter(text())))):
             parameters.append(Parameter("u", closer=ending))
-        elif letter not in ("+", "!"):
+        elif letter != "+":
             is_followed = False
             reading.back(Token("}", "", 0, 0) if reading.group() is not None else Token(" ", "", 0, 0))
+        if parameters and letter.isalpha():
+            parameters[-1] = parameters[-1]._replace(
+                is_adjacent=manner.is_adjacent, split_at=manner.split_at, parts=manner.parts
+            )
+            manner = Parameter()
     is_followed &= not any("#" in parameter.default for parameter in parameters)
     return tuple(parameters) if is_followed else None
+
+
+def _splitting(processor: list[Token]) -> tuple[str, int] | None:
+    r"""The separator and the number of parts that `\SplitArgument{1}{|}` or `\SplitList{;}` asks for."""
+    match _groups(processor):
+        case [(r"\SplitArgument",), (cuts,), (separator,)] if (
+            cuts in list("12345678") and not separator.isalpha()
+        ):
+            return separator, int(cuts) + 1
+        case [(r"\SplitList",), (separator,)] if not separator.isalpha():
+            return separator, 0
+        case [(r"\TrimSpaces",)]:
+            return "", 0
+    return None
 
 
 def _groups(tokens: list[Token]) -> list[tuple[str, ...]]:

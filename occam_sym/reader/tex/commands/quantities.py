@@ -95,6 +95,8 @@ def _internal(tex: Expander, meaning: Meaning | None) -> int | None:
     if isinstance(meaning, Primitive) and meaning.name == r"\catcode":
         character = _character(tex)
         return tex.scopes.catcodes[character] if character else None
+    if isinstance(meaning, Primitive) and meaning.name == r"\mathcode":
+        _character(tex)
     if isinstance(meaning, Primitive) and meaning.kind == "count":
         meaning = tex.scopes.values.get(_key(tex, meaning.name), Number(0))
     return meaning.value if isinstance(meaning, Number) else None
@@ -221,7 +223,7 @@ def _catcode(tex: Expander, _: Token) -> None:
     character = _character(tex)
     accept(tex, "=")
     code = number(tex)
-    if character and code is not None and 0 <= code < 16 and code not in (5, 10):
+    if character and code is not None and 0 <= code < 16 and code != 5:
         tex.scopes.set_catcode(character, code)
 
 
