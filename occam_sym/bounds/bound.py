@@ -99,8 +99,6 @@ class Bound(Entry):
         """The verdict on the claim, with its certificate."""
         from occam_sym.bounds.deriving import proved_steps
 
-        if self.proof.file and not self.proof.steps:
-            return self.derivation()[self.name].result
         return proved_steps(self)[-1].result
 
     def save_certificate(self, path: str | PathLike[str]) -> None:
@@ -132,11 +130,14 @@ class Bound(Entry):
         """The bound with values for its parameters."""
         return checked(steps.specialised(self, values, assume))
 
-    def relax(self, rule: Any = None) -> Self:
-        """A simpler, weaker bound. `rule` names an inequality, or is any formula in q and c above `kl_inv(q, c)`."""
+    def relax(self, rule: Any = None, assume: Any = ()) -> Self:
+        """A simpler, weaker bound. `rule` names an inequality, or is any formula in q and c above `kl_inv(q, c)`.
+
+        A new constant in that formula becomes an input, and `assume` gives its range.
+        """
         from occam_sym.bounds.solving import relaxed
 
-        return checked(relaxed(self, rule))
+        return checked(relaxed(self, rule, assume))
 
     def sample_size(self, gap: Any = "eps") -> Any:
         """A SymPy expression such that, for any larger m, the bound is within `gap` of the average loss."""
@@ -153,7 +154,6 @@ class Bound(Entry):
 
 def checked(bound: steps.AnyEntry) -> steps.AnyEntry:
     """The bound, if the kernel accepts its proof."""
-    from occam_sym.bounds.deriving import proved_steps
+    from occam_sym.bounds import deriving
 
-    proved_steps(bound)
-    return bound
+    return deriving.checked(bound)

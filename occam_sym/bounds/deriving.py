@@ -7,6 +7,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from occam_sym.bounds.entry import Aside, Entry, Point, Step, Use
+from occam_sym.bounds.rewriting import AnyEntry, is_plain
 from occam_sym.bounds.scope import Scope, Unproved, by_arithmetic
 from occam_sym.checking.api import proves_quickly
 from occam_sym.checking.claims import Claim
@@ -28,7 +29,7 @@ from occam_sym.search.proving import Proving
 from occam_sym.syntax import parse, read, show
 from occam_sym.terms.binding import body_at
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import OUTCOME, TRUE, Term, all_of, conjuncts, var
 
 # The wheel carries a copy of derivations/; a checkout has only the original.
@@ -57,6 +58,11 @@ def proved_steps(bound: Entry) -> list[Proved]:
     return _PROVED[bound]
 
 
+def checked(bound: AnyEntry) -> AnyEntry:
+    proved_steps(bound)
+    return bound
+
+
 class _Prover:
     def __init__(self, bound: Entry) -> None:
         self.bound, self.setting = bound, _setting(bound)
@@ -72,8 +78,7 @@ class _Prover:
                 scope.learn(self._established(scope, problem.claim, step))
                 theorem = scope.prove(statement.goal(problem))
             except Unproved as error:
-                left = show(error.goal).replace("u·", "u")[:_LONGEST_GOAL]
-                raise InputError(f'the step "{step.why}" is not proved; left to prove: {left}') from None
+                raise _open_step(step, error.goal) from None
             problem = replace(problem, assumptions=self._problem(self.bound.claim).assumptions)
             statement.accept(problem, theorem, proofs.statements())
             found.append(Proved(step, problem, theorem))
@@ -118,6 +123,15 @@ class _Prover:
 
     def _term(self, text: str) -> Term:
         return meaning(_at_the_outcome(self.setting.expanded(read(text)).term, self.setting))
+
+
+def _open_step(step: Step, goal: Term) -> InputError:
+    advice = "; if that is a condition of the bound, give it as `assume`" * (
+        is_plain(goal) and goal.op in RELATIONS
+    )
+    return InputError(
+        f'the step "{step.why}" is not proved; left to prove: {show(goal)[:_LONGEST_GOAL]}{advice}'
+    )
 
 
 def _with_definedness(implication: Term) -> Term:

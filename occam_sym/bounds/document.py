@@ -55,17 +55,10 @@ class Document:
         self._parts.append(typeset.theorem(bound, self.notation.symbols))
         self._terms.append(parse(bound.claim))
         if not with_proof:
-            self._parts += [f"% Assumed, not proved: {escape(step)}" for step in bound.trusts]
             return
         derivation, notation = deriving.derivation(bound), typeset.notation_of(bound, self.notation.symbols)
         steps = self._checked([derivation[bound.name]])
-        if bound.proof.file or len({claim.setting.origin for claim in steps}) > 1:
-            body = _derivation(derivation, steps, notation)
-        else:
-            rows = [row for claim, step in steps.items() for row in _row(claim, step)]
-            if len(rows) > 1 and not bound.proof.why and steps[derivation[bound.name]].verdict == "proved":
-                rows.pop()  # it only repeats the theorem
-            body = "\n".join([chain(rows, notation), _summary(list(steps.values()))])
+        body = _derivation(derivation, steps, notation) if bound.proof.file else _stages(steps, notation)
         self._parts.append(documents.proof(body))
 
     def add_file(self, path: Path) -> None:
@@ -97,6 +90,24 @@ class Document:
             if used & {op, f"{op}_inv"}
         ]
         return f"\\noindent Here {'; '.join(sentences)}." if sentences else ""
+
+
+def _stages(steps: dict["Claim", Step], notation: Notation) -> str:
+    """One display for each setting on the way to the bound. A single setting is the theorem's, and is not repeated."""
+    stages: list[tuple[list[str], dict[Term | None, list[Row]]]] = []
+    known = set[object]()
+    for claim, step in steps.items():
+        if (declarations := _declarations(claim, known, notation)) or not stages:
+            stages.append((declarations, {}))
+        if (
+            claim.reason or step.verdict != "proved"
+        ):  # a proved step with no reason only sums up those before it
+            stages[-1][1].setdefault(claim.written, _row(claim, step))
+    paragraphs = []
+    for declarations, rows in stages:
+        paragraphs += declarations if len(stages) > 1 else []
+        paragraphs += [chain([row for own in rows.values() for row in own], notation)] if rows else []
+    return "\n".join([*paragraphs, _summary(list(steps.values()))])
 
 
 def _derivation(derivation: "Derivation", steps: dict["Claim", Step], notation: Notation) -> str:

@@ -1,12 +1,13 @@
 """From a bound and its inputs to a certified value, or to floats that are never on the wrong side."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from occam_sym.bounds.certified import certified_value
+from occam_sym.bounds.certified import certified_value, closed_term
 from occam_sym.bounds.entry import Entry
 from occam_sym.bounds.formula import BadValue, Formula, formula_of, given_by_losses, require_inputs
 from occam_sym.bounds.losses import Losses
@@ -16,6 +17,7 @@ from occam_sym.floats._blocks import DIGITS, in_blocks
 from occam_sym.floats._ends import Ends
 from occam_sym.floats._intervals import Intervals
 from occam_sym.reference import Enclosure
+from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace
 from occam_sym.terms.term import Term, var
 
@@ -54,9 +56,10 @@ def _prepared(
         raise InputError("loss_range is the range of the losses, and there are none")
     losses = _read(bound, given.pop("losses"), loss_range) if "losses" in given else None
     if losses is not None:
-        given |= {"mu": losses.rescaled_split(given["mu"])} if "mu" in given else {}
+        split = _split(bound, given, losses) if bound.setting.split else None
+        given |= {"mu": split} if split and "mu" in given else {}
         names = [name for name in given_by_losses(bound) if name != "losses"]
-        given |= {name: losses.statistic(name, bound.name, given.get("mu")) for name in names}
+        given |= {name: losses.statistic(name, bound.name, split) for name in names}
     formula = formula_of(bound, given, side)
     if losses is not None and losses.is_rescaled:
         limit, variance = formula.limit, {var("variance"): var("variance") / losses.width**2}
@@ -69,9 +72,18 @@ def _prepared(
     return formula, bound.root and partial(bound.root.find, losses=losses), given
 
 
+def _split(bound: Entry, given: Mapping[str, Any], losses: Losses) -> Fraction | None:
+    """On the scale of [0, 1]. None stands for the middle. A step may have put a formula in the place of `mu`."""
+    setting = bound.setting
+    if "mu" in setting.inputs and "mu" not in setting.parameters:
+        return losses.rescaled_split(given["mu"]) if "mu" in given else None
+    values = {parse(setting.inputs[name]): closed_term(name, given[name]) for name in setting.parameters}
+    return losses.rescaled_split(show(replace(parse(setting.split), values)))
+
+
 def _read(bound: Entry, losses: Any, loss_range: Any) -> Losses:
     is_bounded = bound.setting.losses == "bounded"
-    if loss_range is not None and (bound.setting.parameters or not is_bounded):
+    if loss_range is not None and (bound.setting.parameters or not is_bounded or not bound.setting.rescales):
         raise InputError(f"{bound.name} has assumptions of its own on the losses, so it takes no loss_range")
     return losses if isinstance(losses, Losses) else Losses.of_array(losses, loss_range, is_bounded)
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from occam_sym.bounds.entry import Entry
 from occam_sym.bounds.inputs import FROM_LOSSES, INPUTS, STAND_INS, about, listed, ways_to_give
+from occam_sym.bounds.rewriting import is_computable
 from occam_sym.bounds.statement import Side
 from occam_sym.errors import InputError
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace, substitute
-from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
-from occam_sym.terms.term import Term, apply, conjuncts, rational_value, subterms, var
+from occam_sym.terms.term import Term, apply, conjuncts, rational_value, var
 
 _IN_WORDS = {">": "above ", ">=": "at least ", "==": "", "<": "below ", "<=": "at most "}
 _TURNED = {">": "<", ">=": "<=", "==": "==", "<": ">", "<=": ">="}
@@ -119,8 +119,7 @@ def formula_of(bound: Entry, names: Collection[str], side: Side | None = None) -
     # A stand-in such as 2**-bits is in range by itself, and may be too small for a float to show it.
     own = {"#tuned", *(name for name, way in ways.items() if way == name)}
     for condition in map(in_inputs, _conditions(bound)):
-        is_plain = not any(part.op in BINDERS or part.op in FREE_FUNCTIONS for part in subterms(condition))
-        if is_plain and condition.free and condition.free <= own:
+        if is_computable(condition) and condition.free and condition.free <= own:
             demands.append(_demand(condition, bound.name, [*setting.inputs, "#tuned"]))
     return Formula(
         in_inputs(bound.promise.limits[side]),

@@ -28,6 +28,7 @@ _NO_NUMBER = re.compile(
 _WORD = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
 _ONLY_POINTS = re.compile(r"[0-9.eE+-]*")
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+([eE][+-]?\d+)?)?\s*%?")
+_NOTED_NUMBER = re.compile(r"(^|\s)\d+[.,]\d+($|\s)")  # as in "about 0.25"
 _SUMMARY = re.compile(r"(grand )?total|sum|mean|average|avg|std|median", re.IGNORECASE)
 
 
@@ -67,6 +68,10 @@ def _from_text(text: str, column: str | None, loss_range: Any) -> tuple[Losses, 
     header_line, header = _header(leading, width, column)
     number = _chosen_column(header, max(width, len(_trimmed(header))), column)
     cells, lines = _cells(text, separator, header_line, header, max(width, len(_trimmed(header))), number)
+    if width == 1 and column is None and header and _NOTED_NUMBER.search(header[0]):
+        raise InputError(
+            "this may be a heading or a loss: name it with --column, or mend it", f"line {header_line}"
+        )
     if not header:
         _refuse_pandas_heading(cells, lines[0])
 

@@ -19,6 +19,12 @@ def by_union_bound(share: str, why: str) -> Proof:
     )
 
 
+def kraft(length: str) -> Step:
+    """For a setting that assumes `prefix_free(length)`."""
+    lemma = f"disjoint_events; D := U; Holds(P, h, x) := a(h) <= x < b(h); W[h] := {length}"
+    return Step(f"Sum({length}, h) <= 1", "disjoint events have total probability at most 1", (lemma,))
+
+
 AVERAGE_IN_RANGE = Step("Always(0 <= q <= 1)", "so is each loss", ("average_of_losses; X[i, s] := L[i]",))
 BY_BERNSTEIN = Step(
     "{claim}", "Chernoff's method, at the best rate", ("bernstein_bound; X[i, s] := L[i]; d := delta",)

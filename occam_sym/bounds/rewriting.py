@@ -1,18 +1,20 @@
 """A bound's statement with other symbols in it. Nothing here is trusted: each result is proved afresh."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import prod
 from typing import Any, TypeVar
 
+from occam_sym.balls.evaluate import Undecided, Undefined, decide_closed
 from occam_sym.bounds.entry import Entry, Proof, Root
 from occam_sym.bounds.settings import Setting
 from occam_sym.errors import InputError
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import substitute
-from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
-from occam_sym.terms.term import ONE, Term, as_term, conjuncts, product, subterms
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.term import ONE, Term, all_of, as_term, conjuncts, product, subterms
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 Values = Mapping[Term, Term]
@@ -33,13 +35,18 @@ def texts_of(formulas: Any) -> tuple[str, ...]:
 
 
 def symbols_in(*terms: Term) -> dict[str, Term]:
-    """The free variables and the unknown functions, by name. An index of a function is not counted."""
+    """The free variables and the unknown functions, by name. What is only an index of a function is not counted."""
     found: dict[str, Term] = {}
+
+    def collect(part: Term, free: frozenset[str]) -> None:
+        if part.op in FREE_FUNCTIONS or (part.op == "var" and part.name in free):
+            found.setdefault(part.name, part)
+        else:
+            for arg in part.args:
+                collect(arg, free)
+
     for term in terms:
-        indices = {a.name for t in subterms(term) if t.op in FREE_FUNCTIONS for a in t.args} & {"i", "h"}
-        for part in subterms(term):
-            if part.op in FREE_FUNCTIONS or (part.op == "var" and part.name in term.free - indices):
-                found.setdefault(part.name, part)
+        collect(term, term.free)
     return found
 
 
@@ -71,6 +78,19 @@ def is_plain(term: Term) -> bool:
     return not any(part.op in BINDERS or part.op in FREE_FUNCTIONS for part in subterms(term))
 
 
+def is_computable(term: Term) -> bool:
+    """Whether values for its variables decide it. It may have series, and any binder over a finite range."""
+    return not any(
+        part.op in FREE_FUNCTIONS
+        or (
+            part.op in BINDERS
+            and part.args[1].op != "range"
+            and (part.op, part.args[1].op) != ("integral", "from")
+        )
+        for part in subterms(term)
+    )
+
+
 def spelled_out(bound: Entry) -> Term:
     """The claim, without the abbreviations of its `let`."""
     return substitute(parse(bound.claim), {parse(name): parse(text) for name, text in bound.let.items()})
@@ -91,7 +111,9 @@ def rewritten(bound: AnyEntry, values: Values) -> AnyEntry:
         after = substitute(part, values)
         return after is part or part.free == {"delta"} or not is_plain(after)
 
-    kept = [part for text in setting.assume for part in conjuncts(parse(text)) if is_kept(part)]
+    kept = [
+        all_of(parts) for text in setting.assume if (parts := list(filter(is_kept, conjuncts(parse(text)))))
+    ]
     inputs = {name: text if name == "delta" else new(text) for name, text in setting.inputs.items()}
     inputs = {
         name: text for name, text in inputs.items() if _is_symbol(parse(text), parse(setting.inputs[name]))
@@ -103,6 +125,8 @@ def rewritten(bound: AnyEntry, values: Values) -> AnyEntry:
             words=_in_words(setting.words, values),
             inputs=inputs,
             parameters=tuple(name for name in setting.parameters if name in inputs),
+            split=setting.split and new(setting.split),
+            rescales=setting.rescales and inputs.keys() == setting.inputs.keys(),
             assume=tuple(show(part) if part.free == {"delta"} else new(show(part)) for part in kept),
             consistent=tuple(map(new, setting.consistent)),
             random=tuple(map(new_law, setting.random)),
@@ -135,17 +159,49 @@ def with_parameters(
     bound: AnyEntry, terms: Iterable[Term], assume: tuple[str, ...], words: str = ""
 ) -> AnyEntry:
     """With these assumptions, and with an input for each symbol of the `terms` that has none."""
-    setting, indices = bound.setting, {index.name for index, _ in bound.promise.indices}
+    setting = bound.setting
+    require_assumable(assume, setting)
     known = {parse(text).name for text in [*setting.inputs.values(), *setting.let, *setting.mirror]}
     known |= {bound.promise.subject.name, *(symbol.name for symbol in random_symbols(setting))}
     known |= {parse(own[0]).name for own in (bound.tuned, bound.least) if own}
     new = {name: show(symbol) for name, symbol in symbols_in(*terms).items() if name not in known}
-    new = {name: text for name, text in new.items() if name != "h" or name not in indices}
-    if taken := [name for name in new if name in {*setting.inputs, "side", "digits", "losses", "loss_range"}]:
-        raise InputError(f"{taken[0]} is the name of an input already: choose another")
+    require_new_names(new, setting)
     assumed = f"Assume that {' and '.join(f'`{text}`' for text in assume)}." if assume else ""
     further = setting.further(" ".join(filter(None, [words, assumed])), *assume, inputs=new)
     return replace(bound, setting=replace(further, parameters=(*setting.parameters, *new)))
+
+
+def data_names(setting: Setting) -> set[str]:
+    """The random variables, and the symbols that are defined from them."""
+    return {symbol.name for symbol in [*random_symbols(setting), *map(parse, setting.let)]}
+
+
+def require_assumable(assumptions: Iterable[str], setting: Setting) -> None:
+    """A false assumption would prove any bound, and one about the sample would have to hold for every sample."""
+    for text in assumptions:
+        for part in conjuncts(parse(text)):
+            with suppress(Undecided, Undefined):
+                if part.op in RELATIONS and is_computable(part) and not part.free and not decide_closed(part):
+                    raise InputError(f"the assumption {show(part)} is false")
+            if is_plain(part) and (seen := sorted(part.free & data_names(setting))):
+                raise InputError(f"an assumption is made before the sample, so it cannot be about {seen[0]}")
+
+
+def require_new_names(names: Iterable[str], setting: Setting) -> None:
+    taken = {
+        *setting.inputs,
+        "i",
+        "side",
+        "digits",
+        "losses",
+        "loss_range",
+        "path",
+        "against",
+        "span",
+        "target",
+    }
+    for name in taken.intersection(names):
+        raise InputError(f"the name {name} is in use already: choose another")
 
 
 def tidy(term: Term) -> Term:

@@ -113,6 +113,8 @@ def hypergeometric(*arguments: Term, losses: Losses | None, digits: int) -> Encl
     if m > LARGEST_DRAW or size > 10**18:
         raise InputError(f"hypergeometric takes at most {LARGEST_DRAW:,} examples, of at most 1e18")
     risk = value_of(level, 40)
+    if risk.exact == 1:
+        return exact_enclosure(Fraction(k, size), digits)
 
     def rejects(if_in_doubt: bool) -> Callable[[int], bool]:
         def test(errors: int) -> bool:
@@ -123,8 +125,7 @@ def hypergeometric(*arguments: Term, losses: Losses | None, digits: int) -> Encl
                 return bool(tail < ball_around(risk))
             if risk.exact is None or m > _MOST_COMBINATIONS:
                 return if_in_doubt
-            ways = sum(math.comb(errors, j) * math.comb(size - errors, m - j) for j in range(k + 1))
-            return ways <= risk.exact * math.comb(size, m)
+            return _samples_with_at_most(k, m, errors, size) <= risk.exact * math.comb(size, m)
 
         return test
 
@@ -135,6 +136,16 @@ def hypergeometric(*arguments: Term, losses: Losses | None, digits: int) -> Encl
         low, high = (max(bisect_left(candidates, True, k, key=rejects(x)) - 1, k) for x in (True, False))
     least, most = (exact_enclosure(Fraction(errors, size), digits) for errors in (low, high))
     return between(least, most, digits)
+
+
+def _samples_with_at_most(k: int, m: int, errors: int, size: int) -> int:
+    """The number of samples of m examples with at most k errors. Each term comes from the one before it."""
+    fewest = max(m - (size - errors), 0)
+    ways, total = math.comb(errors, fewest) * math.comb(size - errors, m - fewest), 0
+    for j in range(fewest, k + 1):
+        total += ways
+        ways = ways * (errors - j) * (m - j) // ((j + 1) * (size - errors - m + j + 1))
+    return total
 
 
 def _hypergeometric_tail(size: int, errors: int, m: int, k: int) -> arb:

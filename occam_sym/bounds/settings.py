@@ -17,15 +17,13 @@ class Setting:
     integer: tuple[str, ...] = ("m",)
     let: Mapping[str, str] = field(default_factory=dict)  # what the symbols that `words` introduce stand for
     notation: Mapping[str, str] = field(default_factory=dict)
-    cited: Mapping[str, str] = field(
-        default_factory=dict
-    )  # statements that are taken on trust, with their sources
+    cited: Mapping[str, str] = field(default_factory=dict)  # statements taken on trust, with their sources
     consistent: tuple[str, ...] = ()  # what the statistics satisfy by their definitions, and so inputs must
     parameters: tuple[str, ...] = ()  # the inputs that a user has introduced
-    mirror: Mapping[str, str] = field(
-        default_factory=dict
-    )  # what each symbol becomes when the losses are turned over
+    mirror: Mapping[str, str] = field(default_factory=dict)  # what each symbol becomes for the loss 1 - L
     losses: Literal["", "bounded", "real"] = ""  # of what kind, if a list of losses can give the statistics
+    split: str = ""  # where each loss is split into an excess and a shortfall
+    rescales: bool = True  # false once a parameter has a value, which is meant for losses in [0, 1]
 
     def further(
         self,

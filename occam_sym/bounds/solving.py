@@ -6,16 +6,20 @@ from typing import Any
 
 import sympy
 
+from occam_sym.bounds.deriving import checked
 from occam_sym.bounds.entry import Aside, Entry, Point, Step
 from occam_sym.bounds.rewriting import (
     AnyEntry,
+    data_names,
     is_plain,
-    random_symbols,
     rewritten,
     spelled_out,
     symbols_in,
+    symbols_of,
     term_of,
+    texts_of,
     tidy,
+    with_parameters,
 )
 from occam_sym.bounds.statement import Promise
 from occam_sym.bounds.steps import DELTA, SIZE, derived, use
@@ -29,7 +33,7 @@ from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace as replace_in
 from occam_sym.terms.binding import substitute
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import Term, all_of, apply, conjuncts, subterms, var
+from occam_sym.terms.term import Term, all_of, apply, conjuncts, subterms, total, var
 
 # Each is at least kl_inv(q, c).
 RULES = {
@@ -45,35 +49,57 @@ _NEGATED = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 _RANGES = {"q": "0 <= q <= 1", "k": "0 <= k <= m", "sample_variance": "sample_variance >= 0"}
 
 
-def relaxed(bound: AnyEntry, rule: Any) -> AnyEntry:
+def relaxed(bound: AnyEntry, rule: Any, assume: Any) -> AnyEntry:
     promise = Promise.of(spelled_out(bound))
     parts = list(subterms(*promise.limits.values()))
     if tails := [part for part in parts if part.op == "Bin_inv"]:
-        bound = _replaced(bound, tails, "mkd", _CHERNOFF, "the Chernoff bound", "kl")
-        return bound if rule in (None, "chernoff") else relaxed(bound, rule)
+        is_last = rule in (None, "chernoff")
+        new = _replaced(bound, tails, "mkd", _CHERNOFF, "the Chernoff bound", "kl")
+        new = with_parameters(_with_positive_weights(new, tails), [], texts_of(assume) * is_last)
+        return new if is_last else relaxed(new, rule, assume)
+    conditions = texts_of(assume)
     if inverses := [part for part in parts if part.op == "kl_inv"]:
         name = "sub-gamma" if rule is None else str(rule).lower()
-        form, why = RULES.get(name) or (show(term_of(_formula(rule))), "a bound on the inverse of kl")
-        claim = f"Implies(And(0 <= q <= 1, c >= 0), kl_inv(q, c) <= {form})"
-        return _replaced(bound, inverses, "qc", claim, why, "relaxed")
+        form, why = RULES.get(name) or (show(_formula(bound, rule)), "a bound on the inverse of kl")
+        claim = f"Implies(And({', '.join(['0 <= q <= 1', 'c >= 0', *conditions])}), kl_inv(q, c) <= {form})"
+        constants = [var(name) for name in sorted(parse(form).free - {"q", "c"})]
+        new = _replaced(bound, inverses, "qc", claim, why, "relaxed")
+        return with_parameters(new, constants, conditions)
     if rule is None or bound.sides != ["upper"]:
         raise InputError(
             f"{bound.name} has no inverse left to relax: give the weaker upper limit as a formula"
         )
     weaker = term_of(rule)
-    if spare := sorted(symbols_in(weaker).keys() - symbols_in(promise.limits["upper"]).keys()):
-        raise InputError(f"the limit of {bound.name} has no {spare[0]}")
+    known = symbols_in(promise.limits["upper"], *map(parse, conditions))
+    if spare := sorted(symbols_in(weaker).keys() - known.keys()):
+        raise InputError(f"the limit of {bound.name} has no {spare[0]}, and nothing is assumed of it")
     step = Step("{claim}", "a weaker limit", (use(bound, {}),))
-    return derived(bound, f"{bound.name}-relaxed", bound.title, promise.claim({"upper": weaker}), step)
+    new = with_parameters(bound, [weaker], conditions)
+    return derived(new, f"{bound.name}-relaxed", bound.title, promise.claim({"upper": weaker}), step)
 
 
-def _formula(rule: Any) -> Any:
+def _with_positive_weights(bound: AnyEntry, tails: list[Term]) -> AnyEntry:
+    """The exact bound allows a weight of 0, but its relaxations take the weight's log."""
+    setting = bound.setting
+    for factor in (show(part) for tail in tails if tail.args[2].op == "mul" for part in tail.args[2].args):
+        weak, strict = f"{factor} >= 0", f"{factor} > 0"
+        assume = tuple(strict if text == weak else text for text in setting.assume)
+        setting = replace(setting, assume=assume, words=setting.words.replace(f"`{weak}`", f"`{strict}`"))
+    return replace(bound, setting=setting)
+
+
+def _formula(bound: Entry, rule: Any) -> Term:
     try:
-        if term_of(rule).free <= {"q", "c"}:
-            return rule
+        form = term_of(rule)
     except InputError:
-        pass
-    raise InputError(f"a rule is a formula in q and c, or one of: {', '.join(RULES)}")
+        form = None
+    if form is None or "c" not in form.free:
+        raise InputError(f"a rule is a formula in q and c, or one of: {', '.join(RULES)}")
+    if taken := sorted((form.free - {"q", "c", "m", "delta"}) & symbols_of(bound).keys()):
+        raise InputError(
+            f"{bound.name} has a symbol {taken[0]} already: give the rule's constant another name"
+        )
+    return form
 
 
 def _replaced(
@@ -81,14 +107,15 @@ def _replaced(
 ) -> AnyEntry:
     """Each inverse gives way to the right side of the claim. The outer of two nested ones goes first."""
     promise, form = Promise.of(spelled_out(bound)), parse(claim).args[1].args[1]
-    steps, forms = [], {}
+    sharper = Step(show(spelled_out(bound)), "the sharper bound", (use(bound, {}),))
+    steps, forms = [sharper], {}
     for inverse in (x for x in inverses if not any(x in subterms(*other.args) for other in inverses)):
         values = dict(zip(map(var, names), inverse.args, strict=True))
         forms[inverse] = tidy(replace_in(form, values))
         aside = Aside(claim, {show(name): show(value) for name, value in values.items()})
         steps.append(Step(promise.always(inverse <= forms[inverse]), why, (aside,)))
     limits = {side: _simplified(replace_in(limit, forms)) for side, limit in promise.limits.items()}
-    steps.append(Step("{claim}", "it fails only where the sharper bound does", (use(bound, {}),)))
+    steps.append(Step("{claim}", "it fails only where the sharper bound does", (sharper,)))
     return derived(bound, f"{bound.name}-{suffix}", bound.title, promise.claim(limits), *steps)
 
 
@@ -114,7 +141,7 @@ def inverted(tail: AnyEntry, parameter: Any = None) -> AnyEntry:
     risk = parse(tail.claim).args[1]
     if risk is not DELTA:
         unknown = _deviation(tail, parameter)
-        roots = _positive_roots(risk - DELTA, unknown)
+        roots = _where_delta(risk, unknown)
         if not roots:
             raise InputError(
                 f"SymPy finds no closed form for the {unknown.name} at which {show(risk)} is delta"
@@ -137,15 +164,23 @@ def _deviation(tail: Entry, parameter: Any) -> Term:
     return var(shared[0])
 
 
-def _positive_roots(expression: Term, unknown: Term) -> list[Term]:
-    symbols = {name: sympy.Symbol(name, positive=True) for name in expression.free}
-    return list(map(readable, _solved(to_sympy(expression, symbols, evaluate=True), symbols, unknown)))
+def _where_delta(risk: Term, unknown: Term) -> list[Term]:
+    """The positive values of the unknown at which the risk is delta."""
+    symbols = {name: sympy.Symbol(name, positive=True) for name in {*risk.free, "delta"}}
+    expression = to_sympy(risk, symbols, evaluate=True)
+    scale, _ = expression.as_independent(symbols[unknown.name], as_Add=False)
+    return [readable(root, scale) for root in _solved(expression - symbols["delta"], symbols, unknown)]
 
 
 def _solved(expression: Any, symbols: dict[str, Any], unknown: Term) -> list[Any]:
     """The roots that are positive at a typical point. SymPy only proposes them."""
+    x = symbols[unknown.name]
+    # SymPy may search for minutes where the unknown is both inside and outside a function such as exp.
+    functions = [part for part in expression.atoms(sympy.Function) if part.has(x)]
+    if any(expression.subs(function, sympy.Dummy()).has(x) for function in functions):
+        return []
     try:
-        roots = sympy.solve(expression, symbols[unknown.name], check=False)
+        roots = sympy.solve(expression, x, check=False)
     except NotImplementedError:
         return []
     typical = {x: {"delta": 0.05, "m": 1000, "level": 0.003}.get(name, 0.3) for name, x in symbols.items()}
@@ -157,23 +192,15 @@ def _solved(expression: Any, symbols: dict[str, Any], unknown: Term) -> list[Any
     return [root for _, root in sorted(found, key=lambda pair: pair[0])]
 
 
-def readable(expression: Any) -> Term:
-    """With the logs of 1/delta positive and the roots of a product gathered, as papers write them."""
-    delta = next((x for x in expression.free_symbols if x.name == "delta"), None)
-    level = sympy.Symbol("level_", positive=True)
-    constants = (
-        {log.args[0] * delta for log in sympy.logcombine(expression).atoms(sympy.log) if log.has(delta)}
-        if delta
-        else set()
-    )
-    scale = next((c for c in constants if not c.has(delta)), sympy.Integer(1))
-    if delta is not None:
-        in_level = sympy.expand_log(expression.subs(delta, scale * sympy.exp(-level)), force=True)
-        expression = expression if in_level.has(sympy.exp) and not expression.has(sympy.log) else in_level
+def readable(expression: Any, scale: Any = sympy.S.One) -> Term:
+    """As papers write it: with `log(scale/delta)` for any log of delta, and with one root in a product."""
+    delta, level = sympy.symbols("delta level_", positive=True)
+    if any(log.has(delta) for log in expression.atoms(sympy.log)):
+        expression = sympy.expand_log(expression.subs(delta, scale * sympy.exp(-level)), force=True)
     expression = min((expression, sympy.simplify(expression), sympy.expand(expression)), key=sympy.count_ops)
     plain = expression.subs({x: sympy.Symbol(x.name) for x in expression.free_symbols}, simultaneous=True)
-    term = _gathered(from_sympy(plain))
-    return tidy(replace_in(term, {var("level_"): apply("log", from_sympy(scale) / DELTA)}))
+    top = from_sympy(scale.subs({x: sympy.Symbol(x.name) for x in scale.free_symbols}))
+    return tidy(replace_in(_gathered(from_sympy(plain)), {var("level_"): apply("log", top / DELTA)}))
 
 
 def _gathered(term: Term) -> Term:
@@ -248,8 +275,7 @@ def _relaxations(
         show(part) for part in plain if is_plain(part) and part.free <= variables and part.op != "Integer"
     ]
     found = relax(show(replace_in(relation, names)), unknown.name, given, lower=is_lower)
-    is_used = {symbol.name for symbol in random_symbols(setting)} | {parse(text).name for text in setting.let}
-    return found, {s: v for s, v in names.items() if s.op in FREE_FUNCTIONS or s.name in is_used}
+    return found, {s: v for s, v in names.items() if s.op in FREE_FUNCTIONS or s.name in data_names(setting)}
 
 
 def bound_conditions(bound: Entry) -> list[Term]:
@@ -262,20 +288,23 @@ def bound_conditions(bound: Entry) -> list[Term]:
 
 
 def sample_size(bound: Entry, gap: Any) -> Any:
+    """A formula beyond which m keeps the upper limit within `gap` of the average loss."""
     limit, setting = Promise.of(spelled_out(bound)).limits.get("upper"), bound.setting
-    if limit is None or bound.root or bound.tuned:
+    if limit is None or bound.root or bound.tuned or bound.least:
         raise InputError(
             f"{bound.name} has no closed upper limit to solve; `smallest_sample` gives the number"
         )
+    if not setting.inputs.keys() & {"q", "k"}:
+        raise InputError(f"{bound.name} is not stated in terms of the average loss")
+    if any(part.op == "Bin_inv" for part in subterms(limit)):
+        return sample_size(checked(relaxed(bound, "chernoff", ())), gap)
     average, margin = var("q"), term_of(gap)
     seen = parse(setting.inputs["q"]) if "q" in setting.inputs else parse(setting.inputs["k"]) / SIZE
     limit = replace_in(limit, {seen: average})
-    first, *radius = limit.args if limit.op == "add" else [limit]
-    too_wide = (
-        (Term("add", radius) if len(radius) > 1 else radius[0]) > margin
-        if first is average
-        else limit > average + margin
-    )
+    if limit.op == "add" and limit.args[0] is average:
+        too_wide = total(limit.args[1:]) > margin
+    else:
+        too_wide = limit > (average + margin if "q" in limit.free else margin)
     more = [parse("0 <= q <= 1")] * (setting.losses == "bounded") + [margin > 0] * bool(margin.free)
     found, symbols = _relaxations(bound, too_wide, SIZE, False, more)
     for form in (form for form in found.forms if not form.requirements):

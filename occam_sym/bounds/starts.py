@@ -5,14 +5,36 @@ from typing import Any
 
 from occam_sym.bounds import solving
 from occam_sym.bounds.bound import Bound, checked
-from occam_sym.bounds.entry import Proof, Step
+from occam_sym.bounds.entry import Proof, Step, Use
 from occam_sym.bounds.proofs import AVERAGE_IN_RANGE, BY_BERNSTEIN
 from occam_sym.bounds.registry import named
-from occam_sym.bounds.rewriting import random_symbols, symbols_in, term_of, texts_of, tidy
+from occam_sym.bounds.rewriting import (
+    random_symbols,
+    require_assumable,
+    require_new_names,
+    symbols_in,
+    term_of,
+    texts_of,
+    tidy,
+)
 from occam_sym.bounds.settings import ANY_LOSS, BOUNDED_LOSS, KNOWN_VARIANCE, Setting
 from occam_sym.errors import InputError
 from occam_sym.syntax import parse, show
 from occam_sym.terms.term import Term, all_of, apply, conjuncts, var
+
+_AT_ONE_RATE = Bound(
+    "chernoff-at-one-rate",
+    "Chernoff's method",
+    ANY_LOSS.further("", "t > 0", "Expect(exp(t*(p - L[i]))) <= exp(g)"),
+    "Pr(p > q + (g + log(1/delta)/m)/t) <= delta",
+    proof=Proof(
+        Step(
+            "{claim}",
+            "Markov's inequality, and independence",
+            ("chernoff_bound; X[i, s] := L[i]; d := delta",),
+        )
+    ),
+)
 
 
 def binomial() -> Bound:
@@ -64,15 +86,13 @@ def chernoff(moment: Any, assume: Any = (), both_tails: bool = False) -> Bound:
     setting = replace(setting, mirror={"p": "-p", "L[i]": "-L[i]", "q": "-q"} if both_tails else {})
     exponent = size.args[0] if size.op == "exp" else apply("log", size)
     radius = (exponent + parse("log(1/delta)/m")) / var("t")
-    lemma = f"chernoff_bound; X[i, s] := L[i]; d := delta; g := {show(exponent)}"
     at_one_rate = Bound(
         "chernoff",
         "Chernoff bound",
         replace(setting, assume=(*setting.assume, *map(show, conjuncts(allowed)), moments[0])),
         f"Pr(p > q + {show(radius)}) <= delta",
         proof=Proof(
-            Step(moments[0], "by assumption"),
-            Step("{claim}", "Markov's inequality, and independence", (lemma,)),
+            Step("{claim}", "with this bound on the moment", (Use(_AT_ONE_RATE, {"g": show(exponent)}),))
         ),
     )
     for_every_rate = tuple(f"ForAll((t, Reals), Implies({show(allowed)}, {text}))" for text in moments)
@@ -108,7 +128,8 @@ def tail(claim: Any, assume: Any = (), cite: str = "", bounded: bool = True) -> 
     if stated.op != "<=" or stated.args[0].op != "Pr":
         raise InputError("a tail is stated as Pr(event) <= risk")
     words = f"Assume that {' and '.join(f'`{text}`' for text in assumptions)}." if assumptions else ""
-    base = BOUNDED_LOSS if bounded else ANY_LOSS
+    # At delta = 1 the deviation would be 0, which a tail seldom allows.
+    base = BOUNDED_LOSS.further("", "delta < 1") if bounded else ANY_LOSS
     setting = _with_constants(base, words, assumptions, [stated, *map(parse, assumptions)], set())
     setting = replace(
         setting, cited={show(stated): cite} if cite else {}, mirror={} if cite or assumptions else base.mirror
@@ -122,6 +143,8 @@ def _with_constants(
 ) -> Setting:
     known = {"p", *base.inputs, *(symbol.name for symbol in random_symbols(base)), *spare}
     constants = {name: show(symbol) for name, symbol in symbols_in(*terms).items() if name not in known}
+    require_new_names(constants, base)
+    require_assumable(assume, base)
     said = f" Here {' and '.join(f'`{text}`' for text in assume)}." if assume and spare else ""
     return replace(
         base.further(words + said, *assume, inputs=constants), parameters=(*base.parameters, *constants)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from occam_sym.bounds.entry import Entry, Proof, Step, Use
 from occam_sym.bounds.rewriting import (
     AnyEntry,
     Values,
+    data_names,
     is_plain,
     random_symbols,
     rewritten,
@@ -26,7 +28,7 @@ from occam_sym.errors import InputError
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace as replace_in
 from occam_sym.terms.binding import substitute
-from occam_sym.terms.term import CLASS, ZERO, Term, apply, equal, rational_value, total, var
+from occam_sym.terms.term import CLASS, ZERO, Term, all_of, apply, equal, rational_value, total, var
 
 __all__ = ["AnyEntry", "combined", "mirrored", "specialised", "two_sided", "union"]
 
@@ -52,7 +54,7 @@ def _parameter_values(bound: Entry, values: Mapping[str, Any]) -> dict[Term, Ter
     setting = bound.setting
     symbols = {name: parse(text) for name, text in setting.inputs.items()}
     symbols |= {parse(bound.tuned[0]).name: parse(bound.tuned[0])} if bound.tuned else {}
-    data = {*(symbol.name for symbol in random_symbols(setting)), *(parse(text).name for text in setting.let)}
+    data = data_names(setting)
     free = [name for name, symbol in symbols.items() if symbol.name not in {*data, "m", "delta"}]
     for name, value in values.items():
         if name not in free:
@@ -80,21 +82,24 @@ def union(
     weight, needs, words = _default_weight(index, domain) if weights is None else (term_of(weights), (), "")
     share = tidy(DELTA * weight)
     given = _parameter_values(bound, values or {})
-    renamed = {} if given else _varying(bound, index, domain)
+    renamed = _indexed(bound, _following(bound, given) if given else _varying(bound, index), index, domain)
     defined = {parse(symbol).name for symbol in bound.setting.let}
     changes = {DELTA: share, **given, **renamed}
     new = rewritten(bound, changes)
     one = tidy(parse(new.claim))
     x, sample, event = one.args[0].args
     claim = Term("Pr", [x, sample, Term("Exists", [index, domain, event])]) <= _risk(bound)
-    setting = _for_each(new.setting, index, domain, renamed, bound.promise.subject)
+    setting = _for_each(new.setting, index, domain, renamed)
     if weights is None and domain is CLASS:
         setting = setting.further(words, *needs, inputs={"prior": "w(h)"})
         needs, words = (), ""
     new = replace(new, setting=setting.further(_said(given)), claim=show(claim))
-    ends = [] if domain is CLASS else [index, *domain.args]
-    new = with_parameters(new, [weight, *given.values(), *ends], (*needs, *texts_of(assume)), words)
-    whole = [*new.setting.integer, *(end.name for end in ends[1:] if end.op == "var")]
+    ends = () if domain is CLASS else domain.args
+    has_constants = weights is not None and bool(symbols_in(weight).keys() - {index.name})
+    conditions = [*map(term_of, texts_of(assume)), *[all_of([weight > 0, weight <= 1])] * has_constants]
+    needs += tuple(_for_all(index, domain, condition) for condition in conditions)
+    new = with_parameters(new, [weight, *given.values(), *ends], needs, words)
+    whole = [*new.setting.integer, *(end.name for end in ends if end.op == "var")]
     new = replace(new, setting=replace(new.setting, integer=tuple(n for n in whole if n != index.name)))
     by = use(bound, {symbol: value for symbol, value in changes.items() if symbol.name not in defined})
     each = Step(show(Term("ForAll", [index, domain, one])), "each gets its share of delta", (by,))
@@ -147,7 +152,17 @@ def _place(term: Term, first: Term, start: int = 1) -> Term:
     return term if value == start else term + (start - value) if value < start else term - (value - start)
 
 
-def _varying(bound: Entry, index: Term, domain: Term) -> dict[Term, Term]:
+def _following(bound: Entry, parameters: Iterable[Term]) -> list[Term]:
+    """The symbols that are defined in terms of these parameters, and so vary with them."""
+    setting, names = bound.setting, {parameter.name for parameter in parameters}
+    found = [parse(own[0]) for own in (bound.tuned, bound.least) if own and parse(own[0]).name not in names]
+    found += [parse(name) for name, text in setting.let.items() if names & symbols_in(parse(text)).keys()]
+    # An assumption such as `Expect(min(L[i], mu)) == a` only gives a name to its left side.
+    equations = [term for term in map(parse, setting.assume) if term.op == "=="]
+    return found + [term.args[1] for term in equations if names & symbols_in(term.args[0]).keys()]
+
+
+def _varying(bound: Entry, index: Term) -> list[Term]:
     """The symbols that gain the index. With the sample size, the losses and their law stay as they are."""
     setting, symbols = bound.setting, symbols_of(bound)
     if index is SIZE:
@@ -157,7 +172,12 @@ def _varying(bound: Entry, index: Term, domain: Term) -> dict[Term, Term]:
         sizes = {parse(text).name for text in setting.inputs.values()} & set(setting.integer)
         fixed = {"delta", *sizes, *(other.name for other, _ in bound.promise.indices), *bound.let}
         chosen = [symbol for name, symbol in symbols.items() if name not in fixed]
-    renamed = {}
+    return chosen
+
+
+def _indexed(bound: Entry, chosen: Iterable[Term], index: Term, domain: Term) -> dict[Term, Term]:
+    """Each symbol with the index. The mean `p` of a member `h` of the class is called `e(h)`, as in the catalogue."""
+    symbols, renamed = symbols_of(bound), {}
     for symbol in chosen:
         is_call = domain is CLASS and symbol.op == "var"
         name = "e" if is_call and symbol.name == "p" and "e" not in symbols else symbol.name
@@ -165,18 +185,20 @@ def _varying(bound: Entry, index: Term, domain: Term) -> dict[Term, Term]:
     return renamed
 
 
-def _for_each(setting: Setting, index: Term, domain: Term, renamed: Values, subject: Term) -> Setting:
+def _for_all(index: Term, domain: Term, formula: Term) -> str:
+    is_open = domain is not CLASS and index.name in formula.free
+    return show(Term("ForAll", [index, domain, formula]) if is_open else formula)
+
+
+def _for_each(setting: Setting, index: Term, domain: Term, renamed: Values) -> Setting:
     """Every assumption about the index holds for each of its values. The class needs no quantifier for that."""
     if domain is CLASS:
         return replace(
             setting,
-            name="a class of predictors, with any losses",
+            name="a class of predictors, from their losses",
             words=f"The following holds for each `h` of a countable class. {setting.words}",
         )
-
-    def closed(formula: Term) -> str:
-        return show(Term("ForAll", [index, domain, formula]) if index.name in formula.free else formula)
-
+    closed = partial(_for_all, index, domain)
     assumptions = [
         part for part in map(parse, setting.assume) if not (is_plain(part) and index.name in part.free)
     ]
@@ -312,6 +334,8 @@ def _merged(first: Setting, second: Setting) -> Setting:
         integer=once_each(first.integer + second.integer),
         parameters=once_each(first.parameters + second.parameters),
         mirror={**first.mirror, **second.mirror} if first.mirror and second.mirror else {},
+        split=first.split or second.split,
+        rescales=first.rescales and second.rescales,
         losses=first.losses
         and second.losses
         and ("real" if first.losses == second.losses == "real" else "bounded"),

@@ -21,13 +21,14 @@ def theorem(bound: Entry, symbols: Mapping[str, str]) -> str:
     body = _told(
         bound, escape, lambda term: inline(term, notation), lambda term, end: display(term, notation, end=end)
     )
-    return documents.theorem(body, bound.title)
+    notes = [f"% Assumed, not proved: {escape(source)}" for source in bound.trusts]
+    return "\n".join([documents.theorem(body, bound.title), *notes])
 
 
 def markdown(bound: Entry) -> str:
     notation = notation_of(bound, {})
     body = _told(bound, str, lambda t: inline(t, notation), lambda t, end: f"$${formula(t, notation)}{end}$$")
-    return f"**{bound.title}.** {body}"
+    return "\n\n".join([f"**{bound.title}.** {body}", *(f"Assumed, not proved: {s}" for s in bound.trusts)])
 
 
 def plain(bound: Entry) -> str:

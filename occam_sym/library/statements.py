@@ -1,6 +1,7 @@
 """The library's entries, each proved from the axioms and from those before it."""
 
 from occam_sym.library import (
+    bennett,
     betting,
     concentration,
     convex_order,
@@ -55,6 +56,7 @@ ENTRIES = [
         hoeffding,
         unions,
         mean_bounds,
+        bennett,
         betting,
         pac_bayes,
         extrema,

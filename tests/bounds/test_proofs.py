@@ -23,9 +23,8 @@ def test_the_proof_proves_the_statement(name):
     assert set(proved.laws) <= set(stated.laws)
     assert {claim.cite for claim in derivation.claims if claim.cite} == set(bound.trusts)
 
-    if bound.proof.steps or not bound.proof.file:  # test_every_derivation.py checks the files
-        assert same(proved_steps(bound)[-1].problem.claim, stated.claim)
-    if not bound.proof.file:
+    assert same(proved_steps(bound)[-1].problem.claim, stated.claim)
+    if not bound.proof.file:  # test_every_derivation.py checks the files
         assert list(derivation.check(jobs=1)[-1].assumed) == bound.trusts
 
 

@@ -62,6 +62,7 @@ def inputs_of(draw, bound):
     return {name: pool[name] for name in bound.takes(pool)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bounds.names())
 @settings(max_examples=30, derandomize=True, deadline=None, database=None)
 @given(data=st.data())

@@ -1,7 +1,9 @@
 """Occam's Razor with the weights of a prefix-free code."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.entry import Proof
+from occam_sym.bounds.catalogue import occam_kl
+from occam_sym.bounds.entry import Proof, Step, Use
+from occam_sym.bounds.proofs import kraft
 from occam_sym.bounds.settings import CLASS, OCCAM_RATE, prefix_free
 
 BOUND = Bound(
@@ -15,5 +17,9 @@ BOUND = Bound(
     ),
     claim="Pr(Exists(h, e(h) > kl_inv(ehat(h), (d(h)*log(2) + log(1/delta))/m))) <= delta",
     let=OCCAM_RATE,
-    proof=Proof(file="description_length.py"),
+    proof=Proof(
+        kraft("2**-d(h)"),
+        Step("{claim}", "with these weights", (Use(occam_kl.BOUND, {"w(h)": "2**-d(h)"}),)),
+        file="description_length.py",
+    ),
 )

@@ -1,7 +1,9 @@
 """Occam's Razor with the chance that a learner who chose blindly would reach h."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.entry import Proof
+from occam_sym.bounds.catalogue import occam
+from occam_sym.bounds.entry import Proof, Step, Use
+from occam_sym.bounds.proofs import kraft
 from occam_sym.bounds.settings import CLASS, prefix_free
 
 BOUND = Bound(
@@ -15,5 +17,9 @@ BOUND = Bound(
         inputs={"choices": "N(h)"},
     ),
     claim="Pr(Exists(h, e(h) > Bin_inv(m, k(h), delta/N(h)))) <= delta",
-    proof=Proof(file="microchoice.py"),
+    proof=Proof(
+        kraft("1/N(h)"),
+        Step("{claim}", "with these weights", (Use(occam.BOUND, {"w(h)": "1/N(h)"}),)),
+        file="microchoice.py",
+    ),
 )

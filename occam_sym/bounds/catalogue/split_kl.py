@@ -40,6 +40,7 @@ BOUND = Bound(
         _SETTING,
         inputs={"m": "m", "excess": "x", "shortfall": "y", "mu": "mu", "delta": "delta"},
         consistent=SPLIT_RANGES,
+        split="mu",
         mirror={},
     ),
     claim=f"Pr(p > {SPLIT_LIMIT}) <= delta",
