@@ -68,6 +68,7 @@ PACKAGES = {
     r"\usepackage{physics}$\norm*{x}\qty(a)\sin[2](x)\pdv[2]{f}{x}$": (
         r"$\left\lVertx\right\rVert(a)\sin^{2}(x)\frac{\partial^{2}f}{\partial{x}^{2}}$"
     ),
+    r"\usepackage{physics}$\exp{a+b}\sin{a}$": r"$\exp\left\{a+b\right\}\sin{a}$",
     r"\usepackage{commath}$\del[1]{a}\intco{0,1}$": r"$\left(a\right)\left[0,1\right)$",
     r"\declaretheorem[name=Satz]{thm}": r"\newtheorem{thm}{Satz}",
     r"\begin{restatable}[T]{lemma}{again}\label{a}x\end{restatable}\again*": (
