@@ -42,8 +42,9 @@ class Project:
     """An archive is read into memory and never unpacked. Its files have paths like `paper.zip/main.tex`."""
 
     def __init__(self, paper: Path, allowed: Sequence[Path] = ()) -> None:
-        archive = next((p for p in (paper, *paper.parents) if _is_archive(p)), None)
+        archive = archive_of(paper)
         self._members = _members(archive) if archive else None
+        self.archive = archive
         self.folder = archive or (paper if paper.is_dir() else paper.parent)
         self._allowed = [folder.resolve() for folder in (self.folder, *allowed)]
         self.root = self._only_root() if paper == self.folder else paper
@@ -64,7 +65,7 @@ class Project:
         paths = [
             Path(os.path.normpath(folder / name)) for folder in folders for name in names if "\0" not in name
         ]
-        found = next(filter(self._exists, paths), None) or next(
+        found = next(filter(self.has, paths), None) or next(
             filter(None, map(self._in_any_case, paths)), None
         )
         if found and self._members is None and not any(map(found.resolve().is_relative_to, self._allowed)):
@@ -72,8 +73,14 @@ class Project:
             raise InputError(f"{names[-1]} lies outside the paper's folder: {advice}", place)
         return found
 
-    def _exists(self, path: Path) -> bool:
+    def has(self, path: Path) -> bool:
         return os.path.isfile(path) if self._members is None else path in self._members
+
+    def beside(self, suffix: str) -> Path:
+        """Where a file that goes with the paper is written: beside the root file, or beside its archive."""
+        if self.archive is None:
+            return self.root.with_suffix(suffix)
+        return self.archive.with_name(self.archive.stem.removesuffix(".tar").removesuffix(".tex") + suffix)
 
     def _in_any_case(self, path: Path) -> Path | None:
         try:
@@ -83,7 +90,7 @@ class Project:
         except OSError:  # there is no such folder
             return None
         wanted = str(path).lower()
-        return next((p for p in beside if str(p).lower() == wanted and self._exists(p)), None)
+        return next((p for p in beside if str(p).lower() == wanted and self.has(p)), None)
 
     def _sources(self) -> Iterator[Path]:
         if self._members is not None:
@@ -144,8 +151,10 @@ def _rank(outline: _Outline, outlines: dict[Path, _Outline]) -> tuple[bool, bool
     return is_whole, is_whole or r"\begin{document}" in outline.landmarks
 
 
-def _is_archive(path: Path) -> bool:
-    return path.suffix.lower() in ARCHIVE_SUFFIXES and os.path.isfile(path)
+def archive_of(path: Path) -> Path | None:
+    """The archive that `path` is, or that it leads into."""
+    archives = (p for p in (path, *path.parents) if p.suffix.lower() in ARCHIVE_SUFFIXES)
+    return next(filter(os.path.isfile, archives), None)
 
 
 def _members(archive: Path) -> dict[Path, bytes]:

@@ -30,6 +30,16 @@ class Sources:
         self._loader.open(path, str(path))
         return self._tex.tokens()
 
+    @property
+    def reached(self) -> tuple[str, int]:
+        """The file and the line that have been read up to. All that a macro makes stands where its call begins."""
+        sources = self._tex.reading.sources
+        return (sources[-1].mouth.file, sources[-1].mouth.line) if sources else ("", 0)
+
+    def knows(self, environment: str) -> bool:
+        """Whether the paper, LaTeX or a catalogued package defines it."""
+        return bool(self._tex.is_defined("\\" + environment.removesuffix("*")))
+
     def expanded(self, text: str, at: Token) -> list[Token]:
         """The tokens of a declaration that stands at `at`, with the macros in force now."""
         return self._tex.aside(text, at.file, at.line, Group("", "math", Formula()))
