@@ -9,7 +9,8 @@ import time
 from pathlib import Path
 
 from benchmarks.demo import COMMAND, measure
-from occam_sym.latex.reader import Paper
+from occam_sym.checking.paper.proposals import propose
+from occam_sym.reader.paper import Paper
 
 PROSE = r"The loss $\ell(h, z)$ of a hypothesis $h \in \cH$ lies in $[0,1]$, and we draw $m$ examples. " * 25
 # Eight steps, of the kinds that real chains hold: cited, algebraic, conditional, summed, and one slip.
@@ -46,9 +47,11 @@ def main():
         print("checking 200 steps: {:.0f} s, {:.0f} CPU seconds, {:.0f} MB in all".format(*used))
         for pages in (50, 150, 500):
             path, start = paper_of(pages, folder), time.process_time()
-            Paper(path)
-            seconds = time.process_time() - start
-            print(f"reading {pages} pages: {seconds:.1f} CPU seconds, {1000 * seconds / pages:.0f} ms a page")
+            paper = Paper(path)
+            read = time.process_time()
+            propose(paper)
+            reading, proposing = (1000 * s / pages for s in (read - start, time.process_time() - read))
+            print(f"{pages} pages: reading takes {reading:.0f} ms a page, and `init` {proposing:.0f} ms more")
         print(f"at most {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 

@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 from occam_sym.checking.paper.steps import check_paper
-from occam_sym.latex.reader import Paper
-from occam_sym.syntax import show
+from occam_sym.reader.paper import Paper
+from occam_sym.report.readings import understood
 from tests.inline import InThisProcess
 
 
@@ -25,7 +25,8 @@ def displayed(latex):
 
 def readings_of(paper):
     """In plain text, or as `unread: cause`."""
-    return [f"unread: {r.fault.cause}" if r.fault else show(paper.plain(r)[0]) for r in paper.readings]
+    found = (understood(paper, reading) for reading in paper.readings)
+    return [f"unread: {one.fault.cause}" if one.fault else one.text for one in found]
 
 
 def read(latex):

@@ -74,7 +74,12 @@ def decide_step(problem: Problem, timeout: float = 1) -> Result:
     needed = replace(problem, assumptions=tuple(problem.assumptions[n] for n in used))
     if attempt.is_contradictory(conditions.under(needed, attempt.conditions)):
         return Result("unknown", problem, reason="the facts that would prove it contradict each other")
-    return replace(attempt.result_of(theorem), used=used)
+    return attempt.result_of(theorem)
+
+
+def check_consistency(problem: Problem, timeout: float) -> None:
+    """Raises `InputError` if the assumptions are found to contradict each other."""
+    _Attempt(problem, timeout, [], refute=False, guidance=True).check_consistency()
 
 
 def _used(problem: Problem, theorem: Theorem) -> tuple[int, ...]:
@@ -188,7 +193,10 @@ class _Attempt:
         self.proving.session.deadline = self.deadline = deadline_after(_CONSISTENCY_SECONDS)
         if any(same(c, problem.claim) for c in self.conditions):
             return True
-        return self.proving.contradicts(statement.hypotheses(problem), self.side_work)
+        given, instances = statement.hypotheses(problem), telling_instances(problem)
+        if instances and self.proving.prove(instances, FALSE, self.side_work / 2, most_depth=0):
+            return True
+        return self.proving.contradicts(given, self.side_work)
 
     def settle_conditions(self) -> Result | None:
         """Take as conditions those requirements for being defined that do not follow from the assumptions."""
@@ -258,6 +266,7 @@ class _Attempt:
             self.problem,
             conditions=tuple(map(show, self.conditions)),
             rests_on=foundations(theorem),
+            used=_used(self.problem, theorem),
             proof=write_proof(theorem, self.narrowed),
         )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from occam_sym.checking.result import Result, Verdict
 from occam_sym.errors import InputError
+from occam_sym.reader.meaning.evidence import Evidence, Role
 
 SETTLED, REFUTED, BAD_INPUT, OPEN = 0, 1, 2, 3
 
@@ -25,6 +26,11 @@ class Step:
     bad_input: bool = False  # `unread` by a fault of the input, and not by a limit of the reader
     latex: str = ""  # of a paper's step, with its macros expanded
     atoms: Mapping[str, str] = field(default_factory=dict)  # the LaTeX of each opaque quantity in `reading`
+    role: Role = "derived"
+    inline: bool = False
+    column: int | None = None  # of a paper's relation sign
+    context: tuple[Evidence, ...] = ()  # the facts and sorts that the verdict used
+    tested: int = 0  # the instances that counted, if it held on all and they were enough to mean something
 
     @property
     def verdict(self) -> Verdict:

@@ -61,6 +61,15 @@ def legend(atoms: Mapping[str, str]) -> str:
     return "; ".join(f"{name} is {latex}" for name, latex in atoms.items())
 
 
+def context_of(step: Step) -> list[str]:
+    """Each fact and guessed sort with its line, and with its basis unless the text states it."""
+    return [
+        f"{said.fact} ({f'{said.basis}, ' * (said.basis != 'stated')}"
+        f"{'line ' if said.file == step.file else f'{said.file}:'}{said.line})"
+        for said in step.context
+    ]
+
+
 def print_verdict(verdict: str, reading: str, findings: Iterable[tuple[str, str]]) -> None:
     colour = {"accepted": "green", "rejected": "red"}.get(verdict, "")
     write(_headline(verdict, reading, colour), *rows(findings))
@@ -93,6 +102,8 @@ def print_step(step: Step) -> None:
         ("atoms", legend(step.atoms) if step.status != SETTLED else ""),
         *step.result.findings(),
         ("repair", step.repair),
+        ("using", "; ".join(context_of(step))),
+        ("tested", f"on {step.tested} instances" * bool(step.tested and step.verdict == "unknown")),
         ("on trust", "; ".join(step.assumed)),
     ]
     head = "  ".join(filter(None, [step.place, title, remark and f"({remark})"]))

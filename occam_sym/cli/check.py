@@ -28,6 +28,18 @@ if TYPE_CHECKING:
 @options.declarations
 @options.allow
 @click.option("--html", type=OutputFile(".html"), help="Also write the report as one page.")
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="FILE:LINE[-LINE]",
+    help="Read the whole paper, and check only the steps there. FILE is relative to the root file's folder.",
+)
+@click.option(
+    "--certificates",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Save a certificate for each proved step.",
+)
 @click.option("--github", is_flag=True, help="Print annotations for GitHub Actions.")
 @options.as_json
 @click.pass_context
@@ -39,6 +51,8 @@ def command(
     declarations: Path | None,
     allow: tuple[Path, ...],
     html: Path | None,
+    only: tuple[str, ...],
+    certificates: Path | None,
     github: bool,
     as_json: bool,
 ) -> None:
@@ -60,11 +74,13 @@ def command(
     has_paper = any(path.suffix.lower() != ".py" for path in files)
     with Workers(jobs) as workers:
         counts, streams = zip(
-            *(_steps_of(f, timeout, workers, allow, declarations) for f in files), strict=True
+            *(_steps_of(f, timeout, workers, allow, declarations, only) for f in files), strict=True
         )
         steps = []
         for step in terminal.with_progress(chain(*streams), sum(counts)):
             steps.append(step)
+            if certificates and step.verdict == "proved" and step.result.proof:
+                _save_certificate(step, certificates, len(steps))
             if as_json:
                 json_lines.print_record(json_lines.step_record(step))
             elif not github and not has_paper:
@@ -87,8 +103,23 @@ def command(
     ctx.exit(exit_status(step.status for step in steps))
 
 
+def _save_certificate(step: "Step", folder: Path, number: int) -> None:
+    from occam_sym.errors import InputError
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder: {error.strerror}", str(folder)) from None
+    step.result.save_certificate(folder / f"{Path(step.file).stem}-line-{step.line}-step-{number}.json")
+
+
 def _steps_of(
-    path: Path, timeout: float | None, workers: "Workers", allow: tuple[Path, ...], declarations: Path | None
+    path: Path,
+    timeout: float | None,
+    workers: "Workers",
+    allow: tuple[Path, ...],
+    declarations: Path | None,
+    only: tuple[str, ...],
 ) -> tuple[int, Iterator["Step"]]:
     """How many steps the file has, and the steps, which are checked as they are asked for."""
     if path.suffix.lower() == ".py":
@@ -99,9 +130,10 @@ def _steps_of(
         claims = load_claims(path)
         return len(claims), check_claims(claims, timeout or DEFAULT_TIMEOUT, workers)
     if path.suffix.lower() in (".tex", ".ltx"):
-        from occam_sym.checking.paper.steps import check_paper, steps_of
-        from occam_sym.latex.reader import Paper
+        from occam_sym.checking.paper.steps import check_paper
+        from occam_sym.reader.paper import Paper
 
         paper = Paper(path, allow, declarations)
-        return len(steps_of(paper)), check_paper(paper, timeout, workers)
+        readings = paper.steps_at(only) if only else paper.steps
+        return len(readings), check_paper(paper, timeout, workers, readings)
     raise click.UsageError(f"{path}: a paper is a .tex file, and a derivation a .py file")

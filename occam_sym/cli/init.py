@@ -27,8 +27,8 @@ def command(file: Path, write: bool, free: bool, allow: tuple[Path, ...], as_jso
     from occam_sym.checking.paper.proposals import propose
     from occam_sym.errors import InputError
     from occam_sym.files import write_text
-    from occam_sym.latex.reader import Paper
-    from occam_sym.latex.reader.directives import SIDE_SUFFIX
+    from occam_sym.reader.document.directives import SIDE_SUFFIX
+    from occam_sym.reader.paper import Paper
     from occam_sym.report import json_lines
 
     side = file.with_suffix(SIDE_SUFFIX)

@@ -18,15 +18,16 @@ def command(
 ) -> None:
     """Show how each step of a LaTeX paper is understood, without checking it."""
     from occam_sym.checking.steps import OPEN, SETTLED
-    from occam_sym.latex.reader import Paper
+    from occam_sym.reader.paper import Paper
     from occam_sym.report import json_lines, readings
 
     paper = Paper(file, allow, declarations)
-    for reading in paper.readings:
+    found = [readings.understood(paper, reading) for reading in paper.readings]
+    for understood in found:
         if as_json:
-            json_lines.print_record(readings.record(paper, reading))
+            json_lines.print_record(readings.record(understood))
         else:
-            readings.print_reading(paper, reading)
+            readings.print_reading(paper, understood)
     if not as_json:
-        readings.print_summary(paper)
-    ctx.exit(OPEN if any(reading.fault for reading in paper.readings) else SETTLED)
+        readings.print_summary(found)
+    ctx.exit(OPEN if any(understood.fault for understood in found) else SETTLED)

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
 from occam_sym.checking.steps import Step, by_suspicion
+from occam_sym.checking.terminal import context_of
 from occam_sym.errors import InputError
 from occam_sym.latex.writer import formula
 from occam_sym.syntax import parse
@@ -38,7 +39,12 @@ def page(steps: Sequence[Step], title: str) -> str:
     )
     template = environment.from_string(files(__package__).joinpath("page.html").read_text(encoding="utf-8"))
     text = template.render(
-        title=title, total=len(steps), groups=shown, math=_Mathematics(), source=_public_source
+        title=title,
+        total=len(steps),
+        groups=shown,
+        math=_Mathematics(),
+        source=_public_source,
+        context=context_of,
     )
     return text.encode("utf-8", "replace").decode()
 

@@ -35,6 +35,14 @@ def step_record(step: Step) -> dict[str, Any]:
         "assumed": step.assumed,
         "repair": step.repair or None,
         "atoms": dict(step.atoms),
+        "role": step.role,
+        "inline": step.inline,
+        "column": step.column,
+        "context": [
+            {"fact": said.fact, "file": said.file, "line": said.line, "basis": said.basis}
+            for said in step.context
+        ],
+        "tested": step.tested,
     }
 
 

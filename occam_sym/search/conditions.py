@@ -9,7 +9,7 @@ from occam_sym.search.core.forms import names
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import BINDERS
-from occam_sym.terms.term import Term, apply, conjuncts
+from occam_sym.terms.term import ZERO, Term, apply, conjuncts
 
 
 def requirements(problem: Problem) -> list[Term]:
@@ -60,6 +60,10 @@ def plainest(requirement: Term) -> Term:
     args = requirement.args
     if requirement.op == "Or":
         return args[0]
+    if requirement.op == "!=" and args[1] is ZERO and args[0].op == "add" and len(args[0].args) == 2:
+        first, second = args[0].args  # `n != 1` is plainer than `n - 1 != 0`
+        if second.op == "neg":
+            return apply("!=", *((second.args[0], first) if not first.free else (first, second.args[0])))
     if requirement.op == "ForAll":
         inner = plainest(args[2])
         return requirement.with_args([*args[:2], inner]) if args[0].name in inner.free else inner

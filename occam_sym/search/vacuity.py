@@ -6,7 +6,7 @@ from occam_sym.kernel.logic import assume, specialise
 from occam_sym.kernel.statement import hypotheses
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.term import CLASS, OUTCOME, REALS, SAMPLE, ZERO, Term, all_of, apply, subterms
+from occam_sym.terms.term import CLASS, ONE, OUTCOME, REALS, SAMPLE, ZERO, Term, all_of, apply, subterms
 
 _MOST_POINTS = 8
 
@@ -14,15 +14,21 @@ _MOST_POINTS = 8
 def telling_instances(problem: Problem) -> list[Theorem]:
     """Each assumption that computes with its index, at what the problem uses as indices or limits.
 
-    One about every index may fail at one of them, as `x[i] <= 1/i` does at 0.
+    One about every index may fail at one of them, as `x[i] <= 1/i` does at 0, and one about every two
+    may fail where they are equal, as `a[i] < a[j]` does.
     """
     free = frozenset().union(*(term.free for term in problem.terms()))
     indexed = [t for t in subterms(*problem.terms()) if t.op in ("item", "range", "from")]
     points = list(dict.fromkeys(a for t in indexed for a in t.args if a.free <= free))[:_MOST_POINTS]
     universals = [h for h in hypotheses(problem) if h.op == "ForAll" and h.args[1] is REALS]
-    return [
+    instances = [
         specialise(assume(h), p) for h in universals if _computes_with(h.args[2], h.args[0]) for p in points
     ]
+    for theorem in (assume(h) for h in universals if h.args[2].op == "ForAll"):
+        while theorem.conclusion.op == "ForAll" and theorem.conclusion.args[1] is REALS:
+            theorem = specialise(theorem, ONE)
+        instances.append(theorem)
+    return instances
 
 
 def against_laws(problem: Problem) -> Iterator[Term]:

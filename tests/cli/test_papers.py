@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from occam_sym.cli.main import main
 
-PAPER = r"""Let $x > 0$.
+PAPER = r"""Take a number $x$.
 \begin{align}
   \sqrt{x^2} &= x \\
              &\le 1/2x
@@ -55,12 +55,14 @@ def test_read_decides_nothing():
 
 
 def test_init_writes_a_side_file_only_when_asked():
+    paper = PAPER.replace("Take a number $x$", "Let $x > 0$")
+    Path("a.tex").write_text(paper)
     assert "% occam: assume x>0" in run("init", "a.tex").stdout
     assert not Path("a.occam").exists()
     assert run("init", "a.tex", "--write").exit_code == 0
     assert records("check", "a.tex")[0]["verdict"] == "proved"
     assert run("init", "a.tex", "--write").exit_code == 2
-    assert Path("a.tex").read_text() == PAPER
+    assert Path("a.tex").read_text() == paper
 
 
 def test_github_annotations_keep_names_as_text():

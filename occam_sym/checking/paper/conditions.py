@@ -1,148 +1,188 @@
-"""The side conditions that a paper leaves to its prose: signs and usual ranges that make a failing step hold."""
+"""The conditions that a paper leaves unsaid: signs and usual ranges under which a step is proved."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from itertools import islice
 
-from occam_sym.checking.decide import decide
-from occam_sym.checking.paper.extrema import PLACE
-from occam_sym.checking.paper.integrals import WEIGHT
-from occam_sym.checking.paper.places import symbols_of
-from occam_sym.checking.paper.posing import Question
-from occam_sym.checking.paper.screen import Screen
+from occam_sym.checking.decide import decide_step
 from occam_sym.checking.result import Result
-from occam_sym.kernel.meaning import defined
-from occam_sym.search.refuter import find_point
+from occam_sym.reader.elaboration.obligation import Obligation
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.search.refuter.trial import trial
 from occam_sym.syntax import show
 from occam_sym.terms.binding import bound_over
-from occam_sym.terms.signature import RELATIONS
-from occam_sym.terms.term import ONE, Term, all_of, conjuncts, subterms, var
+from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.term import ONE, ZERO, Term, rational_value, subterms
 
-_SMALL = re.compile(r"\\(delta|epsilon|varepsilon|eta|gamma)\W*|[pq]\W*")
-_LARGE = re.compile(r"[nmNMTKdk]")
 _MOST_SYMBOLS = 12
-_MOST_EXTRAS = 14
+_MOST_TRIES = 8
+_NEED_A_SIGN = ("log", "log2", "sqrt", "div", "pow", "range")
 
 
-def positive(question: Question) -> list[Term]:
-    """That every symbol is positive, but for those of which the assumptions say otherwise."""
-    symbols = _numbers(question)
-    assumed = {symbol for formula in question.assumptions for symbol in symbols_of(formula)}
-    if assumed and not _is_possible(question.given([symbol > 0 for symbol in symbols])):
-        symbols = [symbol for symbol in symbols if symbol not in assumed]
-    return [symbol > 0 for symbol in symbols]
+def symbols_of(term: Term, around: tuple[Term, ...] = ()) -> dict[Term, tuple[Term, ...]]:
+    """The variables and unknown functions that take part in the arithmetic, each with the binders around it."""
+    if term.op in BINDERS:
+        return symbols_of(term.args[1], around) | symbols_of(term.args[2], (*around, term))
+    if term.op == "var" or term.op in FREE_FUNCTIONS:
+        return {} if any(term is binder.args[0] for binder in around) else {term: around}
+    return {symbol: place for arg in term.args for symbol, place in symbols_of(arg, around).items()}
 
 
-def with_side_conditions(question: Question, hints: Sequence[Term], timeout: float) -> Result | None:
-    """A conditional proof of a step that is false without conditions."""
-    if not question.laws and not _says_more_than_a_range(question.claim):
+def under_signs(obligation: Obligation, timeout: float) -> Result | None:
+    """For a step that passes its trial: logarithms split only once their symbols are known to be positive."""
+    problem = obligation.problem
+    needy = [t for t in subterms(problem.claim) if t.op in _NEED_A_SIGN and _needs_a_sign(t)]
+    names = {part.name for part in subterms(*needy)}
+    signs = [sign for sign in _signs(obligation) if _core(sign).args[0].name in names]
+    has_root_of_log = any(t.op == "sqrt" and any(p.op == "log" for p in subterms(t)) for t in needy)
+    conditions = [*signs, *(r for r in _usual_ranges(obligation) if has_root_of_log)]
+    if not 0 < len(signs) <= _MOST_SYMBOLS or not trial(_under(problem, conditions)).tested:
         return None
-    return _search(question, _extras(question.claim, _numbers(question), hints, False), timeout)
+    return _proved_under(problem, conditions, timeout)
 
 
-def with_signs(question: Question, timeout: float) -> Result | None:
-    """Likewise, under signs alone."""
-    return _search(question, [[]], timeout) if _says_more_than_a_range(question.claim) else None
+def _needs_a_sign(term: Term) -> bool:
+    exponent = rational_value(term.args[1]) if term.op == "pow" else None
+    return exponent is None or exponent.denominator > 1 or exponent < 0
 
 
-def in_plain_ranges(question: Question, timeout: float) -> Result | None:
-    """A proof under ranges of the symbols alone: `0 < delta <= 1` says better what `log(1/delta) >= 0` needs."""
-    if bound_over(question.posed().problem.claim):
+def mending(obligation: Obligation, timeout: float) -> Result | None:
+    """For a step that fails its trial: as few and as weak conditions as can be found, under which it is proved."""
+    problem, signs = obligation.problem, _signs(obligation)
+    if len(signs) > _MOST_SYMBOLS or not _says_more_than_a_range(problem.claim):
         return None
-    return _search(question, _extras(question.claim, _numbers(question), (), True), timeout, is_whole=True)
-
-
-def with_plain_signs(question: Question, timeout: float) -> Result | None:
-    """Logs split only once their symbols are known to be positive, and sums telescope only if they have terms."""
-    terms = list(subterms(question.claim))
-    bases = [t.args[0] for t in terms if t.op == "pow" and t.args[1].free]
-    needy = [*bases, *(term for term in terms if term.op in ("log", "log2", "range"))]
-    inside = {symbol for term in needy for symbol in symbols_of(term)}
-    signs = [sign for sign in positive(question) if sign.args[0] in inside]
-    bound = {variable.name for variable, _ in bound_over(question.claim)}
-    signs += [base > 0 for base in bases if base.op == "add" and base.free and base.free.isdisjoint(bound)]
-    is_worth_trying = 0 < len(signs) <= _MOST_SYMBOLS and _is_telling(question.given(signs))
-    return _proved_under(question, list(dict.fromkeys(signs)), timeout) if is_worth_trying else None
-
-
-def _proved_under(question: Question, conditions: Sequence[Term], timeout: float) -> Result | None:
-    posed = question.given(conditions).posed()
-    result = decide(posed.problem, timeout)
-    if not conditions or result.verdict not in ("proved", "conditional"):
-        return None
-    needed = [show(posed.conditions[condition][-1]) for condition in conditions]
-    return replace(result, verdict="conditional", conditions=(*needed, *result.conditions))
-
-
-def _search(
-    question: Question, extras: Iterable[list[Term]], timeout: float, *, is_whole: bool = False
-) -> Result | None:
-    """As few and as weak conditions as can be found. If `is_whole`, they make the step defined too."""
-    if len(_numbers(question)) > _MOST_SYMBOLS:
-        return None
-    screen, signs = Screen(), positive(question)
 
     def suffice(conditions: Sequence[Term]) -> bool:
-        problem = question.given(conditions).posed().problem
-        claim = all_of([defined(problem.claim), problem.claim]) if is_whole else problem.claim
-        return screen.passes(replace(problem, claim=claim))
+        # An instance counts only if the claim could have failed on it, so a condition that makes it trivial is none.
+        return bool(trial(_under(problem, conditions)).tested)
 
-    tries = ([*signs, *extra] for extra in extras)
-    ample = next((found for found in tries if suffice(found) and _is_telling(question.given(found))), None)
-    if ample is None:
+    tries = ([*signs, *extra] for extra in islice(_extras(obligation), _MOST_TRIES))
+    kept = ample = next((found for found in tries if found and suffice(found)), None)
+    if ample is None or kept is None:
         return None
-    few = _pared(ample, signs, suffice)
-    if is_whole and not few:
-        return None
-    found = _proved_under(question, few, timeout) if few else None
-    return found or (_proved_under(question, ample, timeout) if list(few) != ample else None)
-
-
-def _pared(ample: list[Term], signs: list[Term], suffice: Callable[[list[Term]], bool]) -> tuple[Term, ...]:
-    kept = list(ample)
     for condition in reversed(ample):
-        i = kept.index(condition)
-        for weaker in [[], [condition.args[0] >= 0]] if condition in signs else [[]]:
-            if suffice(trial := [*kept[:i], *weaker, *kept[i + 1 :]]):
-                kept = trial
+        at = kept.index(condition)
+        for weaker in [[], [_weakened(condition)]] if condition in signs else [[]]:
+            if suffice(fewer := [*kept[:at], *weaker, *kept[at + 1 :]]):
+                kept = fewer
                 break
-    order = list(dict.fromkeys(condition.args[0] for condition in ample))
-    return tuple(sorted(kept, key=lambda condition: order.index(condition.args[0])))
+    found = _proved_under(problem, kept, timeout)
+    return found or (_proved_under(problem, ample, timeout) if kept != ample else None)
 
 
-def _numbers(question: Question) -> list[Term]:
-    """The symbols on which a condition can be put."""
-    claim = question.claim
-    events = {t.args[0] for t in subterms(claim) if t.op == "==" and t.args[1] is ONE and t is not claim}
-    found = dict.fromkeys(place.symbol for place in question.places if question.opened or not place.binders)
-    barred = {*events, *question.declared.random, *map(var, question.bound)}
-    barred |= question.atoms.extrema.keys() if question.laws else set()
-    return [s for s in found if s.op != "measure" and s not in barred and not _is_made_up(s)]
+def _under(problem: Problem, conditions: Sequence[Term]) -> Problem:
+    return replace(problem, assumptions=(*problem.assumptions, *conditions))
 
 
-def _is_made_up(symbol: Term) -> bool:
-    """Whether it speaks of the place of an extremum or the weights of an integral, which no author writes."""
-    return any(term.name.startswith((PLACE, WEIGHT)) for term in subterms(symbol))
-
-
-def _is_possible(question: Question) -> bool:
-    return find_point(question.posed().problem, 1) is not None
-
-
-def _is_telling(question: Question) -> bool:
-    """Whether the conditions can hold without emptying a sum, or ruling out a hypothesis or an event."""
-    claim = question.claim
-    cases = [d.args[0] < d.args[1] for _, d in bound_over(claim) if d.op == "range" and d.free]
-    cases += [t.args[-1] for t in subterms(claim) if t.op in ("Indicator", "Pr")]
-    cases += claim.args[:1] if claim.op in ("Implies", "Equivalent") else ()
-
-    def can_be(case: Term, conditions: Sequence[Term]) -> bool:
-        return _is_possible(Question(case, question.declared, question.atoms).given([case, *conditions]))
-
-    return _is_possible(question) and all(
-        can_be(case, question.conditions) or not can_be(case, ()) for case in dict.fromkeys(cases)
+def _proved_under(problem: Problem, conditions: Sequence[Term], timeout: float) -> Result | None:
+    result, own = decide_step(_under(problem, conditions), timeout), len(problem.assumptions)
+    used = [conditions[position - own] for position in result.used if position >= own]
+    if result.verdict == "unknown" or not used:
+        return None
+    order = [_core(condition).args[0] for condition in conditions]
+    needed = [show(condition) for condition in sorted(used, key=lambda c: order.index(_core(c).args[0]))]
+    stated = tuple(position for position in result.used if position < own)
+    return replace(
+        result, verdict="conditional", problem=problem, conditions=(*needed, *result.conditions), used=stated
     )
+
+
+def _signs(obligation: Obligation) -> list[Term]:
+    """That each symbol is positive, but for events and for symbols that have a lower or a negative upper bound."""
+    problem = obligation.problem
+    events = {
+        t.args[0]
+        for t in subterms(problem.claim)
+        if t.op == "==" and t.args[1] is ONE and t is not problem.claim
+    }
+    events |= _compared(problem.claim)
+    settled = {law.variable.name for law in problem.laws} | {
+        name for a in problem.assumptions for name in _signed(a)
+    }
+    found = symbols_of(problem.claim)
+
+    return [
+        _within(around, symbol > 0)
+        for symbol, around in found.items()
+        if symbol not in events and symbol.name not in settled
+    ]
+
+
+def _compared(claim: Term) -> set[Term]:
+    """What an indicator compares with zero. To give it a sign would settle the indicator."""
+    tests = [term.args[0] for term in subterms(claim) if term.op == "Indicator"]
+    return {side for test in tests if ZERO in test.args for side in test.args}
+
+
+def _signed(assumption: Term) -> Iterator[str]:
+    core = _core(assumption)
+    if core.op in ("<", "<=", ">", ">=", "=="):
+        small, large = core.args if core.op[0] == "<" else core.args[::-1]
+        low, high = rational_value(small), rational_value(large)
+        if low is not None and (low > 0 or (core.op in ("<", ">", "==") and low == 0)):
+            yield large.name
+        if high is not None and high <= 0:
+            yield small.name
+
+
+def _within(around: Sequence[Term], formula: Term) -> Term:
+    for binder in reversed(around):
+        if binder.args[0].name in formula.free:
+            formula = Term("ForAll", [*binder.args[:2], formula])
+    return formula
+
+
+def _core(condition: Term) -> Term:
+    return _core(condition.args[-1]) if condition.op in ("ForAll", "Implies") else condition
+
+
+def _with_core(condition: Term, core: Term) -> Term:
+    return (
+        condition.with_args([*condition.args[:2], _with_core(condition.args[2], core)])
+        if condition.op == "ForAll"
+        else core
+    )
+
+
+def _weakened(sign: Term) -> Term:
+    return _with_core(sign, _core(sign).args[0] >= 0)
+
+
+def _usual_ranges(obligation: Obligation, below: str = "<=") -> list[Term]:
+    letters = {
+        s: obligation.atoms.get(s.name, s.name) for s in symbols_of(obligation.problem.claim) if s.op == "var"
+    }
+    small = [
+        Term(below, [symbol, ONE]) for symbol, letter in letters.items() if is_usually(Custom.SMALL, letter)
+    ]
+    return [*small, *(symbol >= 1 for symbol, letter in letters.items() if is_usually(Custom.COUNT, letter))]
+
+
+def _extras(obligation: Obligation) -> Iterator[list[Term]]:
+    """What to try beside the signs."""
+    claim = obligation.problem.claim
+    yield []
+    if remarks := [
+        remark for remark in obligation.remarks if remark.op in RELATIONS and len(symbols_of(remark)) == 1
+    ]:
+        yield [remark for remark in remarks if remark is not claim]
+    if _core(claim).op != "==":
+        yield from (_usual_ranges(obligation, below) for below in ("<=", "<"))
+    for term in subterms(claim, under_binders=False):
+        if term.op in ("mul", "div", "abs", "pow", "max", "min"):
+            yield from (
+                [part >= 0]
+                for part in term.args
+                if part.op == "add" and any(a.op == "neg" for a in part.args)
+            )
+    sizes = {name for _, domain in bound_over(claim) for name in domain.free}  # a sum of one term is no sum
+    for symbol in (
+        s
+        for s in symbols_of(claim)
+        if s.op == "var" and s.name not in sizes and s not in _compared(claim) and _core(claim).op != "=="
+    ):
+        yield from ([symbol <= 1], [symbol >= 1])
 
 
 def _says_more_than_a_range(claim: Term) -> bool:
@@ -152,31 +192,4 @@ def _says_more_than_a_range(claim: Term) -> bool:
     left, right = ({symbol.name for symbol in symbols_of(side)} for side in claim.args)
     if left and right:
         return bool(left & right)
-    return claim.op != "==" and all(side.op not in ("var", "item") for side in claim.args)
-
-
-def _extras(claim: Term, symbols: list[Term], hints: Sequence[Term], is_whole: bool) -> Iterator[list[Term]]:
-    """What to try beside the signs."""
-    yield []
-    parts = [part for hint in hints for part in conjuncts(hint)]
-    ranges = [part for part in parts if part.op in RELATIONS and len(symbols_of(part)) == 1]
-    if ranges and claim not in ranges:
-        yield ranges
-    small = [s for s in symbols if _SMALL.fullmatch(s.name)]
-    large = [s >= 1 for s in symbols if _LARGE.fullmatch(s.name)]
-    singles = [
-        part >= 0
-        for term in subterms(claim, under_binders=False)
-        if term.op in ("mul", "div", "abs", "pow", "max", "min")
-        for part in term.args
-        if part.op == "add" and any(arg.op == "neg" for arg in part.args)
-    ]
-    if claim.op != "==" or is_whole:
-        yield [*(s <= 1 for s in small), *large]
-        yield [*(s < 1 for s in small), *large]
-        few = [s for s in symbols if s.op == "var" or len(symbols) < 4]
-        for s in few:
-            singles += [] if _LARGE.fullmatch(s.name) else [s < 1 if is_whole else s <= 1]
-            singles += [] if s.name == r"\delta" else [s >= 1]
-        singles += [s <= Fraction(1, 2) for s in symbols if len(symbols) < 3]
-    yield from ([single] for single in list(dict.fromkeys(singles))[:_MOST_EXTRAS])
+    return claim.op != "==" and all(side.op not in ("var", *FREE_FUNCTIONS) for side in claim.args)

@@ -1,216 +1,149 @@
-"""Declarations that a paper's text suggests, as the lines of a side file."""
+"""What was understood of a paper's text, as the lines of a side file for its user to correct."""
 
 import os
-import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from occam_sym.checking.paper.dependence import escaping
-from occam_sym.checking.paper.extrema import Bodies
-from occam_sym.checking.paper.inline import is_asserted, read_inline
-from occam_sym.checking.paper.places import places, symbols_of
-from occam_sym.checking.paper.premises import Premises
-from occam_sym.checking.paper.said import Said
-from occam_sym.checking.paper.symbols import is_range
-from occam_sym.latex.reader import Paper, Reading
-from occam_sym.latex.reader.document import Formula
-from occam_sym.terms.binding import bound_over
-from occam_sym.terms.term import ONE, Term, conjuncts, subterms
-
-_SUPPOSES = re.compile(r"\b(let|any|all|every|each|assum\w+|suppose|where|given|fix|fixed|for|with)\b")
-_COUNTS = re.compile(
-    r"(be |is )?(an? )?(positive )?(integer|natural number)|(i i d |independent |training )*(examples|samples)"
-)
-_CONSTANTS = re.compile(r"[mnNTKBcCdt]|\\(delta|lambda|eta|alpha|beta|gamma|kappa|mu)")
-_LAW = re.compile(r".{1,20}\\sim\s*\\math(rm|sf)\{(Bin|Ber)[a-z]*\}\(.*\)")
+from occam_sym.errors import InputError
+from occam_sym.reader.document.directives import Directive
+from occam_sym.reader.elaboration.obligation import obligation_of
+from occam_sym.reader.meaning.facts import Fact
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.readings import Reading, parsed
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.paper import Paper
+from occam_sym.reader.tex.tokens import Token, Unread, tokenize
 
 
 @dataclass(frozen=True)
-class Proposal:
-    keyword: str
+class Line:
+    keyword: str  # none for a fact that no declaration can say, which is written as a comment
     text: str
-    symbol: Term
-    file: str
-    lines: tuple[int, int]
-    uses: frozenset[str] = frozenset()  # the symbols in a definition
+    keys: frozenset[str]  # of the symbols that it speaks of
     source: str = ""
+
+    def __str__(self) -> str:
+        text = f"% occam: {self.keyword} {self.text}" if self.keyword else f"% understood: {self.text}"
+        return text + f"  % {self.source}" * bool(self.source)
+
+
+@dataclass
+class _Stretch:
+    line: Line
+    file: str
+    first: int
+    last: int
 
 
 def propose(paper: Paper, *, free: bool = False) -> list[str]:
-    """With `free`, every other symbol is declared too, so that a witness refutes its step."""
-    by_formula: dict[int, list[Reading]] = defaultdict(list)
-    for reading in paper.readings:
-        by_formula[id(reading.formula)].append(reading)
-    Bodies(paper.atoms).note([reading.claim for reading in paper.readings if reading.claim is not None])
-    said, parts = Said(paper, by_formula), []
-    for _, group in groupby(paper.document.formulas, lambda formula: (formula.start.file, formula.section)):
-        formulas = list(group)
-        readings = [r for formula in formulas for r in by_formula[id(formula)] if r.claim is not None]
-        proposals = _of_section(paper, said, formulas)
-        if readings:
-            lines = (formulas[0].start.line, max(formula.last_line for formula in formulas))
-            parts.append((formulas, lines, readings, proposals))
+    """Each line is confined to the steps at which it holds. With `free`, every other symbol is declared too."""
+    stretches: list[_Stretch] = []
+    going_on: dict[str, dict[Line, _Stretch]] = defaultdict(dict)  # by each symbol that the line speaks of
+    groups = list(_on_the_same_lines(paper.steps))
+    for readings in groups:
+        file, first = readings[0].formula.start.file, readings[0].formula.start.line
+        situations = [paper.situation(reading) for reading in readings]
+        lines = _lines_for(paper, situations, free)
+        for key in {key for situation in situations for key in situation.symbols}:
+            for ended in [
+                line for line, stretch in going_on[key].items() if line not in lines or stretch.file != file
+            ]:
+                for other in ended.keys:
+                    del going_on[other][ended]
+        for line in lines:
+            stretch = next((going_on[key][line] for key in line.keys if line in going_on[key]), None)
+            if stretch is None or first < stretch.last:
+                stretches.append(stretch := _Stretch(line, file, first, first))
+                for key in line.keys:
+                    going_on[key][line] = stretch
+            stretch.last = max(reading.formula.last_line for reading in readings)
     output = []
-    for formulas, lines, readings, proposals in parts:
-        file = formulas[0].start.file
-        proposals = _without_circles(_in_force(proposals, readings, lines))
-        proposals += _counts_and_constants(readings, proposals, file, lines)
-        if free:
-            proposals += _the_rest(readings, proposals, file, lines, paper)
-        else:
-            proposals = _never_all_free(proposals, readings)
-        name = os.path.relpath(file, paper.path.parent)
-        proposals.sort(key=lambda p: (p.lines != lines, p.lines))
-        proposals = _readable(proposals, paper)
-        proposals += [p for f in formulas for p in _premises(paper, said, by_formula[id(f)], proposals)]
-        for span, same in groupby(proposals, lambda p: p.lines):
-            if len(parts) > 1 or span != lines:
-                output += ["", f"% occam: at {name}:{span[0]}-{span[1]}"]
-            output += map(_line, same)
-    return output[1:] if output[:1] == [""] else output
+    for (file, first, last), same in groupby(stretches, lambda s: (s.file, s.first, s.last)):
+        output += ["", f"% occam: at {os.path.relpath(file, paper.path.parent)}:{first}-{last}"]
+        output += [str(stretch.line) for stretch in same]
+    return output[2:] if len(groups) == 1 else output[1:]
 
 
-def _readable(proposals: list[Proposal], paper: Paper) -> list[Proposal]:
-    """One line changes how the next is read: after `let C = ...`, `C^t` is a power and cannot be defined."""
-    if paper.declared_by(*((p.keyword, p.text) for p in proposals)):
-        return proposals
-    kept: list[Proposal] = []
-    for proposal in proposals:
-        if paper.declared_by(*((p.keyword, p.text) for p in (*kept, proposal))):
-            kept.append(proposal)
-    return kept
+def _on_the_same_lines(steps: Sequence[Reading]) -> Iterator[list[Reading]]:
+    """A declaration reaches every formula on its lines."""
+    group: list[Reading] = []
+    for step in steps:
+        start, last = step.formula.start, group[-1].formula if group else None
+        if last and not (start.file == last.start.file and last.start.line <= start.line <= last.last_line):
+            yield group
+            group = []
+        group.append(step)
+    if group:
+        yield group
 
 
-def _premises(paper: Paper, said: Said, steps: list[Reading], in_force: list[Proposal]) -> Iterator[Proposal]:
-    if all(step.chain_length == 1 for step in steps):  # a lone formula mostly states, and derives nothing
-        return
-    formula = steps[0].formula
-    file, line = formula.start.file, formula.start.line
-    known = [(p.keyword, p.text) for p in in_force if p.lines[0] <= formula.last_line and line <= p.lines[1]]
-    for premise in Premises(paper, said, steps, known).found:
-        yield Proposal(*premise.line, ONE, file, (line, line), source=premise.source)
-
-
-def _line(proposal: Proposal) -> str:
-    return f"% occam: {proposal.keyword} {proposal.text}" + f"  % {proposal.source}" * bool(proposal.source)
-
-
-def _of_section(paper: Paper, said: Said, formulas: list[Formula]) -> list[Proposal]:
-    found, last_display = [], 0
-    for formula in formulas:
-        line = formula.start.line
-        # "where ..." after a display speaks of that display.
-        start = last_display if last_display and re.match(r"(where|for|with)\b", formula.before) else line
-        place = (formula.start.file, (start, start))
-        found += [Proposal(*described, *place) for described in _descriptions(paper, formula)]
-        for definition in said.defined_by(formula):
-            symbol, value = definition.claim.args
-            uses = frozenset(term.name for term in subterms(value))
-            found.append(Proposal("let", definition.latex, symbol, *place, uses))
-        last_display = line if formula.environment else last_display
-    return [proposal for proposal in found if paper.declared_by((proposal.keyword, proposal.text))]
-
-
-def _descriptions(paper: Paper, formula: Formula) -> Iterator[tuple[str, str, Term]]:
-    """What the prose says of a symbol: a keyword, its text, and the symbol."""
-    if formula.environment or not (found := read_inline(paper, formula)):
-        return
-    inline, latex = found
-    symbols = symbols_of(inline)
-    is_hypothesis = _SUPPOSES.search(formula.before) and is_asserted(formula)
-    if inline.op == "var" and (_COUNTS.match(formula.after) or formula.before.endswith("integer")):
-        yield "integer", inline.name, inline
-    elif _LAW.fullmatch(latex):
-        yield "random", latex, inline
-    elif is_hypothesis and symbols and all(map(is_range, conjuncts(inline))):
-        yield "assume", latex, symbols[0]
-
-
-def _in_force(proposals: list[Proposal], readings: list[Reading], lines: tuple[int, int]) -> list[Proposal]:
-    """Each for the whole section, or, where the text says several things of one symbol, until the next of them."""
-    used = {
-        term.name for reading in readings if reading.claim is not None for term in subterms(reading.claim)
-    }
-    used = used.union(*(proposal.uses for proposal in proposals))
-    about: dict[tuple[Term, bool], list[Proposal]] = defaultdict(list)
-    for proposal in proposals:
-        earlier = about[proposal.symbol, proposal.keyword == "integer"]
-        if proposal.symbol.name in used and (not earlier or earlier[-1].text != proposal.text):
-            earlier.append(proposal)
-    kept, step_lines = [], sorted(reading.at.line for reading in readings)
-    for same in about.values():
-        starts = [lines[0], *(proposal.lines[0] for proposal in same[1:]), lines[1] + 1]
-        for i, proposal in enumerate(same):
-            span = (starts[i], starts[i + 1] - 1)
-            if len(same) == 1 or bisect_left(step_lines, span[0]) < bisect_right(step_lines, span[1]):
-                kept.append(replace(proposal, lines=span))
-    return kept
-
-
-def _without_circles(proposals: list[Proposal]) -> list[Proposal]:
-    uses: dict[str, set[str]] = defaultdict(set)
-    kept = []
-    for proposal in proposals:
-        reached, waiting = set(), set(proposal.uses)
-        while waiting:
-            reached |= waiting
-            waiting = {name for other in waiting for name in uses.get(other, ())} - reached
-        if proposal.symbol.name not in reached:
-            uses[proposal.symbol.name] |= proposal.uses
-            kept.append(proposal)
-    return kept
-
-
-def _counts_and_constants(
-    readings: list[Reading], found: list[Proposal], file: str, lines: tuple[int, int]
-) -> list[Proposal]:
-    claims = [reading.claim for reading in readings if reading.claim is not None]
-    ranges = [domain.args for _, domain in bound_over(*claims) if domain.op == "range"]
-    bound = {variable for variable, _ in bound_over(*claims)}
-    sizes = [last for first, last in ranges if first is ONE]
-    whole = [end for ends in ranges for end in ends]
-    whole += [arg for term in subterms(*claims) if term.op in ("binomial", "factorial") for arg in term.args]
-    described = {proposal.symbol for proposal in found if proposal.keyword != "integer"}
-    counts = [s for s in dict.fromkeys(whole) if s.op == "var" and s not in bound and s not in described]
-    more = [
-        Proposal("integer", s.name, s, file, lines) for s in counts if all(p.symbol is not s for p in found)
+def _lines_for(paper: Paper, situations: list[Situation], free: bool) -> list[Line]:
+    """Those that hold at each of the steps that has one of their symbols."""
+    understood = [dict.fromkeys(_understood(paper, situation)) for situation in situations]
+    pairs = list(zip(situations, understood, strict=True))
+    lines = [
+        line
+        for line in dict.fromkeys(line for found in understood for line in found)
+        if all(line in found or not line.keys <= situation.symbols.keys() for situation, found in pairs)
     ]
-    more += [Proposal("assume", rf"{s.name} \ge 1", s, file, lines) for s in counts if s in sizes]
-    outside = {place.symbol for claim in claims for place in places(claim) if not place.draws}
-    loose = dict.fromkeys(s for claim in claims for s in escaping([claim]) if s in outside and s not in bound)
-    constants = [s for s in loose if s.op == "var" and (_CONSTANTS.fullmatch(s.name) or s in whole)]
-    if constants:
-        more.append(Proposal("fixed", ", ".join(s.name for s in constants), constants[0], file, lines))
-    return more
+    defined = {definition.name.latex for situation in situations for definition in situation.definitions}
+    for situation in situations if free else ():
+        with suppress(Unread):
+            for latex, kind in obligation_of(situation).undeclared.items():
+                keys = keys_in(parsed(latex, situation.habits, situation.claim.at).nodes)
+                lines += [Line(kind, latex, keys)] * (latex not in defined)
+    lines = sorted(dict.fromkeys(lines), key=lambda line: line.keyword not in ("real", "atom"))
+    return lines if _are_readable(paper, lines) else [replace(line, keyword="") for line in lines]
 
 
-def _never_all_free(proposals: list[Proposal], readings: list[Reading]) -> list[Proposal]:
-    """`integer n` makes n free. Where a witness could then refute a step, only assume that n is an integer."""
-    settled = {p.symbol.name for p in proposals if p.keyword in ("integer", "let", "random")}
-    symbols = ({s.name for s in symbols_of(r.claim)} for r in readings if r.claim is not None)
-    if not any(names and names <= settled for names in symbols):
-        return proposals
-    return [
-        replace(p, keyword="assume", text=rf"{p.text} \in \mathbb{{Z}}") if p.keyword == "integer" else p
-        for p in proposals
-        if p.keyword != "random"
-    ]
-
-
-def _the_rest(
-    readings: list[Reading], found: list[Proposal], file: str, lines: tuple[int, int], paper: Paper
-) -> list[Proposal]:
-    settled = {proposal.symbol for proposal in found if proposal.keyword in ("integer", "let", "random")}
-    rest: dict[Term, Proposal] = {}
-    for reading in readings:
-        for symbol in symbols_of(reading.claim) if reading.claim is not None else ():
-            keyword, text = "real" if symbol.op == "var" else "atom", paper.atoms.latex(symbol)
-            is_new = (
-                symbol not in settled and symbol not in reading.declarations.free and symbol.op != "measure"
+def _understood(paper: Paper, situation: Situation) -> Iterator[Line]:
+    for definition in reversed(situation.definitions):
+        said, name = definition.evidence, definition.name
+        if said.basis == "stated":
+            # A `let` takes every argument for a parameter, and lets a witness refute a step about its symbol alone.
+            is_general = all(argument.latex in definition.parameters for argument in name.arguments)
+            is_safe = is_general and bool(definition.keys)
+            yield Line(
+                "let" * is_safe,
+                f"{name.latex} = {definition.value.latex}",
+                frozenset([name.key]),
+                _place(paper, said.file, said.line),
             )
-            if is_new and paper.declared_by((keyword, text)):
-                rest.setdefault(symbol, Proposal(keyword, text, symbol, file, lines))
-    return list(rest.values())
+    for fact in situation.hypotheses:
+        said = fact.evidence
+        if said.basis == "stated":
+            text = said.fact + " are independent" * (fact.property == "independent")
+            yield Line("assume" * _is_declarable(fact), text, fact.keys, _place(paper, said.file, said.line))
+
+
+def _is_declarable(fact: Fact) -> bool:
+    """`assume` holds for every index and at every outcome, so it says no more than the text only of such a fact."""
+    has_index = any(is_usually(Custom.INDEX, key) and key != "n" for key in fact.keys) and any(
+        "_" in key for key in fact.keys
+    )
+    is_plain = not (fact.guards or fact.variables or fact.property or fact.evidence.steps or has_index)
+    return (
+        is_plain and fact.at_every_outcome and fact.formula is not None and r"\sim" not in fact.formula.signs
+    )
+
+
+def _place(paper: Paper, file: str, line: int) -> str:
+    return f"{os.path.relpath(file, paper.path.parent)}:{line}"
+
+
+def _are_readable(paper: Paper, lines: list[Line]) -> bool:
+    at = Token("", str(paper.path), 0, 0)
+    directives = (
+        Directive(line.keyword, line.text, at, 0, list(tokenize(line.text, at.file)))
+        for line in lines
+        if line.keyword
+    )
+    try:
+        paper.declarer.of(tuple(directives))
+    except InputError:
+        return False
+    return True

@@ -12,7 +12,7 @@ from flint import arb
 
 from occam_sym.balls.evaluate import enclose
 from occam_sym.checking.decide import decide
-from occam_sym.checking.paper.places import symbols_of
+from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.screen import Screen
 from occam_sym.checking.result import Result
 from occam_sym.search.conditions import plainest, requirements

@@ -1,96 +1,106 @@
 """A paper's readings to checked steps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from occam_sym.checking.api import DEFAULT_TIMEOUT
-from occam_sym.checking.paper.expanding import expansions_of
-from occam_sym.checking.paper.extrema import Bodies
-from occam_sym.checking.paper.questions import Case
-from occam_sym.checking.paper.verdicts import Finding, judge
+from occam_sym.checking.paper.verdicts import FULL_TIMEOUT, QUICK_TIMEOUT, Finding, Request, judge
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Step
 from occam_sym.checking.workers import Job, Workers
 from occam_sym.errors import InputError
-from occam_sym.latex.reader import Paper, Reading
-from occam_sym.syntax import show
-from occam_sym.terms.binding import bound_over
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.paper import Paper
 
-UNDECLARED_TIMEOUT = 1.0  # most such steps rest on the prose, and no time would settle them
 _SEARCHES_A_STEP = 6
+_GIVEN_ROLES = ("definition", "hypothesis", "cited")
 
 
-def steps_of(paper: Paper) -> list[Reading]:
-    return [reading for reading in paper.readings if reading.is_step]
-
-
-def check_paper(paper: Paper, timeout: float | None, workers: Workers) -> Iterator[Step]:
-    """A step for each relation sign, in the paper's order."""
-    readings = steps_of(paper)
-    if any(reading.claim is not None and bound_over(reading.claim) for reading in readings):
+def check_paper(
+    paper: Paper, timeout: float | None, workers: Workers, readings: Sequence[Reading] | None = None
+) -> Iterator[Step]:
+    """A step for each of `readings`, which are all the paper's steps by default, in the paper's order."""
+    readings = paper.steps if readings is None else readings
+    if any(not reading.tree.fault for reading in readings):
         import_module("sympy")  # the prover asks it about sums, and loading it would use up one step's time
-    settled = [_without_search(reading) for reading in readings]
-    bodies = Bodies(paper.atoms)
-    jobs = (
-        _job(paper, bodies, r, timeout) for r, result in zip(readings, settled, strict=True) if result is None
+    outcomes = workers.run(_job(paper, reading, timeout) for reading in readings if not reading.tree.fault)
+    checked: dict[int, Step] = {}
+    for reading in readings:
+        fault = reading.tree.fault
+        step = _step(paper, reading, Result("unread", reason=str(fault)) if fault else next(outcomes))
+        checked[reading.number] = _with_premises(step, paper, checked)
+        yield checked[reading.number]
+
+
+def _job(paper: Paper, reading: Reading, timeout: float | None) -> Job[Finding]:
+    situation = paper.situation(reading)
+    # The user's own `let` can be checked against the paper's definition.
+    is_checkable = reading.role == "definition" and any(
+        definition.name.latex == side.latex
+        for definition in reading.declared.definitions
+        for side in reading.tree.args
     )
-    outcomes = workers.run(jobs)
-    for reading, result in zip(readings, settled, strict=True):
-        yield _step(paper, reading, result or next(outcomes))
-
-
-def _without_search(reading: Reading) -> Result | None:
-    if "cite" in reading.marks:
-        return Result("assumed")
-    if reading.claim is None:
-        return Result("unread", reason=str(reading.fault))
-    defined = reading.declarations.definitions
-    if reading.is_definition and not any(side in defined for side in reading.claim.args):
-        return Result("assumed", reason="a definition")
-    return None
-
-
-def _job(paper: Paper, bodies: Bodies, reading: Reading, timeout: float | None) -> Job[Finding]:
-    declared = reading.declarations
-    terms = [term for term in (reading.claim, *reading.hints, *declared.terms()) if term is not None]
-    bodies.note(terms[:1])
-    expansions = tuple(expansions_of(paper, reading, terms[0]))
-    case = Case(
-        terms[0],
-        declared,
-        bodies.atoms_of([*terms, *expansions]),
-        tuple(reading.hints),
-        reading.doubt,
-        "expect" not in reading.marks,
-        expansions,
-    )
-    try:
-        seconds = timeout or (UNDECLARED_TIMEOUT if case.missing else DEFAULT_TIMEOUT)
-    except InputError:  # the job will raise it again, as its outcome
-        seconds = UNDECLARED_TIMEOUT
-    return Job(judge, (case, seconds), _SEARCHES_A_STEP * seconds)
+    is_given = reading.role in _GIVEN_ROLES and not is_checkable
+    request = Request(situation, timeout, is_given, "expect" in reading.marks)
+    may_be_declared = bool(reading.declared.free) or not situation.symbols
+    seconds = timeout or (FULL_TIMEOUT if may_be_declared else QUICK_TIMEOUT)
+    return Job(judge, (request,), _SEARCHES_A_STEP * seconds)
 
 
 def _step(paper: Paper, reading: Reading, outcome: Finding | Result | InputError) -> Step:
-    term, atoms = paper.plain(reading) or (None, {})
     step = Step(
         reading.at.file,
         reading.at.line,
         Result("unread"),
-        reading="" if term is None else show(term),
         source=paper.excerpt(reading),
         reason=reading.marks.get("cite", ""),
         expected="refuted" if "expect" in reading.marks else None,
         latex=reading.latex,
-        atoms=atoms,
+        role=reading.role,
+        inline=reading.is_inline,
+        column=reading.at.column,
     )
     if isinstance(outcome, InputError):
-        declared = dict.fromkeys(
+        places = dict.fromkeys(
             d.at.place for d in reading.formula.declarations if d.keyword in ("assume", "let")
         )
-        reason = f"{outcome.message}: see {', '.join(declared)}"
+        reason = f"{outcome.message}: see {', '.join(places)}"
         return replace(step, result=Result("unread", reason=reason), bad_input=True)
-    if isinstance(outcome, Finding):
-        return replace(step, result=outcome.result, repair=outcome.repair)
-    return replace(step, result=outcome)
+    finding = outcome if isinstance(outcome, Finding) else Finding(outcome)
+    result = finding.result
+    if "cite" in reading.marks and result.verdict == "unread":
+        result = Result("assumed")
+    return replace(
+        step,
+        result=result,
+        reading=result.reading,
+        atoms=finding.atoms,
+        context=finding.context,
+        tested=finding.tested,
+        repair=finding.repair,
+    )
+
+
+def _with_premises(step: Step, paper: Paper, checked: Mapping[int, Step]) -> Step:
+    """A proof shows the unproved steps that it rests on. If one of them seems false, it is only conditional."""
+    if step.verdict not in ("proved", "conditional"):
+        return step
+    numbers = sorted({number for said in step.context for number in said.steps})
+    assumed: list[str] = []
+    failing: list[str] = []
+    for number in numbers:
+        earlier, place = checked.get(number), paper.steps[number].at.place
+        if paper.steps[number].role == "definition":
+            continue
+        assumed += earlier.assumed if earlier and earlier.verdict == "proved" else [place]
+        if earlier and (earlier.verdict == "refuted" or earlier.repair):
+            failing.append(f"the step at {place} holds")
+        elif earlier and earlier.verdict == "conditional":
+            failing += [need for need in earlier.result.conditions if need.startswith("the step at")]
+    result = step.result
+    if failing:
+        result = replace(
+            result, verdict="conditional", conditions=(*result.conditions, *dict.fromkeys(failing))
+        )
+    uses = tuple(dict.fromkeys(paper.steps[number].at.place for number in numbers))
+    return replace(step, result=result, uses=uses, assumed=tuple(dict.fromkeys(assumed)))

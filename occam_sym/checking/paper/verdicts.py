@@ -1,181 +1,268 @@
-"""The verdict on one step of a paper. A witness refutes it only if nothing in the prose can answer the witness."""
+"""The verdict on one step of a paper. A witness refutes it only if nothing in the text can answer the witness."""
 
-import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from occam_sym.balls.evaluate import decide_closed
-from occam_sym.checking.decide import decide
-from occam_sym.checking.paper.conditions import (
-    in_plain_ranges,
-    positive,
-    with_plain_signs,
-    with_side_conditions,
-)
-from occam_sym.checking.paper.places import outermost_binders, symbols_of
-from occam_sym.checking.paper.posing import Question
-from occam_sym.checking.paper.questions import Case, questions, with_ranges_only
+from occam_sym.checking.decide import check_consistency, decide, decide_step
+from occam_sym.checking.paper import conditions
+from occam_sym.checking.paper.proving import Attempt, attempts, with_fewest_results, with_more_fixed
 from occam_sym.checking.paper.repairs import nearest_proved
-from occam_sym.checking.paper.symbols import is_named, not_free
-from occam_sym.checking.paper.unfolding import unfolded
 from occam_sym.checking.result import Result
 from occam_sym.errors import InputError
-from occam_sym.latex.reader.atoms import Atoms
-from occam_sym.syntax import show
-from occam_sym.terms.binding import bound_over, canonical
+from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
+from occam_sym.reader.meaning.evidence import Evidence
+from occam_sym.reader.meaning.forms import equated
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import RELATIONS
-from occam_sym.terms.term import Term, apply, subterms
+from occam_sym.terms.term import INFINITY, Term, all_of, apply, subterms, var
 
-_HOLDS = ("proved", "conditional")
-_PLAIN_RANGE = re.compile(r"[\w']+ \S+ [0-9/]+")
+QUICK_TIMEOUT, FULL_TIMEOUT = 1.0, 10.0  # for a step with undeclared symbols, and for one with none
+_MOST_SEARCHES = 3
+
+
+@dataclass(frozen=True)
+class Request:
+    situation: Situation
+    timeout: float | None = None
+    is_given: bool = False  # a definition, a hypothesis or a cited result, which is only read
+    is_meant_to_fail: bool = False
 
 
 @dataclass(frozen=True)
 class Finding:
     result: Result
+    atoms: Mapping[str, str] = field(default_factory=dict)
+    context: tuple[Evidence, ...] = ()
+    tested: int = 0
     repair: str = ""
 
 
-def judge(case: Case, timeout: float) -> Finding:
-    conditionals: list[tuple[Question, Result]] = []
-    failures: list[tuple[Question, Result]] = []
-    open_ones: list[Question] = []
-    for question in questions(case, timeout):
-        if conditionals and (question.fixed or conditionals[0][0].needs):
-            break
-        result = _with_needs(question, decide(question.posed().problem, timeout))
-        if result.verdict == "proved":
-            return Finding(result)
-        if result.verdict == "conditional":
-            conditionals.append((question, result))
-        elif result.verdict == "refuted":
-            failures.append((question, result))
-        else:
-            open_ones.append(question)
-    if conditionals:
-        return Finding(_tidied(case, *min(conditionals, key=lambda pair: len(pair[1].conditions)), timeout))
-    exact = next((pair for pair in reversed(failures) if _is_exact(pair[0])), None)
-    # If it may hold with some symbols fixed, the author may mean just that.
-    if exact and not case.missing and (result.verdict == "refuted" or not question.fixed):
-        return _refuted(case, *exact, timeout)
-    is_counted = question.opened and any(domain.op == "range" for _, domain in bound_over(question.claim))
-    for undecided in {id(q): q for q in (*open_ones[:1], *open_ones[-1:], *[question] * is_counted)}.values():
-        if found := with_plain_signs(undecided, timeout):
-            return Finding(_with_needs(undecided, found))
-    for failed, _ in [*failures[:1], *failures[1:][-1:]]:
-        if found := with_side_conditions(failed, case.hints, timeout):
-            return Finding(_tidied(case, failed, _with_needs(failed, found), timeout))
-    if result.verdict == "unknown" and (plain := with_ranges_only(case)):
-        again = judge(plain, timeout)  # what is assumed beside them may only have slowed the search
-        return again if again.result.verdict in _HOLDS else Finding(result)
-    if result.verdict == "refuted":
-        return _doubtful(case, *failures[-1], timeout)
-    return Finding(result)
+def judge(request: Request) -> Finding:
+    try:
+        if request.is_given:
+            obligation = obligation_of(request.situation)
+            return _finding(obligation, Result("assumed", Problem(obligation.problem.claim)))
+        return _Judge(request).verdict()
+    except Unread as fault:
+        return Finding(Result("unread", reason=str(fault)))
 
 
-def _tidied(case: Case, question: Question, result: Result, timeout: float) -> Result:
-    if not case.missing or all(_PLAIN_RANGE.fullmatch(condition) for condition in result.conditions):
-        return result
-    plain = in_plain_ranges(question, timeout)
-    return _with_needs(question, plain) if plain else result
+class _Judge:
+    def __init__(self, request: Request) -> None:
+        self.request, self.situation = request, request.situation
+        self.plain = list(attempts(self.situation, self.situation.cited))
+        self.whole = self.plain[-1]
+        self.is_declared = not self.whole.obligation.undeclared
+        self.timeout = request.timeout or (FULL_TIMEOUT if self.is_declared else QUICK_TIMEOUT)
+        self.searched: list[tuple[Attempt, Result]] = []
 
+    def verdict(self) -> Finding:
+        if self.is_declared and self.whole.obligation.is_exact and (finding := self._decided()):
+            return finding
+        self._check_declarations()
+        for attempt in self._worth_a_search():
+            result = self._honest(attempt, decide_step(attempt.obligation.problem, self.timeout))
+            if result.verdict == "proved":
+                return _finding(attempt.obligation, result, attempt.trial.tested)
+            self.searched.append((attempt, result))
+            if len(self.searched) == _MOST_SEARCHES:
+                break
+        return self._conditional() or self._open()
 
-def _with_needs(question: Question, result: Result) -> Result:
-    if result.verdict not in _HOLDS:
-        return result
-    result = replace(result, rests_on=(*result.rests_on, *question.rests_on))
-    fixed = [f"{question.atoms.latex(symbol)} is fixed" for symbol in question.fixed]
-    needs = tuple(dict.fromkeys([*fixed, *question.needs, *result.conditions]))
-    return replace(result, verdict="conditional", conditions=needs) if needs else result
-
-
-def _is_exact(question: Question) -> bool:
-    """Whether every model of the question is one of the step: nothing in it is hidden that is not declared."""
-    if question.needs or not question.posed().is_complete:
-        return False
-    if question.opened:
-        return question.keeps_declared
-    return all(
-        canonical(t) in question.declared.free
-        for t in outermost_binders(question.claim, *question.assumptions)
-    )
-
-
-def _refuted(case: Case, question: Question, result: Result, timeout: float) -> Finding:
-    if case.doubt:
-        return Finding(_unknown(result, case.doubt))
-    if hidden := ", ".join(not_free(question.assumptions, question.declared, question.atoms)):
-        return Finding(
-            _unknown(result, f"if what is assumed of it is all that counts, declare `atom {hidden}`")
+    def _check_declarations(self) -> None:
+        """Raises `InputError` if the user's own assumptions contradict each other. The text's may, at no cost."""
+        obligation, found = self.whole.obligation, self.whole.trial
+        problem, sources = obligation.problem, obligation.sources
+        declared = tuple(
+            a for a in problem.assumptions if all(said.basis == "declared" for said in sources[a])
         )
-    if _is_rounding(question.claim):
-        return Finding(_unknown(result, r"it holds to the printed digits, but not exactly: write \approx"))
-    if hints := tuple(unfolded(hint, case.declared.definitions, case.atoms) for hint in case.hints):
-        hinted = replace(question, facts=(*question.facts, *hints))
-        try:
-            again = decide(hinted.posed().problem, timeout)
-        except InputError:  # the remarks contradict each other, as those of two cases do
-            again = Result("unknown")
-        if again.verdict != "refuted":
-            found = with_side_conditions(question, hints, timeout)
-            return Finding(found or _unknown(result, "a remark beside the step rules this out: `assume` it"))
-        result = again
-    if not case.wants_repair:
-        return Finding(result)
-    repair = nearest_proved(question.posed().problem, timeout / 4)
-    if repair is None and (found := with_side_conditions(question, (), timeout / 4)):
-        repair = replace(found, problem=question.posed().problem)
-    return Finding(result, _worded(repair))
+        # One about every two indices may be meant for two that differ.
+        declared = tuple(a for a in declared if a.op != "ForAll" or a.args[2].op != "ForAll")
+        if declared and (found.waived or not (found.counted or found.failure)):
+            check_consistency(replace(problem, assumptions=declared), self.timeout)
 
+    def _worth_a_search(self) -> Iterator[Attempt]:
+        """Those that pass their trial. Earlier results come in only where the step fails without them."""
+        passing = [attempt for attempt in self.plain if not attempt.trial.failure]
+        yield from dict.fromkeys([*passing[:1], *passing[-1:]])
+        if len(self.situation.results) > len(self.situation.cited) and not any(
+            a.trial.tested for a in passing
+        ):
+            informed = [a for a in attempts(self.situation, self.situation.results) if self._has_more(a)]
+            self.whole = informed[-1] if informed else self.whole
+            passing = [attempt for attempt in informed if not attempt.trial.failure]
+            for attempt in dict.fromkeys([*passing[:1], *passing[-1:]]):
+                yield with_fewest_results(self.situation, attempt)
+        if (
+            not passing
+            and (fixed := with_more_fixed(self.situation, self.plain[-1]))
+            and not fixed.trial.failure
+        ):
+            yield fixed
 
-def _doubtful(case: Case, question: Question, result: Result, timeout: float) -> Finding:
-    claim = question.claim
-    advice = f"if the symbols are free, declare `{'`, `'.join(case.missing)}`" if case.missing else ""
-    if claim.op == "==" and _may_define(claim.args[0], claim.args[1], case.atoms):
-        advice += f"; if this defines {case.atoms.latex(claim.args[0])}, write := or declare it with `let`"
-    doubt = _unknown(
-        result, "the prose may rule these values out; " + (advice.lstrip("; ") or "assume what it says")
-    )
-    sides = [{symbol.name for symbol in symbols_of(side)} for side in claim.args]
-    # A step that uses a definition or a lemma brings in a symbol, or loses one. A slip does neither.
-    if claim.op not in (*RELATIONS, "Implies", "Equivalent") or sides[0] != sides[1] or not case.wants_repair:
-        return Finding(doubt)
-    repair = nearest_proved(question.posed().problem, timeout)
-    if repair is None and (signs := positive(question)):
-        posed = question.given(signs).posed()
-        repair = nearest_proved(posed.problem, timeout)
-        needed = tuple(show(formulas[-1]) for formulas in posed.conditions.values())
-        repair = repair and replace(repair, conditions=(*needed, *repair.conditions))
-    return Finding(doubt, _worded(repair))
+    def _has_more(self, attempt: Attempt) -> bool:
+        return all(attempt.obligation.problem != plain.obligation.problem for plain in self.plain)
 
+    def _honest(self, attempt: Attempt, result: Result) -> Result:
+        """A proof counts only if the conditions of the step's row can be met, and with what it needs in words."""
+        obligation = attempt.obligation
+        if result.verdict not in ("proved", "conditional"):
+            return result
+        problem = obligation.problem
+        excluded = replace(problem, claim=apply("Not", all_of(obligation.conditions)))
+        if obligation.conditions and decide_step(excluded, QUICK_TIMEOUT / 4).verdict == "proved":
+            return Result("unknown", problem, reason="the conditions beside it cannot be met")
+        is_closed = not conditions.symbols_of(problem.claim)
+        if result.conditions and (
+            is_closed or INFINITY in problem.claim.args
+        ):  # the condition is the very question
+            return Result(
+                "unknown", problem, reason=f"it is not known that {' and '.join(result.conditions)}"
+            )
+        needs = (*obligation.needs, *result.conditions)
+        return replace(result, verdict="conditional", conditions=needs) if needs else result
 
-def _may_define(symbol: Term, value: Term, atoms: Atoms) -> bool:
-    return is_named(symbol, atoms) and symbol not in subterms(value)
+    def _conditional(self) -> Finding | None:
+        found = [pair for pair in self.searched if pair[1].verdict == "conditional"]
+        best = min(found, key=lambda pair: len(pair[1].conditions), default=None)
+        if best and all(map(_is_plain, best[1].conditions)):
+            return _finding(best[0].obligation, best[1], best[0].trial.tested)
+        if self.searched:
+            attempt = (best or self.searched[0])[0]
+            result = conditions.under_signs(attempt.obligation, self.timeout)
+            is_plainer = result is not None and (
+                best is None or sum(map(len, result.conditions)) < sum(map(len, best[1].conditions))
+            )
+            best = (attempt, self._honest(attempt, result)) if result and is_plainer else best
+        else:
+            for attempt in dict.fromkeys([self.plain[0], self.whole]):
+                if result := conditions.mending(attempt.obligation, self.timeout):
+                    best = (attempt, self._honest(attempt, result))
+                    break
+        return _finding(best[0].obligation, best[1], best[0].trial.tested) if best else None
 
+    def _open(self) -> Finding:
+        if self.searched:
+            attempt, result = max(self.searched, key=lambda pair: bool(pair[0].trial.tested))
+            return _finding(
+                attempt.obligation, result, 0 if attempt.obligation.needs else attempt.trial.tested
+            )
+        obligation, failure = self.whole.obligation, self.whole.trial.failure
+        values, sides = (failure.values, failure.sides) if failure else (None, None)
+        reason = (
+            obligation.doubt or _rounding(obligation.problem.claim) or "the text may rule these values out"
+        )
+        if obligation.undeclared:
+            reason += f"; if the symbols are free, declare {_declarations(obligation.undeclared)}"
+        if found := equated(self.situation.claim, self.situation.habits):
+            reason += f"; if this defines {found[0].latex}, write := or declare it with `let`"
+        result = Result("unknown", obligation.problem, values, sides, reason=reason)
+        return replace(_finding(obligation, result), repair=self._likely_repair(obligation))
 
-def _unknown(candidate: Result, reason: str) -> Result:
-    return replace(candidate, verdict="unknown", reason=reason)
+    def _likely_repair(self, obligation: Obligation) -> str:
+        claim = obligation.problem.claim
+        sides = [{symbol.name for symbol in conditions.symbols_of(side)} for side in claim.args]
+        # A step that uses a definition or a lemma brings in a symbol, or loses one. A slip does neither.
+        if claim.op not in (*RELATIONS, "Implies", "Equivalent") or sides[0] != sides[1] or obligation.doubt:
+            return ""
+        if not obligation.is_exact or not obligation.undeclared:
+            return ""
+        return self._repair(obligation, self.timeout)
 
-
-def _worded(repair: Result | None) -> str:
-    if repair is None:
+    def _repair(self, obligation: Obligation, timeout: float) -> str:
+        with suppress(InputError):
+            if not self.request.is_meant_to_fail and (repair := nearest_proved(obligation.problem, timeout)):
+                return repair.reading + (
+                    f", if {' and '.join(repair.conditions)}" if repair.conditions else ""
+                )
         return ""
-    return repair.reading + (f", if {' and '.join(repair.conditions)}" if repair.conditions else "")
+
+    def _decided(self) -> Finding | None:
+        """With every symbol declared, a counterexample refutes the step."""
+        attempt, obligation = self.whole, self.whole.obligation
+        try:
+            result = decide(obligation.problem, self.timeout)
+        except InputError:
+            if any(fact.evidence.basis != "declared" for fact in obligation.facts):
+                return None
+            raise
+        if result.verdict in ("proved", "conditional"):
+            return _finding(obligation, self._honest(attempt, result))
+        if result.verdict != "refuted":
+            self.timeout /= _MOST_SEARCHES
+            return None
+        if fixed := with_more_fixed(self.situation, attempt):  # the author may mean just that
+            with suppress(InputError):
+                again = self._honest(fixed, decide(fixed.obligation.problem, self.timeout))
+                if again.verdict != "refuted":
+                    return _finding(fixed.obligation, again)
+        if doubt := obligation.doubt or _rounding(obligation.problem.claim):
+            return _finding(obligation, replace(result, verdict="unknown", reason=doubt))
+        if obligation.remarks and (answer := self._with_remarks(obligation)).verdict != "refuted":
+            found = conditions.mending(obligation, self.timeout)
+            reason = "a remark beside the step rules this out: `assume` it"
+            return _finding(obligation, found or replace(result, verdict="unknown", reason=reason))
+        result = answer if obligation.remarks else result
+        return replace(_finding(obligation, result), repair=self._repair(obligation, self.timeout / 4))
+
+    def _with_remarks(self, obligation: Obligation) -> Result:
+        problem = obligation.problem
+        try:
+            return decide(
+                replace(problem, assumptions=(*problem.assumptions, *obligation.remarks)), self.timeout
+            )
+        except InputError:  # the remarks contradict each other, as those of two cases do
+            return Result("unknown")
 
 
-def _is_rounding(claim: Term) -> bool:
-    """Whether an equality of numbers holds once its exact side is rounded as the decimal on the other is."""
+def _finding(obligation: Obligation, result: Result, tested: int = 0) -> Finding:
+    problem = result.problem or obligation.problem
+    has_proof = result.verdict in ("proved", "conditional")
+    used = [problem.assumptions[n] for n in result.used] if has_proof else list(problem.assumptions)
+    names = {term.name for term in subterms(problem.claim, *used)}
+    used += [apply("Integer", var(name)) for name in sorted(problem.integers & names)]
+    used += [law.variable for law in problem.laws if law.variable.name in names]
+    context = [
+        *obligation.reading,
+        *(said for formula in used for said in obligation.sources.get(formula, ())),
+    ]
+    atoms = {
+        name: latex
+        for name, latex in obligation.atoms.items()
+        if name in names and latex.lstrip("\\") != name
+    }
+    return Finding(result, atoms, tuple(dict.fromkeys(context)), tested)
+
+
+def _is_plain(condition: str) -> bool:
+    return (
+        len(condition.split()) == 3 and "(" not in condition and "*" not in condition and "/" not in condition
+    )
+
+
+def _declarations(undeclared: Mapping[str, str]) -> str:
+    kinds = {kind: [latex for latex, own in undeclared.items() if own == kind] for kind in ("real", "atom")}
+    return ", ".join(f"`{kind} {', '.join(symbols)}`" for kind, symbols in kinds.items() if symbols)
+
+
+def _rounding(claim: Term) -> str:
+    """The reason, if an equality of numbers holds once its exact side is rounded as the decimal on the other is."""
     for printed, exact in (claim.args, claim.args[::-1]) if claim.op == "==" and not claim.free else ():
         size = printed.args[0] if printed.op == "neg" else printed
-        if size.op == "num" and size.value.denominator > 1:
-            digits = next(
-                n
-                for n in range(size.value.denominator.bit_length() + 1)
-                if 10**n % size.value.denominator == 0
+        is_percent = size.op == "div" and size.args[1].value == 100
+        decimal = size.args[0] if is_percent else size
+        if decimal.op == "num" and (decimal.value.denominator > 1 or is_percent):
+            denominator = decimal.value.denominator
+            digits = (
+                next(n for n in range(denominator.bit_length() + 1) if 10**n % denominator == 0)
+                + 2 * is_percent
             )
             with suppress(ArithmeticError):
-                return digits > 1 and decide_closed(
-                    apply("abs", exact - printed) < Fraction(1, 2 * 10**digits)
-                )
-    return False
+                if decide_closed(apply("abs", exact - printed) < Fraction(1, 2 * 10**digits)):
+                    return r"it holds to the printed digits, but not exactly: write \approx"
+    return ""

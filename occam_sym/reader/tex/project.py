@@ -65,9 +65,7 @@ class Project:
         paths = [
             Path(os.path.normpath(folder / name)) for folder in folders for name in names if "\0" not in name
         ]
-        found = next(filter(self.has, paths), None) or next(
-            filter(None, map(self._in_any_case, paths)), None
-        )
+        found = next(filter(self.has, paths), None) or next(filter(None, map(self._in_any_case, paths)), None)
         if found and self._members is None and not any(map(found.resolve().is_relative_to, self._allowed)):
             advice = f"pass --allow {found.resolve().parent} to read it"
             raise InputError(f"{names[-1]} lies outside the paper's folder: {advice}", place)

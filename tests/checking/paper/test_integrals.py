@@ -35,4 +35,4 @@ def test_proved(latex):
 @pytest.mark.parametrize("latex", NEVER_PROVED)
 def test_never_proved(latex):
     [step] = check(latex, timeout=0.5)
-    assert step.verdict == "unknown"
+    assert step.verdict != "proved"

@@ -66,4 +66,4 @@ def test_proved(latex):
 @pytest.mark.parametrize("latex", NEVER_PROVED)
 def test_never_proved(latex):
     [step] = check(latex, timeout=0.5)
-    assert step.verdict in ("unknown", "conditional", "refuted")
+    assert step.verdict != "proved"

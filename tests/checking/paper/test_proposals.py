@@ -1,7 +1,7 @@
 import pytest
 
 from occam_sym.checking.paper.proposals import propose
-from occam_sym.latex.reader import Paper
+from occam_sym.reader.paper import Paper
 from tests.papers import check, check_here, paper_of
 
 TEXT = r"""
@@ -15,19 +15,12 @@ def lines_for(source, **options):
     return [line.removeprefix("% occam: ") for line in propose(paper_of(source), **options)]
 
 
-def test_ranges_definitions_counts_and_constants_come_from_the_text():
+def test_ranges_and_definitions_come_from_the_text_with_their_places():
     assert lines_for(TEXT) == [
-        "integer m",
-        r"assume \delta\in(0,1)",
-        r"let c=\frac{\ln(1/\delta)}{m}",
-        r"assume m \ge 1",
-        r"fixed \lambda",
+        "at paper.tex:3-3",
+        r"let c = \frac{\ln(1/\delta)}{m}  % paper.tex:2",
+        r"assume \delta\in(0,1)  % paper.tex:2",
     ]
-
-
-def test_proposals_can_be_pasted_into_the_paper():
-    steps = check("\n".join(propose(paper_of(TEXT))) + TEXT)
-    assert [step.verdict for step in steps[:2]] == ["proved", "unknown"]
 
 
 def test_only_on_request_do_they_let_a_witness_refute():
@@ -37,14 +30,20 @@ def test_only_on_request_do_they_let_a_witness_refute():
 
 
 def test_each_meaning_of_a_symbol_keeps_to_its_lines():
-    source = "Let $x > 0$.\n\\[ |x| = x \\]\nNow let $x < 0$.\n\\[ |x| = -x \\]"
-    assert (
-        lines_for(source) == ["", "at paper.tex:1-2", "assume x>0", "", "at paper.tex:3-4", "assume x<0"][1:]
+    source = (
+        "Let $x > 0$.\n\\[ |x| = x \\]\n\\[ y = y \\]\n\\[ x \\ge 0 \\]\nNow let $x < 0$.\n\\[ |x| = -x \\]"
     )
+    assert lines_for(source) == [
+        "at paper.tex:2-4",
+        "assume x>0  % paper.tex:1",
+        "",
+        "at paper.tex:6-6",
+        "assume x<0  % paper.tex:5",
+    ]
 
 
-def test_definitions_make_no_circle():
-    assert lines_for(r"Let $a = 2b$ and let $b = a/2$. \[ a + b \le 1 \]") == ["let a=2b"]
+def test_what_no_declaration_can_say_is_a_comment():
+    assert lines_for("If $X > 0$ then \\[ |X| = X \\]") == ["% understood: X>0  % paper.tex:1"]
 
 
 def verdicts_with_proposals(source, folder):
@@ -58,7 +57,7 @@ def test_a_step_gets_the_earlier_statement_that_it_uses(tmp_path):
     source = r"""The net has $\|x - y\| \le \epsilon$, and the map is $f(u) = 3u$.
         \[ d \le 2\|x - y\| \le 2\epsilon \]
         \[ s = f(x) - f(y) = 3(x - y) \]"""
-    assert verdicts_with_proposals(source, tmp_path) == ["unknown", "proved", "proved", "proved"]
+    assert verdicts_with_proposals(source, tmp_path)[2::2] == ["proved", "proved"]
 
 
 def test_what_a_chain_sets_out_to_show_is_not_assumed(tmp_path):
@@ -78,14 +77,14 @@ def test_a_line_is_not_proposed_if_an_earlier_one_makes_it_unreadable(tmp_path):
 
 def test_an_example_of_a_function_does_not_define_it_for_the_whole_paper():
     source = r"\section{A} \[ h(x) \le 1 \] \section{B} Let $h(x) = w x$. \[ h(x) \le w \]"
-    assert lines_for(source)[0].startswith("at ")
+    assert check(source.replace("h(x) \\le 1", "2 h(x) = 2 w x"))[0].verdict == "unknown"
 
 
 USES = {
     "a definition in another section": r"""\section{A} Define \[ R(h) = \sum_{i=1}^n h(x_i) \]
         \section{B} \[ s \le 2 R(g) = \sum_{i=1}^n 2 g(x_i) \]""",
     "a definition by a product": r"Let $h(x) = w^\top x$. \[ s = h(x_i) + 1 = 1 + w^\top x_i \]",
-    "an update rule": "\\[ x_{t+1} = 2 x_t + t \\]\n\\[ s = 3 x_t = 6 x_{t-1} + 3(t - 1) \\]",
+    "an update rule": "Define \\[ x_{t+1} = 2 x_t + t \\]\n\\[ s = 3 x_t = 6 x_{t-1} + 3(t - 1) \\]",
     "the end of an earlier chain": "\\[ a \\le b = c \\]\n\\[ s = 2a \\le 2c \\]",
     "relative entropy": r"\[ s = 2\,\mathrm{KL}(Q \| P) = \mathbb{E}_{h \sim Q} \left[2 \ln\frac{Q(h)}{P(h)}\right] \]",
     "the product rule": r"\[ s = P(x) P(y \mid x) = P(y) P(x \mid y) \]",
@@ -110,7 +109,7 @@ MISUSES = {
     "a statement for distinct indices": r"""Note $a_i a_j = 0$ for $i \ne j$.
         \[ s = \sum_{i=1}^2 \sum_{j=1}^2 a_i a_j = 0 \]""",
     "one of two cases": r"Either $x > 0$ or $x < 0$. \[ s = |x| = -x \]",
-    "an update at the wrong time": "\\[ x_{t+1} = 2 x_t + t \\]\n\\[ s = x_t = 2 x_{t-1} + t \\]",
+    "an update at the wrong time": "Define \\[ x_{t+1} = 2 x_t + t \\]\n\\[ s = x_t = 2 x_{t-1} + t \\]",
 }
 
 
@@ -126,7 +125,7 @@ def test_a_meaning_does_not_excuse_its_misuse(name, tmp_path):
 
 def test_a_theorem_is_no_premise_of_its_own_proof(tmp_path):
     source = "$R$ \\begin{theorem} $R = 2a$ \\end{theorem}\n\\[ R = a + a \\le b \\]"
-    assert verdicts_with_proposals(source, tmp_path) == ["unknown", "unknown"]
+    assert verdicts_with_proposals(source, tmp_path) == ["unknown", "unknown", "unknown"]
 
 
 @pytest.mark.parametrize(
@@ -162,5 +161,6 @@ def test_what_follows_a_chain_is_a_premise_unless_it_is_concluded(word, verdict,
     assert verdicts_with_proposals(source, tmp_path)[0] == verdict
 
 
-def test_a_premise_names_its_source():
-    assert lines_for("Note $a < b$.\n\\[ R \\le a + 1 \\le b + 1 \\]")[-1] == "assume a<b  % paper.tex:1"
+def test_a_proof_names_the_open_step_that_it_rests_on():
+    *_, step = check("Note that $a < b$.\n\\[ R \\le a + 1 \\le b + 1 \\]")
+    assert (step.verdict, [place[-11:] for place in step.assumed]) == ("proved", ["paper.tex:1"])

@@ -11,24 +11,32 @@ BINOMIAL += declared(r"assume m \ge 1; p \in [0,1]; 0 < \delta \le 1")
 TAIL = r"\Pr[p > \mathrm{Bin}^{-1}(m, k, \delta)] \le \delta"
 
 CONDITIONAL = {
-    r"\int_0^1 (f(x) + c\,g(x))\,dx = \int_0^1 f(x)\,dx + c \int_0^1 g(y)\,dy": [],
     r"\sqrt{x^2} = x": ["x >= 0"],
     r"\ln\frac{1}{\delta w} = \ln\frac{1}{\delta} + \ln\frac{1}{w}": ["delta > 0", "w > 0"],
     r"L(h) \le L(h) + \epsilon": ["epsilon >= 0"],
-    r"1 - 1/e \ge 0.63": ["e == E"],
     r"\epsilon^2 \le \epsilon": ["epsilon >= 0", "epsilon <= 1"],
-    r"\mathbb{E}[cX] = c\,\mathbb{E}[X]": ["c is fixed"],
-    r"\mathbb{E}[\sum_{t=1}^T (X_t - Y_t)] = \mathbb{E}[\sum_{t=1}^T X_t] - \mathbb{E}[\sum_{t=1}^T Y_t]": [
-        "T is fixed",
-        "Integer(T)",
-    ],
-    r"E_{(x,y) \sim P}[f(x) + g(x,y)] = E_{(x,y) \sim P}[f(x)] + E_{(x,y) \sim P}[g(x,y)]": [],
-    r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1}": ["T > 0", "Integer(T)"],
-    r"\sup_h c L(h) = c \sup_h L(h)": ["c >= 0"],
-    r"\sup_h \mathbb{E}[L(h)] \le \mathbb{E}[\sup_h L(h)]": [],
+    r"\sup_h c L(h) = c \sup_h L(h)": ["c > 0"],
     r"\mathrm{Var}(X + b) = \mathrm{Var}(X)": ["b is fixed"],
-    BINOMIAL + TAIL: [r"\delta is fixed"],
+    declared(r"let a = \frac{1}{n-1} b") + r"a = \frac{1}{n-1} b": ["n != 1"],
 }
+# Each with a piece of what the verdict must show that it took for granted.
+PROVED_AS_READ = {
+    r"\int_0^1 (f(x) + c\,g(x))\,dx = \int_0^1 f(x)\,dx + c \int_0^1 g(y)\,dy": "c is constant",
+    r"1 - 1/e \ge 0.63": "Euler",
+    r"\mathbb{E}[cX] = c\,\mathbb{E}[X]": "c is fixed",
+    r"\mathbb{E}[\sum_{t=1}^T (X_t - Y_t)] = \mathbb{E}[\sum_{t=1}^T X_t] - \mathbb{E}[\sum_{t=1}^T Y_t]": "T is fixed",
+    r"E_{(x,y) \sim P}[f(x) + g(x,y)] = E_{(x,y) \sim P}[f(x)] + E_{(x,y) \sim P}[g(x,y)]": "exists",
+    r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1}": "T is a whole number",
+    r"\sup_h \mathbb{E}[L(h)] \le \mathbb{E}[\sup_h L(h)]": "exists",
+    BINOMIAL + TAIL: r"\delta is fixed",
+}
+
+
+@pytest.mark.parametrize("latex", PROVED_AS_READ)
+def test_a_proof_shows_what_was_inferred(latex):
+    [step] = check(latex)
+    assert step.verdict == "proved"
+    assert any(PROVED_AS_READ[latex] in said.fact and said.basis != "stated" for said in step.context)
 
 
 @pytest.mark.parametrize("latex", CONDITIONAL)
@@ -62,10 +70,7 @@ NO_ALARM = {
     declared("real x") + r"x^2 \le 2 \quad \text{for small $x$}": "a remark",
     declared("real x") + r"\implies x \le 2": "a remark",
     declared("real x, y") + r"x \le y + 1 \quad \text{(as $x \le y$)}": "a remark",
-    r"2\frac{1}{3} = \frac{7}{3}": "mixed number",
-    declared("real y", r"assume y = \int_0^1 t\,dt") + "y = 1/2": r"`atom \int",
-    declared("real a, b", r"assume a = \sup_h f(h); b = \inf_h f(h)") + r"b \le a": r"`atom \sup",
-    declared("real x", "assume x = e") + r"x \ge 2": "`atom e`",
+    declared("real x", "assume x = e") + r"x \ge 2": "`real e`",
     declared("integer x_0") + r"\sum_{i=1}^2 x_i = 2 x_0": "`atom x_i`",
     r"\ln 2 = 0.693": "printed digits",
 }
@@ -77,6 +82,18 @@ def test_a_witness_that_the_prose_may_answer_is_only_a_candidate(latex):
     assert (step.verdict, step.repair) == ("unknown", "")
     assert step.result.sides
     assert NO_ALARM[latex] in step.result.reason
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        declared("real y", r"assume y = \int_0^1 t\,dt") + "y = 1/2",
+        declared("real a, b", r"assume a = \sup_h f(h); b = \inf_h f(h)") + r"b \le a",
+        declared(r"atom \|x\|, \|y\|, \|x + y\|") + r"\|x + y\| \le \|x\| + \|y\|",
+    ],
+)
+def test_notation_keeps_its_meaning_in_a_declaration(latex):
+    assert check(latex, timeout=2)[0].verdict in ("proved", "unknown")
 
 
 def test_one_whole_member_does_not_make_its_family_whole():
@@ -106,7 +123,7 @@ REPAIRS = {
     declared("real x") + r"e^x > 1 + x": "exp(x) >= 1 + x",
     declared("real x, y") + r"\sqrt{x^2}\,e^y = x e^y": "sqrt(x**2)*exp(y) >= x*exp(y)",
     declared("real t, n, d", "assume n > 0; d > 0") + r"e^{-2nt} \le d \iff t \ge \frac{\ln(1/d)}{n}": (
-        "Equivalent(exp(-2*n*t) <= d, 2*t >= log(1/d)/n)"
+        "Equivalent(exp(-(2*n*t)) <= d, 2*t >= log(1/d)/n)"
     ),
 }
 

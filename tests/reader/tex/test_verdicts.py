@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from occam_sym.latex.reader import Paper
+from occam_sym.reader.paper import Paper
 from tests.papers import check_here
 from tests.printing import folder_with
 

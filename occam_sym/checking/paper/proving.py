@@ -1,0 +1,81 @@
+"""Which facts and definitions a step is tried with. Trial is cheap, so it decides which are worth a proof search."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from occam_sym.reader.elaboration.elaborating import Choices
+from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
+from occam_sym.reader.meaning.facts import Definition, Fact
+from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.search.refuter.trial import Trial, trial
+
+_MOST_LEVELS = 4  # of definitions within definitions
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    facts: tuple[Fact, ...]
+    choices: Choices
+    obligation: Obligation
+
+    @cached_property
+    def trial(self) -> Trial:
+        return trial(self.obligation.problem)
+
+
+def attempt_of(situation: Situation, facts: Sequence[Fact], choices: Choices) -> Attempt:
+    keys = {key for tree in (situation.claim, *situation.conditions) for key in keys_in(tree.nodes)}
+    keys = keys.union(
+        *(d.keys for d in choices.unfolded), *(fact.keys for fact in facts if not fact.is_hypothesis)
+    )
+    keys = keys.union(*(fact.keys for fact in facts if fact.keys & keys))
+    near = [fact for fact in facts if fact.keys & keys or fact.evidence.basis == "declared"]
+    return Attempt(tuple(facts), choices, obligation_of(situation, near, choices))
+
+
+def attempts(situation: Situation, results: Sequence[Fact]) -> Iterator[Attempt]:
+    """From the one that looks into no definition to the one that looks into all. The first may raise `Unread`."""
+    facts = (*situation.hypotheses, *results)
+    first = last = attempt_of(situation, facts, Choices())
+    yield first
+    try:
+        if (chosen := _on_one_side(situation, first.obligation.folded)) and len(chosen) < len(
+            first.obligation.folded
+        ):
+            yield attempt_of(situation, facts, Choices(chosen))
+        for _ in range(_MOST_LEVELS):
+            if not (more := set(last.obligation.folded) - last.choices.unfolded):
+                return
+            yield (last := attempt_of(situation, facts, Choices(last.choices.unfolded | more)))
+    except Unread:  # a definition that cannot be read stays folded
+        return
+
+
+def _on_one_side(situation: Situation, definitions: Sequence[Definition]) -> frozenset[Definition]:
+    """A step that uses a definition brings its symbol in or takes it out."""
+    sides = [keys_in(side.nodes) for side in situation.claim.args] or [frozenset()]
+    return frozenset(d for d in definitions if d.name.key in sides[0] ^ sides[-1])
+
+
+def with_fewest_results(situation: Situation, attempt: Attempt) -> Attempt:
+    """Without the earlier results that trial shows the step not to need."""
+    if not attempt.trial.tested:
+        return attempt
+    for fact in reversed([fact for fact in attempt.obligation.facts if not fact.is_hypothesis]):
+        fewer = attempt_of(
+            situation, [other for other in attempt.facts if other is not fact], attempt.choices
+        )
+        attempt = fewer if fewer.trial.tested else attempt
+    return attempt
+
+
+def with_more_fixed(situation: Situation, attempt: Attempt) -> Attempt | None:
+    """With the symbols fixed that the step seems to take for fixed."""
+    loose = attempt.obligation.loose
+    try:
+        return attempt_of(situation, attempt.facts, replace(attempt.choices, fixed=loose)) if loose else None
+    except Unread:
+        return None

@@ -1,0 +1,274 @@
+"""Scans a paper's tokens for its structure, its formulas, and the `% occam:` comments in force at each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from occam_sym.reader.document.directives import MARKS, Directive, SideFile, directive_of
+from occam_sym.reader.document.outline import HEADINGS, Outline, kind_of
+from occam_sym.reader.document.tree import Block, BlockKind, Formula, Sentence
+from occam_sym.reader.layout.vocabulary import DISPLAYS, REFERENCES, WITH_AN_ARGUMENT
+from occam_sym.reader.tex.sources import FILE_END, FILE_START, Sources
+from occam_sym.reader.tex.stream import Stream
+from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, as_text, fault_of
+
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*?)\*?\}")
+_PUNCTUATION = frozenset(".?!,;:()")
+_NOTES = (r"\footnote", r"\footnotetext", r"\caption", r"\marginpar", r"\todo")
+_BREAKS = (PARAGRAPH, r"\vfill", r"\medskip", r"\bigskip")
+_NEW_TOPICS = (r"\item", r"\paragraph", r"\newpage", r"\clearpage", r"\eject", r"\begin{frame}")
+# The argument of these is not printed as text.
+_SILENT = (
+    r"\index",
+    r"\vspace",
+    r"\hspace",
+    r"\color",
+    r"\textcolor",
+    r"\includegraphics",
+    r"\url",
+    r"\href",
+)
+_LONGEST_TITLE = 80
+
+
+@dataclass
+class _Reach:
+    """A file, theorem or proof, with the declarations that end with it."""
+
+    name: str  # "file", or an environment
+    declarations: tuple[Directive, ...] = field(default_factory=tuple)
+    displays_before: int = 0
+
+
+class Document:
+    def __init__(self, paper: Path, allowed: Sequence[Path] = (), side: SideFile | None = None) -> None:
+        self.formulas: list[Formula] = []
+        self.directives: list[Directive] = []
+        self._sources, self._side = Sources(paper, allowed), side
+        self.lines = self._sources.lines
+        self._outline = Outline(Token("", str(paper), 0, 0))
+        self.root = self._outline.root
+        self._theorems: dict[
+            str, tuple[BlockKind, str]
+        ] = {}  # the paper's own environments, with their captions
+        self._reaches = [_Reach("file")]
+        self._awaiting_proof: tuple[Directive, ...] = ()
+        self._marks: list[Directive] = []
+        self._section = self._displays = self._documents = 0
+        self._stream = Stream(self._sources.tokens(paper))
+        self._scan()
+        self._outline.finish()
+        for directive in self.directives + (side.directives if side else []):
+            self._expand(directive)
+
+    def _scan(self) -> None:
+        while (token := self._stream.take()).text:
+            text = token.text
+            if token.is_word or text.isdecimal():
+                self._outline.word(text)
+            elif text == "$":
+                following = self._stream.take()
+                if following.text == "$":
+                    self._display(token, "$$", "$$")
+                else:
+                    self._stream.push([following])
+                    self._inline(token, "$")
+            elif text in _PUNCTUATION:
+                self._outline.punctuation(text)
+            elif text[0] == DIRECTIVE:
+                self._directive(token)
+            elif text[0] == "\\":
+                self._command(token)
+                if text == r"\end{document}" and not self._documents:
+                    return
+
+    def _command(self, token: Token) -> None:
+        text = token.text
+        if text == r"\[":
+            self._display(token, text, r"\]")
+        elif text == r"\(":
+            self._inline(token, r"\)")
+        elif text in HEADINGS:
+            self._section += text != HEADINGS[-1]
+            self._stream.accept("*")
+            self._stream.optional()
+            self._outline.heading(token, _title(self._stream.argument()))
+        elif text in _BREAKS or text in _NEW_TOPICS:
+            self._outline.paragraph(is_item=text in _NEW_TOPICS)
+        elif text in _NOTES:
+            self._stream.optional()
+            self._stream.push([*self._stream.argument(), token.spelled(rf"\end{{{text}}}")])
+            self._outline.open(Block("aside", text, token), interrupts=True)
+        elif text in (r"\newtheorem", r"\declaretheorem"):
+            self._new_theorem(text)
+        elif text == FILE_START:
+            self._reaches.append(_Reach("file", (), self._displays))
+        elif text == FILE_END:
+            reach = self._close("file")
+            if reach and reach.displays_before == self._displays:  # a file of macros and declarations
+                self._reaches[-1].declarations += reach.declarations
+        elif fault := fault_of(token):
+            self._add(Formula(token, "text", self._section, last_line=token.line, fault=fault))
+        elif match := _ENVIRONMENT.fullmatch(text):
+            self._environment(token, match[2], opens=match[1] == "begin")
+        else:
+            self._cross_reference(text)
+
+    def _cross_reference(self, text: str) -> None:
+        if text == r"\label":
+            self._outline.block.labels.append(self._stream.name())
+        elif text in REFERENCES:
+            self._outline.word("ref")
+            self._outline.sentence.references += _labels(self._stream.name())
+        elif text.startswith(r"\cite") or text in _SILENT:
+            self._stream.accept("*")
+            self._stream.optional()
+            self._stream.optional()
+            self._stream.argument()
+            self._outline.sentence.cites |= text not in _SILENT
+
+    def _new_theorem(self, command: str) -> None:
+        self._stream.accept("*")
+        self._stream.optional()
+        caption = name = self._stream.name()
+        if command == r"\newtheorem":
+            self._stream.optional()
+            caption = " ".join(token.text for token in self._stream.argument() if token.is_word)
+        self._theorems[name] = (kind_of(caption) or kind_of(name) or "theorem", caption)
+
+    def _environment(self, token: Token, name: str, *, opens: bool) -> None:
+        kind, caption = self._theorems.get(name, (kind_of(name), name))
+        if name == "document":
+            self._documents += 1 if opens else -1
+            if opens and not self._displays:  # what the preamble lacks, TeX's own distribution may have
+                self.formulas.clear()
+                self._outline.end_sentence()
+                self.root.parts.clear()
+        elif name in DISPLAYS and opens:
+            self._display(token, name, token.text.replace("begin", "end", 1))
+        elif not opens:
+            self._outline.close(name)
+            if kind and (reach := self._close(name)) and kind != "proof":
+                self._awaiting_proof = reach.declarations
+        elif kind:
+            self._open(Block(kind, name, token, caption=caption.capitalize()))
+
+    def _open(self, block: Block) -> None:
+        title = self._stream.optional() or []
+        if block.name == "restatable":
+            block.caption = self._stream.name().capitalize()
+            self._stream.argument()
+        elif block.kind == "proof" and self._stream.peek() == "{" and "of" in block.name.lower()[5:]:
+            title = self._stream.argument()
+        block.title = _title(title)
+        words = " ".join(as_text(token for token in title if token.text[0] not in "\\{}$").split())
+        if block.kind == "theorem" and words and not block.title.cites and len(words) < _LONGEST_TITLE:
+            block.caption += f" ({words})"
+        self._outline.open(block)
+        self._reaches.append(_Reach(block.name, self._awaiting_proof if block.kind == "proof" else ()))
+        self._awaiting_proof = ()
+
+    def _close(self, name: str) -> _Reach | None:
+        for depth in range(len(self._reaches) - 1, 0, -1):
+            reach = self._reaches[depth]
+            if reach.name == name:
+                del self._reaches[depth:]
+                return reach
+        return None
+
+    def _directive(self, token: Token, within: Formula | None = None) -> None:
+        directive = directive_of(token)
+        last = self.formulas[-1] if self.formulas else None
+        if directive.keyword not in MARKS:
+            self.directives.append(directive)
+            self._reaches[-1].declarations += (directive,)
+        elif within:
+            within.marks.append(directive)
+        elif last and last.environment and (last.start.file, last.last_line) == (token.file, token.line):
+            last.marks.append(directive)
+        else:
+            self._marks.append(directive)
+
+    def _add(self, formula: Formula) -> None:
+        beside = (
+            self._side.at(formula.start.file, formula.start.line, formula.last_line) if self._side else []
+        )
+        formula.marks += [d for d in beside if d.keyword in MARKS]
+        in_paper = [d for reach in self._reaches for d in reach.declarations]
+        formula.declarations = (*(d for d in beside if d.keyword not in MARKS), *in_paper)
+        for directive in formula.declarations if formula.environment else ():
+            self._expand(directive)
+        self.formulas.append(formula)
+        self._outline.formula(formula)
+
+    def _inline(self, start: Token, closer: str) -> None:
+        formula = Formula(start, "", self._section, last_line=start.line)
+        if self._collect(formula, closer):
+            self._add(formula)
+
+    def _display(self, start: Token, environment: str, closer: str) -> None:
+        formula = Formula(start, environment, self._section, last_line=start.line)
+        formula.marks, self._marks = self._marks, []
+        if environment in WITH_AN_ARGUMENT or environment == "dmath":
+            self._stream.optional()
+        if environment in WITH_AN_ARGUMENT:
+            self._stream.argument()
+        if not self._collect(formula, closer):
+            formula.fault = Unread("a display that is not closed", f"end it with {closer}", start)
+        formula.references = _title(formula.tokens).references
+        self._add(formula)
+        self._displays += 1
+
+    def _collect(self, formula: Formula, closer: str) -> bool:
+        """Take the tokens up to `closer`. Without one, give up at the first token that cannot be mathematics."""
+        depth = 0
+        ends_at_paragraph = not closer.startswith(r"\end")
+        for token in self._until_outside():
+            text = token.text
+            depth += (text == "{") - (text == "}")
+            if text == "$" and closer == "$$" and depth <= 0 and self._stream.accept("$"):
+                text = "$$"
+            if text == closer and (depth <= 0 or closer != "$"):
+                formula.last_line = token.line if token.file == formula.start.file else formula.last_line
+                return True
+            if text == PARAGRAPH and ends_at_paragraph:
+                break
+            if text[0] == DIRECTIVE:
+                self._directive(token, formula)
+            elif text in (FILE_START, FILE_END):
+                self._command(token)
+            elif text == r"\label":
+                formula.labels.append(self._stream.name())
+            else:
+                formula.tokens.append(token)
+        return False
+
+    def _until_outside(self) -> Iterator[Token]:
+        while (token := self._stream.take()).text:
+            match = _ENVIRONMENT.fullmatch(token.text) if token.text.startswith(r"\begin") else None
+            if (match and match[2] in DISPLAYS) or token.text in (r"\end{document}", r"\[", *HEADINGS):
+                self._stream.push([token])
+                return
+            yield token
+
+    def _expand(self, directive: Directive) -> None:
+        """With the macros of the first display that it bears on, so that it may stand above their definitions."""
+        if directive.tokens is None:
+            directive.tokens = self._sources.expanded(directive.text, directive.at)
+
+
+def _title(tokens: list[Token]) -> Sentence:
+    """The words, references and citations among `tokens`. Mathematics in a title states nothing."""
+    title, stream = Sentence(), Stream(tokens)
+    while (token := stream.take()).text:
+        if token.text in REFERENCES:
+            title.references += _labels(stream.name())
+        elif token.is_word:
+            title.parts.append(token.text.lower())
+        title.cites |= token.text.startswith(r"\cite")
+    return title
+
+
+def _labels(text: str) -> list[str]:
+    return [label.strip() for label in text.split(",")]

@@ -1,0 +1,327 @@
+"""Sums, products, extrema, integrals and derivatives, with the variables that they bind."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from occam_sym.reader.elaboration import sets, sorts
+from occam_sym.reader.elaboration.arrays import Array, Value
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.place import Binding, Draw, Place
+from occam_sym.reader.layout.binding import is_written
+from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.meaning.facts import Sort, evidence
+from occam_sym.reader.meaning.letters import Custom, is_usually, stem
+from occam_sym.reader.meaning.names import symbol_in
+from occam_sym.reader.meaning.spaces import space_of
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.binding import body_at
+from occam_sym.terms.term import CLASS, INFINITY, REALS, TRUE, Term, all_of, apply, subterms, unrestricted
+
+_RISING = ("<", r"\le")
+_OPEN_RANGE = "range of "
+
+
+class Unclear(Exception):
+    """It is unclear which variables an operator binds, so the whole is opaque."""
+
+
+@dataclass(frozen=True)
+class Range:
+    """Variables with their domains, outermost first, and the place inside them."""
+
+    variables: tuple[tuple[Term, Term], ...]
+    place: Place
+
+    def bind(self, op: str, body: Term) -> Term:
+        for variable, domain in reversed(self.variables):
+            body = Term(op, [variable, domain, body])
+        return body
+
+
+def range_of(
+    state: Elaborating, below: Tree, above: Tree | None, body: Tree, place: Place, *, is_summed: bool
+) -> Range:
+    r"""From `i = 1`, `x \in S`, `1 \le i < j \le n`, `j \ne i`, `i : p_i > 0` and lists of these."""
+    clauses = [clause for part in _parts(below) for clause in _clauses(part)]
+    variables: list[tuple[Term, Term]] = []
+    own: set[str] = set()
+    for clause in clauses:
+        subjects, domain, is_condition = _subjects(state, clause, above, own, body, place, is_summed)
+        if above is not None and any(other.signs == ("=",) for other in clauses[1:]):
+            raise Unclear  # the upper limit of `i = 1, j = 1` may be that of both
+        above = None
+        for subject in subjects:
+            where = domain or _open_range(
+                state, subject, place, is_summed or _is_counted(subject, body, clause)
+            )
+            variable, place = bound(state, subject, where, place)
+            variables.append((variable, where))
+            own.update(letter.latex for letter in letters_of(subject))
+        if is_condition:
+            if not variables:
+                raise Unclear
+            variable, where = variables[-1]
+            variables[-1] = (variable, restricted(variable, where, state.event(clause, place)))
+    return Range(tuple(variables), place)
+
+
+def _parts(below: Tree) -> Sequence[Tree]:
+    is_split = below.kind == "list" and below.text in (":", r"\mid", ";")
+    return below.args if is_split else (below,)
+
+
+def _clauses(part: Tree) -> Sequence[Tree]:
+    return part.items() if all(member.kind == "relation" for member in part.items()) else (part,)
+
+
+def _subjects(
+    state: Elaborating,
+    clause: Tree,
+    above: Tree | None,
+    own: set[str],
+    body: Tree,
+    place: Place,
+    is_summed: bool,
+) -> tuple[Sequence[Tree], Term | None, bool]:
+    """The variables that a clause binds, their domain if it gives one, and whether it restricts them further."""
+
+    def are_new(trees: Sequence[Tree]) -> bool:
+        found = [letters_of(tree) for tree in trees]
+        return all(found) and own.isdisjoint(letter.latex for letters in found for letter in letters)
+
+    if clause.kind != "relation":
+        if above or (not own and not are_new(clause.items())):
+            raise Unclear
+        return (clause.items(), None, False) if not own else ((), None, True)
+    first, second, *later = clause.args
+    if (
+        len(later) == 1
+        and all(sign in _RISING for sign in clause.signs)
+        and are_new(second.items())
+        and not above
+    ):
+        if not is_summed and not all(_is_counted(subject, body, clause) for subject in second.items()):
+            return second.items(), REALS, True
+        low, high = state.number(first, place), sets.side(state, later[0], place)
+        low = low + 1 if clause.signs[0] == "<" else low
+        high = high - 1 if clause.signs[1] == "<" and high is not INFINITY else high
+        return second.items(), sets.integers(low, high), False
+    if len(later) == 2 and all(sign in _RISING for sign in clause.signs) and are_new([second, later[0]]):
+        span = sets.integers(state.number(first, place), sets.side(state, later[1], place))
+        return (second, later[0]), span, True
+    sign, subjects = clause.signs[0], first.items()
+    if later or not are_new(subjects):
+        letters = [t for t in clause.subtrees() if t.is_plain_letter and is_written(t.nodes, body.nodes)]
+        normed = [t for t in letters if first.kind != "letter" and is_written(t.nodes, first.nodes)]
+        if above or (not own and len(normed) != 1):
+            raise Unclear
+        return (() if own else normed), None, True  # as the x of `\|x\| \le 1`
+    if sign == "=" and above:
+        return subjects, sets.integers(state.number(second, place), sets.side(state, above, place)), False
+    if above:
+        raise Unclear
+    if sign == "=" and (ends := sets.ends(state, second, place)):
+        return subjects, sets.integers(*ends), False
+    if own and (sign != r"\in" or any(subject.latex in place.bindings for subject in subjects)):
+        return (), None, True
+    if sign == r"\in" and not any(subject.latex in place.bindings for subject in subjects):
+        _note_sorts(state, subjects, second, place)
+        return subjects, sets.domain(state, second, place, is_summed=is_summed), False
+    is_counted = is_summed or all(_is_counted(subject, body, clause) for subject in subjects)
+    if sign in (r"\ge", ">") and is_counted and second.kind == "number":
+        start = state.number(second, place)
+        return subjects, apply("from", start + 1 if sign == ">" else start), False
+    is_pair = second.is_plain_letter and second.latex not in place.bindings and is_summed
+    if is_pair or sign == "=" or any(subject.latex in place.bindings for subject in subjects):
+        raise Unclear  # `i < j` may bind either, or both
+    return subjects, None, True
+
+
+def _note_sorts(state: Elaborating, subjects: Sequence[Tree], collection: Tree, place: Place) -> None:
+    space = space_of(collection)
+    for subject in subjects if space and space.name != "number" else ():
+        if space and (name := symbol_in(subject, place.habits)):
+            said = evidence(rf"{subject.latex} \in {collection.latex}", subject.at, "stated")
+            state.known.sorts.setdefault(name.template, Sort(space.name, said, space.dimensions))
+
+
+def _is_counted(subject: Tree, body: Tree, clause: Tree) -> bool:
+    r"""Whether the variable of `\max_{s \le t}` is a whole number: it is if it is an index."""
+    subscripts = (part.text for node in walk(body.nodes) for part in walk(node.sub or []))
+    is_index = is_usually(Custom.INDEX, subject.latex) and subject.latex in subscripts
+    return is_index and clause.kind == "relation"
+
+
+def _open_range(state: Elaborating, subject: Tree, place: Place, is_summed: bool) -> Term:
+    if subject.latex in state.declared.indices:
+        return CLASS
+    if not is_summed:
+        return REALS
+    letters = " ".join(stem(letter.text) for letter in letters_of(subject))
+    return state.unknown(
+        _OPEN_RANGE + letters, [], rf"\text{{range of }}{subject.latex}", f"range {letters}", "set"
+    )
+
+
+def share_ranges(state: Elaborating, formula: Term) -> None:
+    r"""`\sum_i a_i` and `\sum_j a_j` run over one set, because their variables index one family."""
+    slots: dict[tuple[str, int], Term] = {}
+    for binder in subterms(formula):
+        domain = (
+            unrestricted(binder.args[1]) if len(binder.args) == 3 and binder.args[1].sort == "d" else None
+        )
+        for item in subterms(binder.args[2]) if domain and domain.name.startswith(_OPEN_RANGE) else ():
+            if domain and item.op == "item" and binder.args[0] in item.args:
+                state.identify(domain, slots.setdefault((item.name, item.args.index(binder.args[0])), domain))
+
+
+def restricted(variable: Term, domain: Term, condition: Term) -> Term:
+    return domain if condition is TRUE else Term("where", [variable, domain, condition])
+
+
+def letters_of(subject: Tree) -> list[Tree]:
+    """The one letter that `subject` is, or those of its tuple; otherwise none."""
+    if subject.is_group("(", r"\langle") and subject.args:
+        parts = [letters_of(member) for member in subject.args[0].items()]
+        return [letter for part in parts for letter in part] if all(parts) else []
+    return [subject] if subject.kind == "letter" else []
+
+
+def bound(state: Elaborating, subject: Tree, domain: Term, place: Place) -> tuple[Term, Place]:
+    """A variable for `subject`. The members of a tuple are unknown functions of it."""
+    variable, letters = state.fresh(subject.latex), letters_of(subject)
+    is_counter = unrestricted(domain).op in ("range", "from")
+    if len(letters) == 1:
+        kind = "drawn" if domain.op == "measure" else "counter" if is_counter else "element"
+        bindings = {letters[0].latex: Binding(variable, kind)}  # type: ignore[arg-type]
+        # Under a sum over x_i, the y_i goes with it.
+        for index in letters[0].sub.items() if letters[0].sub else ():
+            if index.latex in ("i", "j") and index.latex not in place.bindings:
+                bindings[index.latex] = Binding(state.unknown("index", [variable], index.latex, index.latex))
+        return variable, place.binding(bindings)
+    state.inexact = True
+    parts = {
+        letter.latex: Binding(
+            state.unknown(f"part {position} of {len(letters)}", [variable], letter.latex, letter.latex),
+            "drawn" if domain.op == "measure" else "element",
+        )
+        for position, letter in enumerate(letters)
+    }
+    return variable, place.binding(parts)
+
+
+def linear(state: Elaborating, span: Range, body: Tree) -> Value:
+    value = state.value(body, replace(span.place, in_argument=False))
+    if isinstance(value, Array):
+        return value.with_body(span.bind("integral", value.body))
+    return span.bind("integral", value)
+
+
+def sum_or_product(state: Elaborating, tree: Tree, place: Place) -> Value:
+    if tree.sub is None:
+        raise Unclear
+    span = range_of(state, tree.sub, tree.sup, tree.args[0], place, is_summed=True)
+    if tree.text == "sum":
+        return linear(state, span, tree.args[0])
+    value = state.value(tree.args[0], replace(span.place, in_argument=False))
+    is_infinite = any(unrestricted(domain).op not in ("range", "set") for _, domain in span.variables)
+    if isinstance(value, Array) or is_infinite:
+        raise Unclear
+    return span.bind("Product", value)
+
+
+def objective(state: Elaborating, tree: Tree, place: Place) -> tuple[Range, Term]:
+    """The range and the body of an extremum."""
+    if tree.sub is None:
+        raise Unclear
+    body = tree.args[0]
+    span = range_of(state, tree.sub, tree.sup, body, place, is_summed=False)
+    inner = replace(span.place, in_argument=False)
+    for variable, _ in span.variables:
+        # A term that does not show the variable may hide it. Under `argmin` nothing outside can settle that.
+        written = state.written[variable]
+        letters = [node for node in walk(tree.sub.nodes) if node.is_letter and node.text in written]
+        if tree.text.startswith("arg") or not is_written(letters, body.nodes):
+            inner = inner.drawing(Draw(variable, "moving", written))
+    return span, state.number(body, inner)
+
+
+def extremum(state: Elaborating, tree: Tree, place: Place) -> Term:
+    span, body = objective(state, tree, place)
+    return span.bind("Sup" if tree.text == "sup" else "Inf", body)
+
+
+def optimality(state: Elaborating, tree: Tree, place: Place) -> tuple[Term, Term, Term]:
+    """The variable and the domain of an `argmin` or `argmax`, and the statement that the variable is optimal."""
+    span, body = objective(state, tree, place)
+    if len(span.variables) != 1:
+        raise Unclear
+    [(variable, domain)] = span.variables
+    rival = state.fresh(state.written[variable])
+    other = body_at(Term("Sup", [variable, domain, body]), rival)
+    return (
+        variable,
+        domain,
+        Term("ForAll", [rival, domain, body <= other if tree.text == "argmin" else body >= other]),
+    )
+
+
+def integral(state: Elaborating, tree: Tree, place: Place) -> Value:
+    body, measure = tree.args
+    subject = measure.args[1].args[0] if measure.kind == "beside" and measure.args[1].args else measure
+    if subject.kind != "letter" or (tree.sup is not None and tree.sub is None):
+        raise Unclear
+    name = symbol_in(subject, place.habits)
+    sort = sorts.sort_of(state, name, place) if name else None
+    is_real = (
+        subject is measure
+        and is_written(subject.nodes, body.nodes)
+        and (sort is None or sort.name == "number")
+    )
+    if is_real and tree.sub and tree.sup and tree.sub.kind != "relation":
+        domain = apply("interval", sets.side(state, tree.sub, place), sets.side(state, tree.sup, place))
+    elif is_real and tree.sub and tree.sub.latex == r"\mathbb{R}" and tree.sup is None:
+        domain = apply("interval", -INFINITY, INFINITY)
+    else:
+        law = measure.args[0] if measure.kind == "beside" else measure
+        parts = [
+            part for part in (tree.sub, tree.sup, law if law is not subject or not is_real else None) if part
+        ]
+        label = "space " + (subject.latex if is_real or law is subject else "") + " #" * len(parts)
+        arguments = [state.argument(part, place) for part in parts]
+        domain = state.unknown(
+            label, arguments, f"the space of d{measure.latex}", f"d{measure.latex}", "space"
+        )
+        state.inexact = True
+    variable = state.fresh(subject.latex)
+    inner = place.binding({subject.latex: Binding(variable)}).drawing(Draw(variable, "moving", subject.latex))
+    return linear(state, Range(((variable, domain),), inner), body)
+
+
+def derivative(state: Elaborating, body: Tree, subject: Tree, point: Term, place: Place) -> Term:
+    variable = state.fresh(subject.latex)
+    inner = place.binding({subject.latex: Binding(variable)}).drawing(Draw(variable, "moving", subject.latex))
+    value = state.value(body, replace(inner, in_argument=False))
+    if isinstance(value, Array) or subject.latex in state.known.opened:
+        raise Unclear
+    return apply("Derivative", Term("random", [variable, REALS, value]), point)
+
+
+def quantified(state: Elaborating, tree: Tree, place: Place, *, is_event: bool) -> Term:
+    r"""`\forall`, `\exists`, or a union or an intersection of events."""
+    head, body = tree.args if tree.kind == "quantifier" else (tree.sub, tree.args[0])
+    try:
+        if head is None:
+            raise Unclear
+        span = range_of(state, head, tree.sup, body, place, is_summed=tree.kind != "quantifier")
+    except Unclear:
+        raise Unread("a quantifier", r"write \forall x \in A : ...", tree.at) from None
+    is_universal = tree.text in (r"\forall", "intersection")
+    statement = (state.event if is_event else state.formula)(body, span.place)
+    for variable, domain in reversed(span.variables):
+        if domain.op == "where" and domain.args[1] is REALS:
+            test, domain = body_at(domain, variable), REALS
+            statement = apply("Implies", test, statement) if is_universal else all_of([test, statement])
+        statement = Term("ForAll" if is_universal else "Exists", [variable, domain, statement])
+    return statement

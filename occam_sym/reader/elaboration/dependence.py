@@ -1,0 +1,130 @@
+"""What a symbol depends on besides its written arguments: draws, and variables behind its definition."""
+
+from collections.abc import Sequence
+
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.place import Draw, Place
+from occam_sym.reader.meaning.facts import evidence
+from occam_sym.reader.meaning.letters import Custom, is_estimate, is_usually, stem
+from occam_sym.reader.meaning.names import Name
+from occam_sym.terms.term import Term
+
+_MEANS = ("sample", "named", "unnamed")
+
+
+def hidden_variables(state: Elaborating, name: Name, place: Place) -> list[str]:
+    r"""The bound variables that `name` may depend on without showing it, as they are written.
+
+    `w_{ij}` is an entry of a bound W, `f'` goes with a bound f, `c` depends on i if the text says `c = 2i`, and
+    the label of `x_{\mathrm{i}}` may be a bound index.
+    """
+    behind = _letters_behind(state, name.key, set())
+    own, labels = stem(name.letter.text.rpartition(" ")[2]), _label_letters(name)
+    found = []
+    for written, binding in place.bindings.items():
+        is_whole = not name.is_plain and binding.kind != "counter" and "_" not in written
+        is_entry = name.indices and stem(written).lower() == own and not name.brackets
+        is_derived = (
+            name.letter.text != written and name.letter.text.rpartition(" ")[2].rstrip("'") == written
+        )
+        is_part = is_whole and (is_entry or (stem(written) == own and (name.indices or is_derived)))
+        is_derivative = (
+            is_derived and name.is_plain and binding.kind == "element" and written in _moving(place)
+        )
+        if written in behind or written in labels or is_part or is_derivative:
+            found.append(written)
+    return sorted(found)
+
+
+def _moving(place: Place) -> set[str]:
+    return {draw.label for draw in place.draws if draw.kind == "moving"}
+
+
+def _label_letters(name: Name) -> set[str]:
+    scripts = [*(name.letter.sub or []), *(name.letter.sup or [])]
+    words = [word for node in scripts if node.kind in ("name", "text") for word in node.text.split()]
+    return {letter for word in words if len(word) < 3 for letter in word}
+
+
+def _letters_behind(state: Elaborating, key: str, seen: set[str]) -> set[str]:
+    seen.add(key)
+    found = set(state.symbol(key).depends_on)
+    for definition in state.situation.definitions:
+        if definition.name.key == key:
+            found |= definition.free_letters
+            for other in definition.keys - seen:
+                found |= _letters_behind(state, other, seen) - definition.parameters
+    return found
+
+
+def draws_of(state: Elaborating, name: Name, arguments: Sequence[Term], place: Place) -> list[Draw]:
+    """The draws around `name` that it may depend on."""
+    if state.surveys:
+        state.known.surroundings[name.template].add(_labels(place.draws))
+    found = [draw for draw in place.draws if _may_depend(state, name, arguments, draw)]
+    if found and state.in_claim:
+        state.worlds[tuple(found)] = None
+    return found
+
+
+def _labels(draws: Sequence[Draw]) -> frozenset[Draw]:
+    """The draws without their variables, which are new at each reading."""
+    return frozenset(Draw(Term("True"), draw.kind, draw.label) for draw in draws)
+
+
+def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw: Draw) -> bool:
+    letter, symbol = name.letter.text, state.symbol(name.key)
+    if name.latex in draw.held:
+        return False
+    if stem(letter) in draw.letters and not name.brackets:
+        return True
+    if draw.kind in _MEANS and (fixed := state.declared.fixed.get(name.template) or symbol.fixed):
+        state.sorts_used.setdefault(fixed.fact, fixed)
+        return False
+    if name.is_plain and letter in state.declared.indices:
+        return False
+    is_random = symbol.is_random or name.template in state.declared.random
+    if draw.kind in ("named", "moving") and any(draw.variable.name in a.free for a in arguments):
+        # Where the variable is written, it is not also hidden. An estimate at `h_S` still depends on S itself.
+        return is_estimate(letter) and draw.variable not in arguments
+    if is_random and draw.kind in _MEANS:
+        return True
+    if name.template in state.choices.fixed:
+        return False
+    is_outside = any(_is_outside(draw, around) for around in state.known.surroundings[name.template])
+    if _is_guessed_fixed(state, name, draw, is_outside):
+        fact = f"{name.latex} is {'constant' if draw.kind == 'moving' else 'fixed'}"
+        state.sorts_used.setdefault(
+            fact, evidence(fact, name.letter.at, "inferred" if is_outside else "customary")
+        )
+        state.guessed.append(name.template)
+        return False
+    if is_outside or (name.is_plain and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter)):
+        state.loose.setdefault(name.template, name.latex)
+    return True
+
+
+def _is_outside(draw: Draw, around: frozenset[Draw]) -> bool:
+    if draw.kind in ("named", "moving"):
+        return all(other.label != draw.label for other in around)
+    return all(other.kind == "moving" for other in around)
+
+
+def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
+    letter, symbol = name.letter.text, state.symbol(name.key)
+    is_defined = any(definition.name.key == name.key for definition in state.situation.definitions)
+    if name.template in state.known.varying or is_estimate(letter):
+        return False
+    if draw.kind == "named" and is_outside:
+        return True  # outside its mean the drawn variable has no value, so nothing there can depend on it
+    is_constant = not name.brackets and all(index.kind == "number" for index in name.indices)
+    if not is_constant or is_defined:
+        return False
+    if draw.kind == "moving":
+        return is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) or symbol.fixed is not None
+    is_count = letter.islower() and len(letter) == 1 and name.key in state.situation.habits.section.counts
+    is_parameter = is_count or is_usually(Custom.PARAMETER, letter)
+    if is_parameter and is_usually(Custom.INDEX | Custom.COUNT, letter):
+        return not symbol.is_particular or is_outside
+    has_range = symbol.has_range and not is_usually(Custom.RANDOM, letter)
+    return (is_outside and (is_parameter or has_range)) or (is_parameter and has_range)

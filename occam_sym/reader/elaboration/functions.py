@@ -1,0 +1,139 @@
+"""Functions and constants that have a fixed meaning."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from occam_sym.reader.elaboration import ellipses, products
+from occam_sym.reader.elaboration.arrays import Array, Value
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.place import Place
+from occam_sym.reader.layout.nodes import spell
+from occam_sym.reader.meaning.names import Name
+from occam_sym.reader.notation.functions import unclear_argument
+from occam_sym.reader.notation.habits import BUILT_IN_ARITIES, is_label
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.term import PI, E, Term, apply, as_term
+
+_BUILT_IN = {
+    r"\mathrm{kl}": "kl",
+    r"\mathrm{kl}^{-1}": "kl_inv",
+    r"\mathrm{Bin}": "Bin",
+    r"\mathrm{Bin}^{-1}": "Bin_inv",
+    r"\bar{\mathrm{Bin}}": "Bin_inv",
+}
+_IN_THE_KERNEL = {"ln": "log", **{name: name for name in ("exp", "cosh", "sinh", "tanh", "sin", "cos")}}
+
+
+def function(state: Elaborating, tree: Tree, place: Place) -> Value:
+    inside = tree.args[0]
+    if tree.text == "transpose":
+        return transposed(state, inside, place)
+    if tree.text == "trace":
+        return products.trace(state, tree, place)
+    if tree.text == "indicator":
+        return apply("Indicator", state.event(inside, replace(place, in_argument=False)))
+    if tree.text in ("min", "max"):
+        return least_or_greatest(state, tree.text, inside.items(), tree, place)
+    if tree.signs and len(list(products.factors(inside, place))) > 1:
+        raise unclear_argument(tree.text, inside.nodes[-1])
+    if tree.text == "det":
+        return state.opaque(tree, place)
+    argument = state.value(inside, replace(place, in_argument=False))
+    if isinstance(argument, Array):
+        return state.opaque(tree, place)
+    term = _applied(state, tree, argument, place)
+    return term ** state.number(tree.sup, place) if tree.sup else term
+
+
+def transposed(state: Elaborating, tree: Tree, place: Place) -> Value:
+    value = state.value(tree, replace(place, in_argument=False))
+    is_a_product = isinstance(value, Term) and any(part.text == "transpose" for part in tree.subtrees())
+    return value if is_a_product else state.array(tree, place).transposed()
+
+
+def least_or_greatest(
+    state: Elaborating, op: str, members: tuple[Tree, ...], tree: Tree, place: Place
+) -> Value:
+    if any(member.is_dots for member in members):
+        run = ellipses.series(state, members, place)
+        parts = [*run.before, run.bound_by("Sup" if op == "max" else "Inf"), *run.after]
+        return Term(op, parts) if len(parts) > 1 else parts[0]
+    values = [state.value(member, replace(place, in_argument=False)) for member in members]
+    numbers = [value for value in values if isinstance(value, Term)]
+    return Term(op, numbers) if len(numbers) == len(values) else state.opaque(tree, place)
+
+
+def _applied(state: Elaborating, tree: Tree, argument: Term, place: Place) -> Term:
+    if tree.text == "percent":
+        return argument / 100
+    if tree.text == "factorial":
+        return apply("factorial", argument)
+    if tree.sub is None and tree.text in _IN_THE_KERNEL:
+        return apply(_IN_THE_KERNEL[tree.text], argument)
+    if tree.sub is None and tree.text == "tan":
+        return apply("sin", argument) / apply("cos", argument)
+    if tree.text != "log" or (tree.sub and tree.sub.latex == "+"):
+        name = spell([replace(tree.node, sup=None)])
+        state.inexact = True
+        index = [state.argument(tree.sub, place)] if tree.sub else []
+        return state.unknown(name + "(#)", [argument, *index], tree.latex, name)
+    base = _base(state, tree, place)
+    if base is E or base is as_term(2):
+        return apply("log" if base is E else "log2", argument)
+    return apply("log", argument) / apply("log", base)
+
+
+def _base(state: Elaborating, log: Tree, place: Place) -> Term:
+    """As written or declared; or else as the display, then the section, then the paper undoes its logarithms."""
+    if log.sub:
+        return E if log.sub.latex == "e" else state.number(log.sub, place)
+    habits = place.habits
+    base = habits.notation.log_base
+    if not base:
+        # With exponentials and no \ln, one power of two in another section settles nothing.
+        natural = {"e"} if habits.paper.has_exp and not habits.paper.has_ln else set()
+        bases = habits.display.log_bases or habits.section.log_bases or habits.paper.log_bases | natural
+        if len(bases) > 1:
+            advice = "the paper seems to use both 2 and e: declare `log 2` or `log e`"
+            raise Unread("the base of a logarithm", advice, log.at)
+        [base] = bases or {"e"}
+    return E if base == "e" else as_term(Fraction(base))
+
+
+def built_in(state: Elaborating, name: Name, place: Place) -> Term | None:
+    """`kl`, `Bin` and their inverses, under their usual names or as declared."""
+    written = spell([name.letter])
+    meant = place.habits.notation.functions.get(written, _BUILT_IN.get(written, ""))
+    if not meant or len(name.points) != BUILT_IN_ARITIES[meant]:
+        return None
+    return Term(meant, [state.number(point, place) for point in name.points])
+
+
+def constant(state: Elaborating, tree: Tree, place: Place) -> Term | None:
+    """`e` and `\\pi` with their powers, unless they are declared, introduced or used as variables."""
+    node, habits = tree.node, place.habits
+    if node.text not in ("e", r"\pi") or node.sub or (node.sup and is_label(node.sup)):
+        return None
+    is_variable = node.text in habits.notation.numbers or node.text in place.bindings
+    if node.kind == "symbol" and is_variable:
+        return None
+    is_introduced = state.symbol(node.text).is_introduced
+    if node.text == r"\pi":
+        usage = (
+            habits.display if habits.display.pi_is_doubled else habits.section if tree.sup else habits.paper
+        )
+        if (usage.pi_is_a_name or is_introduced) and usage is not habits.display:
+            return None
+        return PI ** state.number(tree.sup, place) if tree.sup else PI
+    is_exponential = tree.sup is not None and not re.fullmatch("[2-9]", tree.sup.latex)
+    if node.kind == "symbol" and not (is_exponential and "e" not in habits.display.bare):
+        # A bare e may be an error or an edge. It is Euler's number only beside logarithms, or among numerals.
+        is_alone = habits.display.bare <= {"e"} and not habits.display.called
+        is_usual = is_alone or habits.section.has_exp or habits.section.has_ln or habits.display.has_log
+        if is_introduced or not is_usual or habits.section.called["e"] or "e" in habits.section.defined:
+            return None
+        state.note("e is Euler's number", tree, "customary")
+        state.undeclared.setdefault("e", "real")
+    return apply("exp", state.number(tree.sup, place)) if tree.sup else E

@@ -1,0 +1,169 @@
+"""Means, probabilities and variances: what is drawn, from which law, and given what."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from occam_sym.reader.elaboration.arrays import Array, Value
+from occam_sym.reader.elaboration.binders import Range, Unclear, bound, letters_of
+from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
+from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
+from occam_sym.reader.elaboration.symbols import opaque
+from occam_sym.reader.layout.binding import is_written
+from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
+from occam_sym.reader.meaning.names import symbol_in
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.terms.term import OUTCOME, SAMPLE, Term, all_of, apply
+
+
+def read(state: Elaborating, tree: Tree, place: Place) -> Value:
+    body, conditions = tree.args[0], tuple[Tree, ...]()
+    if body.kind == "list" and body.text == r"\mid" and len(body.args) == 2:
+        body, conditions = body.args[0], body.args[1].items()
+    is_listed = body.kind == "list" and (body.text != "," or tree.text != "probability")
+    if is_listed or (tree.sup and tree.sup.kind == "number"):
+        raise Unclear
+    place = replace(place, in_argument=False)
+    if conditions and _is_given_an_event(tree, body, conditions):
+        return _ratio(state, tree, body, conditions, place)
+    is_nested = SAMPLE_DRAW in place.draws and len(place.draws) == 1 and tree.sub is None and tree.sup is None
+    if len(conditions) == 1 and tree.text == "mean" and is_nested and symbol_in(conditions[0], place.habits):
+        both = (state.number(body, place), state.argument(conditions[0], place))
+        return Term("ExpectGiven", [*(Term("random", [OUTCOME, SAMPLE, part]) for part in both), OUTCOME])
+    span = _drawn(state, tree, conditions, place)
+    guessed = len(state.guessed)
+    value = state.event(body, span.place) if tree.text == "probability" else state.value(body, span.place)
+    inside = value.body if isinstance(value, Array) else value
+    _doubt_guesses(state, span, inside, state.guessed[guessed:])
+    if tree.text == "probability":
+        *outer, (variable, law) = span.variables
+        return Range(tuple(outer), span.place).bind("integral", Term("Pr", [variable, law, inside]))
+    if tree.text == "variance":
+        if isinstance(value, Array):
+            raise Unclear
+        inside = Term("add", [inside, -span.bind("integral", inside)]) ** 2
+    mean = span.bind("integral", inside)
+    return value.with_body(mean) if isinstance(value, Array) else mean
+
+
+def _doubt_guesses(state: Elaborating, span: Range, inside: Term, guessed: Sequence[str]) -> None:
+    """Nobody takes the mean of what is all fixed. If the guesses make it so, they were wrong."""
+    if any(variable.name in inside.free for variable, _ in span.variables):
+        return
+    is_named = all(draw.kind == "named" for draw in span.place.draws)
+    doubted = {
+        template
+        for template in guessed
+        if not (is_named and is_usually(Custom.PARAMETER, template))
+        and not is_usually(Custom.INDEX, template)
+    }
+    if doubted - state.known.varying:
+        state.known.varying |= doubted
+        raise Learnt
+
+
+def _is_given_an_event(tree: Tree, body: Tree, conditions: Sequence[Tree]) -> bool:
+    if all(
+        condition.kind in ("relation", "logic") and r"\sim" not in condition.signs for condition in conditions
+    ):
+        return True
+    are_letters = all(
+        part.is_plain_letter and len(part.text) == 1 and is_capital(part.text) for part in conditions
+    )
+    is_variable = any(is_usually(Custom.RANDOM, part.text) for part in (body, *conditions))
+    return tree.text == "probability" and body.kind in ("letter", "logic") and are_letters and not is_variable
+
+
+def _ratio(state: Elaborating, tree: Tree, body: Tree, conditions: Sequence[Tree], place: Place) -> Term:
+    """The definition of conditioning on an event."""
+    span = _drawn(state, tree, (), place)
+    if len(span.variables) != 1 or tree.text == "variance":
+        raise Unclear
+    given = all_of(state.event(condition, span.place) for condition in conditions)
+    if tree.text == "probability":
+        joint = span.bind("Pr", all_of([state.event(body, span.place), given]))
+    else:
+        joint = span.bind("integral", state.number(body, span.place) * apply("Indicator", given))
+    chance = span.bind("Pr", given)
+    state.conditioned.setdefault(chance, ", ".join(condition.latex for condition in conditions))
+    return joint / chance
+
+
+def _drawn(state: Elaborating, tree: Tree, conditions: Sequence[Tree], place: Place) -> Range:
+    below = tree.sub.args[0] if tree.sub and tree.sub.is_group("(") and _draws(tree.sub.args) else tree.sub
+    is_plain = below is None or below.latex in place.habits.notation.samples
+    if is_plain and tree.sup is None and not conditions:
+        inner = place if below else _drawn_again(state, place, OUTCOME)
+        return Range(((OUTCOME, SAMPLE),), inner.drawing(SAMPLE_DRAW))
+    draws = _draws(below.items() if below else ()) if tree.sup is None and not conditions else []
+    if not draws:
+        return _unnamed(state, tree, conditions, place)
+    variables = []
+    for subject, law in draws:
+        measure = _law(state, law, subject, place)
+        variable, place = bound(state, subject, measure, place)
+        stems = frozenset(stem(letter.text) for letter in letters_of(subject) if letter.node.sub)
+        place = place.drawing(Draw(variable, "named", subject.latex, stems))
+        variables.append((variable, measure))
+    return Range(tuple(variables), place)
+
+
+def _draws(clauses: Sequence[Tree]) -> list[tuple[Tree, Tree]]:
+    r"""Each variable with its law, if all the clauses are such as `h \sim Q` and `x, y \sim D`."""
+    found = []
+    for clause in clauses:
+        if clause.signs != (r"\sim",):
+            return []
+        subject, law = clause.args
+        if subject.kind == "list":
+            subject = Tree("group", subject.nodes, "( )", (subject,))
+        if not letters_of(subject) or any(part.is_dots for part in law.subtrees()):
+            return []
+        found.append((subject, law))
+    return found
+
+
+def _law(state: Elaborating, law: Tree, subject: Tree, place: Place) -> Term:
+    if is_written([letter.node for letter in letters_of(subject)], law.nodes) or law.kind not in (
+        "letter",
+        "beside",
+    ):
+        return state.code(opaque(state, law, place, "measure"))  # the z of `z \sim Q(z|y)` only names the law
+    code = state.argument(law, place)
+    if OUTCOME.name in code.free:
+        return state.unknown("law", [code, OUTCOME], law.latex, "law", "measure")
+    return state.unknown("law", [code], law.latex, "law", "measure")
+
+
+def _unnamed(state: Elaborating, tree: Tree, conditions: Sequence[Tree], place: Place) -> Range:
+    r"""Under `E_P`, `E_t` or `E[\cdot \mid Y]`, all that is not fixed or given may be drawn."""
+    parts = [part for part in (tree.sub, tree.sup, *conditions) if part is not None]
+    described = Tree("other", [node for part in parts for node in part.nodes])
+    label = "law " + ", ".join(part.latex for part in parts) + " given" * bool(conditions)
+    measure = state.code(opaque(state, described, place, "measure"))
+    measure = state.unknown(label + measure.name, measure.args, label, label, "measure")
+    scripts = [node for part in (tree.sub, tree.sup) if part for node in part.nodes]
+    names = [
+        node for node in walk(scripts) if node.kind == "symbol" and not is_usually(Custom.INDEX, node.text)
+    ]
+    drawn = names if tree.sub and tree.sub.kind in ("letter", "list", "group") else names[:1]
+    held = frozenset(part.latex for part in conditions)
+    variable = state.fresh(r"\omega")
+    inner = _drawn_again(state, place, variable, held)
+    draw = Draw(variable, "unnamed", "draw", frozenset(stem(node.text) for node in drawn), held)
+    if any(outer.kind == "unnamed" for outer in place.draws):
+        draw = replace(draw, label=f"draw {len(place.draws)}")
+    state.inexact = True
+    return Range(((variable, measure),), inner.drawing(draw))
+
+
+def _drawn_again(state: Elaborating, place: Place, draw: Term, held: frozenset[str] = frozenset()) -> Place:
+    r"""In `E_{x \sim P}[x - E[x]]` the inner mean may or may not draw x again, so its x is unknown."""
+    again = {}
+    for written, binding in place.bindings.items():
+        if binding.kind == "drawn" and written not in held:
+            term = state.unknown(
+                f"{written} drawn again", [state.code(binding.value), draw], written, written
+            )
+            again[written], state.inexact = Binding(term, "drawn"), True
+    return place.binding(again)

@@ -1,0 +1,263 @@
+"""A fact as formulas about the step's own symbols: for every index and at every outcome, where the text means that."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from occam_sym.kernel.meaning import defined
+from occam_sym.reader.elaboration import ellipses
+from occam_sym.reader.elaboration.binders import Range
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
+from occam_sym.reader.elaboration.statements import binomial_law
+from occam_sym.reader.meaning.facts import Fact
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import free_letters
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.binding import bound_over, canonical
+from occam_sym.terms.problem import Law
+from occam_sym.terms.signature import NAMED
+from occam_sym.terms.term import CLASS, OUTCOME, REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts, subterms
+
+_MEANS = ("mean", "probability", "variance")
+_MOST_WORLDS = 3
+
+
+def class_indices(state: Elaborating, trees: Sequence[Tree], place: Place) -> tuple[Range | None, Place]:
+    """A formula with a free index of the declared class is about every member."""
+    letters = sorted(state.declared.indices & frozenset().union(*map(free_letters, trees)))
+    span = _for_all(state, letters, place)
+    return (span if letters else None), span.place
+
+
+def _for_all(state: Elaborating, letters: Sequence[str], place: Place) -> Range:
+    variables = [(state.fresh(x), CLASS if x in state.declared.indices else REALS) for x in letters]
+    bindings = {x: Binding(variable) for x, (variable, _) in zip(letters, variables, strict=True)}
+    return Range(tuple(variables), place.binding(bindings))
+
+
+class Premises:
+    def __init__(self, state: Elaborating, claim: Term) -> None:
+        self.state = state
+        self.terms = set(subterms(claim))
+        self.bound = {state.written.get(variable, "") for variable, _ in bound_over(claim)}
+        self.bound |= {state.written[term] for term in self.terms if term.name.startswith("part ")}
+        self.free = {
+            state.written.get(term, term.name)
+            for term in self.terms
+            if term.op == "var" and term.name in claim.free
+        }
+        by_labels = {tuple(draw.label for draw in world): world for world in state.worlds}
+        self._known_indices: dict[Fact, frozenset[str]] = {}
+        self.worlds = list(by_labels.values())[:_MOST_WORLDS]
+
+    def formulas(self, fact: Fact) -> list[Term]:
+        tree = fact.formula
+        if tree is None:
+            return []
+        has_mean = any(part.text in _MEANS for part in tree.subtrees())
+        self.state.surveys = has_mean
+        if fact.property == "independent":
+            return self._independent(fact, tree)
+        letters = frozenset().union(*(free_letters(f.formula) for f in (fact, *fact.guards) if f.formula))
+        always = letters & self.state.declared.indices
+        general = letters & (fact.variables | always) | self._indices(fact, tree)
+        found = []
+        for world in [
+            (),
+            *(self.worlds if fact.at_every_outcome and not has_mean and r"\sim" not in tree.signs else ()),
+        ]:
+            # The instance at the step's own letters is cheap to use, and is mostly all that is needed.
+            instance = self._read(fact, tree, always | (general - self.free), world)
+            found.append(instance)
+            if (general - always) & self.free and not self._is_covered(instance):
+                found.append(self._read(fact, tree, general, world))
+        return list(
+            {canonical(formula): formula for formula in reversed(found) if formula is not TRUE}.values()
+        )
+
+    def _is_covered(self, instance: Term) -> bool:
+        """Whether the step has no other member of the families that the instance speaks of."""
+        members = {term for term in subterms(instance) if term.op == "item"}
+        names = {term.name for term in members}
+        return bool(names) and all(term in members for term in self.terms if term.name in names)
+
+    def _indices(self, fact: Fact, tree: Tree) -> frozenset[str]:
+        if fact not in self._known_indices:
+            self._known_indices[fact] = self._free_indices(fact, tree)
+        return self._known_indices[fact]
+
+    def _free_indices(self, fact: Fact, tree: Tree) -> frozenset[str]:
+        r"""The letters that are free indices: `x_i \ge 0` is said of every i, unless i names one in particular."""
+        arguments = {
+            letter
+            for part in tree.subtrees()
+            if part.kind in ("letter", "beside")
+            for inner in (part.parts if part.kind == "letter" else part.args[1:])
+            if inner is not part.sup or fact.habits.is_index(part.node)
+            for letter in free_letters(inner)
+        }
+        if any(part.is_dots for part in tree.subtrees()):
+            return frozenset()
+        found = set()
+        for letter in arguments & free_letters(tree):
+            symbol = self.state.symbol(letter)
+            is_declared = fact.evidence.basis == "declared"
+            is_index = letter in self.bound and letter not in self.free
+            is_index |= (
+                is_usually(Custom.INDEX, letter) and letter != "n" and (is_declared or fact.is_hypothesis)
+            )
+            is_chosen = (
+                symbol.is_particular
+                or (symbol.is_introduced and fact.is_hypothesis)
+                or (not fact.at_every_outcome and fact.is_hypothesis)
+            )
+            is_defined = any(
+                definition.name.latex == letter for definition in self.state.situation.definitions
+            )
+            if (
+                is_index
+                and not is_defined
+                and (is_declared or not is_chosen)
+                and letter not in fact.habits.paper.counts - self.bound - {"t", "i", "j", "k", "s"}
+            ):
+                found.add(letter)
+        return frozenset(found)
+
+    def _read(self, fact: Fact, tree: Tree, letters: frozenset[str], world: tuple[Draw, ...]) -> Term:
+        state = self.state
+        span = _for_all(state, sorted(letters), Place(fact.habits))
+        place, variables = span.place, list(span.variables)
+        for draw in world:
+            variable = (
+                OUTCOME if draw.variable is OUTCOME else state.fresh(state.written.get(draw.variable, "x"))
+            )
+            if draw.label in place.bindings and isinstance(own := place.bindings[draw.label].value, Term):
+                variable = own
+            else:
+                variables.append((variable, SAMPLE if variable is OUTCOME else REALS))
+            place = place.drawing(replace(draw, variable=variable, held=frozenset()))
+        # What is supposed of an index limits the indices of which the fact speaks.
+        implicit = letters - fact.variables - state.declared.indices
+        limits = [
+            other
+            for other in (state.situation.hypotheses if implicit else ())
+            if other.formula and other is not fact and not other.property.startswith(("law", "ind"))
+            if (free_letters(other.formula) - other.variables)
+            & implicit - self._indices(other, other.formula)
+        ]
+        guards = [
+            state.formula(guard.formula, replace(place, habits=guard.habits))
+            for guard in (*fact.guards, *limits)
+            if guard.formula is not None and self._is_plain(guard)
+        ]
+        formula = state.formula(tree, place)
+        if formula is TRUE:
+            return TRUE
+        guards = [part for guard in guards for part in conjuncts(guard)]
+        # A fact about every t, such as `a_t = 1/t`, is meant only where it is defined.
+        general = {variable.name for variable, _ in span.variables}
+        whole = apply("Implies", all_of(guards), formula) if guards else formula
+        if guards := [*(part for part in conjuncts(defined(whole)) if _is_a_limit(part, general)), *guards]:
+            formula = apply("Implies", all_of(guards), formula)
+        for variable, domain in reversed(variables):
+            formula = (
+                Term("ForAll", [variable, domain, formula]) if variable.name in formula.free else formula
+            )
+        return formula
+
+    def _is_plain(self, guard: Fact) -> bool:
+        """A guard about all indices, or with guards of its own, would be too weak if it were read at one index."""
+        tree = guard.formula
+        if (
+            guard.guards
+            or guard.property == "independent"
+            or (tree and (guard.variables or self._indices(guard, tree) - self.free - self.bound))
+        ):
+            raise Unread("a nested condition", "", tree.at if tree else self.state.situation.claim.at)
+        return True
+
+    def _independent(self, fact: Fact, tree: Tree) -> list[Term]:
+        state, place = self.state, Place(fact.habits).drawing(SAMPLE_DRAW)
+        inner = tree.args[0] if tree.kind == "scripted" else tree
+        members = (inner.args[0] if inner.kind == "group" and inner.args else inner).items()
+        if members[-1].is_dots:
+            return []
+        if any(member.is_dots for member in members):
+            run = ellipses.series(state, members, place)
+            counter, domain, member = run.counter, run.domain, run.member
+        elif len(members) == 2:
+            pair = [Term("random", [OUTCOME, SAMPLE, state.number(member, place)]) for member in members]
+            return [Term("Independent", pair)]
+        elif len(members) == 1 and members[0].sub and is_usually(Custom.INDEX, index := members[0].sub.latex):
+            counter, domain = state.fresh(index), apply("from", 1)
+            member = state.number(members[0], place.binding({index: Binding(counter, "counter")}))
+        else:
+            return []
+        return [Term("IndependentFamily", [counter, domain, Term("random", [OUTCOME, SAMPLE, member])])]
+
+    def law(self, fact: Fact, tree: Tree) -> Law:
+        state = self.state
+        subject, written = tree.args
+        state.surveys = False
+        arguments = [
+            part for part in subject.subtrees() if part.is_plain_letter and part.node is not subject.node
+        ]
+        span = _for_all(
+            state, list(dict.fromkeys(argument.latex for argument in arguments)), Place(fact.habits)
+        )
+        variable, parameters = (
+            state.number(subject, span.place.drawing(SAMPLE_DRAW)),
+            binomial_law(state, written, span.place),
+        )
+        if parameters is None or variable.args != (*(index for index, _ in span.variables), OUTCOME):
+            raise Unread("a law", "its variable has plain letters as indices", tree.at)
+        return Law(variable, *parameters, span.variables)
+
+
+def _is_a_limit(requirement: Term, variables: set[str]) -> bool:
+    is_plain = all(
+        term.op not in ("Integrable", "HasSup", "HasInf", "Differentiable", "line")
+        for term in subterms(requirement)
+    )
+    return is_plain and not variables.isdisjoint(requirement.free)
+
+
+def _symbols(*terms: Term) -> set[str]:
+    free = {name for term in terms for name in term.free}
+    found = (
+        t for t in subterms(*terms) if t is CLASS or (t.op in NAMED and t is not SAMPLE and t.op != "var")
+    )
+    return free | {term.name or "#class" for term in found}
+
+
+def bearing_on(claim: Term, assumptions: Sequence[Term], laws: Sequence[Law]) -> set[Term]:
+    """The assumptions, and the variables of the laws, that are linked to the claim by shared symbols."""
+    groups = {formula: _symbols(formula) for formula in assumptions}
+    for idle in list(_idle_equations(_symbols(claim), groups)):
+        groups.pop(idle, None)
+    reached, kept = _symbols(claim), set[Term]()
+    while True:
+        touching = {
+            formula: names
+            for formula, names in groups.items()
+            if formula not in kept and (names & reached or not names)
+        }
+        for law in laws:
+            if law.variable not in kept and law.variable.name in reached:
+                touching[law.variable] = _symbols(law.trials, law.rate)
+        if not touching:
+            return kept
+        kept |= touching.keys()
+        reached = reached.union(*touching.values())
+
+
+def _idle_equations(claimed: set[str], groups: dict[Term, set[str]]) -> Iterator[Term]:
+    """Those that only give a value to a symbol which nothing else has."""
+    for formula in groups:
+        name = formula.args[0].name if formula.op == "==" and formula.args[0].op == "var" else ""
+        is_used = name in claimed or any(
+            name in names for other, names in groups.items() if other is not formula
+        )
+        if name and not is_used and name not in formula.args[1].free:
+            yield formula

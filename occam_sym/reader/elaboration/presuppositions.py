@@ -1,0 +1,131 @@
+r"""What a formula says merely by being written: the n of `\sum_{i=1}^n` is a count, and a mean that is written exists.
+
+Each is shown with a verdict that used it. None is taken where a step may be about finiteness itself.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.meaning.evidence import Evidence
+from occam_sym.reader.meaning.facts import evidence
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.terms.signature import BINDERS, EXTREMA, NAMED_DOMAINS
+from occam_sym.terms.term import (
+    INFINITY,
+    Term,
+    apply,
+    rational_value,
+    subterms,
+    unrestricted,
+)
+
+Presupposed = Iterator[tuple[Term, Evidence]]
+
+
+def depends_on_finiteness(claim: Term) -> bool:
+    """`x < x + 1` and `x < oo` are false of an infinite x, though the kernel proves them of every real."""
+    if claim.op in ("Implies", "ForAll"):
+        return depends_on_finiteness(claim.args[-1])
+    parts = [part for part in subterms(claim, under_binders=False) if part.op in ("<", ">", "!=")]
+    return bool(parts) or any(side in (INFINITY, -INFINITY) for side in claim.args)
+
+
+def of_claim(state: Elaborating, claim: Term) -> Presupposed:
+    at = state.situation.claim.at
+    is_about_finiteness = depends_on_finiteness(claim)
+    for term, around in _places(claim, ()):
+        written = state.written.get(term, "")
+        if term in state.sizes:
+            yield _within(around, term >= 0), evidence(rf"{state.sizes[term]} \ge 0", at, "customary")
+        elif term in state.conditioned:
+            fact = f"the condition {state.conditioned[term]} has a positive probability"
+            yield _within(around, term > 0), evidence(fact, at, "inferred")
+        elif term in state.counts and term.op == "item":
+            yield _within(around, apply("Integer", term)), state.counts[term]
+            yield _within(around, term >= 0), state.counts[term]
+        elif (exists := _existence(term)) is not None and (term in state.counts or not is_about_finiteness):
+            yield (
+                _within(around, exists),
+                evidence(f"{written or 'each sum and mean in it'} exists", at, "inferred"),
+            )
+
+
+def _existence(term: Term) -> Term | None:
+    """Only where the text gives no formula from which it could be decided."""
+    if term.op == "Derivative" and any(part.op == "item" for part in subterms(term.args[0])):
+        return Term("Differentiable", term.args)
+    if term.op not in ("integral", *EXTREMA):
+        return None
+    variable, domain, body = term.args
+    kind = unrestricted(domain).op
+    is_unknown = any(part.op == "item" and variable.name in part.free for part in subterms(body))
+    if term.op == "integral":
+        is_open = kind in (*NAMED_DOMAINS, "class") or (kind == "interval" and is_unknown)
+        ends = unrestricted(domain).args if kind == "interval" else ()
+        exists = Term("Integrable", term.args)
+        if any(end.free for end in ends) and INFINITY not in subterms(
+            *ends
+        ):  # the ends may be either way round
+            exists = apply("Implies", ends[0] <= ends[1], exists)
+        return exists if is_open else None
+    is_open = kind in (*NAMED_DOMAINS, "class") or (is_unknown and domain.op != "range")
+    return Term(EXTREMA[term.op], term.args) if is_open else None
+
+
+def _places(term: Term, around: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each subterm, the inner ones first, with the binders around it."""
+    if term.op in BINDERS:
+        yield from _places(term.args[1], around)
+        yield from _places(term.args[2], (*around, term))
+    else:
+        for arg in term.args:
+            yield from _places(arg, around)
+    yield term, around
+
+
+def _within(around: Sequence[Term], formula: Term) -> Term:
+    for binder in reversed(around):
+        if binder.args[0].name in formula.free:
+            formula = Term("ForAll", [*binder.args[:2], formula])
+    return formula
+
+
+def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
+    """Limits of sums, dimensions, and the letters up to which the paper sums elsewhere. A declaration overrules it."""
+    at, habits = state.situation.claim.at, state.situation.habits
+    least: dict[Term, int | None] = {}
+    for formula in formulas:
+        for term, around in _places(formula, ()):
+            if term.op not in ("range", "from", "binomial", "factorial"):
+                continue
+            start = rational_value(term.args[0]) if term.op == "range" else None
+            for end in term.args:
+                counts = [
+                    part for part in (end.args if end.op == "add" else (end,)) if part.op in ("var", "item")
+                ]
+                is_shifted = end.op == "add" and sum(rational_value(part) is None for part in end.args) == 1
+                for count in counts if end.op != "add" or is_shifted else ():
+                    if all(binder.args[0].name not in count.free for binder in around):
+                        is_size = start == 1 and end is count and term.op == "range"
+                        least[count] = (
+                            1
+                            if is_size
+                            else least.get(count, 0 if start in (0, 1) or term.op == "binomial" else None)
+                        )
+                    elif count.op == "item" and formula is formulas[0]:
+                        fact = f"{state.written.get(count, '')} is a whole number"
+                        yield _within(around, apply("Integer", count)), evidence(fact, at, "inferred")
+    for term in subterms(formulas[0]):
+        written = state.written.get(term, "")
+        is_usual = term.op == "var" and term.name in formulas[0].free and is_usually(Custom.COUNT, written)
+        if is_usual and written in habits.section.counts and not state.symbol(written).has_range:
+            least[term] = 1
+    for count, bound in least.items():
+        written = state.written.get(count) or "the dimension"
+        if written in state.declared.free:
+            continue
+        bound = 1 if count in state.dimensions else None if state.symbol(written).has_range else bound
+        fact = f"{written} is a whole number" + (f", at least {bound}" if bound is not None else "")
+        yield apply("Integer", count), evidence(fact, at, "inferred")
+        if bound is not None:
+            yield count >= bound, evidence(fact, at, "inferred")

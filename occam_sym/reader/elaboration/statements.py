@@ -1,0 +1,209 @@
+"""Statements and events: comparisons, memberships, connectives and quantifiers."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from occam_sym.reader.elaboration import binders, ellipses, products, sets, symbols
+from occam_sym.reader.elaboration.arrays import Array
+from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
+from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
+from occam_sym.reader.layout.vocabulary import COMPARISONS, DEFINITIONS, INEXACT
+from occam_sym.reader.meaning.letters import is_capital, stem
+from occam_sym.reader.meaning.names import name_of, symbol_in
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.binding import body_at, same
+from occam_sym.terms.binding import replace as substituted
+from occam_sym.terms.term import FALSE, ONE, OUTCOME, REALS, SAMPLE, TRUE, Term, all_of, any_of, apply, equal
+
+NO_COMPARISON = "a relation that is no comparison"
+
+_COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C", r"\complement")
+_INCLUSIONS = (r"\subset", r"\subseteq", r"\supset", r"\supseteq")
+_NEGATED = {r"\nleq": r"\le", r"\ngeq": r"\ge", r"\nless": "<", r"\ngtr": ">", r"\notin": r"\in"}
+_JOINTS = {"and": "And", r"\land": "And", r"\cap": "And", "or": "Or", r"\lor": "Or", r"\cup": "Or"}
+
+
+def formula(state: Elaborating, tree: Tree, place: Place, *, is_event: bool) -> Term:
+    read = state.event if is_event else state.formula
+    if tree.fault:
+        raise tree.fault
+    if tree.is_group("(", "[", r"\{") and tree.args and tree.args[0].text not in (":", r"\mid"):
+        return read(tree.args[0], place)
+    if tree.kind == "relation":
+        return all_of(_chain(state, tree, place, is_event))
+    if tree.kind == "quantifier" or (is_event and tree.text in ("union", "intersection")):
+        return binders.quantified(state, tree, place, is_event=is_event)
+    if tree.kind == "logic" and tree.signs:
+        parts = [read(part, place) for part in tree.args]
+        return all_of(connected(a, sign, b) for sign, (a, b) in zip(tree.signs, pairwise(parts), strict=True))
+    if tree.kind == "logic" and tree.text == "not":
+        return apply("Not", read(tree.args[0], place))
+    if tree.kind == "logic" and tree.text == r"\setminus" and is_event:
+        return all_of(
+            [read(tree.args[0], place), *(apply("Not", read(part, place)) for part in tree.args[1:])]
+        )
+    if (tree.kind == "logic" and tree.text in _JOINTS) or (tree.kind == "list" and tree.text in (",", ";")):
+        op = _JOINTS.get(tree.text, "And")
+        if any(part.is_dots for part in tree.args):
+            run = ellipses.series(state, tree.args, place, are_events=True)
+            parts = [*run.before, run.bound_by("ForAll" if op == "And" else "Exists"), *run.after]
+            return (all_of if op == "And" else any_of)(parts)
+        return (all_of if op == "And" else any_of)(read(part, place) for part in tree.args)
+    if tree.kind == "letter" and tree.text in ("true", "false"):
+        return TRUE if tree.text == "true" else FALSE
+    if is_event and (named := _named_event(state, tree, place)) is not None:
+        return named
+    raise Unread("no statement", "a comparison is needed here", tree.at)
+
+
+def _named_event(state: Elaborating, tree: Tree, place: Place) -> Term | None:
+    """An event that only has a name is `A == 1`, with A as its indicator."""
+    if tree.sup is not None and tree.sup.latex in _COMPLEMENTS and tree.kind in ("letter", "scripted"):
+        plain = Tree("letter", [replace(tree.node, sup=None)], tree.text, (), tree.sub)
+        return apply("Not", state.event(plain if tree.kind == "letter" else tree.args[0], place))
+    name = name_of(tree, place.habits) if tree.kind == "letter" else symbol_in(tree, place.habits)
+    if name is None or name.power or name.latex in place.bindings or not is_capital(name.letter.text):
+        return None  # the k of `Pr(k)` is a value, and names no event by itself
+    if definition := symbols.definition_of(state, name, place):
+        try:
+            if definition in state.choices.unfolded:
+                return state.event(definition.value, symbols.unfolding(state, definition, name, place))
+        except symbols.Captured:
+            pass
+        state.folded[definition] = None
+    state.known.varying.add(name.template + " as an event")
+    return equal(symbols.unknown(state, replace(name, head=name.head + " as an event"), place), ONE)
+
+
+def connected(left: Term, sign: str, right: Term) -> Term:
+    if sign == r"\impliedby":
+        return apply("Implies", right, left)
+    return apply("Implies" if sign == r"\implies" else "Equivalent", left, right)
+
+
+def _chain(state: Elaborating, tree: Tree, place: Place, is_event: bool) -> list[Term]:
+    found = []
+    for sign, (left, right) in zip(tree.signs, pairwise(tree.args), strict=True):
+        if sign == "=" and right.kind == "list" and right.text == ",":
+            span = sets.ends(state, right, place)
+            x = state.number(left, place)
+            values = [] if span else [equal(x, state.number(value, place)) for value in right.args]
+            found.append(sets.counted(x, *span) if span else any_of(values))
+            continue
+        if is_event and len(left.items()) > 1:  # in `X, Y > 0` the X may be an event
+            raise Unread("a list as a side", "give each quantity its own relation", left.at)
+        if any(member.is_dots for member in left.items()):
+            run = ellipses.series(state, left.items(), place)
+            last = _relation(state, left.items()[-1], sign, right, place)
+            general = substituted(last, {state.number(left.items()[-1], place): run.member})
+            if run.before or run.after:
+                raise Unread("an ellipsis", "give each quantity its own relation", left.at)
+            found.append(Term("ForAll", [run.counter, run.domain, general]))
+        else:
+            found += [_relation(state, a, sign, b, place) for a in left.items() for b in right.items()]
+    return found
+
+
+def _relation(state: Elaborating, left: Tree, sign: str, right: Tree, place: Place) -> Term:
+    place = replace(place, in_argument=False)
+    sign = "=" if sign in DEFINITIONS else sign
+    if sign in _NEGATED:
+        return apply("Not", _relation(state, left, _NEGATED[sign], right, place))
+    if (
+        sign in ("=", r"\in")
+        and right.text in ("argmin", "argmax")
+        and (found := _optimal(state, left, sign, right, place)) is not None
+    ):
+        return found
+    if sign == r"\in":
+        return sets.membership(state, left, right, place)
+    if sign in _INCLUSIONS or (
+        sign == "=" and any(sets.is_set(state, side, place) for side in (left, right))
+    ):
+        return _compared_sets(state, *((right, left) if "sup" in sign else (left, right)), sign, place)
+    if sign == r"\sim" and (law := _binomial(state, left, right, place)) is not None:
+        return law
+    if sign in INEXACT:
+        raise Unread(
+            "an approximation", f"{sign} states nothing exact: give the error or the constant", right.at
+        )
+    if sign not in COMPARISONS:
+        raise Unread(NO_COMPARISON, f"{sign} does not compare numbers: mark it `skip`", right.at)
+    if any(r"\infty" in side.latex[:7] for side in (left, right)):
+        return apply(COMPARISONS[sign], sets.side(state, left, place), sets.side(state, right, place))
+    if sign == "=" and any(
+        side.is_group("(", "[") and side.args and side.args[0].kind == "list" for side in (left, right)
+    ):
+        return equal(state.argument(left, place), state.argument(right, place))
+    a, b = products.alike(state, [left, right], place, may_collapse=sign != "=")
+    if isinstance(a, Term) and isinstance(b, Term):
+        return apply(COMPARISONS[sign], a, b)
+    if (
+        not isinstance(a, Array)
+        or not isinstance(b, Array)
+        or (sign not in ("=", r"\ne") and not a.is_vector)
+    ):
+        if isinstance(a, Array):
+            state.collapse(a.columns)
+        raise misfit(right)
+    each = state.over_entries(
+        "ForAll", a, apply(COMPARISONS["=" if sign == r"\ne" else sign], a.body, b.body)
+    )
+    return apply("Not", each) if sign == r"\ne" else each
+
+
+def _optimal(state: Elaborating, left: Tree, sign: str, right: Tree, place: Place) -> Term | None:
+    """That a point is optimal, or that two objectives have the same optimal points."""
+    try:
+        if left.text in ("argmin", "argmax") and sign == "=":
+            (x, domain, first), (y, other, second) = (
+                binders.optimality(state, t, place) for t in (left, right)
+            )
+            if not same(domain, other):
+                return None
+            return Term("ForAll", [x, domain, apply("Equivalent", first, substituted(second, {y: x}))])
+        if sign == "=" and state.in_claim:  # it would also claim that no other point is optimal
+            return None
+        x, domain, best = binders.optimality(state, right, place)
+    except binders.Unclear:
+        return None
+    point = state.argument(left, place)
+    inside = TRUE if domain is REALS else apply("In", point, domain)
+    return all_of([inside, body_at(Term("ForAll", [x, domain, best]), point)])
+
+
+def _compared_sets(state: Elaborating, small: Tree, large: Tree, sign: str, place: Place) -> Term:
+    op = "Equivalent" if sign == "=" else "Implies"
+    inside = [
+        part for side in (small, large) for part in side.subtrees() if part.is_group(r"\{") and part.args
+    ]
+    if any(part.args[0].kind in ("relation", "quantifier") for part in inside):
+        return apply(op, state.event(small, place), state.event(large, place))
+    x = state.fresh("x")
+    members = (sets.membership(state, x, side, place) for side in (small, large))
+    return Term("ForAll", [x, REALS, apply(op, *members)])
+
+
+def binomial_law(state: Elaborating, law: Tree, place: Place) -> tuple[Term, Term] | None:
+    """The trials and the rate of a binomial or Bernoulli law."""
+    if law.kind not in ("beside", "row") or not law.nodes[-1].is_group("(", "["):
+        return None
+    name = re.sub(r"[^a-z]", "", "".join(stem(node.text) for node in law.nodes[:-1]).lower())
+    group = next(tree for tree in law.subtrees() if tree.kind == "group" and tree.node.at == law.nodes[-1].at)
+    parameters = group.args[0].items() if group.args else ()
+    if name and len(parameters) == 2 and "binomial".startswith(name):
+        return state.number(parameters[0], place), state.number(parameters[1], place)
+    if name and len(parameters) == 1 and "bernoulli".startswith(name):
+        return ONE, state.number(parameters[0], place)
+    return None
+
+
+def _binomial(state: Elaborating, variable: Tree, law: Tree, place: Place) -> Term | None:
+    from_sample = place.drawing(SAMPLE_DRAW)
+    if place.draws or (parameters := binomial_law(state, law, place)) is None:
+        return None
+    return apply(
+        "Binomial", Term("random", [OUTCOME, SAMPLE, state.number(variable, from_sample)]), *parameters
+    )

@@ -1,0 +1,249 @@
+"""Symbols: bound variables, constants, abbreviations, unknown functions, and what is not understood."""
+
+import re
+from dataclasses import replace
+
+from occam_sym.reader.elaboration import sorts
+from occam_sym.reader.elaboration.arrays import Array, Value
+from occam_sym.reader.elaboration.dependence import draws_of, hidden_variables
+from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
+from occam_sym.reader.elaboration.place import Binding, Place
+from occam_sym.reader.layout.nodes import Node, spell, walk
+from occam_sym.reader.meaning.facts import Definition, Sort, evidence
+from occam_sym.reader.meaning.letters import stem
+from occam_sym.reader.meaning.names import Name, name_of, symbol_in
+from occam_sym.reader.notation.functions import refuse_orders
+from occam_sym.reader.notation.reach import is_expectation_sign
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.notation.usage import undecorated
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.term import ONE, OUTCOME, Term
+
+NOT_REAL = "a quantity that is not real"
+
+_DIVERGENCE = re.compile(r"(\\mathrm\{(KL|TV|kl)\}|[Dd]_\{\\mathrm\{(KL|TV|kl)\}\})\(#[^#]+#\)")
+
+
+class Captured(Exception):
+    """A definition takes a mean of its own, and its argument is random: unfolding it would confuse the two."""
+
+
+def read(state: Elaborating, name: Name, place: Place) -> Value:
+    """The value of a symbol, without its power."""
+    if binding := place.bindings.get(name.latex):
+        return _bound(state, name, binding, place)
+    if definition := definition_of(state, name, place):
+        try:
+            if definition in state.choices.unfolded:
+                inner, sort = unfolding(state, definition, name, place), state.known.sorts.get(name.template)
+                is_array = (
+                    sort is not None and sort.name in sorts.ARRAYS and name.template in state.known.opened
+                )
+                return (state.array if is_array else state.value)(definition.value, inner)
+        except Captured:
+            pass
+        state.folded[definition] = None
+    sort = sorts.sort_of(state, name, place)
+    if sort is not None and sort.name in sorts.ARRAYS:
+        if (constant := sorts.constant_array(state, name, place)) is not None:
+            return constant
+        if not place.in_argument:
+            state.known.opened.add(name.template)
+        if name.template in state.known.opened:
+            array, indices = sorts.shaped(state, name.template, sort, place)
+            return array.with_body(unknown(state, name, place, indices))
+    elif (entry := _entry(state, name, place)) is not None:
+        return entry
+    elif not place.in_argument:
+        _note_number(state, name, sort)
+    term = unknown(state, name, place)
+    return state.size(term, name.latex) if _is_divergence(state, name, term) else term
+
+
+def _is_divergence(state: Elaborating, name: Name, term: Term) -> bool:
+    """The sign of a divergence is a part of its notation. It may be infinite."""
+    if not _DIVERGENCE.fullmatch(name.template):
+        return False
+    state.unbounded[term] = name.latex
+    return True
+
+
+def _note_number(state: Elaborating, name: Name, sort: Sort | None) -> None:
+    if sort is not None and sort.name in ("set", "complex"):
+        kind = "a set" if sort.name == "set" else "complex"
+        advice = f"{name.latex} is {kind}, by line {sort.evidence.line}: if it is not, declare it `real`"
+        raise Unread(NOT_REAL, advice, name.letter.at)
+    if state.in_claim:
+        state.known.numbers.add(name.template)
+
+
+def _bound(state: Elaborating, name: Name, binding: Binding, place: Place) -> Value:
+    value = binding.value
+    if isinstance(value, Array) or binding.kind == "counter":
+        return value
+    template = binding.template or name.template
+    sort = state.known.sorts.get(template) or (
+        None if binding.kind == "parameter" else sorts.sort_of(state, name, place)
+    )
+    if sort is not None and sort.name in sorts.ARRAYS:
+        if not place.in_argument and template not in state.known.opened:
+            state.known.opened.add(template)
+            raise Learnt
+        if template in state.known.opened and not binding.template:
+            return sorts.entries_of(state, value, template, sort, place)
+    elif not place.in_argument and binding.kind != "parameter":
+        _note_number(state, name, sort)
+    return value
+
+
+def _entry(state: Elaborating, name: Name, place: Place) -> Term | None:
+    """`x_i` as an entry of the vector x, if the text gives the length of x or x is a parameter."""
+    letter = name.letter
+    if name.brackets or not name.indices or "^" in name.head or any(i.kind == "number" for i in name.indices):
+        return None
+    for text in (letter.text, rf"\mathbf{{{letter.text}}}"):
+        node = Node("symbol", text, letter.at)
+        whole, sort = name_of(Tree("letter", [node], text), place.habits), state.situation.sorts.get(text)
+        binding = place.bindings.get(text)
+        is_given = binding is not None and isinstance(binding.value, Array)
+        has_size = (
+            sort is not None and len(sort.dimensions) == len(name.indices) and text in state.known.opened
+        )
+        array = read(state, whole, replace(place, in_argument=False)) if is_given or has_size else None
+        if isinstance(array, Array) and array.is_vector == (len(name.indices) == 1):
+            row, column, *_ = (*(state.argument(index, place) for index in name.indices), ONE)
+            return array.entry(row, column)
+    return None
+
+
+def unknown(
+    state: Elaborating, name: Name, place: Place, entry: list[Term] | None = None, op: str = "item"
+) -> Term:
+    """An unknown function of the symbol's arguments, of the indices of an `entry`, and of all that it may hide."""
+    arguments = [state.argument(argument, place) for argument in name.arguments]
+    label, hidden = name.template, hidden_variables(state, name, place)
+    head = replace(name, brackets="", points=(), nodes=name.nodes[:1])
+    binding = place.bindings.get(head.latex) if name.brackets else None
+    if binding:
+        state.known.applied |= {undecorated(name.letter.text), undecorated(binding.template)}
+    if binding or (name.brackets and undecorated(name.head) in state.known.applied):
+        # The function is itself a value, so `h(x)` and `g(x)` are one thing where h is g.
+        function = read(state, head, replace(place, in_argument=True))
+        label, arguments = name.brackets, [state.code(function), *arguments[len(name.indices) :]]
+        draws, hidden = [], [written for written in hidden if written != head.latex]
+        state.stems.setdefault(label, "apply")
+    else:
+        behind = [state.code(place.bindings[written].value) for written in hidden]
+        draws = draws_of(state, name, [*arguments, *behind], place)
+    arguments += [*(entry or []), *(state.code(place.bindings[written].value) for written in hidden)]
+    label += "[]" * len(entry or []) + "".join(f"@{x}" for x in (*hidden, *(draw.label for draw in draws)))
+    _note_use(state, name, place, is_exact=not hidden and label.startswith(name.template))
+    if name.brackets:
+        state.calls.add(label)
+    stem_latex = (
+        spell([replace(name.letter, sub=None, sup=None)])
+        if "#" in name.head
+        else name.head.partition(" as a")[0]
+    )
+    return state.unknown(label, [*arguments, *(draw.variable for draw in draws)], name.latex, stem_latex, op)
+
+
+def _note_use(state: Elaborating, name: Name, place: Place, *, is_exact: bool) -> None:
+    declared = state.declared
+    is_member = any(argument.latex in place.bindings for argument in name.arguments)
+    is_declared = name.latex in declared.free or (is_member and name.template in declared.free_families)
+    if not (is_declared or name.template in declared.random or place.in_argument):
+        state.undeclared.setdefault(name.latex, "real" if name.is_plain else "atom")
+    state.inexact |= not is_exact or (name.template in declared.random and not place.draws)
+
+
+def definition_of(state: Elaborating, name: Name, place: Place) -> Definition | None:
+    if name.template in place.unfolding or spell(name.nodes[:1]) in place.bindings:
+        return None
+    for definition in state.situation.definitions:
+        pairs = zip(definition.name.arguments, name.arguments, strict=False)
+        if definition.name.template == name.template and all(
+            own.latex in definition.parameters
+            or (own.latex == given.latex and own.latex not in place.bindings)
+            for own, given in pairs
+        ):
+            return definition
+    return None
+
+
+def unfolding(state: Elaborating, definition: Definition, name: Name, place: Place) -> Place:
+    """Where the value of `definition` is read, for this use of it."""
+    bindings = {}
+    for own, given in zip(definition.name.arguments, name.arguments, strict=True):
+        if own.latex in definition.parameters:
+            passed = symbol_in(given, place.habits)
+            outer = place.bindings.get(given.latex)
+            template = outer.template if outer and outer.template else passed.template if passed else ""
+            try:
+                value = state.value(given, replace(place, in_argument=passed is not None))
+            except Unread:
+                value = state.argument(given, place)
+            is_counter = outer is not None and outer.kind == "counter"
+            bindings[own.latex] = Binding(value, "counter" if is_counter else "parameter", template)
+    has_mean = any(t.text in ("mean", "probability", "variance") for t in definition.value.subtrees())
+    if has_mean and any(OUTCOME.name in state.code(binding.value).free for binding in bindings.values()):
+        raise Captured
+    state.unfolded[definition] = None
+    if definition.evidence.basis != "declared":
+        state.undeclared.setdefault(name.latex, "real" if name.is_plain else "atom")
+    inner = place.binding(bindings)
+    return replace(inner, habits=definition.habits, unfolding=place.unfolding | {name.template})
+
+
+def opaque(state: Elaborating, tree: Tree, place: Place, op: str = "item") -> Value:
+    """Named by how it is written, and a function of every variable in reach that it may speak of."""
+    nodes = list(walk(tree.nodes))
+    if not nodes:
+        raise tree.fault or Unread("a missing operand", "a side or an operand is empty", tree.at)
+    if fault := next((node.fault for node in nodes if node.fault), None):
+        raise fault
+    if tree.kind != "atom":
+        refuse_orders(place.habits.notation, tree.nodes)
+    letters = [
+        node for node in nodes if node.is_letter and not node.is_prefix and not is_expectation_sign(node)
+    ]
+    is_prose = any(
+        node.kind in ("text", "remark") or " " in node.text for node in nodes if node.kind != "group"
+    )
+    variables = set(place.bindings if is_prose and any(n.kind != "symbol" for n in nodes) else ())
+    for node in letters:
+        name = name_of(Tree("letter", [replace(node, sub=None, sup=None)], node.text), place.habits)
+        name = replace(name, letter=node, indices=(tree,) if node.sub else (), brackets="(" * (not node.sub))
+        variables |= {node.text, spell([replace(node, sup=None)])} & place.bindings.keys()
+        variables.update(hidden_variables(state, name, place))
+        variables.update(
+            w for w in place.bindings if node.kind == "name" and len(node.text) < 3 and w in node.text
+        )
+    # A free index is an argument too, so that a fact about every index can speak of it.
+    indices = {
+        n.text: n for node in letters for n in walk(node.sub or []) if n.kind == "symbol" and n.is_plain
+    }
+    written = sorted(variables | indices.keys())
+    arguments = [
+        state.code(place.bindings[text].value)
+        if text in place.bindings
+        else state.argument(Tree("letter", [indices[text]], text), place)
+        for text in written
+    ]
+    fixed = tree.latex in state.declared.fixed
+    draws = [d for d in place.draws if not fixed and tree.latex not in d.held]
+    if draws and state.in_claim:
+        state.worlds[tuple(draws)] = None
+    label = tree.latex + "".join(f"@{x}" for x in (*written, *(draw.label for draw in draws)))
+    if tree.latex not in state.declared.free:
+        state.undeclared.setdefault(tree.latex, "atom")
+    if len(tree.nodes) == 1 and tree.node.is_matrix and tree.node.text != "vmatrix" and not place.in_argument:
+        said = evidence("what is written out in rows is a matrix", tree.at, "inferred")
+        state.known.sorts.setdefault(tree.latex, Sort("matrix", said, (), may_be_a_vector=True))
+    sort = state.known.sorts.get(tree.latex) if op == "item" else None
+    array, entry = sorts.shaped(state, tree.latex, sort, place) if sort else (None, [])
+    arguments += [*entry, *(draw.variable for draw in draws)]
+    term = state.unknown(label + "[]" * len(entry), arguments, tree.latex, tree.latex, op)
+    if any(node.is_prefix or stem(node.text) == "E" for node in tree.nodes):
+        state.unbounded[term] = tree.latex
+    return array.with_body(term) if array else term

@@ -1,0 +1,207 @@
+"""What LaTeX's own commands mean to the reader. Any other command is a macro of the paper's, or unknown."""
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {other: usual for usual, others in table.items() for other in others.split()}
+
+
+GREEK = _commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi "
+    "varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma "
+    "Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega"
+)
+LETTERS = GREEK | _commands("ell hbar imath jmath aleph heartsuit diamondsuit clubsuit spadesuit")
+
+ACCENTS = _commands("hat bar tilde vec dot ddot check breve acute grave mathring underline overleftarrow")
+FUNCTION_NAMES = _commands(
+    "ln log lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan max min sup inf lim limsup "
+    "liminf det dim deg ker gcd arg Pr"
+)
+
+# A font either makes another symbol of a letter, makes one name of several letters, or changes nothing.
+SYMBOL_FONTS = _commands("mathbb mathcal mathbf mathfrak mathscr")
+NAME_FONTS = _commands("mathrm mathsf mathtt mathit operatorname")
+TEXT_FONTS = _commands(
+    "text textrm textup textnormal textsf texttt textit textsc textsl textbf emph mbox hbox"
+)
+FONT_SWITCHES = {
+    r"\rm": r"\mathrm",
+    r"\sf": r"\mathsf",
+    r"\tt": r"\mathtt",
+    r"\it": r"\mathit",
+    r"\bf": r"\mathbf",
+    r"\cal": r"\mathcal",
+}
+
+SPELLINGS = _spellings(
+    {
+        r"\le": r"\leq \leqslant \leqq",
+        r"\ge": r"\geq \geqslant \geqq",
+        r"\ne": r"\neq",
+        "<": r"\lt",
+        ">": r"\gt",
+        r"\coloneqq": r"\coloneq \triangleq \defeq \colonequals \eqdef \doteq",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow",
+        r"\implies": r"\Rightarrow \Longrightarrow",
+        r"\impliedby": r"\Leftarrow \Longleftarrow",
+        r"\to": r"\rightarrow \longrightarrow",
+        r"\gets": r"\leftarrow \longleftarrow",
+        r"\land": r"\wedge",
+        r"\lor": r"\vee",
+        r"\neg": r"\lnot",
+        r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots \ddots",
+        r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        r"\binom": r"\dbinom \tbinom",
+        r"\hat": r"\widehat",
+        r"\bar": r"\overline \widebar",
+        r"\tilde": r"\widetilde",
+        r"\vec": r"\overrightarrow \Vec",
+        r"\mathbf": r"\bm \boldsymbol \pmb \symbf \mathbold",
+        r"\mathbb": r"\mathbbm \mathds \Bbb \symbb",
+        r"\overset": r"\stackrel",
+        r"\top": r"\intercal",
+        r"\dagger": r"\dag",
+        r"\{": r"\lbrace",
+        r"\}": r"\rbrace",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        "|": r"\vert",
+        r"\|": r"\Vert \parallel",
+        "*": r"\ast \star",
+        ":": r"\colon",
+        "/": r"\div \slash",
+        "^": r"\sp",
+        "_": r"\sb",
+        "\\\\": r"\cr \newline",
+    }
+)
+
+EXTREMA = ("sup", "inf", "max", "min", "argmax", "argmin", "argsup", "arginf", "esssup", "essinf", "softmax")
+LIMITS = ("lim", "limsup", "liminf")
+EXPECTATIONS = (r"\mathbb{E}", r"\mathbf{E}", r"\mathsf{E}")
+PROBABILITIES = ("Pr", "Prob", r"\mathbb{P}")
+VARIANCES = ("Var", "var", r"\mathbb{V}", r"\mathbf{Var}")
+OPENERS = ("(", "[", r"\{")
+
+COMPARISONS = {"=": "==", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
+DEFINITIONS = _commands("coloneqq eqqcolon")
+INEXACT = _commands("approx simeq lesssim gtrsim ll gg asymp propto cong lessapprox gtrapprox approxeq")
+RELATIONS = (
+    frozenset(COMPARISONS)
+    | DEFINITIONS
+    | INEXACT
+    | _commands(
+        "equiv in notin ni sim subset subseteq subsetneq supset supseteq prec preceq succ succeq preccurlyeq "
+        "succcurlyeq to gets mapsto leftrightarrow rightsquigarrow leadsto vdash models nleq ngeq nless ngtr"
+    )
+)
+CONNECTIVES = _commands("iff implies impliedby")
+TIMES = _commands("cdot times") | {"*"}
+MATRIX_PRODUCTS = _commands("odot otimes circ")
+TRANSPOSES = (r"\top", r"\dagger", r"\mathrm{T}", r"\mathsf{T}", r"-\top")
+INFIX = TIMES | MATRIX_PRODUCTS | _commands("pm mp cup cap setminus land lor oplus") | {"+", "-", "/"}
+BIG_OPERATORS = _commands(
+    "sum prod int iint oint bigcup bigcap bigvee bigwedge bigoplus bigotimes nabla partial"
+)
+OTHER_SIGNS = _commands(
+    "infty dots forall exists nexists neg mid top bot perp dagger prime emptyset varnothing backslash bullet "
+    "sharp flat triangle square Box diamond uparrow downarrow bmod mod pmod # % & _ |"
+)
+
+BRACKETS = {
+    "(": ")",
+    "[": "]",
+    r"\{": r"\}",
+    r"\langle": r"\rangle",
+    r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil",
+    r"\lvert": r"\rvert",
+    r"\lVert": r"\rVert",
+    r"\llbracket": r"\rrbracket",
+}
+OPENING_SIZES = _commands("left mleft bigl Bigl biggl Biggl")
+CLOSING_SIZES = _commands("right mright bigr Bigr biggr Biggr")
+SIZES = OPENING_SIZES | CLOSING_SIZES | _commands("big Big bigg Bigg middle bigm Bigm biggm Biggm")
+
+# Widths in eighteenths of a quad.
+SPACES = {
+    r"\,": 3,
+    r"\:": 4,
+    r"\>": 4,
+    r"\;": 5,
+    r"\ ": 5,
+    "~": 5,
+    r"\!": -3,
+    r"\enspace": 9,
+    r"\thinspace": 3,
+}
+SPACES |= {r"\quad": 18, r"\qquad": 36, r"\hfill": 36, r"\enskip": 9}
+
+REFERENCES = _commands("ref eqref cref Cref autoref")
+
+# Commands that leave no trace in the mathematics, by how many arguments go with them.
+INVISIBLE = {
+    **dict.fromkeys(
+        _commands(
+            "nonumber notag displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits allowbreak "
+            "displaybreak qedhere qed relax protect xspace par tiny scriptsize footnotesize small normalsize "
+            "large Large LARGE huge Huge mathstrut strut hline centering noindent nobreak boldmath unboldmath "
+            "normalfont upshape itshape bfseries em sc sl pause vfill bigskip medskip smallskip / - "
+            "footnotemark IEEEnonumber IEEEyesnumber MoveEqLeft pagebreak nopagebreak linebreak nolinebreak"
+        ),
+        0,
+    ),
+    **dict.fromkeys(
+        _commands("label color phantom vphantom hphantom vspace noalign footnote"),
+        1,
+    ),
+    **dict.fromkeys(_commands("cite citep citet index") | REFERENCES, 1),
+    r"\rule": 2,
+}
+WITH_AN_OPTION = _commands("displaybreak MoveEqLeft pagebreak nopagebreak linebreak nolinebreak")
+# Commands that only dress their last argument, by how many come before it.
+WRAPPERS = {
+    **dict.fromkeys(
+        _commands(
+            "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathpunct mathinner mathnormal boxed "
+            "mathclap mathllap mathrlap smash lefteqn substack shoveleft shoveright smashoperator cramped"
+        ),
+        0,
+    ),
+    **dict.fromkeys(_commands("textcolor mathcolor colorbox scalebox raisebox"), 1),
+    r"\resizebox": 2,
+}
+
+DISPLAYS = frozenset(
+    {"equation", "align", "alignat", "flalign", "eqnarray", "gather", "multline", "displaymath", "dmath"}
+    | {"IEEEeqnarray", "xalignat", "xxalignat", "empheq"}
+)
+ALIGNMENTS = frozenset({"split", "aligned", "alignedat", "gathered", "multlined", "subarray"})
+WITH_AN_ARGUMENT = frozenset(
+    {
+        "array",
+        "alignat",
+        "xalignat",
+        "xxalignat",
+        "alignedat",
+        "subarray",
+        "IEEEeqnarray",
+        "tabular",
+        "empheq",
+    }
+)
+
+UNICODE = {
+    pair[0]: pair[1:]
+    for pair in r"""
+    ≤\le ≥\ge ≠\ne ⩽\le ⩾\ge ≈\approx ≲\lesssim ≳\gtrsim ≔\coloneqq ≜\coloneqq −- –- ×\times ·\cdot ⋅\cdot ∗* ÷/
+    ±\pm ∑\sum ∏\prod ∫\int ∞\infty √\sqrt ∇\nabla ∂\partial ∈\in ∉\notin ∼\sim ∀\forall ∃\exists ∧\land ∨\lor
+    ⇒\implies ⟹\implies ⇔\iff ⟺\iff →\to ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ⟨\langle ⟩\rangle ‖\| ∥\| ∣\mid ′'
+    …\dots ⋯\dots ∪\cup ∩\cap ⊤\top ℓ\ell ε\varepsilon ϵ\epsilon φ\varphi ϕ\phi ϑ\vartheta ϱ\varrho
+    ½\frac12 ¼\frac14 ¾\frac34
+    """.split()  # noqa: SIM905
+}

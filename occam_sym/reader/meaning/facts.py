@@ -1,0 +1,103 @@
+"""What is known of a paper's symbols, each piece with where it comes from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from occam_sym.reader.meaning.evidence import Basis, Evidence
+from occam_sym.reader.meaning.names import Name, free_letters, keys_in
+from occam_sym.reader.notation.habits import Habits, Notation
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.tex.tokens import Token
+
+SortName = Literal["number", "vector", "matrix", "set", "event", "function", "complex"]
+
+
+def evidence(fact: str, at: Token, basis: Basis, steps: tuple[int, ...] = ()) -> Evidence:
+    return Evidence(fact, at.file, at.line, basis, steps)
+
+
+@dataclass(frozen=True)
+class Sort:
+    name: SortName
+    evidence: Evidence
+    dimensions: tuple[Tree, ...] = ()
+    may_be_a_vector: bool = False  # of a capital that is taken for a matrix only because that is more general
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """A statement that holds where its `guards` do. Without a `formula`, it is a supposition in words."""
+
+    formula: Tree | None
+    habits: Habits
+    evidence: Evidence
+    guards: tuple["Fact", ...] = ()
+    variables: frozenset[str] = frozenset()  # the letters for whose every value it is stated
+    is_hypothesis: bool = True  # or else it is a result
+    at_every_outcome: bool = True  # or else only on the event that the text is about
+    # `independent`, of the symbols that `formula` lists; or `integer` or `law`, where a declaration says so.
+    property: str = ""
+    keys: frozenset[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "keys", keys_in(self.formula.nodes) if self.formula else frozenset())
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """`name` abbreviates `value`. An argument of the name that is not among the `parameters` is a label."""
+
+    name: Name
+    parameters: frozenset[str]
+    value: Tree
+    habits: Habits
+    evidence: Evidence
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return keys_in(self.value.nodes) - self.parameters
+
+    @property
+    def free_letters(self) -> frozenset[str]:
+        """The letters in its value that neither it nor an operator in it binds."""
+        return free_letters(self.value) - self.parameters
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """What the text says of a letter or a family, besides its sort and its facts."""
+
+    fixed: Evidence | None = None
+    is_random: bool = False
+    is_introduced: bool = False
+    has_range: bool = False
+    is_particular: bool = False  # it names one thing, as in "let i be the best arm", and is no free index
+    depends_on: frozenset[str] = frozenset()  # the letters that its description mentions
+    is_generic: bool = False  # a constant that may change from one place to the next
+
+    def __or__(self, other: "Symbol") -> "Symbol":
+        return Symbol(
+            self.fixed or other.fixed,
+            self.is_random or other.is_random,
+            self.is_introduced or other.is_introduced,
+            self.has_range or other.has_range,
+            self.is_particular or other.is_particular,
+            self.depends_on | other.depends_on,
+            self.is_generic or other.is_generic,
+        )
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """The `% occam:` lines in force. Symbols are filed by how they are written, or by their templates."""
+
+    notation: Notation = field(default_factory=Notation)
+    free: Mapping[str, str] = field(default_factory=dict)  # to the name that the user gave it, or ""
+    free_families: frozenset[str] = frozenset()
+    sorts: Mapping[str, Sort] = field(default_factory=dict)
+    fixed: Mapping[str, Evidence] = field(default_factory=dict)
+    random: frozenset[str] = frozenset()
+    facts: tuple[Fact, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    indices: frozenset[str] = frozenset()  # the letters that range over the class

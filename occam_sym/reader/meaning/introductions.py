@@ -1,0 +1,151 @@
+"""Files what a supposing clause says: new symbols, their sorts, their ranges and their definitions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from occam_sym.reader.meaning import forms, patterns
+from occam_sym.reader.meaning.evidence import Evidence
+from occam_sym.reader.meaning.facts import Fact, Sort, SortName, Symbol, evidence
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import Name, free_letters
+from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.meaning.scope import Region, Scope
+from occam_sym.reader.meaning.spaces import space_of
+from occam_sym.reader.notation.habits import Habits
+from occam_sym.reader.notation.syntax import Tree
+
+
+class Introducer:
+    """Of one formula. What it files holds in `region`, for all `variables` that meet the `guards`."""
+
+    def __init__(self, scope: Scope, region: Region, habits: Habits, model: Fact) -> None:
+        """`model` is a fact with no formula, whose guards, variables and place the filed facts take."""
+        self.scope, self.region, self.habits, self.model = scope, region, habits, model
+
+    def renew(self, names: Sequence[Name]) -> None:
+        """The letters get a new meaning. They keep their sorts until the text gives others."""
+        for key in dict.fromkeys(name.key for name in names):
+            old = self.scope.generation(key)
+            if old.region is self.region and any(e.time == self.scope.now for e in old.descriptions):
+                continue  # as the second x of "let x > 0 and x < 1"
+            sorts = [entry.value for entry in self.scope.in_force(old.sorts, self.scope.now)]
+            self.scope.introduce(key, self.region).sorts += [
+                self.scope.entry(s, self.region) for s in sorts[::-1]
+            ]
+            self.note(key, Symbol(is_introduced=True))
+
+    def note(self, key: str, symbol: Symbol) -> None:
+        self.scope.generation(key).descriptions.append(self.scope.entry(symbol, self.region))
+
+    def said(self, fact: str) -> Evidence:
+        return replace(self.model.evidence, fact=fact)
+
+    def suppose(self, formula: Tree | None, property: str = "") -> None:
+        fact = replace(
+            self.model,
+            formula=formula,
+            evidence=self.said(formula.latex if formula else ""),
+            property=property,
+        )
+        self.region.suppositions.append(fact)
+        if formula is not None:
+            self.scope.add(fact, self.region)
+
+    def give_sort(self, name: Name, sort: SortName, fact: str, dimensions: tuple[Tree, ...] = ()) -> None:
+        entry = self.scope.entry((name.template, Sort(sort, self.said(fact), dimensions)), self.region)
+        self.scope.generation(name.key).sorts.append(entry)
+
+    def note_sorts(self, clause: Tree, names: Sequence[Name]) -> None:
+        """What `x \\in \\mathbb{R}^d` and `x > 0` show, whether they are supposed or claimed."""
+        is_tuple = clause.kind == "relation" and clause.args[0].kind == "group"
+        for name in names if clause.kind == "relation" and not is_tuple else ():
+            if clause.signs[0] == r"\in" and (space := space_of(clause.args[1])):
+                self.give_sort(name, space.name, clause.latex, space.dimensions)
+            elif clause.signs[0] in (r"\subset", r"\subseteq"):
+                self.give_sort(name, "set", clause.latex)
+            self.note(
+                name.key, Symbol(is_random=clause.signs[0] == r"\sim", has_range=clause.signs[0] != r"\sim")
+            )
+
+    def signature(self, names: Sequence[Name], arity: int, values: Tree, written: str) -> None:
+        space = space_of(values)
+        points = [rf"\xi{chr(39) * (position + 3)}" for position in range(min(arity, 4))]
+        for name in names:
+            self.give_sort(name, "function", written)
+            applied = replace(name, brackets=f"({','.join('#' * len(points))})")
+            if space:
+                self.give_sort(applied, space.name, written, space.dimensions)
+            if space and space.name == "number" and values.latex != r"\mathbb{R}":
+                fact = parsed(
+                    rf"{name.latex}({','.join(points)}) \in {values.latex}", self.habits, name.letter.at
+                )
+                general = replace(self.model, formula=fact, variables=self.model.variables.union(points))
+                self.scope.add(replace(general, evidence=self.said(written)), self.region)
+
+    def describe(
+        self, subject: Tree, names: Sequence[Name], phrase: str, rest: str, *, with_facts: bool
+    ) -> None:
+        """`phrase` is a noun phrase such as "a positive integer", and `rest` has all the words after the symbol."""
+        traits = [trait for trait, words in patterns.TRAITS if words.search(phrase)]
+        sorts = [trait.sort for trait in traits if trait.sort]
+        sort = "complex" if "complex" in sorts else sorts[-1] if sorts else None
+        fact = f"{subject.latex}: {phrase}"
+        is_random = any(trait.is_random for trait in traits)
+        is_fixed = any(trait.is_fixed for trait in traits) and not is_random
+        is_generic = bool(patterns.CHANGING_CONSTANT.search(f"{phrase} {rest}"))
+        for name in names:
+            known = dict(
+                e.value for e in self.scope.generation(name.key).sorts[-3:] if e.time == self.scope.now
+            )
+            if sort and name.template not in known and not (sort == "function" and name.brackets):
+                self.give_sort(name, sort, fact)
+            self.note(
+                name.key, Symbol(self.said(fact) if is_fixed else None, is_random, is_generic=is_generic)
+            )
+        if not with_facts or sort not in (None, "number"):
+            return
+        for trait in traits:
+            if trait.fact:
+                self.suppose(parsed(trait.fact.replace("#", _members(subject)), self.habits, subject.at))
+                for name in names:
+                    self.note(name.key, Symbol(has_range=True))
+        if patterns.INDEPENDENT.search(phrase) and " given " not in rest and "condition" not in rest:
+            self.suppose(subject, property="independent")
+
+    def define(self, clause: Tree, name: Name, value: Tree) -> None:
+        definition = forms.abbreviation(name, value, self.habits, self.said(clause.latex))
+        self.note(name.key, Symbol(is_introduced=True, is_particular=True))
+        if definition and not self.model.guards and clause.signs[0] != r"\gets":
+            self.scope.define(definition, self.region)
+            if (
+                value.is_group(r"\{")
+                and value.args
+                and value.args[0].kind in ("list", "relation", "quantifier")
+            ):
+                self.give_sort(name, "set", clause.latex)
+            return
+        own = {argument.latex for argument in name.arguments}
+        self.note(name.key, Symbol(depends_on=free_letters(value) - own - free_letters(clause.args[0])))
+        if clause.signs[0] != r"\gets" and (name.arguments or name.key not in free_letters(value)):
+            points = {point.latex for point in name.points if point.is_plain_letter} & free_letters(value)
+            fact = replace(self.model, formula=clause, evidence=self.said(clause.latex))
+            self.scope.add(replace(fact, variables=fact.variables | points), self.region)
+
+
+def _members(subject: Tree) -> str:
+    inner = subject.args[0] if subject.kind == "scripted" else subject
+    return inner.args[0].latex if inner.kind == "group" and inner.args else inner.latex
+
+
+def is_a_parameter(names: Sequence[Name]) -> bool:
+    """Whether a range that is given for these symbols usually stands for the whole paper."""
+    return bool(names) and all(
+        not name.is_plain
+        or (is_usually(Custom.PARAMETER, name.latex) and not is_usually(Custom.INDEX, name.latex))
+        or name.latex == "n"
+        for name in names
+    )
+
+
+def stated(tree: Tree, steps: tuple[int, ...] = ()) -> Evidence:
+    return evidence(tree.latex, tree.at, "stated", steps)

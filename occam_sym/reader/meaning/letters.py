@@ -1,0 +1,67 @@
+"""Conventions about letters. They suggest a sort, and never give a value or a range."""
+
+import re
+from enum import Flag, auto
+
+from occam_sym.reader.notation.usage import undecorated
+
+
+class Custom(Flag):
+    NONE = 0
+    INDEX = auto()  # a subscript that may take other values
+    COUNT = auto()  # a whole number, if the paper ever sums up to it
+    PARAMETER = auto()  # a number that is chosen before anything is drawn
+    COEFFICIENT = auto()  # constant under an integral, though it may be random
+    RANDOM = auto()  # not fixed, even where the text gives it a range
+    DENSITY = auto()  # `p(x)` and `p(y)` may be two functions
+    SMALL = auto()  # if a step needs a range for it, the unit interval is tried first
+    NUMBER = auto()  # no vector or matrix, unless nothing else can be one
+
+
+_TABLE = {
+    Custom.INDEX: r"i j k l s t n \ell",
+    Custom.COUNT: "n m d k N M K T",
+    Custom.PARAMETER: (
+        r"n m d k K T c C i j t \alpha \beta \gamma \delta \epsilon \varepsilon \eta \lambda \mu \sigma \tau"
+    ),
+    Custom.COEFFICIENT: "a b",
+    Custom.RANDOM: r"X Y Z U V W S \xi",
+    Custom.DENSITY: "p q P Q",
+    Custom.SMALL: r"p q \delta \epsilon \varepsilon \eta \gamma",
+    Custom.NUMBER: r"n m N K T \alpha \gamma \delta \eta \lambda \epsilon \varepsilon \tau",
+}
+_BY_LETTER: dict[str, Custom] = {}
+for _custom, _letters in _TABLE.items():
+    for _letter in _letters.split():
+        _BY_LETTER[_letter] = _BY_LETTER.get(_letter, Custom.NONE) | _custom
+
+_FONT = re.compile(r"\\(math[a-z]+|vec)\{(.*)\}")
+_CAPITAL = re.compile(r"[A-Z]|\\(var)?[A-Z][a-z]+")
+_SET = re.compile(r"\\math(cal|bb|scr|frak)\{.*|\\(Theta|Omega)")
+
+
+def is_usually(custom: Custom, letter: str) -> bool:
+    return bool(_BY_LETTER.get(letter.rstrip("'"), Custom.NONE) & custom)
+
+
+def stem(letter: str) -> str:
+    r"""The `w` of `\hat{\mathbf{w}}'`."""
+    text = undecorated(letter)
+    return stem(font[2]) if (font := _FONT.fullmatch(text)) else text
+
+
+def is_capital(letter: str) -> bool:
+    return bool(_CAPITAL.fullmatch(stem(letter)))
+
+
+def is_bold(letter: str) -> bool:
+    return bool(re.search(r"\\(mathbf|vec)\{", letter)) and not letter.startswith(r"\nabla")
+
+
+def is_estimate(letter: str) -> bool:
+    """A hat, a bar or a tilde marks what is computed from the sample."""
+    return bool(re.search(r"\\(hat|bar|tilde)\{", letter))
+
+
+def is_usually_a_set(letter: str) -> bool:
+    return bool(_SET.fullmatch(undecorated(letter)))

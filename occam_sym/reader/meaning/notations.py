@@ -1,0 +1,92 @@
+"""Standard notation that a paper uses without defining it, as customary facts about the symbols of one step."""
+
+import re
+from collections.abc import Iterator
+
+from occam_sym.reader.layout.nodes import spell
+from occam_sym.reader.meaning.facts import Fact, evidence
+from occam_sym.reader.meaning.letters import Custom, is_usually, stem
+from occam_sym.reader.meaning.names import Name, symbol_in
+from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.notation.habits import Habits
+from occam_sym.reader.notation.syntax import Tree
+
+# Each is a mean under the first argument, P. The second argument is Q, and x is what is drawn.
+_MEANS = {
+    r"(\\mathrm\{KL\}|[Dd]_\{\\mathrm\{KL\}\}|D)\(#\\\|#\)|\\mathrm\{KL\}\(#,#\)": r"\ln\frac{<P>(<x>)}{<Q>(<x>)}",
+    r"H\(#\)": r"-\ln <P>(<x>)",
+    r"H\(#,#\)": r"-\ln <Q>(<x>)",
+}
+_MOST_FACTS = 6
+
+
+def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
+    names = {
+        name.latex: name for part in claim.subtrees() if (name := symbol_in(part, habits)) and name.brackets
+    }
+    operators = [part for part in claim.subtrees() if part.kind == "operator" and part.sub]
+    found = [
+        *_divergences(names, operators),
+        *_densities(names, operators),
+        *_means_as_sums(names, operators),
+    ]
+    facts = []
+    for latex, variables in list(dict.fromkeys(found))[:_MOST_FACTS]:
+        said = evidence(latex, claim.at, "customary")
+        facts.append(Fact(parsed(latex, habits, claim.at), habits, said, (), variables, is_hypothesis=False))
+    return facts
+
+
+Found = Iterator[tuple[str, frozenset[str]]]  # formulas, each with the letters for whose every value it holds
+
+
+def _variable(operator: Tree) -> str:
+    below = operator.sub
+    subject = below.args[0] if below and below.signs in ((r"\sim",), (r"\in",), ("=",)) else below
+    return subject.latex if subject and subject.is_plain_letter else ""
+
+
+def _law(operator: Tree) -> str:
+    below = operator.sub
+    return below.args[1].latex if below and operator.text == "mean" and below.signs == (r"\sim",) else ""
+
+
+def _divergences(names: dict[str, Name], operators: list[Tree]) -> Found:
+    """They are spelled out as the step's own sum or mean spells them."""
+    for name in names.values():
+        body = next((body for form, body in _MEANS.items() if re.fullmatch(form, name.template)), "")
+        laws = [point.latex for point in name.points]
+        for operator in operators if body else ():
+            x, head = _variable(operator), spell(operator.nodes[:1])
+            term = body.replace("<P>", laws[0]).replace("<Q>", laws[-1]).replace("<x>", x)
+            if x and _law(operator) == laws[0]:
+                yield rf"{name.latex} = {head}\left[{term}\right]", frozenset()
+            elif x and operator.text == "sum" and f"{laws[0]}({x})" in names:
+                yield rf"{name.latex} = {head} {laws[0]}({x}) \cdot \left({term}\right)", frozenset()
+
+
+def _densities(names: dict[str, Name], operators: list[Tree]) -> Found:
+    """The product rule for each conditional density, and the marginal of a sum over its condition."""
+    for name in names.values():
+        is_density = is_usually(Custom.DENSITY, stem(name.letter.text)) and len(name.points) == 2
+        if not is_density or r"\mid" not in name.brackets or not all(p.is_plain_letter for p in name.points):
+            continue
+        p, (y, x) = spell(name.nodes[:1]), (point.latex for point in name.points)
+        product = rf"{p}({x}) \cdot {name.latex}"
+        for joint in (f"{p}({x},{y})", f"{p}({y},{x})"):
+            if joint in names:
+                yield f"{joint} = {product}", frozenset([x, y])
+        if rf"{p}({x}\mid {y})" in names or rf"{p}({x}\mid{y})" in names:
+            yield rf"{p}({y}) \cdot {p}({x} \mid {y}) = {product}", frozenset([x, y])
+        for operator in operators:
+            if operator.text == "sum" and _variable(operator) == x and f"{p}({y})" in names:
+                yield f"{p}({y}) = {spell(operator.nodes[:1])} {product}", frozenset()
+
+
+def _means_as_sums(names: dict[str, Name], operators: list[Tree]) -> Found:
+    for mean in operators:
+        x, law = _variable(mean), _law(mean)
+        for total in operators if law and f"{law}({x})" in names else ():
+            if total.text == "sum" and _variable(total) == x:
+                weighted = rf"{spell(total.nodes[:1])} {law}({x}) \cdot \left({mean.args[0].latex}\right)"
+                yield rf"{spell(mean.nodes[:1])}\left[{mean.args[0].latex}\right] = {weighted}", frozenset()

@@ -1,0 +1,131 @@
+"""What holds where. Everything is filed with the time from which it holds, so any earlier place can be asked about."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from math import inf
+from typing import Generic, TypeVar
+
+from occam_sym.reader.meaning.facts import Definition, Fact, Sort, Symbol
+
+T = TypeVar("T")
+
+_FURTHEST_BACK = 80  # entries of one kind about one symbol; this keeps a long paper linear
+
+
+@dataclass(eq=False)
+class Region:
+    """A sentence, a case, a proof or a section. That of a theorem opens again for its proof."""
+
+    spans: list[tuple[int, float]] = field(default_factory=list)
+    introduced: list[tuple[str, "Generation"]] = field(default_factory=list)
+    suppositions: list[Fact] = field(default_factory=list)
+
+    def is_open(self, time: int) -> bool:
+        return any(start <= time < end for start, end in self.spans)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Generic[T]):
+    value: T
+    time: int
+    region: Region
+    generations: Mapping[str, "Generation"] = field(default_factory=dict)  # of the symbols that it speaks of
+
+
+@dataclass(eq=False)
+class Generation:
+    """One meaning of a letter. To introduce the letter again hides all that was said of it."""
+
+    region: Region | None = None
+    hypotheses: list[Entry[Fact]] = field(default_factory=list)
+    results: list[Entry[Fact]] = field(default_factory=list)
+    definitions: list[Entry[Definition]] = field(default_factory=list)
+    sorts: list[Entry[tuple[str, Sort]]] = field(default_factory=list)  # each with its template
+    descriptions: list[Entry[Symbol]] = field(default_factory=list)
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.now = 0
+        self.general: list[Entry[Fact]] = []  # results that hold for every value of some letters
+        self.hypotheses: list[Entry[Fact]] = []
+        self.definitions: list[Entry[Definition]] = []
+        self._stacks: dict[str, list[Generation]] = defaultdict(lambda: [Generation()])
+        self._history: dict[str, list[tuple[int, Generation]]] = defaultdict(list)
+
+    def tick(self) -> int:
+        self.now += 1
+        return self.now
+
+    def open(self, region: Region | None = None) -> Region:
+        region = region or Region()
+        region.spans.append((self.tick(), inf))
+        for key, generation in region.introduced:
+            self._push(key, generation)
+        return region
+
+    def close(self, region: Region) -> None:
+        region.spans[-1] = (region.spans[-1][0], self.tick())
+        for key in {key for key, _ in region.introduced}:
+            self._stacks[key] = [g for g in self._stacks[key] if g.region is not region]
+            self._history[key].append((self.now, self._stacks[key][-1]))
+
+    def introduce(self, key: str, region: Region) -> Generation:
+        generation = Generation(region)
+        region.introduced.append((key, generation))
+        self._push(key, generation)
+        return generation
+
+    def _push(self, key: str, generation: Generation) -> None:
+        stack = self._stacks[key]
+        if len(stack) > 1 and stack[-1].region is generation.region:
+            stack.pop()
+        stack.append(generation)
+        self._history[key].append((self.now, generation))
+
+    def generation(self, key: str, time: int | None = None) -> Generation:
+        history = self._history[key]
+        position = bisect_right(history, self.now if time is None else time, key=lambda change: change[0])
+        return history[position - 1][1] if position else self._stacks[key][0]
+
+    def entry(self, value: T, region: Region, keys: Iterable[str] = ()) -> Entry[T]:
+        return Entry(value, self.now, region, {key: self.generation(key) for key in keys})
+
+    def add(self, fact: Fact, region: Region) -> Entry[Fact]:
+        keys = fact.keys.union(*(guard.keys for guard in fact.guards)) - fact.variables
+        entry = self.entry(fact, region, keys)
+        for key in fact.keys - fact.variables:
+            generation = entry.generations[key]
+            (generation.hypotheses if fact.is_hypothesis else generation.results).append(entry)
+        if fact.is_hypothesis:
+            self.hypotheses.append(entry)
+        elif fact.variables:
+            self.general.append(entry)
+        return entry
+
+    def define(self, definition: Definition, region: Region) -> None:
+        key = definition.name.key
+        self.definitions.append(self.entry(definition, region, [key]))
+        self.generation(key).definitions.append(self.definitions[-1])
+
+    def holds(self, entry: Entry[T], time: int) -> bool:
+        return (
+            entry.time <= time
+            and entry.region.is_open(time)
+            and all(self.generation(key, time) is generation for key, generation in entry.generations.items())
+        )
+
+    def in_force(self, entries: list[Entry[T]], time: int) -> Iterator[Entry[T]]:
+        """The latest first."""
+        end = bisect_right(entries, time, key=lambda entry: entry.time)
+        latest = islice((entries[i] for i in reversed(range(end))), _FURTHEST_BACK)
+        return (entry for entry in latest if self.holds(entry, time))
+
+    def symbol(self, key: str, time: int) -> Symbol:
+        found = Symbol()
+        for entry in self.in_force(self.generation(key, time).descriptions, time):
+            found |= entry.value
+        return found

@@ -1,0 +1,219 @@
+"""Picks, of all that is in scope at a step, what may bear on it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from occam_sym.reader.meaning.discourse import Discourse
+from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.notations import customary_facts
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.scope import Entry
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.notation.syntax import Tree
+
+MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
+_MOST_LEMMAS, _MOST_CITED = 2, 6
+_GENERIC = "a constant in it may change from one place to the next"
+
+
+def situation_of(discourse: Discourse, reading: Reading) -> Situation:
+    return _Selection(discourse, reading).situation()
+
+
+class _Selection:
+    def __init__(self, discourse: Discourse, reading: Reading) -> None:
+        self.discourse, self.reading = discourse, reading
+        self.scope, self.time, self.declared = discourse.scope, reading.time, reading.declared
+        self.definitions: dict[Definition, None] = {}
+        self.keys: dict[str, None] = {}
+        self.constrained = _constrained(self.declared)
+
+    def situation(self) -> Situation:
+        reading, scope, time = self.reading, self.scope, self.time
+        self._reach(
+            key for tree in (reading.tree, *reading.conditions) for key in sorted(keys_in(tree.nodes))
+        )
+        own = set(self.keys)
+        cited = list(islice(self._cited(), _MOST_CITED))
+        results = list(
+            dict.fromkeys(
+                [
+                    *cited,
+                    *customary_facts(reading.tree, reading.habits),
+                    *self._results(own)[:MOST_RESULTS],
+                    *self._lemmas(own),
+                ]
+            )
+        )
+        self._reach(key for fact in results for part in (fact, *fact.guards) for key in sorted(part.keys))
+        hypotheses = self._hypotheses()
+        symbols = {key: scope.symbol(key, time) for key in self.keys}
+        generic = {key for key, symbol in symbols.items() if symbol.is_generic}
+        unguarded = {fact: _without_guards(fact, hypotheses) for fact in results if not fact.keys & generic}
+        return Situation(
+            reading.tree,
+            reading.habits,
+            self.declared,
+            reading.conditions,
+            tuple(hypotheses),
+            tuple(unguarded.values()),
+            tuple(unguarded[fact] for fact in cited if fact in unguarded),
+            tuple(self.definitions),
+            self._sorts(),
+            symbols,
+            reading.remarks,
+            reading.doubt or _GENERIC * bool(generic & own),
+            reading.formula.section in self.discourse.general_norms,
+            reading.is_step,
+        )
+
+    def _reach(self, keys: Iterable[str]) -> None:
+        """Adds the symbols, and through their definitions those behind them."""
+        waiting = list(keys)
+        while waiting:
+            key = waiting.pop(0)
+            if key not in self.keys:
+                self.keys[key] = None
+                for definition in (
+                    self._definitions_of(key) if len(self.definitions) < MOST_DEFINITIONS else ()
+                ):
+                    self.definitions[definition] = None
+                    waiting += sorted(definition.keys)
+
+    def _definitions_of(self, key: str) -> list[Definition]:
+        declared = [d for d in reversed(self.declared.definitions) if d.name.key == key]
+        overruled = (
+            {d.name.template for d in declared} | self.declared.free_families | self.declared.free.keys()
+        )
+        entries = self.scope.in_force(self.scope.generation(key, self.time).definitions, self.time)
+        stated = (e.value for e in entries if self.reading.number not in e.value.evidence.steps)
+        return [*declared, *islice((d for d in stated if d.name.template not in overruled), 4)]
+
+    def _hypotheses(self) -> list[Fact]:
+        found: dict[Fact, None] = {}
+        for _ in range(2):
+            found |= {
+                fact: None for fact in self.declared.facts if fact.keys & self.keys.keys() or not fact.keys
+            }
+            for key in list(self.keys):
+                entries = self.scope.in_force(self.scope.generation(key, self.time).hypotheses, self.time)
+                facts = (e.value for e in entries if self._is_usable(e.value))
+                found |= dict.fromkeys(islice(facts, max(0, min(6, MOST_HYPOTHESES - len(found)))))
+            self._reach(key for fact in found for part in (fact, *fact.guards) for key in sorted(part.keys))
+        return list(dict.fromkeys([*self.declared.facts, *found]))
+
+    def _is_usable(self, fact: Fact) -> bool:
+        subjects = {key for key in fact.keys if not is_usually(Custom.INDEX, key) or key in self.constrained}
+        is_overruled = bool(subjects) and subjects <= self.constrained
+        return self.reading.number not in fact.evidence.steps and not is_overruled
+
+    def _sorts(self) -> dict[str, Sort]:
+        found: dict[str, Sort] = {}
+        wholes = [
+            form for key in self.keys if key.endswith("_") for form in (key[:-1], rf"\mathbf{{{key[:-1]}}}")
+        ]
+        applied = [key.partition(" ")[2] for key in self.keys if key.startswith(r"\nabla")]
+        for key in (*self.keys, *wholes, *applied):
+            for entry in self.scope.in_force(self.scope.generation(key, self.time).sorts, self.time):
+                found.setdefault(*entry.value)
+        return found
+
+    def _cited(self) -> Iterator[Fact]:
+        """What the step refers to, and the lines that the user has marked `cite`."""
+        proving = {block.proves for block in self.reading.within} | set(self.reading.within)
+        for label in self.reading.references:
+            for entry in reversed(self.discourse.labelled.get(label, [])):
+                if self.scope.holds(entry, self.time) and self.discourse.theorem_of.get(
+                    entry.value
+                ) not in proving - {None}:
+                    yield entry.value
+        steps = self.discourse.steps
+        for entry in self._near(self.keys):
+            if all("cite" in steps[number].marks for number in entry.value.evidence.steps):
+                yield entry.value
+
+    def _near(self, keys: Iterable[str]) -> list[Entry[Fact]]:
+        found = (
+            self.scope.in_force(self.scope.generation(key, self.time).results, self.time) for key in keys
+        )
+        return sorted(
+            {entry for entries in found for entry in entries}, key=lambda e: (-e.time, e.value.evidence.steps)
+        )
+
+    def _results(self, own: set[str]) -> list[Fact]:
+        """A result is likely used if the step has its parts, above all if it brings one in or takes one out."""
+        claim = self.reading.tree
+        sides = [_parts(side) for side in claim.args[:2]] or [set()]
+        changed, present = sides[0] ^ sides[-1], sides[0] | sides[-1]
+        scored = []
+        for age, entry in enumerate(self._near(sorted(own))):
+            fact = entry.value
+            if fact.formula is None or self._begs_the_question(fact):
+                continue
+            keys = fact.keys - fact.variables
+            strangers = len(keys - own)
+            whole_sides = sum(side.latex in changed for side in fact.formula.args if keys_in(side.nodes))
+            shared = len(_parts(fact.formula) & present) / max(1, len(_parts(fact.formula)))
+            score = (
+                2 * whole_sides
+                + 3 * shared
+                - strangers / 2
+                + 2 / (1 + age)
+                + bool(_parts(fact.formula) & changed)
+            )
+            if strangers <= 1 + len(keys) // 2 and score > 1.5:
+                scored.append((-score, age, fact))
+        return [fact for *_, fact in sorted(scored, key=lambda row: row[:2])]
+
+    def _begs_the_question(self, fact: Fact) -> bool:
+        """To say a thing twice does not prove it."""
+        sides = {side.latex for side in self.reading.tree.args}
+        is_repeated = fact.formula is not None and {side.latex for side in fact.formula.args} == sides
+        return is_repeated or self.reading.number in fact.evidence.steps
+
+    def _lemmas(self, own: set[str]) -> Iterator[Fact]:
+        """Results about any numbers, such as a bound on a logarithm, whose functions the step has."""
+        functions = _functions(self.reading.tree)
+        for entry in islice(
+            (
+                entry
+                for entry in self.scope.in_force(self.scope.general, self.time)
+                if entry.value.formula is not None
+                and entry.value.keys - entry.value.variables <= own | {"e"}
+                and set() < _functions(entry.value.formula) <= functions
+            ),
+            _MOST_LEMMAS,
+        ):
+            yield entry.value
+
+
+def _constrained(declared: Declarations) -> set[str]:
+    """The symbols of which the user has assumed something, so that the text's ranges for them no longer count."""
+    return {key for fact in declared.facts if fact.property != "integer" for key in fact.keys}
+
+
+def _parts(tree: Tree) -> set[str]:
+    return {part.latex for part in tree.subtrees() if part.kind not in ("number", "relation") and part.nodes}
+
+
+def _functions(tree: Tree) -> set[str]:
+    found = {
+        part.text
+        for part in tree.subtrees()
+        if part.kind in ("function", "operator") or part.text == r"\sqrt"
+    }
+    found |= {"exp" for part in tree.subtrees() if part.text == "e" and part.sup}
+    found |= {
+        "power" for part in tree.subtrees() if part.sup and part.text != "e" and part.kind != "operator"
+    }
+    return {"log" if name == "ln" else name for name in found}
+
+
+def _without_guards(fact: Fact, hypotheses: list[Fact]) -> Fact:
+    """Without the guards that are hypotheses of the step anyway."""
+    met = [guard for guard in fact.guards if guard in hypotheses and not guard.keys & fact.variables]
+    holds_always = fact.at_every_outcome and all(guard.at_every_outcome for guard in met)
+    return replace(fact, guards=tuple(g for g in fact.guards if g not in met), at_every_outcome=holds_always)

@@ -1,0 +1,26 @@
+"""One step with all that bears on it. A worker needs nothing else to check the step."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, Symbol
+from occam_sym.reader.notation.habits import Habits
+from occam_sym.reader.notation.syntax import Tree
+
+
+@dataclass(frozen=True)
+class Situation:
+    claim: Tree
+    habits: Habits
+    declared: Declarations = field(default_factory=Declarations)
+    conditions: tuple[Tree, ...] = ()  # beside the step in its row; the step claims nothing where they fail
+    hypotheses: tuple[Fact, ...] = ()  # ranges and assumptions, declared or stated
+    results: tuple[Fact, ...] = ()  # earlier steps and lemmas, the likeliest to be used first
+    cited: tuple[Fact, ...] = ()  # those of the results that the user cites or the step refers to
+    definitions: tuple[Definition, ...] = ()
+    sorts: Mapping[str, Sort] = field(default_factory=dict)  # by template
+    symbols: Mapping[str, Symbol] = field(default_factory=dict)  # by key
+    remarks: tuple[Tree, ...] = ()  # mathematics said nearby, which a witness must respect
+    doubt: str = ""  # why no witness counts
+    has_general_norm: bool = False  # the text speaks of a norm that need not be Euclidean
+    is_step: bool = True  # or else `claim` is a term

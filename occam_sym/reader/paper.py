@@ -1,0 +1,61 @@
+"""A paper, read into steps."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from occam_sym.errors import InputError
+from occam_sym.files import read_text
+from occam_sym.reader.declarations import Declarer
+from occam_sym.reader.document.directives import SIDE_SUFFIX, SideFile
+from occam_sym.reader.document.scanning import Document
+from occam_sym.reader.meaning.discourse import Discourse
+from occam_sym.reader.meaning.readings import Formulas, Reading
+from occam_sym.reader.meaning.selection import situation_of
+from occam_sym.reader.meaning.situation import Situation
+
+_PLACE = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+class Paper:
+    """`declarations` is a side file; by default, the one named as the paper is, with the suffix `.occam`."""
+
+    def __init__(self, path: Path, allowed: Sequence[Path] = (), declarations: Path | None = None) -> None:
+        beside = declarations or path.with_suffix(SIDE_SUFFIX)
+        side = SideFile(read_text(beside), str(beside), path) if declarations or beside.is_file() else None
+        self.path = path
+        self.document = Document(path, allowed, side)
+        formulas = Formulas(self.document.formulas)
+        self.declarer = Declarer(formulas.usage)
+        declared = {formula: self.declarer.of(formula.declarations) for formula in self.document.formulas}
+        formulas.declared = declared.__getitem__
+        in_force = {directive for formula in self.document.formulas for directive in formula.declarations}
+        for directive in self.document.directives:  # a mistyped one is an error even where no step follows
+            if directive not in in_force:
+                self.declarer.of((directive,))
+        self.discourse = Discourse(self.document.root, formulas)
+        self.readings = self.discourse.readings  # the steps, and the displayed formulas that compare nothing
+        self.steps = self.discourse.steps
+
+    def steps_at(self, places: Sequence[str]) -> list[Reading]:
+        """Each place is `FILE:LINE` or `FILE:FIRST-LAST`, with FILE relative to the root file's folder."""
+        files = {Path(file).resolve(): file for file in self.document.lines}
+        wanted: dict[str, list[range]] = {}
+        for place in places:
+            found = _PLACE.fullmatch(place.strip())
+            file = files.get((self.path.parent / found[1]).resolve()) if found else None
+            if not found or file is None:
+                raise InputError("write FILE:LINE or FILE:FIRST-LAST, of a file of the paper", place)
+            wanted.setdefault(file, []).append(range(int(found[2]), int(found[3] or found[2]) + 1))
+        return [
+            step
+            for step in self.steps
+            if any(step.at.line in lines for lines in wanted.get(step.at.file, ()))
+        ]
+
+    def situation(self, reading: Reading) -> Situation:
+        return situation_of(self.discourse, reading)
+
+    def excerpt(self, reading: Reading) -> str:
+        lines = self.document.lines[reading.at.file]
+        return "\n".join(lines[number - 1].rstrip() for number in reading.lines if 0 < number <= len(lines))
