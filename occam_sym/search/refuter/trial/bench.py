@@ -66,9 +66,9 @@ class Bench:
 
     def __init__(self, problem: Problem, seed: int = 0, needs_every_fact: bool = False) -> None:
         self.problem, self.model = problem, Model(seed)
-        self.claim, facts = opened(problem)
+        self.claim, self.facts = opened(problem)
         self.evaluator = Evaluator(self.model)
-        self.plan = Plan(self.evaluator, [self.claim], facts, problem.integers, needs_every_fact)
+        self.plan = Plan(self.evaluator, [self.claim], self.facts, problem.integers, needs_every_fact)
         self.judge, self.meeting = judge_of(self.claim, self.evaluator), Meeting(self.plan, self.claim)
         self.tally, self.draws = _Tally(), 0
         self._is_closed = self._is_hopeless = False
@@ -237,14 +237,26 @@ class Bench:
         alive = {variant: judge_of(variant, self.evaluator) for variant in dict.fromkeys(variants)}
         mended: set[Term] = set()
         for n, instance in enumerate([*self.failing, *self.passing]):
+            if not alive:
+                break
             self.model.load(instance)
             for variant, judge in list(alive.items()):
                 outcome = self.read(judge)
-                if outcome and outcome.slack < -_CLEAR - 30 * self.model.error:
+                is_broken = outcome.slack < -_CLEAR - 30 * self.model.error if outcome else n == 0
+                if is_broken:
                     del alive[variant]
                 elif outcome and n < len(self.tally.failing):
                     mended.add(variant)
         return [variant for variant in alive if variant in mended or not self.tally.failing]
+
+    def least_slack(self, variant: Term) -> float:
+        """How near its sides come on the instances so far, relative to their size."""
+        judge, slacks = judge_of(variant, self.evaluator), [1.0]
+        for instance in (*self.failing, *self.passing):
+            self.model.load(instance)
+            if (outcome := self.read(judge)) and outcome.is_telling:
+                slacks.append(outcome.slack)
+        return min(slacks)
 
     def read(self, run: Callable[[], Any]) -> Any:
         """On the instance that the model stands in."""

@@ -1,4 +1,4 @@
-"""For an equation that fails: the rational factors that its terms would need."""
+"""For a comparison that fails: the rational numbers that would make its sides equal."""
 
 import math
 from fractions import Fraction
@@ -6,12 +6,32 @@ from itertools import combinations
 
 import numpy as np
 
+from occam_sym.search.refuter.trial import calculus
 from occam_sym.search.refuter.trial.bench import Bench
-from occam_sym.search.refuter.trial.judging import addends
+from occam_sym.search.refuter.trial.floats import total
+from occam_sym.search.refuter.trial.judging import addends, judge_of
 from occam_sym.terms.term import Term
 
 _LARGEST = 64  # of a factor's numerator and denominator
 _MOST_CHANGED = 2
+
+
+def balancing(bench: Bench, claim: Term, name: str, start: Fraction) -> Fraction | None:
+    """The short fraction that, as the value of `name`, makes the sides of `claim` equal where the bench's last failed."""
+    judge, model = judge_of(claim, bench.evaluator, frozenset([name])), bench.model
+    if model.now is not bench.failing[-1]:
+        model.load(bench.failing[-1])
+
+    def gap(value: float) -> float:
+        model.bound[name] = value
+        left, right = judge().sides or (0.0, 1.0)
+        return total([left, -right])
+
+    found = bench.read(lambda: calculus.root(gap, float(start), 0.5, lambda size: size == 0))
+    if found is None or not math.isfinite(found):
+        return None
+    short = Fraction(found).limit_denominator(_LARGEST * start.denominator)
+    return short if abs(short - found) < (1e-7 + 30 * model.error) * abs(found) < 1 else None
 
 
 def fitted_factors(bench: Bench) -> list[dict[Term, Fraction]]:

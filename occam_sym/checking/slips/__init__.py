@@ -1,0 +1,1 @@
+"""Slips: what trial can say against a step. Start at `findings.py`."""
