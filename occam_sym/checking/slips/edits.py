@@ -56,7 +56,9 @@ def _places(here: Place) -> Iterator[Place]:
 
         side = n if here.side < 0 and term.op in RELATIONS else here.side
         bound = (*here.bound, term.args[0]) if term.op in BINDERS and n == 2 else here.bound
-        is_index = term.op in (*FREE_FUNCTIONS, "range", "from") or (here.is_index and term.op in ("add", "neg"))
+        is_index = term.op in (*FREE_FUNCTIONS, "range", "from") or (
+            here.is_index and term.op in ("add", "neg")
+        )
         yield from _places(Place(term.args[n], put, term, side, bound, is_index))
 
 
@@ -144,10 +146,16 @@ def extras(places: list[Place]) -> Iterator[Edit]:
             for n, part in enumerate(term.args):
                 rest = (total if term.op == "add" else product)([*term.args[:n], *term.args[n + 1 :]])
                 is_factor = term.op == "mul" and part.op == "num"
-                yield place.edit("index" if place.is_index else "constant" if is_factor else "extra", rest, part)
+                yield place.edit(
+                    "index" if place.is_index else "constant" if is_factor else "extra", rest, part
+                )
         elif term.op == "div" and term.args[0] is not ONE:
             yield place.edit("constant" if term.args[1].op == "num" else "extra", term.args[0], term.args[1])
-        elif term.op == "integral" and term.args[1].op == "range" and term.args[0].name not in term.args[2].free:
+        elif (
+            term.op == "integral"
+            and term.args[1].op == "range"
+            and term.args[0].name not in term.args[2].free
+        ):
             yield place.edit("extra", term.args[2], term)
 
 

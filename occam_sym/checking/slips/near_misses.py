@@ -48,7 +48,9 @@ def near_misses(bench: Bench) -> Iterator[NearMiss]:
     def unlikelihood(edit: Edit) -> tuple[bool, int, bool]:
         return _as_equation(edit.claim) not in identities, _LIKELIEST.index(edit.kind), edit.side == 0
 
-    plausible = [edit for edit in passed if _as_equation(edit.claim) in identities or _may_be_meant(edit, bench)]
+    plausible = [
+        edit for edit in passed if _as_equation(edit.claim) in identities or _may_be_meant(edit, bench)
+    ]
     for edit in sorted(plausible, key=unlikelihood)[:_MOST_TRIALS]:
         mended = replace(bench.problem, claim=edit.claim, assumptions=tuple(bench.facts), laws=())
         found = trial(mended)
@@ -72,7 +74,9 @@ def _strangers(bench: Bench) -> int:
     if comparison.op not in RELATIONS:
         return 0
     left, right = (bench.plan.behind(symbols_of(side)) & symbols_of(bench.claim) for side in comparison.args)
-    tied = {key for c in (*bench.plan.checked, *bench.plan.built_in) if len(c.symbols) > 1 for key in c.symbols}
+    tied = {
+        key for c in (*bench.plan.checked, *bench.plan.built_in) if len(c.symbols) > 1 for key in c.symbols
+    }
     return len((left ^ right) - tied)
 
 
@@ -89,9 +93,13 @@ def _edits(bench: Bench, places: list[Place]) -> Iterator[Edit]:
     numbers, scalable = edits.numbers(places), edits.scalable(places)
     for place in numbers:
         if not place.is_index:
-            yield from _balanced(bench, place.put(_UNKNOWN), place.term.value, partial(edits.with_number, place))
+            yield from _balanced(
+                bench, place.put(_UNKNOWN), place.term.value, partial(edits.with_number, place)
+            )
     for place in scalable:
-        yield from _balanced(bench, place.put(_UNKNOWN * place.term), Fraction(1), partial(edits.with_factor, place))
+        yield from _balanced(
+            bench, place.put(_UNKNOWN * place.term), Fraction(1), partial(edits.with_factor, place)
+        )
     yield from _fitted(bench, places)
     is_equation = comparison_in(claim).op == "=="
     for place in numbers:
@@ -104,7 +112,9 @@ def _edits(bench: Bench, places: list[Place]) -> Iterator[Edit]:
         yield from (edits.with_factor(place, factor) for factor in _FACTORS[:2] for place in scalable)
     yield from edits.relations(places)
     yield from edits.exponents(places)
-    yield from edits.symbols(claim, places, {name: bench.model.symbol(name).is_integer for name in _names(places)})
+    yield from edits.symbols(
+        claim, places, {name: bench.model.symbol(name).is_integer for name in _names(places)}
+    )
     yield from edits.extras(places)
     yield from edits.omissions(places)
 
@@ -126,5 +136,7 @@ def _fitted(bench: Bench, places: list[Place]) -> Iterator[Edit]:
         found = [next(place for place in places if place.term is term) for term in factors]
         if len(found) == 2 and not others and factor and found[0].side == found[1].side:
             first = edits.with_factor(found[0], factor)
-            second = next(p for p in edits.places_of(first.claim) if p.term is found[1].term and p.side == first.side)
+            second = next(
+                p for p in edits.places_of(first.claim) if p.term is found[1].term and p.side == first.side
+            )
             yield replace(first, claim=edits.with_factor(second, factor).claim)

@@ -8,11 +8,20 @@ from typing import NamedTuple
 from occam_sym.checking.slips.edits import Edit
 from occam_sym.terms.term import rational_value, subterms
 
-_PIECE = re.compile(r"%.*|\\(?:label|tag|text|mbox|begin|end|ref|eqref)\*?\{[^{}]*\}|\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
-_RELATIONS = {"<=": (r"\le", r"\leq", r"\leqslant"), ">=": (r"\ge", r"\geq", r"\geqslant"), "<": ("<",), ">": (">",)}
+_PIECE = re.compile(
+    r"%.*|\\(?:label|tag|text|mbox|begin|end|ref|eqref)\*?\{[^{}]*\}|\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S"
+)
+_RELATIONS = {
+    "<=": (r"\le", r"\leq", r"\leqslant"),
+    ">=": (r"\ge", r"\geq", r"\geqslant"),
+    "<": ("<",),
+    ">": (">",),
+}
 _COMPARISONS = {"=", *(sign for signs in _RELATIONS.values() for sign in signs)}
 _FRACTIONS = (r"\frac", r"\tfrac", r"\dfrac", r"\nicefrac")
-_LAYOUT = re.compile(r"[&%]|\\(left|right|[bB]ig+[lrm]?|q?quad|nonumber|notag|cdot|times|[,;:! \\]|\w+\*?\{.*\})$|%")
+_LAYOUT = re.compile(
+    r"[&%]|\\(left|right|[bB]ig+[lrm]?|q?quad|nonumber|notag|cdot|times|[,;:! \\]|\w+\*?\{.*\})$|%"
+)
 _OPENERS, _CLOSERS = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
 
 
@@ -83,7 +92,9 @@ class _Text:
         """Of the pieces from `first` to `last`. A script or an argument that grows gets braces."""
         is_bare = self._at(first) != "{" and self._at(first - 1) in ("^", "_", r"\sqrt", *_FRACTIONS)
         is_long = not re.fullmatch(r".?|\\[A-Za-z]+", text)
-        return Change(self.spans[first][0], self.spans[last][1], f"{{{text}}}" if is_bare and is_long else text)
+        return Change(
+            self.spans[first][0], self.spans[last][1], f"{{{text}}}" if is_bare and is_long else text
+        )
 
     def _before(self, n: int, text: str) -> Change:
         """In front of a piece, and of the `\\left` that may belong to it."""
@@ -93,7 +104,9 @@ class _Text:
         return Change(start, start, text)
 
     def _written(self, first: int, last: int) -> str:
-        return self.source[self.spans[first][0] : self.spans[last][1]] if first <= last < len(self.spans) else ""
+        return (
+            self.source[self.spans[first][0] : self.spans[last][1]] if first <= last < len(self.spans) else ""
+        )
 
     def _closer(self, n: int) -> int:
         """The last piece of the group that opens at `n`, or `n` itself."""
@@ -135,7 +148,9 @@ class _Text:
         places = [n for n, piece in enumerate(self.pieces) if piece[0].isdigit()]
         for n in sorted(places, key=lambda n: Fraction(self.pieces[n]) != old):
             value = Fraction(self.pieces[n])
-            options = [new] if value == old and new is not None else [value * ratio, value / ratio] * (ratio != 1)
+            options = (
+                [new] if value == old and new is not None else [value * ratio, value / ratio] * (ratio != 1)
+            )
             for number in options:
                 if number == 1 and self._at(n - 1) in ("^", "/"):
                     yield self._change(n - 1, n, "")
@@ -168,7 +183,10 @@ class _Text:
             if piece == "^":
                 yield self._change(n, last, "")
             elif piece == r"\sqrt" and self._at(n + 1) == "{":
-                yield from (self._change(n, last, f"{a}{self._written(n + 2, last - 1)}{b}") for a, b in ("()", ("", ""))[::-1])
+                yield from (
+                    self._change(n, last, f"{a}{self._written(n + 2, last - 1)}{b}")
+                    for a, b in ("()", ("", ""))[::-1]
+                )
             elif piece in _FRACTIONS and self._at(last + 1) == "{":
                 end = self._closer(last + 1)
                 yield self._change(n + 1, end, self._written(last + 1, end) + self._written(n + 1, last))
@@ -182,15 +200,25 @@ class _Text:
 
     def _is_letter(self, n: int) -> bool:
         piece = self.pieces[n]
-        return piece.lstrip("\\").isalpha() and piece not in (*_COMPARISONS, *_FRACTIONS, r"\sqrt", r"\sum", r"\in")
+        return piece.lstrip("\\").isalpha() and piece not in (
+            *_COMPARISONS,
+            *_FRACTIONS,
+            r"\sqrt",
+            r"\sum",
+            r"\in",
+        )
 
     def letters(self, edit: Edit) -> Iterator[Change]:
         """Those that look like the symbols of the edit come first."""
         places = list(filter(self._is_letter, range(len(self.pieces))))
         letters = list(dict.fromkeys(self.pieces[n] for n in places))
-        opposites = [(rf"\{a}", rf"\{b}") for pair in (("sup", "inf"), ("max", "min")) for a, b in (pair, pair[::-1])]
+        opposites = [
+            (rf"\{a}", rf"\{b}") for pair in (("sup", "inf"), ("max", "min")) for a, b in (pair, pair[::-1])
+        ]
         pairs = [(n, other) for n in places for other in letters if other != self.pieces[n]]
-        pairs = [(n, b) for n in places for a, b in opposites if self.pieces[n] == a] * (not edit.old.name) + pairs
+        pairs = [(n, b) for n in places for a, b in opposites if self.pieces[n] == a] * (
+            not edit.old.name
+        ) + pairs
         old, new = ({t.name.split("_")[0] for t in subterms(term)} for term in (edit.old, edit.new))
         pairs.sort(key=lambda p: (self.pieces[p[0]].lstrip("\\") not in old) + (p[1].lstrip("\\") not in new))
         yield from (self._change(n, n, other) for n, other in pairs)
@@ -215,7 +243,10 @@ class _Text:
             if self._at((last := self._term_end(n)) + 1) == "+":
                 yield self._change(n, last + 1, "")
         for n, piece in enumerate(self.pieces):
-            if (self._is_letter(n) or piece[0].isdigit() or piece == r"\sum") and self._at(n - 1) not in ("^", "_"):
+            if (self._is_letter(n) or piece[0].isdigit() or piece == r"\sum") and self._at(n - 1) not in (
+                "^",
+                "_",
+            ):
                 yield self._change(n, self._atom_end(n), "")
 
     def copies(self) -> Iterator[Change]:

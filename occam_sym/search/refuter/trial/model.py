@@ -168,7 +168,8 @@ class Model:
     def spaces(self, domain: Term) -> dict[Arguments, Space]:
         """Of a named domain, at each list of arguments at which it has been read."""
         known = ((key, space) for key, space in self.memo.items() if type(key) is tuple)
-        return {key[2:]: space for key, space in known if key[:2] == (domain.op, domain.name)}
+        own = domain.op, domain.name, 2 + len(domain.args)
+        return {key[2:]: space for key, space in known if (*key[:2], len(key)) == own}
 
     def load(self, instance: Instance) -> None:
         self.now, self.error, self.is_blurred, self.is_sampled = instance, 0.0, False, False

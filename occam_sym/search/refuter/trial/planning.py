@@ -274,7 +274,11 @@ def _bearing_on(claims: Sequence[Term], clauses: list[Clause]) -> list[Clause]:
             for clause in clauses
             if clause not in kept
             and (shared := clause.symbols & wanted)
-            and (shared - sizes or not any(key.startswith("#") for key in clause.symbols))
+            and (
+                shared - sizes
+                or shared == clause.symbols
+                or not any(key.startswith("#") for key in clause.symbols)
+            )
         ]
         if not new:
             return [clause for clause in clauses if clause in kept]

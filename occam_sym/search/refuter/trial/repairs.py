@@ -50,7 +50,7 @@ class Repairer:
         self.check, self.model, self.evaluator = check, check.model, check.evaluator
         core = check.clause.core
         self._comparisons = [t for t in (core.args if core.op == "Or" else [core]) if t.op in _DIRECTIONS]
-        self.moves = list(self._moves(plan))
+        self.moves = [move for move in self._moves(plan) if self._comparisons or move.way == "redraw"]
         for move in self.moves:
             move.is_of_an_argument = isinstance(move.subject, Term) or move.subject.key in plan.arguments
 
