@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from occam_sym.balls.evaluate import compiled
+from occam_sym.balls.precision import working_precision
 from occam_sym.balls.scope import VECTORS, Scope, key_of
 from occam_sym.balls.values import OutOfReach, Value
 from occam_sym.search.refuter.trial.binders import Evaluator
@@ -32,7 +33,7 @@ def exact_truth(claim: Term, evaluator: Evaluator) -> bool | None:
     if any(part.op in _NUMERICAL for part in subterms(claim)):
         return None
     try:
-        with ctx.workprec(_PRECISION):
+        with working_precision(_PRECISION):
             truth: bool | None = compiled(claim)(_Reading(claim, evaluator))
     except (ArithmeticError, ValueError, TooMuchWork):
         return None
