@@ -2,12 +2,30 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from occam_sym.checking.result import Result, Verdict
 from occam_sym.errors import InputError
 from occam_sym.reader.meaning.evidence import Evidence, Role
 
 SETTLED, REFUTED, BAD_INPUT, OPEN = 0, 1, 2, 3
+
+
+SlipKind = Literal["near-miss", "counterexample", "stray-symbol", "sort", "statement", "range"]
+
+
+@dataclass(frozen=True)
+class Slip:
+    """Why a step of a paper is probably wrong. All its mathematics is in the author's own notation."""
+
+    kind: SlipKind
+    message: str  # one clause, such as "a factor 2 is missing"
+    edit: str | None = None  # the source line `line`, mended
+    line: int | None = None  # where the fault is, in the step's file; None for the step's own line
+    columns: tuple[int, int] | None = None  # the first and the last faulty column of that line, from 1
+    is_proved: bool = False  # whether the kernel proved the mended step
+    instance: str = ""  # the smallest that fails, such as "n = 2, V = 0: 1.581 against 0.874"
+    dependents: tuple[str, ...] = ()  # the places of the statements that rest on the step
 
 
 @dataclass(frozen=True)
@@ -31,6 +49,7 @@ class Step:
     column: int | None = None  # of a paper's relation sign
     context: tuple[Evidence, ...] = ()  # the facts and sorts that the verdict used
     tested: int = 0  # the instances that counted, if it held on all and they were enough to mean something
+    slip: Slip | None = None
 
     @property
     def verdict(self) -> Verdict:

@@ -22,6 +22,7 @@ def result_record(result: Result) -> dict[str, Any]:
 
 
 def step_record(step: Step) -> dict[str, Any]:
+    slip = step.slip
     return {
         "file": step.file,
         "line": step.line,
@@ -43,6 +44,7 @@ def step_record(step: Step) -> dict[str, Any]:
             for said in step.context
         ],
         "tested": step.tested,
+        "slip": slip and {"kind": slip.kind, "message": slip.message, "edit": slip.edit},
     }
 
 
