@@ -16,7 +16,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from occam_sym.latex.reader import Paper
+from occam_sym.reader.paper import Paper
 
 PAPERS = Path(__file__).with_name("displays.jsonl")
 FOR_A_MACRO = re.compile("macro|conditional|loop|environment that|unknown environment|overlays|missing file")

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from occam_sym.errors import InputError
-from occam_sym.files import read_text
 from occam_sym.reader.declarations import Declarer
-from occam_sym.reader.document.directives import SIDE_SUFFIX, SideFile
 from occam_sym.reader.document.scanning import Document
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.readings import Formulas, Reading
@@ -21,10 +19,8 @@ class Paper:
     """`declarations` is a side file; by default, the one named as the paper is, with the suffix `.occam`."""
 
     def __init__(self, path: Path, allowed: Sequence[Path] = (), declarations: Path | None = None) -> None:
-        beside = declarations or path.with_suffix(SIDE_SUFFIX)
-        side = SideFile(read_text(beside), str(beside), path) if declarations or beside.is_file() else None
-        self.path = path
-        self.document = Document(path, allowed, side)
+        self.document = Document(path, allowed, declarations)
+        self.path = self.document.project.root
         formulas = Formulas(self.document.formulas)
         self.declarer = Declarer(formulas.usage)
         declared = {formula: self.declarer.of(formula.declarations) for formula in self.document.formulas}

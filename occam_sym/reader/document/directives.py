@@ -1,5 +1,6 @@
 """`% occam:` lines, in a paper or in a side file, before their mathematics is read."""
 
+import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from math import inf
 from pathlib import Path
 
 from occam_sym.errors import InputError
+from occam_sym.files import read_text
+from occam_sym.reader.tex.project import Project
 from occam_sym.reader.tex.tokens import DIRECTIVE, Token
 
 MARKS = ("cite", "expect", "skip")  # these bear on one step or display
@@ -38,6 +41,7 @@ class Directive:
     at: Token
     line: int  # the line of the paper that it speaks of
     tokens: list[Token] | None = None  # `text`, with the paper's macros expanded
+    stretch: range | None = None  # the lines that a `skip` in a side file covers, if it names several
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.keyword}: {message}", self.at.place)
@@ -62,9 +66,10 @@ class SideFile:
     """Declarations for the whole paper, until `at FILE:FIRST-LAST` confines those after it to these lines.
 
     `at FILE:LINE` runs to the end of that file, and is also the line that a `cite`, `expect` or `skip` marks.
+    After `at FILE:FIRST-LAST`, a `skip` marks every step in these lines.
     """
 
-    def __init__(self, text: str, name: str, paper: Path) -> None:
+    def __init__(self, text: str, name: str, project: Project) -> None:
         self.directives: list[Directive] = []
         self._everywhere: list[Directive] = []
         self._confined: dict[Path, list[tuple[float, Directive]]] = defaultdict(list)
@@ -77,8 +82,9 @@ class SideFile:
                 continue
             if line.lower().split()[0] == "at":
                 place = _AT.fullmatch(line)
-                file = (paper.parent / place[1] if place and place[1] else paper).resolve()
-                if not place or not file.is_file():
+                named = project.root.parent / place[1] if place and place[1] else project.root
+                file = named.resolve()
+                if not place or not project.has(Path(os.path.normpath(named))):
                     raise InputError(
                         "write `at FILE:LINE` or `at FILE:FIRST-LAST`, of a file of the paper",
                         f"{name}:{number}",
@@ -87,8 +93,11 @@ class SideFile:
                 continue
             directive = directive_of(Token(DIRECTIVE + line, name, number, 1))
             directive.line = first
+            if directive.keyword == "skip" and first < last < inf:
+                directive.stretch = range(first, int(last) + 1)
             if file:
-                self._confined[file].append((first if directive.keyword in MARKS else last, directive))
+                is_on_one_line = directive.keyword in MARKS and not directive.stretch
+                self._confined[file].append((first if is_on_one_line else last, directive))
             elif directive.keyword in MARKS:
                 raise directive.error("say which step with `at FILE:LINE` on the line above")
             else:
@@ -101,6 +110,14 @@ class SideFile:
         if file not in self._stretches:
             self._stretches[file] = _Stretches(self._confined.get(Path(file).resolve(), []))
         return self._everywhere + self._stretches[file].meeting(first, last)
+
+
+def side_file_of(project: Project, given: Path | None) -> SideFile | None:
+    """The one that is given, or lies beside the paper, or lies beside the root file inside an archive."""
+    beside, inside = given or project.beside(SIDE_SUFFIX), project.root.with_suffix(SIDE_SUFFIX)
+    if given or beside.is_file():
+        return SideFile(read_text(beside), str(beside), project)
+    return SideFile(project.text(inside), str(inside), project) if project.has(inside) else None
 
 
 class _Stretches:

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from occam_sym.reader.document.directives import MARKS, Directive, SideFile, directive_of
+from occam_sym.errors import InputError
+from occam_sym.reader.document.directives import MARKS, Directive, directive_of, side_file_of
+from occam_sym.reader.document.marks import Marks
 from occam_sym.reader.document.outline import HEADINGS, Outline, kind_of
+from occam_sym.reader.document.strays import ONLY_IN_FORMULAS, Strays, bare_comparison
 from occam_sym.reader.document.tree import Block, BlockKind, Formula, Sentence
 from occam_sym.reader.layout.vocabulary import DISPLAYS, REFERENCES, WITH_AN_ARGUMENT
 from occam_sym.reader.tex.sources import FILE_END, FILE_START, Sources
@@ -42,25 +45,31 @@ class _Reach:
 
 
 class Document:
-    def __init__(self, paper: Path, allowed: Sequence[Path] = (), side: SideFile | None = None) -> None:
+    """`paper` is a root file, a folder or an archive, and `declarations` a side file other than its own."""
+
+    def __init__(self, paper: Path, allowed: Sequence[Path] = (), declarations: Path | None = None) -> None:
         self.formulas: list[Formula] = []
         self.directives: list[Directive] = []
-        self._sources, self._side = Sources(paper, allowed), side
-        self.lines = self._sources.lines
-        self._outline = Outline(Token("", str(paper), 0, 0))
+        self._sources = Sources(paper, allowed)
+        self.project, self.lines = self._sources.project, self._sources.lines
+        self._side = side = side_file_of(self.project, declarations)
+        self._outline = Outline(Token("", str(self.project.root), 0, 0))
         self.root = self._outline.root
         self._theorems: dict[
             str, tuple[BlockKind, str]
         ] = {}  # the paper's own environments, with their captions
         self._reaches = [_Reach("file")]
         self._awaiting_proof: tuple[Directive, ...] = ()
-        self._marks: list[Directive] = []
+        self._marks, self._strays = Marks(self.lines), Strays()
         self._section = self._displays = self._documents = 0
-        self._stream = Stream(self._sources.tokens(paper))
+        self._stream = Stream(self._sources.tokens())
         self._scan()
         self._outline.finish()
         for directive in self.directives + (side.directives if side else []):
             self._expand(directive)
+        if not self.formulas:
+            advice = "if it is a part of a paper, name the root file"
+            raise InputError(f"no formula was found in it: {advice}", str(self.project.root))
 
     def _scan(self) -> None:
         while (token := self._stream.take()).text:
@@ -96,6 +105,7 @@ class Document:
             self._outline.heading(token, _title(self._stream.argument()))
         elif text in _BREAKS or text in _NEW_TOPICS:
             self._outline.paragraph(is_item=text in _NEW_TOPICS)
+            self._strays.paragraph()
         elif text in _NOTES:
             self._stream.optional()
             self._stream.push([*self._stream.argument(), token.spelled(rf"\end{{{text}}}")])
@@ -109,11 +119,17 @@ class Document:
             if reach and reach.displays_before == self._displays:  # a file of macros and declarations
                 self._reaches[-1].declarations += reach.declarations
         elif fault := fault_of(token):
-            self._add(Formula(token, "text", self._section, last_line=token.line, fault=fault))
+            self._report(fault)
+        elif text in ONLY_IN_FORMULAS:
+            self._report(self._strays.fault(token))
         elif match := _ENVIRONMENT.fullmatch(text):
             self._environment(token, match[2], opens=match[1] == "begin")
         else:
             self._cross_reference(text)
+
+    def _report(self, fault: Unread | None) -> None:
+        if fault:
+            self._add(Formula(fault.at, "text", self._section, last_line=fault.at.line, fault=fault))
 
     def _cross_reference(self, text: str) -> None:
         if text == r"\label":
@@ -148,14 +164,23 @@ class Document:
         elif name in DISPLAYS and opens:
             self._display(token, name, token.text.replace("begin", "end", 1))
         elif not opens:
+            if not name.startswith("\\"):  # the end of a footnote
+                self._strays.end()
             self._outline.close(name)
             if kind and (reach := self._close(name)) and kind != "proof":
                 self._awaiting_proof = reach.declarations
-        elif kind:
-            self._open(Block(kind, name, token, caption=caption.capitalize()))
+        else:
+            self._strays.begin(token)
+            if kind:
+                self._open(Block(kind, name, token, caption=caption.capitalize()))
+            elif not self._sources.knows(name) and (sign := bare_comparison(self._stream)):
+                self._report(self._strays.fault(sign))
 
     def _open(self, block: Block) -> None:
         title = self._stream.optional() or []
+        if any(token.text in (PARAGRAPH, r"\[") or token.text.startswith(r"\begin{") for token in title):
+            self._stream.push(title)  # no title, but text that starts like `[0, 1)`
+            title = []
         if block.name == "restatable":
             block.caption = self._stream.name().capitalize()
             self._stream.argument()
@@ -179,18 +204,16 @@ class Document:
 
     def _directive(self, token: Token, within: Formula | None = None) -> None:
         directive = directive_of(token)
-        last = self.formulas[-1] if self.formulas else None
         if directive.keyword not in MARKS:
             self.directives.append(directive)
             self._reaches[-1].declarations += (directive,)
         elif within:
             within.marks.append(directive)
-        elif last and last.environment and (last.start.file, last.last_line) == (token.file, token.line):
-            last.marks.append(directive)
         else:
-            self._marks.append(directive)
+            self._marks.meet(directive)
 
     def _add(self, formula: Formula) -> None:
+        self._marks.hand_to(formula, self._outline.sentence, self._sources.reached)
         beside = (
             self._side.at(formula.start.file, formula.start.line, formula.last_line) if self._side else []
         )
@@ -204,12 +227,15 @@ class Document:
 
     def _inline(self, start: Token, closer: str) -> None:
         formula = Formula(start, "", self._section, last_line=start.line)
+        if self._stream.peek() == "}":  # as in a table's column `>{$}c<{$}`
+            return
         if self._collect(formula, closer):
             self._add(formula)
+        else:
+            self._report(Unread("a formula that is not closed", f"end it with {closer}", start))
 
     def _display(self, start: Token, environment: str, closer: str) -> None:
         formula = Formula(start, environment, self._section, last_line=start.line)
-        formula.marks, self._marks = self._marks, []
         if environment in WITH_AN_ARGUMENT or environment == "dmath":
             self._stream.optional()
         if environment in WITH_AN_ARGUMENT:
@@ -230,7 +256,10 @@ class Document:
             if text == "$" and closer == "$$" and depth <= 0 and self._stream.accept("$"):
                 text = "$$"
             if text == closer and (depth <= 0 or closer != "$"):
-                formula.last_line = token.line if token.file == formula.start.file else formula.last_line
+                # A closer that a macro makes stands where the call begins, above its arguments.
+                parts = (*formula.tokens, token) if token.within else (token,)
+                lines = (part.line for part in parts if part.file == formula.start.file)
+                formula.last_line = max(lines, default=formula.last_line)
                 return True
             if text == PARAGRAPH and ends_at_paragraph:
                 break

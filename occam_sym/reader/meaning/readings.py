@@ -182,6 +182,8 @@ def _lines(sign: Token, rest: Nodes) -> range:
 
 def _marked(mark: Directive, readings: list[Reading], formula: Formula) -> list[Reading]:
     """The steps on the mark's line; failing that the next one, or the whole display if the mark leads it."""
+    if mark.stretch:
+        return [reading for reading in readings if reading.at.line in mark.stretch]
     on_line = [reading for reading in readings if reading.at.line == mark.line]
     if not on_line and mark.line <= formula.start.line:
         return readings
