@@ -17,6 +17,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from occam_sym.reader.paper import Paper
+from occam_sym.report.readings import understood
 
 PAPERS = Path(__file__).with_name("displays.jsonl")
 FOR_A_MACRO = re.compile("macro|conditional|loop|environment that|unknown environment|overlays|missing file")
@@ -66,7 +67,7 @@ def score(clone, root, *, is_listed):
     lost, extra = unmatched(
         printed, [f for f in paper.document.formulas if f.environment not in ("", "text")]
     )
-    steps = [reading for reading in paper.readings if reading.is_step]
+    steps = [understood(paper, step) for step in paper.steps if not step.is_inline]
     faults = [step.fault for step in steps if step.fault and FOR_A_MACRO.search(step.fault.cause)]
     if is_listed:
         print(f"  lost, by line: {lost}\n  extra: {[formula.start.place for formula in extra]}")

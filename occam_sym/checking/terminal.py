@@ -110,7 +110,7 @@ def print_step(step: Step) -> None:
     write(_headline(step.verdict, head, colour), *rows(findings))
 
 
-def print_summary(steps: Sequence[Step]) -> None:
+def print_summary(steps: Sequence[Step], skipped: int = 0) -> None:
     counts = Counter(
         "refuted as expected" if step.verdict == step.expected == "refuted" else step.verdict
         for step in steps
@@ -120,6 +120,7 @@ def print_summary(steps: Sequence[Step]) -> None:
     tally = ", ".join(f"{counts[kind]} {kind}" for kind in kinds if counts[kind])
     missed = sum(step.verdict == "proved" and step.status == REFUTED for step in steps)
     tail = f"; {missed} of those proved should have been refuted" if missed else ""
+    tail += f"; {skipped} more skipped" if skipped else ""
     write("", f"{len(steps)} step{'s' * (len(steps) != 1)}{tally and ': '}{tally}{tail}")
 
 

@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument(
-    "files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("files", nargs=-1, required=True, type=options.PaperPath())
 @click.option(
     "--timeout",
     type=float,
@@ -58,7 +56,8 @@ def command(
 ) -> None:
     """Check each step of a LaTeX paper or a Python derivation.
 
-    A .tex file is only read. A .py file is run, as pytest would run it, so check only those that you trust.
+    A paper is a .tex file, a folder or an archive, and is only read. A .py file is run, as pytest would run it, so
+    check only those that you trust.
     """
     from itertools import chain
 
@@ -73,7 +72,7 @@ def command(
         checked_timeout(timeout)
     has_paper = any(path.suffix.lower() != ".py" for path in files)
     with Workers(jobs) as workers:
-        counts, streams = zip(
+        counts, skipped, streams = zip(
             *(_steps_of(f, timeout, workers, allow, declarations, only) for f in files), strict=True
         )
         steps = []
@@ -94,12 +93,12 @@ def command(
         for step in by_suspicion(steps):
             terminal.print_step(step)
     if not as_json:
-        terminal.print_summary(steps)
+        terminal.print_summary(steps, sum(skipped))
     if html:
         from occam_sym.files import write_text
         from occam_sym.report.html import page
 
-        write_text(html, page(steps, ", ".join(path.name for path in files)))
+        write_text(html, page(steps, ", ".join(path.resolve().name for path in files)))
     ctx.exit(exit_status(step.status for step in steps))
 
 
@@ -120,20 +119,23 @@ def _steps_of(
     allow: tuple[Path, ...],
     declarations: Path | None,
     only: tuple[str, ...],
-) -> tuple[int, Iterator["Step"]]:
-    """How many steps the file has, and the steps, which are checked as they are asked for."""
-    if path.suffix.lower() == ".py":
+) -> tuple[int, int, Iterator["Step"]]:
+    """The numbers of steps and of skipped steps, and the steps, which are checked as they are asked for."""
+    from occam_sym.reader.tex.project import ARCHIVE_SUFFIXES
+
+    if path.suffix.lower() == ".py" and path.is_file():
         from occam_sym.checking.api import DEFAULT_TIMEOUT
         from occam_sym.checking.claims import check_claims
         from occam_sym.checking.scripts import load_claims
 
         claims = load_claims(path)
-        return len(claims), check_claims(claims, timeout or DEFAULT_TIMEOUT, workers)
-    if path.suffix.lower() in (".tex", ".ltx"):
+        return len(claims), 0, check_claims(claims, timeout or DEFAULT_TIMEOUT, workers)
+    if path.suffix.lower() in (".tex", ".ltx", *ARCHIVE_SUFFIXES) or path.is_dir():
         from occam_sym.checking.paper.steps import check_paper
         from occam_sym.reader.paper import Paper
 
         paper = Paper(path, allow, declarations)
         readings = paper.steps_at(only) if only else paper.steps
-        return len(readings), check_paper(paper, timeout, workers, readings)
-    raise click.UsageError(f"{path}: a paper is a .tex file, and a derivation a .py file")
+        skipped = paper.steps_at(only, skipped=True) if only else paper.skipped
+        return len(readings), len(skipped), check_paper(paper, timeout, workers, readings)
+    raise click.UsageError(f"{path}: a paper is a .tex file, folder or archive, and a derivation a .py file")

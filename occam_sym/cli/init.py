@@ -12,7 +12,7 @@ _HEADING = (
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=options.PaperPath())
 @click.option(
     "--write", is_flag=True, help="Save them beside the paper, as FILE.occam, where check finds them."
 )
@@ -31,15 +31,16 @@ def command(file: Path, write: bool, free: bool, allow: tuple[Path, ...], as_jso
     from occam_sym.reader.paper import Paper
     from occam_sym.report import json_lines
 
-    side = file.with_suffix(SIDE_SUFFIX)
+    paper = Paper(file, allow)
+    side = paper.document.project.beside(SIDE_SUFFIX)
     if write and side.exists():
         raise InputError("it exists already: move it away, or leave out --write", str(side))
-    lines = propose(Paper(file, allow), free=free)
+    lines = propose(paper, free=free)
     if write:
         write_text(side, "\n".join([_HEADING, *lines, ""]))
         click.echo(f"wrote {side}", err=True)
     if as_json:
         for line in filter(None, lines):
-            json_lines.print_record({"file": str(file), "declaration": line})
+            json_lines.print_record({"file": str(paper.path), "declaration": line})
     elif not write:
         click.echo("\n".join([_HEADING, *map(terminal.printable, lines)]))

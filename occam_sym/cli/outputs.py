@@ -15,7 +15,7 @@ from occam_sym.files import check_writable, discard_output
 # What people write by hand or measure. A paper or a script reads more such files than a command line names.
 _USERS_WORK = frozenset(
     ".tex .ltx .sty .cls .def .tikz .bib .bbl .occam .py .ipynb .csv .tsv .xlsx .json .jsonl .npy .pdf".split()  # noqa: SIM905
-)
+) | {".zip", ".gz", ".tgz", ".tar"}
 
 
 class OutputFile(click.Path):

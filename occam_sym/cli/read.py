@@ -8,7 +8,7 @@ from occam_sym.cli import options
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=options.PaperPath())
 @options.declarations
 @options.allow
 @options.as_json
@@ -16,7 +16,10 @@ from occam_sym.cli import options
 def command(
     ctx: click.Context, file: Path, declarations: Path | None, allow: tuple[Path, ...], as_json: bool
 ) -> None:
-    """Show how each step of a LaTeX paper is understood, without checking it."""
+    """Show how each step of a LaTeX paper is understood, without checking it.
+
+    FILE is the root file, a folder or an archive.
+    """
     from occam_sym.checking.steps import OPEN, SETTLED
     from occam_sym.reader.paper import Paper
     from occam_sym.report import json_lines, readings
@@ -29,5 +32,5 @@ def command(
         else:
             readings.print_reading(paper, understood)
     if not as_json:
-        readings.print_summary(found)
+        readings.print_summary(found, len(paper.skipped))
     ctx.exit(OPEN if any(understood.fault for understood in found) else SETTLED)

@@ -16,7 +16,10 @@ _PLACE = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
 class Paper:
-    """`declarations` is a side file; by default, the one named as the paper is, with the suffix `.occam`."""
+    """`path` is a root file, a folder or an archive.
+
+    `declarations` is a side file; by default, the one named as the paper is, with the suffix `.occam`.
+    """
 
     def __init__(self, path: Path, allowed: Sequence[Path] = (), declarations: Path | None = None) -> None:
         self.document = Document(path, allowed, declarations)
@@ -29,11 +32,15 @@ class Paper:
         for directive in self.document.directives:  # a mistyped one is an error even where no step follows
             if directive not in in_force:
                 self.declarer.of((directive,))
+        if not self.document.formulas:
+            advice = "if it is a part of a paper, name the root file"
+            raise InputError(f"no formula was found in it: {advice}", str(self.path))
         self.discourse = Discourse(self.document.root, formulas)
         self.readings = self.discourse.readings  # the steps, and the displayed formulas that compare nothing
         self.steps = self.discourse.steps
+        self.skipped = [reading for reading in self.discourse.skipped if reading.is_step]
 
-    def steps_at(self, places: Sequence[str]) -> list[Reading]:
+    def steps_at(self, places: Sequence[str], *, skipped: bool = False) -> list[Reading]:
         """Each place is `FILE:LINE` or `FILE:FIRST-LAST`, with FILE relative to the root file's folder."""
         files = {Path(file).resolve(): file for file in self.document.lines}
         wanted: dict[str, list[range]] = {}
@@ -45,7 +52,7 @@ class Paper:
             wanted.setdefault(file, []).append(range(int(found[2]), int(found[3] or found[2]) + 1))
         return [
             step
-            for step in self.steps
+            for step in (self.skipped if skipped else self.steps)
             if any(step.at.line in lines for lines in wanted.get(step.at.file, ()))
         ]
 

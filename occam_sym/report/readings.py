@@ -57,7 +57,8 @@ def print_reading(paper: Paper, found: Understood) -> None:
     terminal.write(reading.at.place + role, *terminal.rows(findings, indent="    "))
 
 
-def print_summary(readings: Sequence[Understood]) -> None:
+def print_summary(readings: Sequence[Understood], skipped: int = 0) -> None:
     causes = Counter(found.fault.cause for found in readings if found.fault)
-    terminal.write("", f"{len(readings) - causes.total()} of {len(readings)} read")
+    tail = f"; {skipped} more skipped" if skipped else ""
+    terminal.write("", f"{len(readings) - causes.total()} of {len(readings)} read{tail}")
     terminal.write(*(f"{count:7} unread for {cause}" for cause, count in causes.most_common()))

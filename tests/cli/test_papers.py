@@ -1,6 +1,8 @@
 """`check`, `read` and `init` on LaTeX, as a user runs them."""
 
 import json
+import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -88,3 +90,49 @@ def test_the_occam_razor_paper():
     steps = records("check", str(paper), "--timeout", "30")
     assert [step["verdict"] for step in steps] == [step["expected"] or "proved" for step in steps]
     assert [step["expected"] for step in steps].count("refuted") == 2
+
+
+def packed(name, **files):
+    with zipfile.ZipFile(name, "w") as archive:
+        for stem, text in files.items():
+            archive.writestr(f"src/{stem.replace('_', '.')}", text)
+
+
+ROOT = r"\documentclass{article}\begin{document}\input{part}\end{document}"
+PART = "Let $n \\ge 2$.\n\\[ n > 1 \\]\n\\[ 2 < 1 \\]"
+
+
+@pytest.mark.parametrize("paper", ["p.zip", "p.zip/src/main.tex", "unpacked"])
+def test_a_folder_or_an_archive_is_checked_as_its_root_is(paper):
+    packed("p.zip", main_tex=ROOT, part_tex=PART)
+    shutil.unpack_archive("p.zip", "unpacked")
+    found = [(Path(r["file"]).name, r["line"], r["verdict"]) for r in records("check", paper)]
+    assert found == [("part.tex", 2, "proved"), ("part.tex", 3, "refuted")]
+    assert [r["line"] for r in records("check", paper, "--only", "part.tex:3")] == [3]
+    assert "2 of 2 read" in run("read", paper).output
+    assert run("init", paper, "--write").exit_code == 0
+    assert Path("unpacked/src/main.occam" if paper == "unpacked" else "p.occam").exists()
+    assert records("check", paper)[0]["context"][0]["basis"] == "declared"
+
+
+def test_the_summary_counts_what_a_side_file_in_the_archive_skips():
+    packed("p.zip", main_tex=ROOT, part_tex=PART, main_occam="at part.tex:3-9\nskip")
+    result = run("check", "p.zip")
+    assert (result.exit_code, result.output.splitlines()[-1]) == (0, "1 step: 1 proved; 1 more skipped")
+    assert "1 of 1 read; 1 more skipped" in run("read", "p.zip").output
+
+
+@pytest.mark.parametrize("command", ["check", "read", "init"])
+@pytest.mark.parametrize(
+    ("paper", "message"),
+    [
+        ("p.zip", "2 files may be the root"),
+        ("p.zip/src/no.tex", "no such file"),
+        ("p.zip/src/a.tex", "no formula"),
+    ],
+)
+def test_a_paper_that_is_not_there_is_bad_input(command, paper, message):
+    packed("p.zip", a_tex="Words.", b_tex="Words.")
+    result = run(command, paper)
+    assert result.exit_code == 2
+    assert message in result.output

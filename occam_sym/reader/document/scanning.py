@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from occam_sym.errors import InputError
 from occam_sym.reader.document.directives import MARKS, Directive, directive_of, side_file_of
 from occam_sym.reader.document.marks import Marks
 from occam_sym.reader.document.outline import HEADINGS, Outline, kind_of
@@ -67,9 +66,6 @@ class Document:
         self._outline.finish()
         for directive in self.directives + (side.directives if side else []):
             self._expand(directive)
-        if not self.formulas:
-            advice = "if it is a part of a paper, name the root file"
-            raise InputError(f"no formula was found in it: {advice}", str(self.project.root))
 
     def _scan(self) -> None:
         while (token := self._stream.take()).text:

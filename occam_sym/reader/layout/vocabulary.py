@@ -95,8 +95,9 @@ RELATIONS = (
     | DEFINITIONS
     | INEXACT
     | _commands(
-        "equiv in notin ni sim subset subseteq subsetneq supset supseteq prec preceq succ succeq preccurlyeq "
-        "succcurlyeq to gets mapsto leftrightarrow rightsquigarrow leadsto vdash models nleq ngeq nless ngtr"
+        "equiv in notin ni sim subset subseteq subsetneq supset supseteq supsetneq nsubseteq prec preceq succ succeq "
+        "preccurlyeq succcurlyeq to gets mapsto leftrightarrow rightsquigarrow leadsto vdash models "
+        "nleq ngeq nless ngtr"
     )
 )
 CONNECTIVES = _commands("iff implies impliedby")
@@ -109,7 +110,7 @@ BIG_OPERATORS = _commands(
 )
 OTHER_SIGNS = _commands(
     "infty dots forall exists nexists neg mid top bot perp dagger prime emptyset varnothing backslash bullet "
-    "sharp flat triangle square Box diamond uparrow downarrow bmod mod pmod # % & _ |"
+    "sharp flat angle bigcirc triangle square Box diamond uparrow downarrow bmod mod pmod # % & _ |"
 )
 
 BRACKETS = {
@@ -173,7 +174,7 @@ WRAPPERS = {
         0,
     ),
     **dict.fromkeys(_commands("textcolor mathcolor colorbox scalebox raisebox"), 1),
-    r"\resizebox": 2,
+    **dict.fromkeys(_commands("resizebox multicolumn"), 2),
 }
 
 DISPLAYS = frozenset(

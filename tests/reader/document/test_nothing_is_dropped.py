@@ -41,7 +41,7 @@ def left_sides(readings):
     ],
 )
 def test_a_skip_reaches_one_formula(source, skipped, tmp_path):
-    assert left_sides(paper_of(tmp_path, source).discourse.skipped) == skipped
+    assert left_sides(paper_of(tmp_path, source).skipped) == skipped
 
 
 @pytest.mark.parametrize("lost", [r"\input{missing}", r"\begin{theirs} 1 \le 0 \end{theirs}"])
@@ -52,7 +52,7 @@ def test_a_skip_of_what_is_unread_goes_no_further(lost, tmp_path):
 @pytest.mark.parametrize(("lines", "skipped"), [("3-5", "23"), ("4-9", "345"), ("3", "2"), ("4", "3")])
 def test_a_side_file_skips_lines_also_inside_a_macro(lines, skipped, tmp_path):
     source = EQ + "\\eq{1=0\\\\\n2=0\\\\\n3=0}\n\n\\[4=0\\]\nSo $5=0$."
-    assert left_sides(paper_of(tmp_path, source, f"at p.tex:{lines}\nskip").discourse.skipped) == skipped
+    assert left_sides(paper_of(tmp_path, source, f"at p.tex:{lines}\nskip").skipped) == skipped
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ TEX = {
     r"\renewcommand\rm{\csname rm \endcsname}\renewcommand\Huge{\size\Huge}\rm\Huge": r"\rm\Huge",
     r"\AddToHook{begindocument}{\def\c{2}}\def\c{1}\AddToHook{env/quote/begin}{\def\c{3}}\begin{document}\c"
     r"\begin{quote}\c": r"\begin{document}2\begin{quote}3",
+    r"\[\arraycolsep=1.5pt a\\[\jot]\]": r"\[a\\[\jot]\]",
     r"\ifnum\pdfoutput>0 \jobname\fi": "paper",
 }
 

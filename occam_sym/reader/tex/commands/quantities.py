@@ -210,6 +210,15 @@ def _change(tex: Expander, token: Token) -> None:
     )
 
 
+@primitive(r"\arraycolsep \tabcolsep \jot")
+def _set_length(tex: Expander, token: Token) -> None:
+    """Papers set these inside a display, where the `=` would pass for a relation."""
+    if tex.reading.accept("="):
+        length(tex)
+    else:
+        tex.emit(token)
+
+
 @primitive(r"\chardef \mathchardef", "assignment")
 def _chardef(tex: Expander, _: Token) -> None:
     name = target(tex)
