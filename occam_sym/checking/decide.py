@@ -10,7 +10,7 @@ from occam_sym.errors import InputError
 from occam_sym.kernel import statement
 from occam_sym.kernel.axioms import AXIOMS
 from occam_sym.kernel.certificate import write_proof
-from occam_sym.kernel.meaning import asserted
+from occam_sym.kernel.meaning import asserted, meaning
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.library import proofs
 from occam_sym.library.hints import Hint
@@ -66,6 +66,8 @@ def decide_step(problem: Problem, timeout: float = 1) -> Result:
     No counterexample is looked for. Facts that contradict each other prove nothing, and are no error.
     """
     attempt = _Attempt(problem, timeout, [], refute=False, guidance=True)
+    if attempt.proving.fails_on_an_instance(statement.hypotheses(problem), meaning(problem.claim)):
+        return Result("unknown", problem, reason="it does not seem to follow from the facts at hand")
     attempt.settle_step_conditions()
     theorem = attempt.step_theorem()
     if theorem is None:
@@ -176,6 +178,7 @@ class _Attempt:
             given = self._given()
             if not self.proving.by_structure(given, requirement, self.side_work) and not (
                 not functions(requirement)
+                and not self.proving.fails_on_an_instance(given, requirement)
                 and self.proving.prove(near(given, requirement), requirement, self.side_work, 2)
             ):
                 self.conditions.append(conditions.plainest(requirement))

@@ -9,6 +9,12 @@ _IN_C = "Indicator(In(x, C))*F[x]"
 _RAY, _UP_TO_B = "Where((y, Line), a <= y)", "F[x], (x, Interval(a, b))"
 _CUT = "Indicator(And(a <= x, x <= b))*F[x]"
 _OVER_C = "Sum(F[x], (x, C))"
+_POINT = "Indicator(And(b <= x, x <= b))*F[b]"
+
+
+def _cut(a: str, b: str) -> str:
+    return f"Indicator(And({a} <= x, x <= {b}))*F[x]"
+
 
 ENTRIES = [
     lemma("log_rises", "x > 0, x <= y", "log(x) <= log(y)"),
@@ -83,7 +89,44 @@ ENTRIES = [
         each(f"Or(In(x, C), {_IN_C} == 0)"),
         f"sum_support; F[x] := {_IN_C}",
     ),
+    lemma(
+        "rises_by_steps",
+        "Integer(a), Integer(b), a <= b, ForAll((i, a + 1, b), G[i] >= G[i - 1])",
+        "G[b] >= G[a]",
+        "telescope; a := a + 1; F[i] := G[i] - G[i - 1]",
+        "Sum(G[i] - G[i - 1], (i, a + 1, b)) >= 0",
+    ),
+    lemma(
+        "constant_by_steps",
+        "Integer(a), Integer(b), a <= b, ForAll((i, a + 1, b), G[i] == G[i - 1])",
+        "G[b] == G[a]",
+        "rises_by_steps",
+        "rises_by_steps; G[i] := -G[i]",
+    ),
     lemma("interval_length", "a <= b", "Sum(1, (x, Interval(a, b))) == b - a"),
+    lemma(
+        "integral_of_a_point", "", "And(Integrable(c, (x, Interval(a, a))), Sum(c, (x, Interval(a, a))) == 0)"
+    ),
+    lemma(
+        "integral_split",
+        "a <= b, b <= c, Integrable(F[x], (x, Interval(a, c)))",
+        "Sum(F[x], (x, Interval(a, c))) == Sum(F[x], (x, Interval(a, b))) + Sum(F[x], (x, Interval(b, c)))",
+        "interval",
+        "interval; a := b; b := c",
+        "interval; b := c",
+        "integral_of_a_point; a := b; c := F[b]",
+        "interval; a := b; F[x] := F[b]",
+        f"Integrable({_cut('a', 'c')}, (x, Line))",
+        *(
+            f"sum_dominated; D := Line; F[x] := {_cut(*ends)}; G[x] := abs({_cut('a', 'c')})"
+            for ends in ("ab", "bc")
+        ),
+        *(f"Integrable({_cut(*ends)}, (x, Line))" for ends in ("ab", "bc")),
+        f"And(Integrable({_POINT}, (x, Line)), Sum({_POINT}, (x, Line)) == 0)",
+        f"ForAll((x, Line), {_cut('a', 'c')} == {_cut('a', 'b')} + {_cut('b', 'c')} - {_POINT})",
+        f"sum_congruent; D := Line; F[x] := {_cut('a', 'c')}; G[x] := {_cut('a', 'b')} + {_cut('b', 'c')} - {_POINT}",
+        f"Sum({_cut('a', 'c')}, (x, Line)) + Sum({_POINT}, (x, Line)) == Sum({_cut('a', 'b')}, (x, Line)) + Sum({_cut('b', 'c')}, (x, Line))",
+    ),
     lemma(
         "ray_above_interval",
         f"a <= b, Integrable(F[x], (x, {_RAY})), ForAll((x, {_RAY}), F[x] >= 0)",

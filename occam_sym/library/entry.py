@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from occam_sym.kernel.axioms import AXIOMS
-from occam_sym.search.core.session import REWRITE
+from occam_sym.search.core.session import BY_SHAPE, REWRITE
 from occam_sym.syntax.schemas import parse_schema
 from occam_sym.terms.term import Term
 
-__all__ = ["REWRITE", "Entry", "axiom_on", "lemma"]
+__all__ = ["BY_SHAPE", "REWRITE", "Entry", "axiom_on", "lemma"]
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,8 @@
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.moments import dual, kl_below
-from occam_sym.library.notation import each, has_mean, mean
+from occam_sym.library.notation import each, every_rate, has_mean, mean
 from occam_sym.library.posteriors import DENSITY, LOSSES
-
-
-def _every_rate(statement: str) -> str:
-    return f"ForAll((t, Reals), Implies(t > 0, {statement}))"
-
 
 _Q, _P, _U = mean("R[x]*X[x]"), mean("R[x]*Y[x]"), mean("R[x]*U[x]")
 _SETTING = f"{DENSITY}, m > 0, {LOSSES}, {has_mean('R[x]*U[x]')}"
@@ -45,20 +40,20 @@ ENTRIES = [
     # kl is above every dual, and a bound on every dual is a bound on kl.
     lemma(
         "kl_inv_of_dual",
-        f"0 <= q, q <= 1, 0 <= p, p <= 1, c > 0, {_every_rate('c >= ' + dual('q'))}",
+        f"0 <= q, q <= 1, 0 <= p, p <= 1, c > 0, {every_rate('c >= ' + dual('q'))}",
         "p <= kl_inv(q, c)",
-        _every_rate("1 - p + p*exp(-t) > 0"),
+        every_rate("1 - p + p*exp(-t) > 0"),
         "exp_order; x := -t*q - c; y := log(1 - p + p*exp(-t)); for t := (_, Reals)",
-        _every_rate("1 - p + p*exp(-t) >= exp(-t*q - c)"),
+        every_rate("1 - p + p*exp(-t) >= exp(-t*q - c)"),
         "catoni_to_kl_inv",
     ),
     lemma(
         "kl_inv_of_duals",
-        f"{_SETTING}, c > 0, {_U} <= m*c, {_every_rate(_ABOVE_DUAL)}",
+        f"{_SETTING}, c > 0, {_U} <= m*c, {every_rate(_ABOVE_DUAL)}",
         f"{_P} <= kl_inv({_Q}, c)",
         *_HAVE_MEANS,
         "dual_of_means; for t := (_, Reals)",
-        _every_rate(f"c >= {dual(_Q, _P)}"),
+        every_rate(f"c >= {dual(_Q, _P)}"),
         f"kl_inv_of_dual; p := {_P}; q := {_Q}",
     ),
     lemma(
@@ -75,7 +70,7 @@ ENTRIES = [
         *_HAVE_MEANS,
         f"And({mean('R[x]*(a*X[x])')} == a*{_Q}, {mean('R[x]*(a*Y[x])')} == a*{_P})",
         "kl_below_dual; q := a*X[x]; p := a*Y[x]; for x := (_, D); for t := (_, Reals)",
-        _every_rate(each(f"{_SHRUNK} >= m*{dual('a*X[x]', '(a*Y[x])')}")),
+        every_rate(each(f"{_SHRUNK} >= m*{dual('a*X[x]', '(a*Y[x])')}")),
         f"kl_inv_of_duals; U[x] := {_SHRUNK}; X[x] := a*X[x]; Y[x] := a*Y[x]",
         f"kl_inv_of_shrunk; p := {_P}; q := {_Q}; u := {mean('R[x]*(a*Y[x])')}; v := {mean('R[x]*(a*X[x])')}",
     ),

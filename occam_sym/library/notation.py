@@ -27,3 +27,7 @@ def integrable(body: str) -> str:
 
 def always(statement: str) -> str:
     return f"ForAll((s, Sample), {statement})"
+
+
+def every_rate(statement: str) -> str:
+    return f"ForAll((t, Reals), Implies(t > 0, {statement}))"

@@ -13,7 +13,9 @@ from occam_sym.library import (
     extrema,
     factorials,
     hoeffding,
+    information,
     jensen,
+    maxima,
     mean_bounds,
     moments,
     norms,
@@ -24,6 +26,7 @@ from occam_sym.library import (
     products,
     relaxations,
     series,
+    special_functions,
     sums,
     tail_estimates,
     tails,
@@ -62,6 +65,9 @@ ENTRIES = [
         extrema,
         domains,
         norms,
+        special_functions,
+        information,
+        maxima,
     )
     for entry in part.ENTRIES
 ]

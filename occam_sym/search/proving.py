@@ -18,7 +18,7 @@ from occam_sym.search.prover import Search, side_question
 from occam_sym.search.structure.prover import Structure
 from occam_sym.search.tactics.as_written import is_deep
 from occam_sym.terms.binding import body_at
-from occam_sym.terms.term import Term, conjuncts
+from occam_sym.terms.term import ZERO, Term, conjuncts
 
 _PRECISION = 160
 _FIRST_ROUND, _WORK_FOR_FACTS = 450, 4000
@@ -90,17 +90,25 @@ class Proving:
             return Structure(self.session, list(map(assume, given))).is_contradictory()
         return False
 
+    def _structure(self, given: Sequence[Term | Theorem]) -> Structure:
+        if tuple(given) not in self._structures:
+            facts = [assume(g) if isinstance(g, Term) else g for g in given]
+            self._structures[tuple(given)] = Structure(self.session, facts)
+        return self._structures[tuple(given)]
+
+    def fails_on_an_instance(self, given: Sequence[Term | Theorem], goal: Term) -> bool:
+        with self._working(_FIRST_ROUND):
+            return self._structure(given).screen.fails(goal)
+        return False
+
     def by_structure(self, given: Sequence[Term | Theorem], goal: Term, units: float) -> Theorem | None:
         """By `search/structure/`, each conjunct in turn. What is proved stays known for later goals."""
         with self._working(units):
-            if tuple(given) not in self._structures:
-                facts = [assume(g) if isinstance(g, Term) else g for g in given]
-                self._structures[tuple(given)] = Structure(self.session, facts)
-            structure, proofs = self._structures[tuple(given)], []
+            structure, proofs = self._structure(given), []
             for part in conjuncts(goal):
                 self.goal_left = part
-                is_last = part is conjuncts(goal)[-1]
-                theorem = (None if is_last else structure.at_once(part)) or structure.prove(part)
+                is_routine = part is not conjuncts(goal)[-1] or _is_a_sign(part)
+                theorem = (structure.at_once(part) if is_routine else None) or structure.prove(part)
                 if theorem is None:
                     return None
                 structure.learn(theorem)
@@ -124,6 +132,12 @@ class Proving:
                 proofs.append(theorem)
             return gather(goal, *proofs)
         return None
+
+
+def _is_a_sign(formula: Term) -> bool:
+    if formula.op in ("ForAll", "Implies"):
+        return _is_a_sign(formula.args[-1])
+    return formula.op == "Integer" or (formula.op in (">", ">=", "!=") and formula.args[1] is ZERO)
 
 
 def _routine(context: Context, goal: Term) -> Theorem | None:

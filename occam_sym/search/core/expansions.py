@@ -279,6 +279,12 @@ def _tail(context: "Context", atom: Term) -> Theorem | None:
     return context.apply("Bin", m=m, k=k, p=p) if is_short or "Bin" in context.unfolded else None
 
 
+def _gamma(context: "Context", atom: Term) -> Theorem | None:
+    [x] = atom.args
+    is_ahead = offset(x) > 0 or 1 < (constant(x) or 0) <= _MOST_PEELED
+    return context.apply("Gamma_from_previous", x=x) if is_ahead else None
+
+
 _EXPANSIONS: dict[str, Callable[["Context", Term], Theorem | None]] = {
     "log": _log,
     "exp": _exp,
@@ -288,6 +294,7 @@ _EXPANSIONS: dict[str, Callable[["Context", Term], Theorem | None]] = {
     "binomial": _binomial,
     "kl": _kl,
     "Bin": _tail,
+    "Gamma": _gamma,
     **dict.fromkeys(["floor", "ceil"], _rounding),
     **dict.fromkeys(["abs", "min", "max", "Piecewise", "Indicator"], _by_cases),
 }

@@ -117,6 +117,20 @@ def linear_parts(inside: "Context", body: Term, x: Term) -> list[tuple[Term, Ter
     return [(c, piece) for piece, c in coefficients.items() if c is not ZERO]
 
 
+def written_parts(body: Term, x: Term, scale: Term = ONE) -> list[tuple[Term, Term]]:
+    """As `linear_parts`, but nothing is multiplied out: `p*log(p/q)` may have a sum where `p*log(p)` has none."""
+    moving = [n for n, arg in enumerate(body.args) if x.name in arg.free]
+    if x.name not in body.free:
+        return [(scale * body, ONE)]
+    if body.op in ("add", "neg"):
+        scale = -scale if body.op == "neg" else scale
+        return [piece for arg in body.args for piece in written_parts(arg, x, scale)]
+    if (body.op == "mul" and len(moving) == 1) or (body.op == "div" and moving == [0]):
+        rest = body.with_args(ONE if n in moving else arg for n, arg in enumerate(body.args))
+        return written_parts(body.args[moving[0]], x, scale * rest)
+    return [(scale, body)]
+
+
 def combination(context: "Context", term: Term, x: Term, pieces: list[tuple[Term, Term]]) -> Theorem | None:
     """That the sum of `c*F` over the pieces converges, and equals the like combination of sums."""
     domain = term.args[1]

@@ -17,12 +17,14 @@ from occam_sym.terms.binding import canonical, replace
 from occam_sym.terms.signature import DOMAIN, FORMULA
 from occam_sym.terms.term import OUTCOME, SAMPLE, Like, Term, all_of, apply, as_term, equal, subterms, var
 
-REWRITE = -1
+REWRITE, BY_SHAPE = -1, -2
 Symbol = Like | tuple[Term, ...]  # a tuple is a function: its parameters, then its body
 
 _Z3_STEPS_A_UNIT = 4000
 _ORACLES: WeakSet[Oracle] = WeakSet()
 _MOST_ORACLES = 4
+_COMMON_LAWS: dict[Term, Theorem] = {}  # such as that a product of positive numbers is positive
+_LARGEST_COMMON_LAW = 40
 
 
 class OutOfBudget(Exception):
@@ -34,7 +36,8 @@ class Lemma:
     """A theorem, and when to try it: wherever terms like all the `triggers` occur.
 
     At level 0 it is always added; at higher levels only when z3's model breaks it, the lowest first. At the
-    level `REWRITE` it is an equation that puts its trigger in normal form.
+    level `REWRITE` it is an equation that puts its trigger in normal form. At the level `BY_SHAPE` its
+    triggers are sums, whose bodies give values to its functions.
     """
 
     name: str
@@ -68,6 +71,8 @@ class Session:
         self._numbers = count(1)
         self._instances: dict[tuple[object, ...], Theorem] = {}
         self._patterns: dict[Term, Theorem] = {}
+        self._points: dict[object, Term] = {}
+        self.answers: dict[object, Theorem | None] = {}  # to questions of arithmetic, with their premises
 
     def spend(self, units: float) -> None:
         self.spent += units
@@ -92,6 +97,13 @@ class Session:
     def fresh(self, like: Term, domain: Term | None = None) -> Term:
         stem = OUTCOME.name if domain is SAMPLE else like.name.partition("·")[0].replace("%", "x")
         return var(f"{stem}·{next(self._numbers)}")
+
+    def point(self, binder: Term, around: tuple[Term, ...]) -> Term:
+        """A new variable for the binder, which is the same whenever its domain is entered among these points."""
+        key = around, canonical(binder.args[1])
+        if key not in self._points:
+            self._points[key] = self.fresh(*binder.args[:2])
+        return self._points[key]
 
     def has(self, name: str) -> bool:
         return name in self.lemmas or name in AXIOMS
@@ -128,12 +140,21 @@ class Session:
             if term.op not in ("num", "True", "False")
         }
         pattern = replace(canonical(apply("Implies", all_of(p.conclusion for p in premises), goal)), hidden)
-        if pattern not in self._patterns:
-            given, wanted = pattern.args
-            self._patterns[pattern] = discharge(given, self.ask(wanted, [assume(given)]))
+        is_common = pattern.size <= _LARGEST_COMMON_LAW and _is_bare(pattern)
+        laws = _COMMON_LAWS if is_common else self._patterns
+        if pattern not in laws:
+            spent, (given, wanted) = self.spent, pattern.args
+            laws[pattern] = discharge(given, self.ask(wanted, [assume(given)]))
+            self.spent = spent if is_common else self.spent  # or the work would depend on earlier searches
+        self.spent += 0.1
         pairs = [part for term, symbol in hidden.items() for part in (symbol, term)]
-        theorem = detach(instance(self._patterns[pattern], *pairs), *premises)
+        theorem = detach(instance(laws[pattern], *pairs), *premises)
         return theorem if theorem.conclusion is goal else gather(goal, theorem)
+
+
+def _is_bare(pattern: Term) -> bool:
+    """Whether it has nothing of one claim's own in it, so that there are only a few such patterns."""
+    return all(term.name[:1] in ("", "#") and term.value in (0, 1, 2) for term in subterms(pattern))
 
 
 def _new_oracle() -> Oracle:

@@ -2,22 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from occam_sym.kernel.logic import specialise
+from occam_sym.kernel.calculus import Derivative
+from occam_sym.kernel.logic import membership, specialise
 from occam_sym.kernel.polynomial import NoConsequence
-from occam_sym.kernel.theorem import Theorem
+from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import engine
 from occam_sym.search.core.context import Fact
-from occam_sym.search.core.forms import atoms, outside_binders, parts
+from occam_sym.search.core.forms import atoms, by_powers_of, names, outside_binders, parts
 from occam_sym.search.core.instances import Instances
 from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.model import Model
 from occam_sym.search.core.session import backwards, right
+from occam_sym.search.structure.facts import shape_of
 from occam_sym.search.structure.matching import best_values, entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.term import Term, unrestricted, var
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
+from occam_sym.terms.term import TRUE, Term, apply, conjuncts, unrestricted, var
 
-_NEVER_NEGATIVE = ("abs", "exp", "sqrt", "Indicator", "Pr", "Phi", "Gamma", "factorial")
+NEVER_NEGATIVE = ("abs", "exp", "sqrt", "Indicator", "Pr", "Phi", "Gamma", "factorial")
+_POSITIVE = ("exp", "Phi", "Gamma", "factorial")
 _MOST_POINTS = 4
 
 
@@ -35,26 +39,29 @@ class _Instances(Instances):
         return iter(())
 
 
-def may_be_nonnegative(scope: Scope, term: Term) -> bool:
+def may_be_nonnegative(scope: Scope, term: Term, is_strict: bool = False) -> bool:
     """A quick look at its form, which spares z3 most questions about the sign of an inner product."""
-    if (
-        term.op in _NEVER_NEGATIVE
-        or not functions(term)
-        or (term.op == "pow" and parts(term)[1][0][1] % 2 == 0)
-    ):
+    op, args = term.op, term.args
+    if not functions(term) or op in _POSITIVE or _is_bounded_as_a_whole(scope, term):
         return True
-    if term.op in ("integral", "Sup", "Product"):
-        return may_be_nonnegative(scope, term.args[2]) or _is_compared(scope, term)
-    if term.op in ("mul", "div", "pow") and all(may_be_nonnegative(scope, arg) for arg in term.args):
+    if op in NEVER_NEGATIVE or (op == "pow" and parts(term)[1][0][1] % 2 == 0):
+        return not is_strict or (op in ("sqrt", "abs", "pow") and may_be_nonnegative(scope, args[0], True))
+    if op in ("integral", "Sup", "Product"):
+        return may_be_nonnegative(scope, args[2], is_strict)
+    if op in ("mul", "div", "pow") and all(may_be_nonnegative(scope, arg, is_strict) for arg in args):
         return True
-    if term.op == "add" and all(arg.op != "neg" and may_be_nonnegative(scope, arg) for arg in term.args):
+    if op == "add" and all(arg.op != "neg" and may_be_nonnegative(scope, arg) for arg in args):
         return True
-    return _is_compared(scope, term)
+    unknown = [
+        t for t in outside_binders(term) if t is not term and (t.op in BINDERS or t.op in FREE_FUNCTIONS)
+    ]
+    return op not in FREE_FUNCTIONS and all(_is_bounded_as_a_whole(scope, t) or t.op == "Pr" for t in unknown)
 
 
-def _is_compared(scope: Scope, term: Term) -> bool:
-    own = functions(term)
-    return any(own & functions(clause.pattern) and clause.compares_entries(own) for clause in scope.clauses())
+def _is_bounded_as_a_whole(scope: Scope, term: Term) -> bool:
+    """Whether a fact compares something of this shape with something else."""
+    shape = shape_of(term)
+    return any(shape in clause.bounded_shapes for clause in scope.clauses())
 
 
 def signs(scope: Scope, atom: Term) -> list[Theorem]:
@@ -75,10 +82,8 @@ def _signs(scope: Scope, atom: Term) -> Iterator[Theorem | None]:
         yield scope.apply("indicator_mean", D=domain, P=(function[0], atom.args[2].args[0]))
         return
     weak = sign(scope, atom, ">=")
-    may_vanish = any(
-        f.op in ("abs", "Indicator") or n % 2 == 0 for f, n in parts(atom.args[2])[1] if f.op != "exp"
-    )
-    yield (weak and not may_vanish and sign(scope, atom, ">")) or weak
+    may_be_positive = weak and may_be_nonnegative(scope, atom.args[2], is_strict=True)
+    yield (may_be_positive and sign(scope, atom, ">")) or weak
 
 
 def sign(scope: Scope, atom: Term, relation: str) -> Theorem | None:
@@ -105,8 +110,7 @@ def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theo
     """A supremum, or a sum of terms that are not negative, is at least its body at the points `around` it."""
     x, domain, body = atom.args
     whole = unrestricted(domain)
-    is_counted = whole.op in ("range", "from", "class", "set")
-    if atom.op != "Sup" and not (atom.op == "integral" and is_counted):
+    if atom.op != "Sup" and not (atom.op == "integral" and scope.quick(apply("Countable", domain))):
         return
     unknown = var("?0?x")
     pattern = [e for e in entries(body_at(atom, unknown)) if unknown.name in e.free]
@@ -114,11 +118,33 @@ def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theo
     if atom.op == "Sup":
         points += [p for p, where in scope.points[::-1] if same(unrestricted(where), whole)]
         if not pattern:
+            points += _critical_points(scope, atom)
             points += [t for t in outside_binders(*around) if t.op == "var"][:_MOST_POINTS]
     if points and (atom.op == "Sup" or may_be_nonnegative(scope, body)):
         general = scope.apply("sup_above" if atom.op == "Sup" else "sum_above_term", D=domain, F=(x, body))
         for point in dict.fromkeys(points) if general else ():
             yield general and at_point(scope, general, point)
+
+
+def _critical_points(scope: Scope, atom: Term) -> list[Term]:
+    """Where the slope of an explicit function is 0, if that is a linear equation in x or in its square."""
+    if unrestricted(atom.args[1]).op not in ("reals", "interval"):
+        return []
+    x, inside = scope.entering(atom)
+    try:
+        slope = inside.normal.of(Derivative(body_at(atom, x), x).slope)
+    except Rejected:
+        return []
+    points = []
+    for factor in (f for f, n in parts(slope)[1] if n > 0):
+        for unknown, inverse in ((x, None), (apply("exp", x), "log")):
+            groups = by_powers_of(factor, unknown)
+            if 0 in groups and len(groups) == 2 and all(x.name not in c.free for c in groups.values()):
+                root = -groups[0] / groups[max(groups)]
+                root = apply("sqrt", root) if max(groups) == 2 else root
+                points.append(scope.normal.of(apply(inverse, root) if inverse else root))
+    limits_ = conjuncts(membership(x, atom.args[1]))
+    return points + [end for c in limits_ if c.op in ("<=", ">=") for end in c.args if x.name not in end.free]
 
 
 def at_point(scope: Scope, universal: Theorem, point: Term) -> Theorem | None:
@@ -147,8 +173,23 @@ def consequence(
     if theorem is None:
         facts = scope.normalised(premises)
         theorem = next((f.normal for f in facts if f.normal.conclusion is target), None)
-        theorem = theorem or _refined(scope, goal, target, facts, effort)
+        if theorem is None:
+            # Each view of the binders, and each round, would ask many of the same questions again.
+            question = target, effort, frozenset((f.normal.conclusion, f.normal.hypotheses) for f in facts)
+            key = (
+                *question,
+                scope.closed(TRUE),
+                scope.style.screen,
+                scope.style.opens_binders and _has_sums(target),
+            )
+            if key not in scope.session.answers:
+                scope.session.answers[key] = _refined(scope, goal, target, facts, effort)
+            theorem = scope.session.answers[key]
     return theorem and backwards(equivalence, theorem)
+
+
+def _has_sums(formula: Term) -> bool:
+    return "integral" in names(formula)
 
 
 def _refined(

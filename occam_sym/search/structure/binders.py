@@ -7,14 +7,14 @@ from occam_sym.kernel.logic import chain, generalise, member, rebind, rewrite, s
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core import linearity
-from occam_sym.search.core.forms import built, parts
+from occam_sym.search.core.forms import built, names, negation, parts, tidied
 from occam_sym.search.core.linearity import limits, linear_parts, separated
 from occam_sym.search.core.normal import Entry, Normaliser
 from occam_sym.search.core.session import Symbol, forwards, joined, left, part, right
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import BINDERS, NUMBER
-from occam_sym.terms.term import LINE, ONE, ZERO, Term, total, unrestricted
+from occam_sym.terms.term import LINE, ONE, ZERO, Term, apply, equal, total, unrestricted
 
 _MOST_PARTS, _MOST_UNROLLED = 24, 4
 
@@ -31,8 +31,21 @@ class BinderNormaliser(Normaliser):
     def then(self, equation: Theorem) -> Theorem:
         return joined(equation, self.term(right(equation)))
 
+    def _square_of_a_norm(self, term: Term) -> Theorem | None:
+        """The root goes before the sum under it is multiplied out."""
+        is_square = term.op == "pow" and term.args[0].op == "sqrt" and constant(term.args[1]) == 2
+        if not is_square or term.args[0].args[0].op != "integral":
+            return None
+        root = self.scope.apply("sqrt", x=term.args[0].args[0])
+        return root and part(root, 1)
+
+    def _operands(self, term: Term) -> tuple[Term, ...] | None:
+        return None if self._square_of_a_norm(term) else super()._operands(term)
+
     def _term(self, term: Term) -> Theorem:
         scope = self.scope
+        if square := self._square_of_a_norm(term):
+            return self.then(square)
         if scope.style.rewrites and (definition := scope.style.rewrites(scope, term)):
             return self.then(definition)
         if term.op in BINDERS:
@@ -59,6 +72,10 @@ def with_body(binder: Term, x: Term, equation: Theorem, within: Term | None = No
 def _translated(scope: Scope, term: Term) -> Theorem | None:
     """Even an unopened binder is put in terms of sums over whole domains and of suprema."""
     domain, function = term.args[1], term.args[::2]
+    if term.op in ("integral", "Product") and not scope.style.opens_binders:
+        term_by_term = _unrolled(scope, term, most=2)
+        if term_by_term or domain.op == "range":
+            return term_by_term or _with_plain_limits(scope, term)
     if term.op == "Pr":
         return scope.session.use("probability", D=domain, P=function)
     if term.op == "Inf":
@@ -73,6 +90,11 @@ def _translated(scope: Scope, term: Term) -> Theorem | None:
     return _opened(scope, term) if term.op == "Vector" else None
 
 
+def _with_plain_limits(scope: Scope, term: Term) -> Theorem | None:
+    step = linearity.with_normal_limits(scope, term)
+    return None if right(step) is term else step
+
+
 def _of_a_binder(scope: Scope, term: Term) -> Theorem | None:
     """A function of a binder, which takes the binder away."""
     inner = term.args[0] if term.args else term
@@ -82,6 +104,11 @@ def _of_a_binder(scope: Scope, term: Term) -> Theorem | None:
         )
     if term.op == "log" and inner.op == "Product" and inner.args[1].op == "range":
         return scope.apply("log_of_factors", **limits(inner), F=inner.args[::2])
+    if term.op == "Indicator" and inner.op in ("Not", "!=") and scope.style.opens_binders:
+        other = negation(inner)
+        cases = [scope.session.use("indicator", P=event) for event in (inner, other)]
+        opaque = [term, apply("Indicator", other), *(other.args if inner.op == "!=" else [other])]
+        return scope.session.glue(equal(term, 1 - apply("Indicator", other)), cases, opaque)
     if term.op == "Derivative":
         return _derivative(scope, term)
     if term.op == "sqrt" and inner.op == "integral" and (sign := scope.quick(inner >= 0)):
@@ -95,7 +122,9 @@ def _derivative(scope: Scope, term: Term) -> Theorem | None:
     function, point = term.args
     x, inside = scope.entering(function)
     body = body_at(function, x)
-    if scope.style.rewrites and not same(right(unfolded := inside.normal.term(body)), body):
+    if (scope.style.rewrites or "Derivative" in names(body)) and not same(
+        right(unfolded := inside.normal.term(body)), body
+    ):
         return with_body(function, x, unfolded, within=term)
     theorem = scope.discharged(differentiate(function, point))
     value = theorem and part(theorem, 1)
@@ -157,12 +186,12 @@ def _carry_existence(scope: Scope, term: Term, restated: Callable[[Term], Theore
             scope.remember(forwards(restated(exists), theorem))
 
 
-def _unrolled(scope: Scope, term: Term) -> Theorem | None:
+def _unrolled(scope: Scope, term: Term, most: int = _MOST_UNROLLED) -> Theorem | None:
     if term.args[1].op != "range":
         return None
     a, b = term.args[1].args
-    count = constant(a) is not None and constant(b - a)
-    if count is False or count is None or count >= _MOST_UNROLLED:
+    count = constant(tidied(b - a))
+    if count is None or count >= most:
         return None
     if count < 0:
         empty = scope.apply("range_empty", a=a, b=b, F=term.args[::2])
@@ -175,9 +204,10 @@ def _split(scope: Scope, term: Term, x: Term, inside: Scope) -> Theorem | None:
     body = body_at(term, x)
     with inside.normal.aside():
         pieces = linear_parts(inside, body, x)
-    has_parts = len(pieces) != 1 and len(pieces) <= _MOST_PARTS
-    if has_parts and (theorem := linearity.as_combination(scope, term, x, inside, pieces)):
-        return part(theorem, 1)
+    for option in (pieces, linearity.written_parts(body, x)):
+        has_parts = len(option) != 1 and len(option) <= _MOST_PARTS and len(pieces) != 1
+        if has_parts and (theorem := linearity.as_combination(scope, term, x, inside, option)):
+            return part(theorem, 1)
     with inside.normal.aside():
         c, moving = pieces[0] if len(pieces) == 1 else separated(inside.normal.of(body), x)
         equation = None if c is ONE else inside.normal.equality(body, c * moving)

@@ -11,6 +11,7 @@ from occam_sym.search.core.linearity import (
     limits,
     linear_parts,
     separated,
+    written_parts,
 )
 from occam_sym.search.core.session import Symbol, backwards, part, right
 from occam_sym.search.structure.binders import with_body
@@ -64,7 +65,7 @@ def integrable(scope: Scope, goal: Term) -> Theorem | None:
     if not known and not scope.is_probability(domain):
         return None
     pieces = linear_parts(inside, body, x)
-    for option in (pieces, [separated(inside.normal.of(body), x)]):
+    for option in (pieces, written_parts(body, x), [separated(inside.normal.of(body), x)]):
         is_idle = len(option) == 1 and same(option[0][1], body)
         if not is_idle and (theorem := as_combination(scope, term, x, inside, option)):
             return part(theorem, 0)

@@ -1,6 +1,7 @@
 """A fact with its quantifiers and premises taken off, and the test of whether it bears on a goal."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,12 +48,13 @@ class Clause:
         telling = [part for part in parts if functions(part)] or parts
         return [functions(part) or quantities(part) for part in telling if quantities(part)]
 
-    def compares_entries(self, wanted: frozenset[str]) -> bool:
-        """Whether it may give a sign to these functions: one of its sides has them, and no others."""
-        sides = (side for c in comparisons(self.pattern) for side in c.args)
-        return any(
-            functions(side) and functions(side) <= wanted and side.op not in ("sqrt", "abs") for side in sides
-        )
+    @cached_property
+    def bounded_shapes(self) -> frozenset[tuple[bool, frozenset[str]]]:
+        """Of the sides to which it may give a sign. A bound on a norm gives none, nor does a recurrence."""
+        pairs = [pair for c in comparisons(self.pattern) for pair in (c.args, c.args[::-1])]
+        is_recurrence = self.pattern.op == "==" and functions(pairs[0][0]) & functions(pairs[0][1])
+        sides = [] if is_recurrence else [side for side, _ in pairs if side.op not in ("sqrt", "abs")]
+        return frozenset(map(shape_of, sides))
 
     def distance(self, in_play: frozenset[str]) -> int | None:
         """0 if it speaks only of what is `in_play`, 1 if one whole side does, and 2 if a part of a side does."""
@@ -62,6 +64,10 @@ class Clause:
         if any(side <= in_play for side in self._sides) or (self.is_plain and own & in_play):
             return 1
         return 2 if any(part <= in_play for part in self._parts) else None
+
+
+def shape_of(term: Term) -> tuple[bool, frozenset[str]]:
+    return names(term).isdisjoint(BINDERS), functions(term)
 
 
 def _operands(term: Term) -> list[Term]:
@@ -86,6 +92,34 @@ def clauses(theorem: Theorem) -> Iterator[Clause]:
             ]
         else:
             yield clause
+
+
+def _symbols(term: Term) -> frozenset[str]:
+    return term.free | functions(term)
+
+
+def linked(facts: list[Term], remote: Collection[Term], goals: Sequence[Term]) -> list[Term]:
+    """Without the facts that only tell of a symbol which nothing else has, and those that hang on them.
+
+    `r == sqrt(T)` says nothing of T unless r occurs elsewhere. A `remote` fact is dropped for any such symbol.
+    """
+    wanted = frozenset().union(*map(_symbols, goals))
+    while True:
+        counts = Counter(name for fact in facts for name in _symbols(fact))
+        lone = {name for name, count in counts.items() if count == 1} - wanted
+        idle = {f for f in facts if not lone.isdisjoint(quantities(f) if f in remote else _bare_sides(f))}
+        if not idle:
+            break
+        facts = [fact for fact in facts if fact not in idle]
+    while wanted and (more := [s for s in map(_symbols, facts) if s & wanted and not s <= wanted]):
+        wanted = wanted.union(*more)
+    return [fact for fact in facts if not wanted or _symbols(fact) <= wanted]
+
+
+def _bare_sides(fact: Term) -> list[str]:
+    sides = fact.args if fact.op in RELATIONS else ()
+    bare = [(a, b) for a, b in (sides, sides[::-1]) if a.op in ("var", *FREE_FUNCTIONS)] if sides else []
+    return [side.name for side, other in bare if side.name not in _symbols(other)]
 
 
 def letter(variable: Term) -> str:

@@ -1,18 +1,19 @@
 """Values of explicit integrals. SymPy proposes an antiderivative, and the kernel checks it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from occam_sym.kernel.calculus import antiderivative
-from occam_sym.kernel.logic import detach
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.session import part
 from occam_sym.search.structure.matching import entries
+from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics import proposals
-from occam_sym.terms.binding import body_at, replace
-from occam_sym.terms.term import LINE, ONE, Term, apply, conjuncts, var
+from occam_sym.terms.binding import body_at, replace, same
+from occam_sym.terms.term import LINE, ONE, Term, apply, var
 
 
 def is_explicit(binder: Term) -> bool:
@@ -40,12 +41,10 @@ def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
     x, g = found
     f = body_at(integral, x)
     if not is_a_ray:
-        return _by_its_premises(scope, antiderivative(Term("integral", [x, domain, f]), g), search)
+        return searched(scope, antiderivative(Term("integral", [x, domain, f]), g), search)
     a = domain.args[2].args[0]
     b, inside = scope.entering(integral)
-    finite = _by_its_premises(
-        inside, antiderivative(Term("integral", [x, apply("interval", a, b), f]), g), search
-    )
+    finite = searched(inside, antiderivative(Term("integral", [x, apply("interval", a, b), f]), g), search)
     if finite is None:
         return None
     inside.remember(finite)
@@ -53,18 +52,9 @@ def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
     for scale in (1, 4):
         size = -replace(g, {x: a}) + replace(g, {x: a}) ** 2 / replace(f, {x: a})
         lemma = scope.session.use("integral_over_ray", a=a, F=(x, f), G=(x, g), c=scale * size)
-        if theorem := _by_its_premises(scope, lemma, search):
+        if theorem := searched(scope, lemma, search):
             return theorem
     return None
-
-
-def _by_its_premises(scope: Scope, lemma: Theorem, search: Prover) -> Theorem | None:
-    proofs = []
-    for premise in conjuncts(lemma.conclusion.args[0]):
-        if (proof := search(scope, premise)) is None:
-            return None
-        proofs.append(proof)
-    return detach(lemma, *proofs)
 
 
 def values(scope: Scope, formula: Term, search: Prover) -> Iterator[Theorem | None]:
@@ -72,3 +62,13 @@ def values(scope: Scope, formula: Term, search: Prover) -> Iterator[Theorem | No
         if term.op == "integral" and term not in scope.compared:
             theorem = evaluated(scope, term, search)
             yield theorem and part(theorem, 1)
+
+
+def adjacent(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
+    """An integral as two, where another of the same function ends within its interval."""
+    over_intervals = [t for t in sums if t.args[1].op == "interval"]
+    for whole, piece in permutations(over_intervals, 2):
+        ends = whole.args[1].args
+        inner = [end for end in piece.args[1].args if end not in ends]
+        if len(inner) == 1 and same(piece.with_args([piece.args[0], whole.args[1], piece.args[2]]), whole):
+            yield scope.apply("integral_split", a=ends[0], b=inner[0], c=ends[1], F=whole.args[::2])

@@ -7,13 +7,13 @@ from occam_sym.kernel.logic import chain
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.forms import built, parts, tidied
-from occam_sym.search.core.linearity import required
+from occam_sym.search.core.linearity import as_combination, linear_parts, over, required
 from occam_sym.search.core.session import forwards, joined, left, part, right
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, replace, same
-from occam_sym.terms.term import Term, as_term, subterms, var
+from occam_sym.terms.term import Term, as_term, equal, subterms, var
 
 _MOST_INDICES, _MOST_PEELED = 5, 3
 
@@ -54,10 +54,22 @@ def _levels(nest: Term, count: int) -> tuple[list[tuple[Term, Term]], Term]:
     return levels, nest
 
 
-def _in_order(nest: Term, order: Sequence[int]) -> Term:
+def _symmetric(scope: Scope) -> set[str]:
+    """The matrices of which a fact says `A[i, j] == A[j, i]`."""
+    pairs = (c.pattern.args for c in scope.clauses() if c.pattern.op == "==" and c.binders)
+    return {a.name for a, b in pairs if a.name and len(a.args) > 1 and b is _transposed(a)}
+
+
+def _transposed(entry: Term) -> Term:
+    return entry.with_args([*entry.args[:-2], *entry.args[:-3:-1]])
+
+
+def _in_order(nest: Term, order: Sequence[int], symmetric: set[str]) -> Term:
     levels, body = _levels(nest, len(order))
     renamed = {levels[level][0]: var(f"#{position}") for position, level in enumerate(order)}
-    body = tidied(replace(body, renamed))
+    body = replace(body, renamed)
+    turned = {t: min(t, _transposed(t), key=lambda u: u.key) for t in subterms(body) if t.name in symmetric}
+    body = tidied(replace(body, turned))
     for level in reversed(order):
         body = Term("integral", [renamed[levels[level][0]], levels[level][1], body])
     return canonical(body)
@@ -84,7 +96,7 @@ def _reordered(scope: Scope, equation: Theorem, order: Sequence[int]) -> Theorem
 
 def _same_bodies(scope: Scope, a: Term, b: Term, depth: int) -> Theorem:
     if not depth:
-        return required(scope.normal.equality(a, b))
+        return required(scope.normal.equality(a, b) or scope.quick(equal(a, b)))
     x, inside = scope.entering(a)
     return with_body(a, x, _same_bodies(inside, body_at(a, x), body_at(b, x), depth - 1))
 
@@ -106,7 +118,10 @@ def in_one_order(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
         if not _is_a_box(right(equation), count):
             continue
         scope.session.spend(count**3 / 10)
-        forms = {_in_order(right(equation), order): order for order in permutations(range(count))}
+        forms = {
+            _in_order(right(equation), order, _symmetric(scope)): order
+            for order in permutations(range(count))
+        }
         key = min(forms, key=lambda form: form.key)
         if key in seen:
             first, second = _reordered(scope, *seen[key]), _reordered(scope, equation, forms[key])
@@ -132,6 +147,16 @@ def _shift(term: Term) -> int:
     moving = [a for t in subterms(body_at(term, x)) if t.name for a in t.args if x.name in a.free]
     found = [constant(tidied(a - x)) for a in moving if a.op in ("var", "add")]
     return min((int(c) for c in found if c is not None and c.denominator == 1), default=0)
+
+
+def by_shifts(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
+    """A sum of terms at t and at t + 1, as several sums. Those within them stay as they are."""
+    for term in (t for t in sums if t.args[1].op == "range"):
+        x, inside = scope.entering(term)
+        pieces = linear_parts(inside, body_at(term, x), x)
+        if len({_shift(over(term, x, piece)) for _, piece in pieces}) > 1:
+            theorem = as_combination(scope, term, x, inside, pieces)
+            yield theorem and part(theorem, 1)
 
 
 def aligned(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
@@ -172,8 +197,12 @@ def over_a_wider_domain(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem]
     domains = list(dict.fromkeys(canonical(t.args[1]) for t in sums))
     for term in sums:
         for wider in domains:
-            if not same(wider, term.args[1]) and (
-                theorem := scope.apply("sum_subset", C=term.args[1], D=wider, F=term.args[::2])
+            ends = [d.args for d in (term.args[1], wider) if d.op == "range"]
+            is_apart = len(ends) == 2 and not scope.quick(ends[0][1] <= ends[1][1])
+            if (
+                not is_apart
+                and not same(wider, term.args[1])
+                and (theorem := scope.apply("sum_subset", C=term.args[1], D=wider, F=term.args[::2]))
             ):
                 if exists := scope.quick(Term("Integrable", term.args)):
                     scope.remember(forwards(part(theorem, 1), exists))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import cast
 
+from occam_sym.kernel.logic import gather
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import engine
 from occam_sym.search.core.context import Context
@@ -12,7 +13,17 @@ from occam_sym.search.core.forms import names, outside_binders
 from occam_sym.search.core.normal import Circular
 from occam_sym.search.core.session import Session, backwards, joined, part, rewritten, right
 from occam_sym.search.prover import Search
-from occam_sym.search.structure import arithmetic, integrals, nests, norms, pairs, reshaping, termwise
+from occam_sym.search.structure import (
+    arithmetic,
+    integrals,
+    named,
+    nests,
+    norms,
+    pairs,
+    reshaping,
+    stepwise,
+    termwise,
+)
 from occam_sym.search.structure.binders import BinderNormaliser
 from occam_sym.search.structure.definitions import Definitions
 from occam_sym.search.structure.examples import by_example
@@ -20,10 +31,11 @@ from occam_sym.search.structure.handing_over import by_elementary_search
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.questions import answer
 from occam_sym.search.structure.scope import Scope, Style
+from occam_sym.search.structure.screening import Screen
 from occam_sym.search.tactics import logic
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.signature import BINDERS, RELATIONS
-from occam_sym.terms.term import FALSE, ONE, ZERO, Term, apply
+from occam_sym.terms.term import FALSE, ONE, ZERO, Term, apply, conjuncts
 
 _DEPTH = 5
 _ELEMENTARY_WORK = 150
@@ -60,6 +72,8 @@ class Descent:
             return _guarded(lambda: self._by_logic(scope, goal)) or self._by_witnesses(scope, goal)
         if theorem := scope.by_clauses(goal):
             return theorem
+        if scope.style.screen.has_failed(scope.closed(goal)):
+            return None
         attempt = _Comparison(scope, goal, replace(self, depth=self.depth - 1))
         for tactic in attempt.tactics():
             if theorem := _guarded(tactic):
@@ -113,8 +127,10 @@ class _Comparison:
         scope, goal, onward = self.scope, self.goal, self.onward
         yield self._as_an_identity
         yield lambda: self._with_facts([1, 0])
+        if onward.depth < 0 or scope.style.screen.fails(scope.closed(goal)):
+            return
         yield lambda: self._with_facts([2, 1, 0], engine.BRIEF)
-        if not names(goal).isdisjoint(BINDERS) and onward.depth >= 0:
+        if not names(goal).isdisjoint(BINDERS) or not names(self._target()).isdisjoint(BINDERS):
             yield (
                 lambda: (
                     self._with(norms.inequalities(scope, goal, self._formulas())) if goal.op != "==" else None
@@ -124,9 +140,16 @@ class _Comparison:
                 yield lambda: self._with(nests.in_one_order(scope, self._sums()))
                 yield lambda: self._with(nests.aligned(scope, self._sums()))
             yield lambda: self._with(integrals.values(scope, goal, replace(onward, effort=1)))
-            yield self._by_pairs
-            yield lambda: termwise.by_terms(scope, goal, self.facts, onward)
+            yield lambda: self._with(integrals.adjacent(scope, self._sums()))
+            yield self._by_telescoping
+            if goal.op != "==":
+                yield lambda: self._with(named.instances(scope, [goal, self._target()], onward))
+                yield lambda: self._with(named.maximal_inequality(scope, goal, onward))
+            comparisons = [self._by_pairs, lambda: termwise.by_terms(scope, goal, self.facts, onward)]
+            yield from comparisons[:: -1 if len(self._sums(with_facts=False)) > 2 else 1]
             yield lambda: reshaping.by_isolating(scope, goal, self.facts, onward)
+            if not scope.style.opens_binders or scope.style.rewrites:
+                yield lambda: stepwise.by_steps(scope, goal, replace(onward, effort=max(1, onward.effort)))
             yield self._over_one_domain
             yield self._by_summed_facts
         if onward.effort:
@@ -137,6 +160,12 @@ class _Comparison:
     def _as_an_identity(self) -> Theorem | None:
         target = right(self.scope.normal.formula(self.goal))
         return None if target.free or functions(target) else arithmetic.consequence(self.scope, self.goal, [])
+
+    def _target(self) -> Term:
+        try:
+            return right(self.scope.normal.formula(self.goal))
+        except (Rejected, Circular):
+            return self.goal
 
     def _formulas(self) -> list[Term]:
         return [fact.conclusion for fact in self.facts]
@@ -156,7 +185,8 @@ class _Comparison:
     def _with(
         self, found: Iterable[Theorem | None], effort: engine.Effort = engine.LIGHT, anyway: bool = False
     ) -> Theorem | None:
-        new = {canonical(t.conclusion): t for t in found if t and canonical(t.conclusion) not in self._seen}
+        parts = (gather(formula, t) for t in found if t for formula in conjuncts(t.conclusion))
+        new = {canonical(t.conclusion): t for t in parts if canonical(t.conclusion) not in self._seen}
         self._seen |= new.keys()
         self.facts += new.values()
         return arithmetic.consequence(self.scope, self.goal, self.facts, effort) if new or anyway else None
@@ -170,6 +200,14 @@ class _Comparison:
                 if theorem := self._with([found]):
                     return theorem
         return None
+
+    def _by_telescoping(self) -> Theorem | None:
+        scope = self.scope
+        if scope.style.opens_binders:
+            return None
+        return self._with(nests.by_shifts(scope, self._sums())) or self._with(
+            nests.aligned(scope, self._sums())
+        )
 
     def _over_one_domain(self) -> Theorem | None:
         """Sums over several domains are brought over one, and then compared by their terms."""
@@ -193,7 +231,9 @@ class _Comparison:
         if not found:
             return None
         found += arithmetic.about_binders(self.scope, [t.conclusion for t in found], False)
-        return self._with(found) or self._with(nests.aligned(self.scope, self._sums()))
+        return (
+            self._with(found) or self._by_telescoping() or self._with(nests.aligned(self.scope, self._sums()))
+        )
 
     def _elementary(self) -> Theorem | None:
         session = self.scope.session
@@ -211,18 +251,22 @@ class _Comparison:
         return both and self.scope.session.glue(self.goal, [both], [a, b])
 
 
+_ROUNDS = (Descent(depth=0), Descent(), Descent(effort=1), Descent(effort=3))
+
+
 class Structure:
     """The search for goals under one set of facts. Each way of looking at binders has its own tree of scopes."""
 
     def __init__(self, session: Session, given: Sequence[Theorem]) -> None:
         self._session, self._given = session, list(given)
         self._roots: dict[object, Scope] = {}
+        self.screen = Screen(session, [fact.conclusion for fact in given])
 
     def _root(self, opens_binders: bool, definitions: Definitions | None = None) -> Scope:
         key = opens_binders, definitions and tuple(definitions.rules)
         if key not in self._roots:
             self._roots[key] = Scope(
-                self._session, Style(BinderNormaliser, answer, opens_binders, definitions)
+                self._session, Style(BinderNormaliser, answer, self.screen, opens_binders, definitions)
             )
             self._roots[key].learn(*self._given)
         return self._roots[key]
@@ -273,9 +317,9 @@ class Structure:
     def prove(self, goal: Term) -> Theorem | None:
         """No one view may take more than half of the work that is left."""
         session = self._session
-        for effort in (0, 1, 3):
+        for descent in _ROUNDS:
             for scope in self._views(goal):
                 with session.at_most((session.allowed - session.spent) * 0.5):
-                    if theorem := Descent(effort=effort)(scope, goal):
+                    if theorem := descent(scope, goal):
                         return theorem
         return None

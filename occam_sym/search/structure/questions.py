@@ -2,16 +2,19 @@
 
 from occam_sym.kernel.calculus import differentiate
 from occam_sym.kernel.logic import domain_kind, gather, member
+from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.forms import CONNECTIVES, MIRROR, parts
+from occam_sym.search.core.forms import CONNECTIVES, MIRROR, names
 from occam_sym.search.core.integers import integer
 from occam_sym.search.core.session import backwards, part, right
-from occam_sym.search.structure import arithmetic, existence
+from occam_sym.search.structure import arithmetic, existence, signs
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import TRUE, ZERO, Term, conjuncts
+
+_STRICT = ("<", ">", "!=")
 
 
 def answer(scope: Scope, goal: Term) -> Theorem | None:
@@ -46,30 +49,39 @@ def _worked_out(scope: Scope, goal: Term) -> Theorem | None:
         return theorem and backwards(spelled, theorem)
     if goal.op not in (*RELATIONS, *CONNECTIVES, "False"):
         return None
-    if goal.op in RELATIONS and goal.args[1] is ZERO:
-        if theorem := _sign_by_form(scope, goal):
+    if goal.op in RELATIONS and goal.op != "==" and ZERO in goal.args:
+        if goal.args[1] is not ZERO:
+            turned = scope.quick(Term(MIRROR[goal.op], goal.args[::-1]))
+            return turned and scope.session.glue(goal, [turned], goal.args)
+        if theorem := signs.by_form(scope, goal.args[0], goal.op) or _sign_of_a_sum(scope, goal):
             return theorem
-        if goal.op != "==" and not _may_have_a_sign(scope, goal):
+        if not _may_have_a_sign(scope, goal):
             return None
     facts = scope.relevant([goal], [1, 0])
+    if _has_a_free_side(goal, facts):
+        return None
     return arithmetic.consequence(scope, goal, [*facts, *arithmetic.about_binders(scope, [goal], False)])
 
 
 def _may_have_a_sign(scope: Scope, goal: Term) -> bool:
     term = goal.args[0]
-    return arithmetic.may_be_nonnegative(scope, term.args[0] if term.op == "neg" else term)
+    if goal.op[0] == "<" and term.op in arithmetic.NEVER_NEGATIVE:
+        return False
+    return arithmetic.may_be_nonnegative(
+        scope, term.args[0] if term.op == "neg" else term, goal.op in _STRICT
+    )
 
 
-def _sign_by_form(scope: Scope, goal: Term) -> Theorem | None:
-    """The commonest questions, without z3."""
-    term, glue = goal.args[0], scope.session.glue
-    if goal.op in (">=", "!=") and (strict := scope.known.get(canonical(term > ZERO))):
-        return glue(goal, [strict], [term])
-    if turned := scope.known.get(canonical(Term(MIRROR[goal.op], goal.args[::-1]))):
-        return glue(goal, [turned], [term])
-    if goal.op == ">=" and term.op == "pow" and [n % 2 for _, n in parts(term)[1] if n > 0] == [0]:
-        return glue(goal, [], term.args[:1])
-    if goal.op in (">=", ">") and term.op == "integral" and arithmetic.may_be_nonnegative(scope, term):
+def _has_a_free_side(goal: Term, facts: list[Theorem]) -> bool:
+    """Whether it compares a number with a symbol of which nothing is known."""
+    if goal.op not in RELATIONS or constant(goal.args[1]) is None or not goal.args[0].name:
+        return False
+    return not any(goal.args[0].name in names(fact.conclusion) for fact in facts)
+
+
+def _sign_of_a_sum(scope: Scope, goal: Term) -> Theorem | None:
+    term = goal.args[0]
+    if goal.op in (">=", ">") and term.op == "integral" and _may_have_a_sign(scope, goal):
         theorem = arithmetic.sign(scope, term, goal.op)
         return theorem and gather(goal, theorem)
     return None
@@ -77,7 +89,8 @@ def _sign_by_form(scope: Scope, goal: Term) -> Theorem | None:
 
 def _differentiable(scope: Scope, goal: Term) -> Theorem | None:
     function, point = goal.args
-    if theorem := scope.discharged(differentiate(function, point)):
+    table = differentiate(function, point)
+    if not same(table.conclusion.args[0], goal) and (theorem := scope.discharged(table)):
         return part(theorem, 0)
     x, inside = scope.entering(function)
     unfolded = inside.normal.term(body_at(function, x))

@@ -1,6 +1,6 @@
 """Goals with a binder under a function, or under a supremum: bring it out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from occam_sym.kernel.theorem import Theorem
@@ -13,20 +13,14 @@ from occam_sym.search.structure.termwise import surplus
 from occam_sym.terms.signature import BINDERS
 from occam_sym.terms.term import ZERO, Term
 
+_ISOLATED = ("Sup", "abs", "sqrt", "log", "exp", "max", "min")
 
-def _bounds(scope: Scope, goal: Term) -> Iterator[tuple[Term, bool, Term]]:
+
+def needed_bounds(scope: Scope, goal: Term, kinds: Collection[str]) -> Iterator[tuple[Term, bool, Term]]:
     """Each atom with a binder in which the goal is linear, whether it is to be small, and the bound that it needs."""
     g = surplus(scope, goal)
     for atom in sorted(atoms(g), key=lambda a: (a.op != "Sup", -a.size)):
-        if names(atom).isdisjoint(BINDERS) or atom.op not in (
-            "Sup",
-            "abs",
-            "sqrt",
-            "log",
-            "exp",
-            "max",
-            "min",
-        ):
+        if names(atom).isdisjoint(BINDERS) or atom.op not in kinds:
             continue
         top, bottom = split(g)
         groups = by_powers_of(top, atom)
@@ -40,7 +34,11 @@ def _bounds(scope: Scope, goal: Term) -> Iterator[tuple[Term, bool, Term]]:
 def by_isolating(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Prover) -> Theorem | None:
     if goal.op not in ("<=", ">="):
         return None
-    for atom, is_small, bound in islice(_bounds(scope, goal), 2):
+    # That a supremum is small says the same of each point, so nothing is lost by that step.
+    bounds = sorted(
+        islice(needed_bounds(scope, goal, _ISOLATED), 5), key=lambda b: not (b[0].op == "Sup" and b[1])
+    )
+    for atom, is_small, bound in bounds[:3]:
         if atom in scope.compared:
             continue
         isolated = _below(scope, atom, bound, search) if is_small else _above(scope, atom, bound, search)

@@ -12,8 +12,9 @@ from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.normal import Circular, Normaliser
 from occam_sym.search.core.restating import negation_pushed
 from occam_sym.search.core.session import Session, forwards
-from occam_sym.search.structure.facts import Clause, clauses, is_arithmetic, letter
+from occam_sym.search.structure.facts import Clause, clauses, is_arithmetic, letter, linked
 from occam_sym.search.structure.matching import Values, best_values, entries, functions, match
+from occam_sym.search.structure.screening import Screen
 from occam_sym.terms.binding import canonical, replace, same
 from occam_sym.terms.term import REALS, TRUE, Term, all_of, conjuncts, unrestricted, var
 
@@ -27,6 +28,7 @@ class Style:
 
     normaliser: Callable[["Scope"], Normaliser]
     answer: Callable[["Scope", Term], Theorem | None]
+    screen: Screen
     opens_binders: bool = False
     rewrites: Callable[["Scope", Term], Theorem | None] | None = None  # unfolds the user's definitions
 
@@ -60,7 +62,7 @@ class Scope(Context):
         if canonical(domain) not in self._inner:
             self.session.spend(0.1)
             inside = self._inner[canonical(domain)] = Scope(self.session, self.style, self)
-            inside.point = self.session.fresh(binder.args[0], domain)
+            inside.point = self.session.point(binder, tuple(x for x, _ in self.points))
             inside.points.append((inside.point, domain))
             inside.learn(*map(assume, conjuncts(membership(inside.point, domain))))
         inside = self._inner[canonical(domain)]
@@ -75,6 +77,14 @@ class Scope(Context):
 
     def supposing(self, formula: Term) -> "Scope":
         return self if formula is TRUE else self.extended(assume(formula))
+
+    def closed(self, goal: Term) -> Term:
+        """What `goal` claims of the outermost scope's symbols."""
+        if self.outer is None:
+            return goal
+        if self.point is None:
+            return self.outer.closed(Term("Implies", [all_of(self.stated), goal]))
+        return self.outer.closed(Term("ForAll", [*self.points[-1], goal]))
 
     # Facts
 
@@ -183,6 +193,7 @@ class Scope(Context):
     def relevant(self, terms: Sequence[Term], reach: Sequence[int]) -> list[Theorem]:
         """The facts about `terms`. Each number of `reach` is one more step from them, as `Clause.distance` has it."""
         found: dict[Term, Theorem] = {}
+        remote: set[Term] = set()
         candidates = [clause for clause in self.clauses() if clause.is_arithmetic]
         for farthest in reach:
             sources = [*terms, *(theorem.conclusion for theorem in found.values())]
@@ -194,10 +205,12 @@ class Scope(Context):
             self.session.spend(len(candidates) / 100)
             for clause in sorted(distances, key=distances.__getitem__):
                 if len(found) < _MOST_FACTS or clause.is_plain:
-                    found |= {canonical(t.conclusion): t for t in self.instances(clause, targets)}
+                    new = {canonical(t.conclusion): t for t in self.instances(clause, targets)}
+                    remote |= new.keys() - found.keys() if distances[clause] > 1 else set()
+                    found |= new
             # A recurrence is not followed beyond the indices that the goal has.
             candidates = [c for c in candidates if c not in distances or (c.binders and len(c.triggers) == 1)]
-        return list(found.values())
+        return [found[formula] for formula in linked(list(found), remote, terms)]
 
     def normalised(self, theorems: Iterable[Theorem]) -> list[Fact]:
         found = []

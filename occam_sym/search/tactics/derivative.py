@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from occam_sym.search.prover import Search
 
 _T = var("#t")
-_SMOOTH = ("add", "mul", "neg", "div", "pow", "log", "exp", "sqrt", "Bin")
+_CURVED = ("log", "exp", "sqrt", "Bin", "sin", "cos", "Phi")
+_SMOOTH = ("add", "mul", "neg", "div", "pow", *_CURVED)
 _STOPS = (fmpq(1), fmpq(1, 2), fmpq(1, 40), fmpq(7, 8))  # of the way from the anchor to x
 _MOST_POINTS, _MOST_PLANS, _PLAIN_ANCHOR = 24, 2, 16
 
@@ -51,7 +52,7 @@ def _unknowns(f: Term) -> list[Term]:
 
 
 def _curved(f: Term, x: Term) -> list[Term]:
-    return [t for t in outside_binders(f) if t.op in ("log", "exp", "Bin", "sqrt") and x in _unknowns(t)]
+    return [t for t in outside_binders(f) if t.op in _CURVED and x in _unknowns(t)]
 
 
 def _multiples(context: Context, goal: Term, f: Term, x: Term) -> list[Term]:

@@ -137,6 +137,8 @@ class Repairer:
                 if self.check.holds(binding):
                     return True
             return False
+        if not self._comparisons:
+            return False
         rng, values, bound = self.model.rng, handle.values, self.check.clause.bound
         comparison = rng.choice(self._comparisons)
         left, right = (self.evaluator.of(side, bound) for side in comparison.args)

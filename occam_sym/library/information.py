@@ -1,0 +1,205 @@
+"""Divergences between two distributions, given by their densities P and Q over any domain."""
+
+from occam_sym.library.entry import BY_SHAPE, lemma
+from occam_sym.library.notation import each, every_rate, has_mean, mean
+
+_TERM, _GAP, _ROOT = "P[x]*log(P[x]/Q[x])", "abs(P[x] - Q[x])", "sqrt(P[x]*Q[x])"
+_KL, _DISTANCE, _AFFINITY = mean(_TERM), mean(_GAP), mean(_ROOT)
+_DENSITIES = ", ".join(f"{each(f'{p} > 0')}, {has_mean(p)}, {mean(p)} == 1" for p in ("P[x]", "Q[x]"))
+_FINITE = f"{_DENSITIES}, {has_mean(_TERM)}"
+_MOMENT, _ANY_DISTANCE = mean("Q[x]*exp(F[x])"), mean("abs(G[x])")
+_EXCESS = "(p*log(p/q) - p + q)"
+_AT_EACH_POINT = "p := P[x]; q := Q[x]; for x := (_, D)"
+_RATES = "z <= a*t + b/t"
+_SIDES = "W[x]*(P[x]*log(u) + P[x] - u*Q[x]) + (1 - W[x])*(P[x]*log(v) + P[x] - v*Q[x])"
+
+
+def _summed(small: str, large: str) -> tuple[str, ...]:
+    return (
+        each(f"{small} <= {large}"),
+        has_mean(large),
+        f"sum_monotone; F[x] := {small}; G[x] := {large}",
+    )
+
+
+ENTRIES = [
+    lemma(
+        "best_rate_inside",
+        f"a > 0, b >= 0, z > 0, {every_rate(_RATES)}",
+        "z**2 <= 4*a*b",
+        f"for_this_real; Holds(P, t) := Implies(t > 0, {_RATES}); y := z/(2*a)",
+    ),
+    lemma(
+        "best_rate_at_infinity",
+        f"a == 0, b >= 0, z > 0, {every_rate(_RATES)}",
+        "False",
+        f"for_this_real; Holds(P, t) := Implies(t > 0, {_RATES}); y := (2*b + 1)/z",
+    ),
+    lemma(
+        "best_rate",
+        f"a >= 0, b >= 0, {every_rate(_RATES)}",
+        "z <= 2*sqrt(a*b)",
+        "best_rate_inside",
+        "best_rate_at_infinity",
+        "Or(z <= 0, z**2 <= 4*a*b)",
+    ),
+    lemma(
+        "density_tangent",
+        "p > 0, q > 0, u > 0",
+        "p*log(p/q) >= p*log(u) + p - u*q",
+        "log(u*q/p) <= u*q/p - 1",
+    ),
+    lemma(
+        "gibbs",
+        _FINITE,
+        f"{_KL} >= 0",
+        f"density_tangent; u := 1; {_AT_EACH_POINT}",
+        *_summed("P[x] - Q[x]", _TERM),
+    ),
+    lemma("pinsker_ratio", "x > 0", "x*log(x) - x + 1 >= 3*(x - 1)**2/(2*x + 4)"),
+    lemma("below_mean_of_two", "t > 0, u > 0, z**2 <= u*v", "abs(z) <= (t*u + v/t)/2"),
+    lemma(
+        "pinsker_term",
+        "p > 0, q > 0, t > 0",
+        f"abs(p - q) <= (t*(2*p + 4*q)/3 + {_EXCESS}/t)/2",
+        "pinsker_ratio; x := p/q",
+        f"(p - q)**2 <= (2*p + 4*q)/3*{_EXCESS}",
+        f"below_mean_of_two; z := p - q; u := (2*p + 4*q)/3; v := {_EXCESS}",
+    ),
+    lemma(
+        "pinsker_at_rate",
+        f"{_FINITE}, t > 0",
+        f"{_DISTANCE} <= t + {_KL}/2/t",
+        f"pinsker_term; {_AT_EACH_POINT}",
+        *_summed(_GAP, f"(t*(2*P[x] + 4*Q[x])/3 + ({_TERM} - P[x] + Q[x])/t)/2"),
+    ),
+    lemma(
+        "pinsker_inequality",
+        _FINITE,
+        f"{_DISTANCE} <= sqrt(2*{_KL})",
+        "gibbs",
+        "pinsker_at_rate; for t := (_, Reals)",
+        every_rate(f"{_DISTANCE} <= 1*t + {_KL}/2/t"),
+        f"best_rate; a := 1; b := {_KL}/2; z := {_DISTANCE}",
+        on=f"{_KL}; {_ANY_DISTANCE}",
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "young_for_densities",
+        "p > 0, q > 0, z > 0",
+        "p*f <= p*log(p/q) + p*log(z) + q*exp(f)/z - p",
+        "density_tangent; u := exp(f)/z",
+    ),
+    lemma(
+        "donsker_varadhan_at",
+        f"{_FINITE}, {has_mean('P[x]*F[x]')}, {has_mean('Q[x]*exp(F[x])')}, z > 0",
+        f"{mean('P[x]*F[x]')} <= {_KL} + log(z) + {_MOMENT}/z - 1",
+        f"young_for_densities; f := F[x]; {_AT_EACH_POINT}",
+        *_summed("P[x]*F[x]", f"{_TERM} + P[x]*log(z) + Q[x]*exp(F[x])/z - P[x]"),
+    ),
+    lemma(
+        "donsker_varadhan",
+        f"{_FINITE}, {has_mean('P[x]*F[x]')}, {has_mean('Q[x]*exp(F[x])')}, {_MOMENT} > 0",
+        f"{mean('P[x]*F[x]')} <= {_KL} + log({_MOMENT})",
+        f"donsker_varadhan_at; z := {_MOMENT}",
+        on=f"{_KL}; {_MOMENT}",
+        level=BY_SHAPE,
+    ),
+    lemma("affinity_term", "p > 0, q > 0", "And(abs(sqrt(p*q)) <= (p + q)/2, sqrt(p*q) > 0)"),
+    lemma(
+        "affinity_range",
+        _DENSITIES,
+        f"And({has_mean(_ROOT)}, {_AFFINITY} >= 0, {_AFFINITY} <= 1)",
+        f"affinity_term; {_AT_EACH_POINT}",
+        f"sum_dominated; F[x] := {_ROOT}; G[x] := (P[x] + Q[x])/2",
+        has_mean(_ROOT),
+        *_summed(_ROOT, "(P[x] + Q[x])/2"),
+    ),
+    lemma(
+        "le_cam_term",
+        "p > 0, q > 0, t > 0",
+        "abs(p - q) <= (t*(p + q + 2*sqrt(p*q)) + (p + q - 2*sqrt(p*q))/t)/2",
+        "below_mean_of_two; z := p - q; u := p + q + 2*sqrt(p*q); v := p + q - 2*sqrt(p*q)",
+    ),
+    lemma(
+        "le_cam_at_rate",
+        f"{_DENSITIES}, {has_mean(_ROOT)}, t > 0",
+        f"{_DISTANCE} <= (1 + {_AFFINITY})*t + (1 - {_AFFINITY})/t",
+        f"le_cam_term; {_AT_EACH_POINT}",
+        *_summed(_GAP, f"(t*(P[x] + Q[x] + 2*{_ROOT}) + (P[x] + Q[x] - 2*{_ROOT})/t)/2"),
+    ),
+    lemma(
+        "le_cam",
+        _DENSITIES,
+        f"And({_AFFINITY} >= 0, {_AFFINITY} <= 1, {_DISTANCE} <= 2*sqrt((1 + {_AFFINITY})*(1 - {_AFFINITY})))",
+        "affinity_range",
+        has_mean(_ROOT),
+        "le_cam_at_rate; for t := (_, Reals)",
+        every_rate(f"{_DISTANCE} <= (1 + {_AFFINITY})*t + (1 - {_AFFINITY})/t"),
+        f"best_rate; a := 1 + {_AFFINITY}; b := 1 - {_AFFINITY}; z := {_DISTANCE}",
+        on=f"{_DISTANCE}; {mean('(sqrt(G[x]) - sqrt(H[x]))**2')}",
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "affinity_tangent",
+        "p > 0, q > 0, z > 0",
+        "p*(1 + log(z)) - p*log(p/q)/2 <= z*sqrt(p*q)",
+        "log(z*sqrt(q)/sqrt(p)) <= z*sqrt(q)/sqrt(p) - 1",
+    ),
+    lemma(
+        "affinity_above_at",
+        f"{_FINITE}, {has_mean(_ROOT)}, z > 0",
+        f"1 + log(z) - {_KL}/2 <= z*{_AFFINITY}",
+        f"affinity_tangent; {_AT_EACH_POINT}",
+        *_summed(f"P[x]*(1 + log(z)) - {_TERM}/2", f"z*{_ROOT}"),
+    ),
+    lemma(
+        "distance_by_affinity",
+        "k >= 0, a <= 1, 1 <= exp(k/2)*a, z <= 2*sqrt((1 + a)*(1 - a))",
+        "And(z <= 2*sqrt(1 - exp(-k)), z <= 2 - exp(-k))",
+        "a > 0",
+        "a**2 >= exp(-k)",
+        "(1 + a)*(1 - a) <= 1 - exp(-k)",
+        "z <= 2*sqrt(1 - exp(-k))",
+    ),
+    lemma(
+        "bretagnolle_huber_inequality",
+        _FINITE,
+        f"And({_DISTANCE} <= 2*sqrt(1 - exp(-{_KL})), {_DISTANCE} <= 2 - exp(-{_KL}))",
+        "gibbs",
+        "affinity_range",
+        "le_cam",
+        has_mean(_ROOT),
+        f"affinity_above_at; z := exp({_KL}/2)",
+        f"1 <= exp({_KL}/2)*{_AFFINITY}",
+        f"distance_by_affinity; k := {_KL}; a := {_AFFINITY}; z := {_DISTANCE}",
+        on=f"{_KL}; {_ANY_DISTANCE}",
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "processed_term",
+        "p > 0, q > 0, u > 0, v > 0, 0 <= w, w <= 1",
+        "w*(p*log(u) + p - u*q) + (1 - w)*(p*log(v) + p - v*q) <= p*log(p/q)",
+        "density_tangent",
+        "density_tangent; u := v",
+    ),
+    lemma(
+        "data_processing_at",
+        f"{_FINITE}, {each('And(0 <= W[x], W[x] <= 1)')}, u > 0, v > 0, a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}",
+        f"a*log(u) + a - u*b + (1 - a)*log(v) + 1 - a - v*(1 - b) <= {_KL}",
+        "integrable_product; F[x] := P[x]; G[x] := W[x]; c := 1",
+        "integrable_product; F[x] := Q[x]; G[x] := W[x]; c := 1",
+        f"And({has_mean('W[x]*P[x]')}, {has_mean('W[x]*Q[x]')})",
+        f"processed_term; w := W[x]; {_AT_EACH_POINT}",
+        *_summed(_SIDES, _TERM),
+    ),
+    # W is the chance that a test says yes, such as the indicator of an event.
+    lemma(
+        "data_processing",
+        f"{_FINITE}, {each('And(0 <= W[x], W[x] <= 1)')}, a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}, "
+        "0 < a, a < 1, 0 < b, b < 1",
+        f"kl(a, b) <= {_KL}",
+        "data_processing_at; u := a/b; v := (1 - a)/(1 - b)",
+        "kl; q := a; p := b",
+    ),
+]

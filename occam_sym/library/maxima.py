@@ -1,0 +1,156 @@
+"""The largest of finitely many random variables X[h]: its tail and its mean."""
+
+from occam_sym.library.entry import BY_SHAPE, axiom_on, lemma
+from occam_sym.library.notation import always, chance, each, every_rate, expect, has_mean, integrable, mean
+
+
+def _every(statement: str) -> str:
+    return f"ForAll((h, C), {statement})"
+
+
+def _total(term: str) -> str:
+    return f"Sum({term}, (h, C))"
+
+
+def _each_one(statement: str) -> str:
+    return f"ForAll((i, 1, m), {statement})"
+
+
+_FINITE = "Countable(C), Integrable(1, (h, C))"
+_LARGEST, _EXISTS = "Sup(X[h, x], (h, C))", each("HasSup(X[h, x], (h, C))")
+_TILTED = "exp(t*X[h, x])"
+_SUB_GAUSSIAN = _every(f"And({has_mean(_TILTED)}, {mean(_TILTED)} <= exp(t**2*v/2))")
+_FAMILY = f"Probability(D), {_FINITE}, N == {_total('1')}, N >= 1, {_EXISTS}, {has_mean(_LARGEST)}"
+_GAPS = _total("1/(c - F[h])")
+_SOFT = f"(log(z) - 1 + {_total('exp(t*F[h])')}/z)/t"
+_SIGNS = (
+    "Integer(m), m >= 1, Independent(Random(X[i, s], s), (i, 1, m)), "
+    f"{_each_one(always('And(-1 <= X[i, s], X[i, s] <= 1)'))}, {_each_one(expect('X[i, s]') + ' == 0')}"
+)
+_WEIGHTED = "Sum(X[i, s]*A[i], (i, 1, m))"
+_FACTOR = "exp(t*A[i]*X[i, s])"
+_BEST = "Sup(Sum(X[i, s]*A[h, i], (i, 1, m)), (h, C))"
+_CORRELATION = "exp(t*Sum(X[i, s]*A[h, i], (i, 1, m)))"
+
+
+ENTRIES = [
+    axiom_on("union_bound", chance("Exists((h, C), Holds(P, h, x))"), BY_SHAPE),
+    lemma(
+        "finite_sup_below",
+        f"{_FINITE}, HasSup(F[h], (h, C)), {_every('F[h] < c')}",
+        "Sup(F[h], (h, C)) < c",
+        _every("1/(c - F[h]) > 0"),
+        "sup_has_point; D := (_, C)",
+        "sum_positive; D := (_, C); F[h] := 1/(c - F[h])",
+        f"{_GAPS} > 0",
+        "sum_above_term; D := (_, C); F[h] := 1/(c - F[h])",
+        _every(f"1/(c - F[h]) <= {_GAPS.replace('h', 'g')}"),
+        _every(f"F[h] <= c - 1/{_GAPS.replace('h', 'g')}"),
+        f"sup_least; D := (_, C); c := c - 1/{_GAPS}",
+    ),
+    lemma(
+        "finite_sup_reaches",
+        f"{_FINITE}, HasSup(F[h], (h, C)), Sup(F[h], (h, C)) >= c",
+        "Exists((h, C), F[h] >= c)",
+        "finite_sup_below",
+        "exists; D := (_, C); Holds(P, h) := F[h] >= c",
+        f"Implies({_every('Not(F[h] >= c)')}, {_every('F[h] < c')})",
+    ),
+    lemma(
+        "sup_exceeds",
+        "HasSup(F[h], (h, C)), Sup(F[h], (h, C)) > c",
+        "Exists((h, C), F[h] > c)",
+        "sup_least; D := (_, C)",
+        "exists; D := (_, C); Holds(P, h) := F[h] > c",
+        f"Implies({_every('Not(F[h] > c)')}, {_every('F[h] <= c')})",
+    ),
+    *(
+        lemma(
+            name,
+            f"Probability(D), {domain}, {_EXISTS}, Integrable({chance(f'X[h, x] {relation} c')}, (h, C))",
+            f"{chance(f'{_LARGEST} {relation} c')} <= {_total(chance(f'X[h, x] {relation} c'))}",
+            f"{witness}; F[h] := X[h, x]; for x := (_, D)",
+            each(f"Implies({_LARGEST} {relation} c, Exists((h, C), X[h, x] {relation} c))"),
+            f"event_inclusion; Holds(P, x) := {_LARGEST} {relation} c; Holds(Q, x) := Exists((h, C), X[h, x] {relation} c)",
+            f"union_bound; Holds(P, h, x) := X[h, x] {relation} c",
+            on=chance(f"{_LARGEST} {relation} c"),
+            level=BY_SHAPE,
+        )
+        for name, relation, domain, witness in (
+            ("tail_of_supremum", ">", "Countable(C)", "sup_exceeds"),
+            ("tail_of_maximum", ">=", _FINITE, "finite_sup_reaches"),
+        )
+    ),
+    lemma(
+        "below_soft_maximum_at",
+        "t > 0, z > 0, exp(t*x) <= y",
+        "x <= (log(z) - 1 + y/z)/t",
+        "t*x - log(z) <= exp(t*x)/z - 1",
+    ),
+    lemma(
+        "below_soft_maximum",
+        f"{_FINITE}, HasSup(F[h], (h, C)), t > 0, z > 0",
+        f"Sup(F[h], (h, C)) <= {_SOFT}",
+        _every(f"exp(t*F[h]) <= {_total('exp(t*F[h])').replace('h', 'g')}"),
+        f"below_soft_maximum_at; x := F[h]; y := {_total('exp(t*F[h])').replace('h', 'g')}; for h := (_, C)",
+        _every(f"F[h] <= {_SOFT.replace('h', 'g')}"),
+    ),
+    lemma(
+        "mean_of_finite_sum",
+        f"{_FINITE}, {_every(has_mean('X[h, x]'))}",
+        f"And({has_mean(_total('X[h, x]'))}, {mean(_total('X[h, x]'))} == {_total(mean('X[h, x]'))})",
+        "sum_exchange; D := (_, C); C := (_, D); F[h, x] := X[h, x]",
+    ),
+    lemma(
+        "maximal_at_level",
+        f"{_FAMILY}, t > 0, z > 0, {_every(has_mean(_TILTED))}",
+        f"{mean(_LARGEST)} <= (log(z) - 1 + {_total(mean(_TILTED))}/z)/t",
+        f"mean_of_finite_sum; X[h, x] := {_TILTED}",
+        has_mean(_total(_TILTED)),
+        "below_soft_maximum; F[h] := X[h, x]; for x := (_, D)",
+        f"{mean(_LARGEST)} <= (log(z) - 1 + {mean(_total(_TILTED))}/z)/t",
+    ),
+    lemma(
+        "maximal_at_rate",
+        f"{_FAMILY}, t > 0, {_SUB_GAUSSIAN}",
+        f"{mean(_LARGEST)} <= v/2*t + log(N)/t",
+        _every(has_mean(_TILTED)),
+        f"{_total(mean(_TILTED))} <= {_total('exp(t**2*v/2)')}",
+        f"{_total(mean(_TILTED))} <= N*exp(t**2*v/2)",
+        "maximal_at_level; z := N*exp(t**2*v/2)",
+    ),
+    lemma(
+        "maximal_inequality",
+        f"{_FAMILY}, v >= 0, {every_rate(_SUB_GAUSSIAN)}",
+        f"{mean(_LARGEST)} <= sqrt(2*v*log(N))",
+        "maximal_at_rate; for t := (_, Reals)",
+        every_rate(f"{mean(_LARGEST)} <= v/2*t + log(N)/t"),
+        f"best_rate; a := v/2; b := log(N); z := {mean(_LARGEST)}",
+    ),
+    # Rademacher variables are the usual case: these need only lie between -1 and 1, and have mean 0.
+    lemma(
+        "rademacher_moment",
+        _SIGNS,
+        f"And({integrable(f'exp(t*{_WEIGHTED})')}, {expect(f'exp(t*{_WEIGHTED})')} <= exp(t**2*Sum(A[i]**2, (i, 1, m))/2))",
+        "hoeffding_lemma; D := (_, Sample); F[s] := X[i, s]; t := t*A[i]; a := -1; b := 1; for i := (_, 1, m)",
+        _each_one(integrable(_FACTOR)),
+        _each_one(f"{expect(_FACTOR)} <= exp(t**2*A[i]**2/2)"),
+        "family_product; a := 1; b := m; F[i, x] := exp(t*A[i]*x)",
+        always(f"exp(t*{_WEIGHTED}) == Product({_FACTOR}, (i, 1, m))"),
+        f"sum_congruent; D := (_, Sample); F[s] := exp(t*{_WEIGHTED}); G[s] := Product({_FACTOR}, (i, 1, m))",
+        f"product_monotone; a := 1; b := m; F[i] := {expect(_FACTOR)}; G[i] := exp(t**2*A[i]**2/2)",
+        f"Product({expect(_FACTOR)}, (i, 1, m)) <= Product(exp(t**2*A[i]**2/2), (i, 1, m))",
+        "Product(exp(t**2*A[i]**2/2), (i, 1, m)) == exp(t**2*Sum(A[i]**2, (i, 1, m))/2)",
+        on=expect(f"exp(t*{_WEIGHTED})"),
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "massart",
+        f"{_SIGNS}, {_FINITE}, N == {_total('1')}, N >= 1, {_every('Sum(A[h, i]**2, (i, 1, m)) <= v')}, v >= 0, "
+        f"{always(_BEST.replace('Sup', 'HasSup'))}, {integrable(_BEST)}",
+        f"{expect(_BEST)} <= sqrt(2*v*log(N))",
+        "rademacher_moment; A[i] := A[h, i]; for t := (_, Reals); for h := (_, C)",
+        every_rate(_every(f"And({integrable(_CORRELATION)}, {expect(_CORRELATION)} <= exp(t**2*v/2))")),
+        "maximal_inequality; D := (_, Sample); X[h, s] := Sum(X[i, s]*A[h, i], (i, 1, m))",
+    ),
+]

@@ -1,0 +1,77 @@
+"""The named theorems on sums, wherever the goal has their shape."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from occam_sym.kernel.logic import detach
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Prover
+from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.session import BY_SHAPE, Symbol, right
+from occam_sym.search.core.unifying import Values, as_pattern, unified
+from occam_sym.search.structure.binders import mass
+from occam_sym.search.structure.reshaping import needed_bounds
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, replace
+from occam_sym.terms.signature import BINDERS
+from occam_sym.terms.term import ONE, ZERO, Term, apply, conjuncts
+
+_MOST_INSTANCES = 2
+
+
+def searched(scope: Scope, lemma: Theorem, search: Prover) -> Theorem | None:
+    """The conclusion of a lemma whose premises get the whole search."""
+    if lemma.conclusion.op != "Implies":
+        return lemma
+    proofs = []
+    for premise in conjuncts(lemma.conclusion.args[0]):
+        if (proof := scope.quick(premise) or search(scope, premise)) is None:
+            return None
+        proofs.append(proof)
+    return detach(lemma, *proofs)
+
+
+def _meeting(triggers: Sequence[Term], targets: Sequence[Term], values: Values) -> Iterator[Values]:
+    if not triggers:
+        yield values
+        return
+    for target in targets:
+        for wider in unified(as_pattern(triggers[0]), target, values):
+            yield from _meeting(triggers[1:], targets, wider)
+
+
+def instances(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
+    targets = [t for t in outside_binders(*formulas) if t.op in (*BINDERS, "kl") and t not in scope.compared]
+    for op in dict.fromkeys(target.op for target in targets):
+        for lemma in scope.session.by_trigger.get(op, ()):
+            guesses = _meeting(lemma.triggers, targets, {}) if lemma.level == BY_SHAPE else ()
+            for values in islice(guesses, _MOST_INSTANCES):
+                yield searched(scope, scope.session.use(lemma.name, **values), search)
+
+
+def maximal_inequality(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
+    """For the mean of a maximum. The variance is the one that gives just the bound that the goal needs."""
+    for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
+        x, domain, largest = mean.args
+        if is_small and largest.op == "Sup" and scope.is_probability(domain):
+            h = scope.session.fresh(largest.args[0])
+            size = Term("integral", [h, largest.args[1], ONE])
+            known = mass(scope, largest.args[1])
+            count = scope.normal.of(right(known) if known else size)
+            values: dict[str, Symbol] = {"D": domain, "C": largest.args[1], "X": (h, x, body_at(largest, h))}
+            for name, guess in _rates(scope, bound, count):
+                if scope.session.has(name):
+                    yield searched(scope, scope.session.use(name, **values, **guess, N=count), search)
+
+
+def _rates(scope: Scope, bound: Term, count: Term) -> Iterator[tuple[str, dict[str, Symbol]]]:
+    logarithm = scope.normal.of(apply("log", count))
+    positive = scope.supposing(logarithm > 0)
+    variance = positive.normal.of(bound**2 / (2 * logarithm))
+    if logarithm not in outside_binders(variance):
+        yield "maximal_inequality", {"v": variance}
+    # The bound may also be log(N)/t + t*v/2, with its rate t not yet chosen.
+    rest = scope.normal.of(replace(bound, {logarithm: ZERO}))
+    slope = scope.normal.of(replace(bound, {logarithm: ONE}) - rest)
+    if scope.normal.of(slope * logarithm + rest) is bound and scope.quick(slope > 0):
+        yield "maximal_at_rate", {"t": scope.normal.of(1 / slope), "v": scope.normal.of(2 * rest * slope)}

@@ -1,0 +1,50 @@
+"""A goal that fails on a small instance of the facts is not worth a search."""
+
+from collections.abc import Sequence
+
+from occam_sym.search.core.session import Session
+from occam_sym.search.refuter.trial import Bench
+from occam_sym.search.structure.matching import functions
+from occam_sym.terms.binding import canonical
+from occam_sym.terms.problem import Problem
+from occam_sym.terms.term import Term, subterms
+
+_TRIAL_WORK, _UNITS = 25_000, 10
+_EXISTENCE = ("Integrable", "HasSup", "HasInf", "Differentiable")
+
+
+class Screen:
+    def __init__(self, session: Session, facts: Sequence[Term]) -> None:
+        self._session = session
+        self._facts = tuple(fact for fact in facts if not _is_of_existence(fact))
+        self._is_on = session.guidance and not _is_a_schema(*facts)
+        self._verdicts: dict[Term, bool] = {}
+
+    def has_failed(self, claim: Term) -> bool:
+        return self._verdicts.get(canonical(claim), False)
+
+    def fails(self, claim: Term) -> bool:
+        if canonical(claim) not in self._verdicts:
+            self._verdicts[canonical(claim)] = self._is_on and not _is_a_schema(claim) and self._tried(claim)
+        return self.has_failed(claim)
+
+    def _tried(self, claim: Term) -> bool:
+        self._session.spend(_UNITS)
+        bench = Bench(Problem(claim, self._facts))
+        if bench.run(_TRIAL_WORK, most_failures=1).failure is None:
+            return False
+        # A fact about all reals is met only at a few of them, and the proof may need another.
+        wanted = functions(claim)
+        return not any(f.check.is_sampled and wanted & functions(f.clause.core) for f in bench.meeting.facts)
+
+
+def _is_of_existence(fact: Term) -> bool:
+    """Every small instance meets such a fact."""
+    if fact.op in ("ForAll", "Implies"):
+        return _is_of_existence(fact.args[-1])
+    return all(map(_is_of_existence, fact.args)) if fact.op == "And" else fact.op in _EXISTENCE
+
+
+def _is_a_schema(*formulas: Term) -> bool:
+    """A lemma about any domain or any formula has no instances."""
+    return any(term.op in ("domain", "holds") for term in subterms(*formulas))
