@@ -35,7 +35,7 @@ method = d.step(
     "Markov's inequality, and independence",
     label="Chernoff's method",
     assume=["t >= 0", "B > 0", "Expect(exp(-t*L[i])) <= B"],
-    by="chernoff_method; X[i, s] := L[i]",
+    by="chernoff_method",
 )
 any_rate = d.step(
     "Pr(q <= p - v*u) <= exp(m*v*(phi[t] - t*u))",

@@ -19,7 +19,7 @@ losses = d.step(
     "ForAll((h, P), And(0 <= e(h) <= 1, Always(0 <= ehat(h) <= 1)))",
     "so is each loss",
     label="The means are in [0, 1]",
-    by="loss_ranges; X[i, s] := L[i, h]; p := e(h); for h := Reals",
+    by="loss_ranges",
 )
 size = d.step(
     "ForAll((h, P), Always(-m*B <= f(h) <= m*B))", "so every mean below exists", label="Bounded", by=losses
@@ -28,13 +28,13 @@ moment = d.step(
     "ForAll((h, P), Expect(exp(f(h))) <= 1)",
     "the mean factors by independence, and exp lies below its chord",
     label="One predictor",
-    by=[losses, "catoni_moment; X[i, s] := L[i, h]; p := e(h); t := B; for h := Reals"],
+    by=[losses, "catoni_moment"],
 )
 markov = d.step(
     "Pr(Z > 1/delta) <= delta",
     "the prior is fixed, so the two means may be exchanged, and Z has a mean of at most 1",
     label="Markov's inequality",
-    by=[size, moment, "mixture_markov; D := P; F[h, s] := f(h); b := m*B; c := 1; d := delta"],
+    by=[size, moment, "mixture_markov"],
 )
 
 # The rest holds for every sample, which is why the posterior may depend on it.
@@ -46,7 +46,7 @@ change = d.step(
     "Always(Expect(r(h)*f(h), h, P) <= K + log(Z))",
     "from the posterior to the prior, at the price of K",
     label="Change of measure",
-    by=[size, "change_of_measure; D := P; R[h] := r(h); F[h] := f(h); a := -m*B; b := m*B"],
+    by=[size, "change_of_measure"],
 )
 jensen = d.step(
     "Always(m*(-B*q - log(1 - p + p*exp(-B))) <= Expect(r(h)*f(h), h, P))",
@@ -55,7 +55,7 @@ jensen = d.step(
     by=[
         losses,
         change,
-        "dual_of_means; D := P; R[h] := r(h); X[h] := ehat(h); Y[h] := e(h); U[h] := f(h); t := B",
+        "dual_of_means",
     ],
 )
 d.step(

@@ -25,7 +25,7 @@ tail = d.step(
     "Markov's inequality, and independence",
     label="The tail",
     assume="t > 0",
-    by=[chord, "chernoff_method; X[i, s] := L[i]; B := coin[t]"],
+    by=[chord, "chernoff_method"],
 )
 tails = d.step(
     f"ForAll((z, Reals), ForAll((t, Reals), Implies(t > 0, {bound})))", label="At every rate", by=tail
@@ -35,7 +35,7 @@ d.step(
     "so the tail is at most exp(-m kl(z, p))",
     label="The best rate",
     assume=["0 < z < p < 1", "t == log(p*(1 - z)/(z*(1 - p)))"],
-    by="kl_best_rate; q := z",
+    by="kl_best_rate",
 )
 
 # Where the bound fails, the best rate shows that the tail at the observed q is at most delta. That tail is a
@@ -45,7 +45,7 @@ d.step(
     "Pr(p > kl_inv(q, log(1/delta)/m)) <= delta",
     "invert the tail",
     label="chernoff-kl",
-    by=[average, tails, "tails_to_kl_inv; Q[s] := q; d := delta"],
+    by=[average, tails, "tails_to_kl_inv"],
 )
 
 if __name__ == "__main__":

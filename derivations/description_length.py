@@ -25,7 +25,7 @@ kraft = d.step(
     "Sum(2**-d(h), h) <= 1",
     "disjoint events have total probability at most 1",
     label="Kraft's inequality",
-    by="disjoint_events; D := U; Holds(P, h, x) := a(h) <= x < b(h); W[h] := 2**-d(h)",
+    by="disjoint_events",
 )
 d.step(claim, "the weights sum to at most 1", label="description-length", by=[every, kraft])
 

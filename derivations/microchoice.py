@@ -30,7 +30,7 @@ weights = d.step(
     budget,
     "disjoint events have total probability at most 1",
     label="The weights",
-    by="disjoint_events; D := U; Holds(P, h, x) := a(h) <= x < b(h); W[h] := 1/N(h)",
+    by="disjoint_events",
 )
 d.step(claim, "the weights sum to at most 1", label="microchoice", by=[every, weights])
 

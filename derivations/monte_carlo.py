@@ -17,21 +17,19 @@ d.let("R[x]", "Sum(loss[j, x, W], (j, 1, n))/n")
 d.let("U[x]", "kl_inv(R[x], log(1/delta2)/n)")
 
 # For the library's lemmas: the draws for any sample x, and the event that they miss its mean.
-DRAWS = "m := n; X[j, s] := loss[j, x, W]; p := mean[x]; for x := Reals"
-MISSED = "Holds(P, x, w) := mean[x] > kl_inv(Sum(loss[j, x, w], (j, 1, n))/n, log(1/delta2)/n)"
 
-average = d.step("ForAll((x, Reals), Always(0 <= R[x] <= 1))", "a mean of losses", by=f"loss_ranges; {DRAWS}")
+average = d.step("ForAll((x, Reals), Always(0 <= R[x] <= 1))", "a mean of losses", by="loss_ranges")
 fixed = d.step(
     "ForAll((x, Reals), Pr(mean[x] > U[x]) <= delta2)",
     "the relative entropy Chernoff bound",
     label="For a fixed sample",
-    by=[average, f"chernoff_kl; d := delta2; {DRAWS}"],
+    by=[average, "chernoff_kl"],
 )
 drawn = d.step(
     "Pr(mean[S] > U[S]) <= delta2",
     "the draws' randomness is independent of the sample",
     label="For the sample that was drawn",
-    by=[average, fixed, f"conditioning; X[s] := S; Y[s] := W; {MISSED}; d := delta2"],
+    by=[average, fixed, "conditioning"],
 )
 d.step(
     "Pr(p > kl_inv(U[S], c)) <= delta + delta2",

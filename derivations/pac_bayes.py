@@ -20,46 +20,43 @@ d.let("a[k]", "k/(k + 1)")
 d.let("f[k, h]", "m*kl(min(a[k]*ehat(h), a[k]*e(h)), a[k]*e(h))")  # the one-sided kl
 d.let("Z[k]", "Expect(exp(f[k, h]), h, P)")
 
-# The library's lemmas are used for each k, and with this posterior.
-EACH, EACH_K = "ForAll((k, 1, oo), {})".format, "for k := (1, oo)"
-POSTERIOR = "D := P; R[h] := r(h); X[h] := ehat(h); Y[h] := e(h)"
+EACH = "ForAll((k, 1, oo), {})".format
 
 losses = d.step(
     "ForAll((h, P), And(0 <= e(h) <= 1, Always(0 <= ehat(h) <= 1)))",
     "means of losses",
-    by="loss_ranges; X[i, s] := L[i, h]; p := e(h); for h := Reals",
+    by="loss_ranges",
 )
 ranges = d.step(
     "Always(And(0 <= p <= 1, 0 <= q <= 1, c > 0))",
     "K is not negative",
     label="Ranges",
-    by=[losses, f"posterior_ranges; {POSTERIOR}"],
+    by=[losses, "posterior_ranges"],
 )
 size = d.step(
     EACH("ForAll((h, P), Always(0 <= f[k, h] <= -m*log(1 - a[k])))"),
     "so its means exist",
-    by=[losses, f"kl_below_range; q := a[k]*ehat(h); p := a[k]*e(h); a := a[k]; {EACH_K}; for h := Reals"],
+    by=[losses, "kl_below_range"],
 )
 moment = d.step(
     EACH("ForAll((h, P), Expect(exp(f[k, h])) <= 2*sqrt(m))"),
     "Maurer's bound",
-    by=[size, f"maurer_moment; D := P; X[i, h, s] := L[i, h]; Y[h] := e(h); a := a[k]; {EACH_K}"],
+    by=[size, "maurer_moment"],
 )
-exchange = "mixture_markov; D := P; F[h, s] := f[k, h]; b := -m*log(1 - a[k]); c := 2*sqrt(m); d := delta"
 markov = d.step(
     EACH("Pr(Z[k] > 2*sqrt(m)/delta) <= delta"),
     "exchange the two means, and apply Markov's inequality",
-    by=[size, moment, f"{exchange}; {EACH_K}"],
+    by=[size, moment, "mixture_markov"],
 )
 change = d.step(
     EACH("Always(Expect(r(h)*f[k, h], h, P) <= K + log(Z[k]))"),
     "change of measure",
-    by=[size, f"change_of_measure; {POSTERIOR}; F[h] := f[k, h]; a := 0; b := -m*log(1 - a[k]); {EACH_K}"],
+    by=[size, "change_of_measure"],
 )
 jensen = d.step(
     EACH("Always(Implies(Expect(r(h)*f[k, h], h, P) <= m*c, a[k]*p <= kl_inv(q, c)))"),
     "kl is convex, so Jensen's inequality applies",
-    by=[losses, ranges, change, f"kl_jensen; {POSTERIOR}; a := a[k]; c := c; {EACH_K}"],
+    by=[losses, ranges, change, "kl_jensen"],
 )
 shrunk = d.step(
     EACH("Pr(a[k]*p > kl_inv(q, c)) <= delta"), "Z must be large", by=[ranges, markov, change, jensen]
@@ -68,7 +65,7 @@ d.step(
     "Pr(p > kl_inv(q, c)) <= delta",
     "the events grow with k",
     label="pac-bayes-kl",
-    by=[ranges, shrunk, "limit_of_events; D := Sample; X[s] := p; Y[s] := kl_inv(q, c); d := delta"],
+    by=[ranges, shrunk, "limit_of_events"],
 )
 
 if __name__ == "__main__":

@@ -8,14 +8,15 @@ from occam_sym.checking.result import Result
 from occam_sym.clock import deadline_after
 from occam_sym.errors import InputError
 from occam_sym.kernel import statement
-from occam_sym.kernel.axioms import AXIOMS
+from occam_sym.kernel.axioms import AXIOMS, axiom
 from occam_sym.kernel.certificate import write_proof
 from occam_sym.kernel.meaning import asserted, meaning
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.library import proofs
+from occam_sym.library.guessing import guessed
 from occam_sym.library.hints import Hint
 from occam_sym.search import conditions
-from occam_sym.search.core.session import Lemma, OutOfBudget
+from occam_sym.search.core.session import BY_SHAPE, Lemma, OutOfBudget
 from occam_sym.search.dependence import dependence_note
 from occam_sym.search.focus import has_structure, in_focus, near
 from occam_sym.search.proving import Proving
@@ -105,6 +106,15 @@ def _lemmas(hints: Sequence[str]) -> list[Lemma]:
     return [replace(x, level=min(x.level, 2)) if x.name in hints else x for x in proofs.lemmas()]
 
 
+def _completed(hint: Hint, problem: Problem) -> Hint:
+    """A bare name with values for the lemma's symbols, unless the search has triggers for that lemma."""
+    lemma = next((x for x in proofs.lemmas() if x.name == hint.name), None)
+    if lemma and lemma.triggers and lemma.level != BY_SHAPE:
+        return hint
+    schema = (lemma.theorem() if lemma else axiom(hint.name)).conclusion
+    return guessed(hint.name, schema, meaning(problem.claim), list(map(meaning, problem.assumptions))) or hint
+
+
 class _Attempt:
     def __init__(
         self, problem: Problem, timeout: float, hints: list[Hint], refute: bool, guidance: bool
@@ -115,6 +125,7 @@ class _Attempt:
         self.work = timeout * _PROOF_WORK
         self.side_work = min(_SIDE_WORK, self.work / 6)
         self.proving = Proving(lemmas, self.deadline, guidance)
+        hints = [hint if hint.values or hint.ranges else _completed(hint, problem) for hint in hints]
         self.instances = [hint.instance(self.proving.session) for hint in hints if hint.values or hint.ranges]
         self.conditions: list[Term] = []
         self.has_structure = has_structure(*problem.terms())
@@ -176,7 +187,7 @@ class _Attempt:
     def settle_step_conditions(self) -> None:
         for requirement in conditions.requirements(self.problem):
             given = self._given()
-            if not self.proving.by_structure(given, requirement, self.side_work) and not (
+            if not self.proving.by_structure(given, requirement, 2 * self.side_work) and not (
                 not functions(requirement)
                 and not self.proving.fails_on_an_instance(given, requirement)
                 and self.proving.prove(near(given, requirement), requirement, self.side_work, 2)
@@ -186,9 +197,11 @@ class _Attempt:
 
     def step_theorem(self) -> Theorem | None:
         given, goal = self._given(), statement.goal(self.narrowed)
-        share = 1 if functions(goal) else 1 / 3
-        return self.proving.by_structure(given, goal, share * self.work) or self.proving.prove(
-            near(given, goal), goal, self.work
+        proving, is_elementary = self.proving, not has_structure(goal)
+        return (
+            proving.by_structure(given, goal, self.work / (6 if is_elementary else 1))
+            or proving.prove(near(given, goal), goal, self.work)
+            or (proving.by_structure(given, goal, self.work) if is_elementary else None)
         )
 
     def is_contradictory(self, problem: Problem) -> bool:

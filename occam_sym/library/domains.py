@@ -103,6 +103,15 @@ ENTRIES = [
         "rises_by_steps",
         "rises_by_steps; G[i] := -G[i]",
     ),
+    lemma(
+        "induction_between",
+        "Integer(a), Integer(b), a <= b, Holds(P, a), ForAll((i, a + 1, b), Implies(Holds(P, i - 1), Holds(P, i)))",
+        "Holds(P, b)",
+        "ForAll((i, a + 1, b), Indicator(Holds(P, i)) >= Indicator(Holds(P, i - 1)))",
+        "rises_by_steps; G[i] := Indicator(Holds(P, i))",
+        "indicator; Holds(P) := Holds(P, a)",
+        "indicator; Holds(P) := Holds(P, b)",
+    ),
     lemma("interval_length", "a <= b", "Sum(1, (x, Interval(a, b))) == b - a"),
     lemma(
         "integral_of_a_point", "", "And(Integrable(c, (x, Interval(a, a))), Sum(c, (x, Interval(a, a))) == 0)"
@@ -125,7 +134,8 @@ ENTRIES = [
         f"And(Integrable({_POINT}, (x, Line)), Sum({_POINT}, (x, Line)) == 0)",
         f"ForAll((x, Line), {_cut('a', 'c')} == {_cut('a', 'b')} + {_cut('b', 'c')} - {_POINT})",
         f"sum_congruent; D := Line; F[x] := {_cut('a', 'c')}; G[x] := {_cut('a', 'b')} + {_cut('b', 'c')} - {_POINT}",
-        f"Sum({_cut('a', 'c')}, (x, Line)) + Sum({_POINT}, (x, Line)) == Sum({_cut('a', 'b')}, (x, Line)) + Sum({_cut('b', 'c')}, (x, Line))",
+        f"Sum({_cut('a', 'c')}, (x, Line)) + Sum({_POINT}, (x, Line))"
+        f" == Sum({_cut('a', 'b')}, (x, Line)) + Sum({_cut('b', 'c')}, (x, Line))",
     ),
     lemma(
         "ray_above_interval",

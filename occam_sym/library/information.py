@@ -55,6 +55,8 @@ ENTRIES = [
         f"{_KL} >= 0",
         f"density_tangent; u := 1; {_AT_EACH_POINT}",
         *_summed("P[x] - Q[x]", _TERM),
+        on=_KL,
+        level=BY_SHAPE,
     ),
     lemma("pinsker_ratio", "x > 0", "x*log(x) - x + 1 >= 3*(x - 1)**2/(2*x + 4)"),
     lemma("below_mean_of_two", "t > 0, u > 0, z**2 <= u*v", "abs(z) <= (t*u + v/t)/2"),
@@ -185,7 +187,8 @@ ENTRIES = [
     ),
     lemma(
         "data_processing_at",
-        f"{_FINITE}, {each('And(0 <= W[x], W[x] <= 1)')}, u > 0, v > 0, a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}",
+        f"{_FINITE}, {each('And(0 <= W[x], W[x] <= 1)')}, u > 0, v > 0, "
+        f"a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}",
         f"a*log(u) + a - u*b + (1 - a)*log(v) + 1 - a - v*(1 - b) <= {_KL}",
         "integrable_product; F[x] := P[x]; G[x] := W[x]; c := 1",
         "integrable_product; F[x] := Q[x]; G[x] := W[x]; c := 1",

@@ -36,6 +36,13 @@ _CORRELATION = "exp(t*Sum(X[i, s]*A[h, i], (i, 1, m)))"
 ENTRIES = [
     axiom_on("union_bound", chance("Exists((h, C), Holds(P, h, x))"), BY_SHAPE),
     lemma(
+        "two_values",
+        f"Probability(D), {each('Or(X[x] == a, X[x] == b)')}",
+        f"{mean('F[X[x]]')} == F[b] + (F[a] - F[b])*{chance('X[x] == a')}",
+        each("F[X[x]] == F[b] + (F[a] - F[b])*Indicator(X[x] == a)"),
+        f"{mean('F[X[x]]')} == {mean('F[b] + (F[a] - F[b])*Indicator(X[x] == a)')}",
+    ),
+    lemma(
         "finite_sup_below",
         f"{_FINITE}, HasSup(F[h], (h, C)), {_every('F[h] < c')}",
         "Sup(F[h], (h, C)) < c",
@@ -71,7 +78,8 @@ ENTRIES = [
             f"{chance(f'{_LARGEST} {relation} c')} <= {_total(chance(f'X[h, x] {relation} c'))}",
             f"{witness}; F[h] := X[h, x]; for x := (_, D)",
             each(f"Implies({_LARGEST} {relation} c, Exists((h, C), X[h, x] {relation} c))"),
-            f"event_inclusion; Holds(P, x) := {_LARGEST} {relation} c; Holds(Q, x) := Exists((h, C), X[h, x] {relation} c)",
+            f"event_inclusion; Holds(P, x) := {_LARGEST} {relation} c; "
+            f"Holds(Q, x) := Exists((h, C), X[h, x] {relation} c)",
             f"union_bound; Holds(P, h, x) := X[h, x] {relation} c",
             on=chance(f"{_LARGEST} {relation} c"),
             level=BY_SHAPE,
@@ -131,7 +139,8 @@ ENTRIES = [
     lemma(
         "rademacher_moment",
         _SIGNS,
-        f"And({integrable(f'exp(t*{_WEIGHTED})')}, {expect(f'exp(t*{_WEIGHTED})')} <= exp(t**2*Sum(A[i]**2, (i, 1, m))/2))",
+        f"And({integrable(f'exp(t*{_WEIGHTED})')}, "
+        f"{expect(f'exp(t*{_WEIGHTED})')} <= exp(t**2*Sum(A[i]**2, (i, 1, m))/2))",
         "hoeffding_lemma; D := (_, Sample); F[s] := X[i, s]; t := t*A[i]; a := -1; b := 1; for i := (_, 1, m)",
         _each_one(integrable(_FACTOR)),
         _each_one(f"{expect(_FACTOR)} <= exp(t**2*A[i]**2/2)"),

@@ -1,10 +1,23 @@
 """The Euclidean norm of a vector, which is the root of a sum of squares."""
 
-from occam_sym.library.entry import lemma
+from occam_sym.library.entry import BY_SHAPE, lemma
 from occam_sym.library.notation import each, has_mean, mean
 
 _F, _G, _H = mean("F[x]"), mean("G[x]"), mean("H[x]")
 _FF, _GG, _HH, _FG = (mean(body) for body in ("F[x]**2", "G[x]**2", "H[x]**2", "a*b*F[x]*G[x]"))
+
+
+def _norm_of_sum(last: str) -> str:
+    return f"sqrt(Sum(Sum(G[i, k], (i, a, {last}))**2, (k, 1, d)))"
+
+
+def _sum_of_norms(last: str) -> str:
+    return f"Sum(sqrt(Sum(G[i, k]**2, (k, 1, d))), (i, a, {last}))"
+
+
+def _slack(last: str) -> str:
+    return f"{_sum_of_norms(last)} - {_norm_of_sum(last)}"
+
 
 ENTRIES = [
     lemma(
@@ -44,5 +57,27 @@ ENTRIES = [
         f"{_HH} == {mean('F[x]**2 + G[x]**2 + 2*a*b*F[x]*G[x]')}",
         f"{_HH} == {_FF} + {_GG} + 2*{_FG}",
         f"root_of_square_sum; x := {_FF}; y := {_GG}; z := {_FG}; u := {_HH}",
+    ),
+    lemma(
+        "norm_of_one_more",
+        "Integer(a), Integer(b), a <= b, Integer(d)",
+        f"{_norm_of_sum('b')} <= {_norm_of_sum('b - 1')} + sqrt(Sum(G[b, k]**2, (k, 1, d)))",
+        "sum_last; F[i] := G[i, k]; for k := (_, 1, d)",
+        "norm_triangle; D := (1, d); H[k] := Sum(G[i, k], (i, a, b)); F[k] := Sum(G[i, k], (i, a, b - 1)); "
+        "G[k] := G[b, k]; a := 1; b := 1",
+    ),
+    lemma(
+        "norm_of_sum",
+        "Integer(a), Integer(b), a <= b + 1, Integer(d)",
+        f"{_norm_of_sum('b')} <= {_sum_of_norms('b')}",
+        "norm_of_one_more; b := n; for n := (_, a, b)",
+        "sum_last; F[i] := sqrt(Sum(G[i, k]**2, (k, 1, d))); b := n; for n := (_, a, b)",
+        f"ForAll((n, a, b), {_norm_of_sum('n')} <= {_norm_of_sum('n - 1')} + sqrt(Sum(G[n, k]**2, (k, 1, d))))",
+        f"ForAll((n, a, b), {_sum_of_norms('n')} == {_sum_of_norms('n - 1')} + sqrt(Sum(G[n, k]**2, (k, 1, d))))",
+        f"ForAll((n, a - 1 + 1, b), {_slack('n')} >= {_slack('n - 1')})",
+        f"{_slack('a - 1')} == 0",
+        f"rises_by_steps; a := a - 1; G[n] := {_slack('n')}",
+        on="Sum(Sum(G[i, k], (i, a, b))**2, (k, 1, d))",
+        level=BY_SHAPE,
     ),
 ]

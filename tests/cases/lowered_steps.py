@@ -72,6 +72,10 @@ def samples(body):
     return f"Sum({body}, (i, 1, n))"
 
 
+def for_each(fact, i="i", n="n"):
+    return f"ForAll(({i}, Reals), Implies(And(Integer({i}), 1 <= {i}, {i} <= {n}), {fact}))"
+
+
 NOISE = [
     *("d >= 1", "T >= 1", "n >= 1", "eta > 0", "0 < delta", "delta < 1", "sigma > 0"),
     each_step(f"reg[t] == Sum(loss[s, {vector('v[s, k]')}] - loss[s, {vector('best[k]')}], (s, 1, t))"),
@@ -90,6 +94,17 @@ SIMPLEX = [
     samples("q[i]") + " == 1",
 ]
 KL = samples("p[i]*log(p[i]/q[i])")
+IID = [
+    "Independent(L[i], (i, 1, n))",
+    for_each("Always(And(0 <= L[i], L[i] <= 1))"),
+    for_each("Expect(L[i]) == mu"),
+]
+SIGN = [
+    "Independent(L[i], (i, 1, n))",
+    for_each("Always(Or(L[i] == 1, L[i] == -1))"),
+    for_each("Expect(L[i]) == 0"),
+]
+AVG = samples("L[i]") + "/n"
 
 STEPS = [
     # Norms and matrices
@@ -252,6 +267,79 @@ STEPS = [
     ("Pinsker", f"{samples('abs(p[i] - q[i])')}/2 <= sqrt({KL}/2)", SIMPLEX),
     ("not Pinsker", f"{samples('abs(p[i] - q[i])')} <= sqrt({KL}/2)", SIMPLEX),
     ("Donsker-Varadhan", f"{samples('p[i]*f[i]')} <= {KL} + log({samples('q[i]*exp(f[i])')})", SIMPLEX),
+    # Bandits, optimisation and PAC-Bayes
+    ("bonferroni", "Pr(And(X == 1, Y == 1)) >= 1 - Pr(Not(X == 1)) - Pr(Not(Y == 1))", []),
+    ("total probability", "Pr(X == 1) == Pr(And(X == 1, Y == 1))/Pr(Y == 1)*Pr(Y == 1) + Pr(And(X == 1, Not(Y == 1)))", ["Pr(Y == 1) > 0"]),
+    ("bayes", "Pr(And(X == 1, Y == 1))/Pr(Y == 1) == Pr(And(Y == 1, X == 1))/Pr(X == 1)*Pr(X == 1)/Pr(Y == 1)", ["Pr(Y == 1) > 0", "Pr(X == 1) > 0"]),
+    ("conditional below one", "Pr(And(X > c, Y == 1))/Pr(Y == 1) <= 1", ["Pr(Y == 1) > 0"]),
+    ("variance of difference", "Expect((X - Y - Expect(X - Y))**2) == Expect((X - Expect(X))**2) + Expect((Y - Expect(Y))**2) - 2*Expect((X - Expect(X))*(Y - Expect(Y)))", []),
+    ("bias variance", "Expect((X - c)**2) == Expect((X - Expect(X))**2) + (Expect(X) - c)**2", []),
+    ("variance of bounded", "Expect((X - Expect(X))**2) <= Expect(X)", ["Always(And(0 <= X, X <= 1))"]),
+    ("popoviciu", "Expect((X - Expect(X))**2) <= 1/4", ["Always(And(0 <= X, X <= 1))"]),
+    ("second moment", "Expect(X)**2 <= Expect(X**2)", []),
+    ("rademacher mgf", "Expect(exp(c*X)) <= exp(c**2/2)", ["Always(Or(X == 1, X == -1))", "Expect(X) == 0"]),
+    ("rademacher cosh", "Expect(exp(c*X)) == (exp(c) + exp(-c))/2", ["Always(Or(X == 1, X == -1))", "Pr(X == 1) == 1/2"]),
+    ("bernoulli mgf", "Expect(exp(c*X)) == 1 - p + p*exp(c)", ["Always(Or(X == 0, X == 1))", "Expect(X) == p"]),
+    ("hoeffding", f"Pr({AVG} - mu >= sqrt(log(1/delta)/(2*n))) <= delta",IID),
+    ("two sided hoeffding", f"Pr(abs({AVG} - mu) >= eta) <= 2*exp(-2*n*eta**2)",IID),
+    ("mean of average", f"Expect({AVG}) == mu",IID),
+    ("independent mgf", f"Expect(exp(eta*{samples('L[i]')})) == Product(Expect(exp(eta*L[i])), (i, 1, n))",IID[:1]),
+    ("massart", f"Expect(Sup({samples('L[i]*A[h, i]')}/n, (h, 1, T))) <= r*sqrt(2*log(T))/n", [*SIGN,"r > 0", for_each(norm('A[h, k]').replace(', d)',', n)')+" <= r", "h", "T")]),
+    ("subgaussian max", "Expect(Sup(L[i], (i, 1, n))) <= sigma*sqrt(2*log(n))", [every("s", for_each("Expect(exp(s*L[i])) <= exp(s**2*sigma**2/2)"))]),
+    ("truncation", "Expect(X*Indicator(Y <= c)) == Expect(X) - Expect(X*Indicator(Y > c))", []),
+    ("markov pointwise", "Always(c*Indicator(X >= c) <= X*Indicator(X >= c))", []),
+    ("second order markov", "Pr(1 - Pr(f[h, x] == 1, h, Q) >= 1/2, x, P) <= 4*Expect((1 - Pr(f[h, x] == 1, h, Q))**2, x, P)", []),
+    ("margin events", "Pr(1 - 2*(Pr(f[h, x] == 1, h, Q) - 1/2) >= 1, x, P) == Pr(1 - Pr(f[h, x] == 1, h, Q) >= 1/2, x, P)", []),
+    ("exp both sides", "Pr(X - log(Y) <= log(c/delta)) == Pr(exp(X)/Y <= c/delta)", ["Always(Y > 0)", "c > 0"]),
+    ("complement bound", "Pr(X <= c) >= 1 - delta", ["Pr(X > c) <= delta"]),
+    ("two good events", "Pr(X + Y <= a + b) >= 1 - 2*delta", ["Pr(X <= a) >= 1 - delta", "Pr(Y <= b) >= 1 - delta"]),
+    ("weaker event", "Pr(X <= 2*c + 1) >= 1 - delta", ["Pr(X <= c) >= 1 - delta", "c >= 0"]),
+    ("all good", "Pr(ForAll((i, 1, n), L[i] <= c)) >= 1 - n*delta", [for_each("Pr(L[i] > c) <= delta")]),
+    ("union over a set", "Pr(Exists((h, Set(S)), abs(L[h]) > eta)) <= Sum(Pr(abs(L[h]) > eta), (h, Set(S)))", []),
+    ("max of means", "Sup(Expect(f[a, x]/g[x], x, P), (a, Set(S))) <= Sup(Expect(f[a, x]/(e[a]*f[a, x]), x, P), (a, Set(S)))", [every("a x", "And(f[a, x] > 0, e[a] > 0, g[x] >= e[a]*f[a, x])")]),
+    ("cancel in max", "Sup(Expect(f[a, x]/(e[a]*f[a, x]), x, P), (a, Set(S))) == Sup(1/e[a], (a, Set(S)))", [every("a x", "And(f[a, x] > 0, e[a] > 0)")]),
+    ("convex max", f"{sup('c*f[h] + (1 - c)*g[h]')} <= c*{sup('f[h]')} + (1 - c)*{sup('g[h]')}", ["0 <= c <= 1"]),
+    ("regret split", "Sum(D[i]*N[i], (i, Where((i, 1, n), D[i] > 0))) <= Sum(c*N[i], (i, Where((i, 1, n), D[i] < c))) + Sum(D[i]*N[i], (i, Where((i, 1, n), D[i] >= c)))", ["c > 0", for_each("N[i] >= 0")]),
+    ("pulls", "Sum(c*N[i], (i, Where((i, 1, n), D[i] < c))) <= c*T", ["c > 0", for_each("N[i] >= 0"), samples("N[i]")+" == T"]),
+    ("gap bound", "Sum(16/D[i]*log(2*n/(D[i]*delta)), (i, Where((i, 1, n), D[i] >= c))) <= 16*n/c*log(2*n/(c*delta))", ["0 < c <= 1", for_each("And(D[i] > 0, D[i] <= 1)")]),
+    ("running mean", f"{samples('x[i]')}/n == (n - 1)/n*(Sum(x[i], (i, 1, n - 1))/(n - 1)) + x[n]/n", ["n >= 2"]),
+    ("log likelihood", f"log(K) == {samples('log(p[x[i]])')}", ["K == Product(p[x[i]], (i, 1, n))", every("y", "p[y] > 0")]),
+    ("gaussian likelihood", f"log(Product(exp(-(x[i] - m)**2/(2*sigma**2))/sqrt(2*pi*sigma**2), (i, 1, n))) == -n/2*log(2*pi*sigma**2) - {samples('(x[i] - m)**2')}/(2*sigma**2)", []),
+    ("alpha algebra", "th/m*(e - m)/(u - m) + (u - e)/(u - m) == e*((th/m - 1)/(u - m)) + (u - th)/(u - m)", ["0 < m < u"]),
+    ("importance weights", "Sum(u[i]/U*A[i]*U/(u[i]*N), (i, Set(S))) == Sum(A[i], (i, Set(S)))/N", [every("i", "u[i] > 0"), "U > 0", "N > 0"]),
+    ("dual norm", f"{dot('w[k]','w[k]')} == Sum(Sum(l[i]*l[j]*{dot('x[i, k]','x[j, k]')}, (j, 1, n)), (i, 1, n))", [for_each("w[k] == "+samples("l[i]*x[i, k]"), "k", "d")]),
+    ("density split", "Integral(x*p[x], (x, 1/8, 1)) <= Integral(p[x], (x, 1/8, 1))", [every("x", "p[x] >= 0")]),
+    ("hellinger", f"{samples('(sqrt(p[i]) - sqrt(q[i]))**2')} == 2 - 2*{samples('sqrt(p[i]*q[i])')}",SIMPLEX),
+    ("tv bounded", f"{samples('p[i]*f[i]')} - {samples('q[i]*f[i]')} <= {samples('abs(p[i] - q[i])')}", [*SIMPLEX,for_each("And(-1 <= f[i], f[i] <= 1)")]),
+    ("overlap", f"{samples('min(p[i], q[i])')} == 1 - {samples('abs(p[i] - q[i])')}/2",SIMPLEX),
+    ("entropy", f"-{samples('p[i]*log(p[i])')} <= log(n)",SIMPLEX),
+    ("bretagnolle", f"{samples('abs(p[i] - q[i])')}/2 <= 1 - exp(-{KL})/2",SIMPLEX),
+    ("kl product", f"Sum(Sum(p[i]*p[j]*log(p[i]*p[j]/(q[i]*q[j])), (j, 1, n)), (i, 1, n)) == 2*{KL}",SIMPLEX),
+    ("log sum", f"{samples('a[i]*log(a[i]/b[i])')} >= {samples('a[i]')}*log({samples('a[i]')}/{samples('b[i]')})", [for_each("And(a[i] > 0, b[i] > 0)")]),
+    ("elbo", f"log({samples('f[i]')}) >= {samples('q[i]*log(f[i]/q[i])')}", [*SIMPLEX,for_each("f[i] > 0")]),
+    ("softmax sums to one", f"{samples('p[i]')} == 1", [for_each("p[i] == exp(a[i])/Sum(exp(a[j]), (j, 1, n))")]),
+    ("hedge potential", f"log(Wn/W) == log({samples('p[i]*exp(-eta*l[i])')})", [f"W == {samples('w[i]')}", f"Wn == {samples('w[i]*exp(-eta*l[i])')}", for_each("w[i] > 0"), for_each("p[i] == w[i]/W")]),
+    ("hedge linear", f"log({samples('p[i]*(1 - eta*l[i])')}) <= -eta*{samples('p[i]*l[i]')}", [*SIMPLEX,for_each("And(0 <= l[i], l[i] <= 1)"), "eta < 1"]),
+    ("descent lemma", f"fy <= fx - {total('g[k]**2')}/(2*K)", ["K > 0", for_each("y[k] == x[k] - g[k]/K", "k", "d"), f"fy <= fx + {dot('g[k]','y[k] - x[k]')} + K/2*{total('(y[k] - x[k])**2')}"]),
+    ("three point", f"2*{dot('a[k] - b[k]','b[k] - c[k]')} == {total('(a[k] - c[k])**2')} - {total('(a[k] - b[k])**2')} - {total('(b[k] - c[k])**2')}", []),
+    ("tuning", "D**2/(2*r) + r*T*G**2/2 == D*G*sqrt(T)", ["D > 0", "G > 0", "r == D/(G*sqrt(T))"]),
+    ("sqrt split", "sqrt(2*(V + c)*l/n) <= sqrt(2*V*l/n) + sqrt(2*c*l/n)", ["V >= 0", "c >= 0", "l > 0"]),
+    ("contraction", "e[T] <= r**T*e[0]", ["0 < r < 1", every("t", "Implies(And(Integer(t), t >= 0), e[t + 1] <= r*e[t])")]),
+    ("unrolled sum", f"e[T] <= e[0] + {steps('a[t]')}", [each_step("e[t] <= e[t - 1] + a[t]")]),
+    ("log potential", f"{steps('a[t]/(1 + Sum(a[s], (s, 1, t)))')} <= log(1 + {steps('a[t]')})", [each_step("a[t] >= 0")]),
+    ("geometric", "Sum(g**t*r[t], (t, 0, oo)) <= 1/(1 - g)", ["0 < g < 1", every("t", "And(0 <= r[t], r[t] <= 1)")]),
+    ("harmonic", f"{steps('c/t')} <= c*(1 + log(T))", ["c > 0"]),
+    ("swap triangle", f"{steps('Sum(a[s], (s, 1, t))')} == {steps('(T - t + 1)*a[t]')}", []),
+    ("bellman", f"abs(Sup(r[a] + g*{samples('p[a, i]*V[i]')}, (a, Set(S))) - Sup(r[a] + g*{samples('p[a, i]*W[i]')}, (a, Set(S)))) <= g*Sup(abs(V[i] - W[i]), (i, 1, n))", ["g > 0", every("a i", "p[a, i] >= 0"), every("a", samples("p[a, i]")+" == 1")]),
+    ("sigmoid", "Derivative(s[y], y, x) == s[x]*(1 - s[x])", [every("y", "s[y] == 1/(1 + exp(-y))")]),
+    ("cos bound", "cos(x) >= 1 - x**2/2", []),
+    ("uniform variance", "Integral(x**2/(b - a), (x, a, b)) - Integral(x/(b - a), (x, a, b))**2 == (b - a)**2/12", ["a < b"]),
+    ("exponential mean", "Integral(x*eta*exp(-eta*x), (x, 0, oo)) == 1/eta", []),
+    ("erm", f"R[a] - R[b] <= 2*{sup('abs(R[h] - Rh[h])')}", ["In(a, Space(H))", "In(b, Space(H))", "ForAll((h, Space(H)), Rh[a] <= Rh[h])"]),
+    ("abs of sum", f"abs({samples('a[i]*x[i]')}) <= B*{samples('abs(a[i])')}", [for_each("abs(x[i]) <= B")]),
+    ("ucb", "mu[s] - mu[a] <= 2*sqrt(2*log(T)/N[a])", [every("i", "N[i] >= 1"), every("i", "abs(m[i] - mu[i]) <= sqrt(2*log(T)/N[i])"), every("i", "m[i] + sqrt(2*log(T)/N[i]) <= m[a] + sqrt(2*log(T)/N[a])")]),
+    ("pigeonhole", f"{samples('sqrt(N[i])')} <= sqrt(n*T)", [for_each("N[i] >= 0"), samples("N[i]")+" == T"]),
+    ("mean by cases", "Expect(X) <= c + B*delta", ["Always(X <= B)", "Pr(X > c) <= delta", "c >= 0", "B >= 0"]),
 ]  # fmt: skip
 
 

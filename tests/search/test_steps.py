@@ -16,6 +16,18 @@ PROVED = [
     "derivative",
     "complement",
     "Markov",
+    "symmetric",
+    "telescope",
+    "closed sup",
+    "Donsker-Varadhan",
+    "massart",
+    "hoeffding",
+    "rademacher cosh",
+    "contraction",
+    "descent lemma",
+    "erm",
+    "split interval",
+    "union of a max",
 ]
 
 

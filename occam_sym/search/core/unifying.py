@@ -46,7 +46,7 @@ def unified(pattern: Term, term: Term, values: Values, bound: tuple[Term, ...] =
     """Each extension of `values` that makes `pattern` into `term`, up to the order of sums and products."""
     if pattern.sort != term.sort:
         return
-    if symbols_of(pattern) <= values.keys() and not any(t.op in BINDERS for t in (pattern, term)):
+    if symbols_of(pattern) <= values.keys() and not all(t.op in BINDERS for t in (pattern, term)):
         if _alike(filled(pattern, values), term):
             yield values
     elif _is_open(pattern, values):
@@ -80,6 +80,13 @@ def _alike(a: Term, b: Term) -> bool:
 
 def _kind(op: str) -> str:
     return _SAME_KIND.get(op, op)
+
+
+def is_like(pattern: Term, term: Term) -> bool:
+    """A quick test that the two may fit."""
+    return pattern.sort == term.sort and (
+        pattern.name[:1] == _MARK or _kind(pattern.op) in (_kind(term.op), _kind(MIRROR.get(term.op, "")))
+    )
 
 
 def _by_arguments(pattern: Term, term: Term, values: Values, bound: tuple[Term, ...]) -> Iterator[Values]:

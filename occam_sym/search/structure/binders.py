@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 
+from occam_sym.kernel.algebra import identity
 from occam_sym.kernel.calculus import differentiate
 from occam_sym.kernel.logic import chain, generalise, member, rebind, rewrite, specialise
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core import linearity
-from occam_sym.search.core.forms import built, names, negation, parts, tidied
+from occam_sym.search.core.forms import built, names, negation, outside_binders, parts, tidied
 from occam_sym.search.core.linearity import limits, linear_parts, separated
 from occam_sym.search.core.normal import Entry, Normaliser
 from occam_sym.search.core.session import Symbol, forwards, joined, left, part, right
+from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.signature import BINDERS, NUMBER
-from occam_sym.terms.term import LINE, ONE, ZERO, Term, apply, equal, total, unrestricted
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER
+from occam_sym.terms.term import LINE, ONE, ZERO, Term, apply, equal, subterms, total, unrestricted
 
 _MOST_PARTS, _MOST_UNROLLED = 24, 4
 
@@ -72,8 +74,12 @@ def with_body(binder: Term, x: Term, equation: Theorem, within: Term | None = No
 def _translated(scope: Scope, term: Term) -> Theorem | None:
     """Even an unopened binder is put in terms of sums over whole domains and of suprema."""
     domain, function = term.args[1], term.args[::2]
+    if not scope.style.opens_binders and term.sort == NUMBER and _has_untidy_indices(term):
+        _carry_existence(scope, term, lambda exists: _with_tidy_indices(scope, exists))
+        return _with_tidy_indices(scope, term)
     if term.op in ("integral", "Product") and not scope.style.opens_binders:
-        term_by_term = _unrolled(scope, term, most=2)
+        is_a_count = term.op == "integral" and term.args[2] is ONE
+        term_by_term = mass(scope, domain) if is_a_count else _unrolled(scope, term, most=2)
         if term_by_term or domain.op == "range":
             return term_by_term or _with_plain_limits(scope, term)
     if term.op == "Pr":
@@ -88,6 +94,26 @@ def _translated(scope: Scope, term: Term) -> Theorem | None:
             scope.remember(forwards(part(alike, 1), exists))
         return part(alike, 0)
     return _opened(scope, term) if term.op == "Vector" else None
+
+
+def _untidy_indices(term: Term) -> list[Term]:
+    indices = term.args if term.op in FREE_FUNCTIONS else ()
+    return [i for i in indices if i.op == "add" and not functions(i) and tidied(i).size < i.size]
+
+
+def _has_untidy_indices(term: Term) -> bool:
+    return any(map(_untidy_indices, subterms(term.args[2] if term.op in BINDERS else term)))
+
+
+def _with_tidy_indices(scope: Scope, term: Term) -> Theorem:
+    """`w[t + 1 - 1]` as `w[t]`, under binders that otherwise stay as they are written."""
+    if term.op in BINDERS:
+        x, inside = scope.entering(term)
+        return with_body(term, x, _with_tidy_indices(inside, body_at(term, x)))
+    inner = outside_binders(term)
+    equations = [identity(i, tidied(i)) for t in inner for i in _untidy_indices(t)]
+    equations += [_with_tidy_indices(scope, t) for t in inner if t.op in BINDERS and _has_untidy_indices(t)]
+    return rewrite(term, *equations)
 
 
 def _with_plain_limits(scope: Scope, term: Term) -> Theorem | None:
@@ -143,7 +169,7 @@ def _of_a_product(scope: Scope, term: Term) -> Theorem | None:
         f, n = factors[0]
         step = 1 if n > 0 else -1
         pieces = [built(1, [(f, step)]), built(1, [(f, n - step), *factors[1:]])]
-    equation = scope.normal.equality(term.args[0], pieces[0] * pieces[1]) if ONE not in pieces else None
+    equation = scope.normal.equality(term.args[0], Term("mul", pieces)) if ONE not in pieces else None
     return equation and scope.apply("abs_of_product", equation, u=term.args[0], x=pieces[0], y=pieces[1])
 
 
@@ -210,7 +236,7 @@ def _split(scope: Scope, term: Term, x: Term, inside: Scope) -> Theorem | None:
             return part(theorem, 1)
     with inside.normal.aside():
         c, moving = pieces[0] if len(pieces) == 1 else separated(inside.normal.of(body), x)
-        equation = None if c is ONE else inside.normal.equality(body, c * moving)
+        equation = None if c is ONE else inside.normal.equality(body, Term("mul", [c, moving]))
     if equation is None or not scope.session.has("sum_factor"):
         return None
     return joined(
@@ -280,7 +306,7 @@ def _affine(scope: Scope, term: Term, x: Term, inside: Scope) -> Theorem | None:
     if known is ONE and shift is ZERO:
         return None
     moving = built(1 if c > 0 else -1, [(f, n) for f, n in factors if not scope.quick(f >= 0)]) * moving
-    equation = inside.normal.equality(body_at(term, x), known * moving + shift)
+    equation = inside.normal.equality(body_at(term, x), Term("add", [Term("mul", [known, moving]), shift]))
     if equation is None:
         return None
     values: dict[str, Symbol] = {

@@ -17,12 +17,12 @@ from occam_sym.terms.term import Term, subterms
 
 
 class Definitions:
-    """Those that unfold the symbols of `goal`, and the symbols that come up by that, to the given `depth`."""
+    """Those that unfold the symbols of the `goals`, and the symbols that come up by that, to the given `depth`."""
 
-    def __init__(self, clauses: Sequence[Clause], goal: Term, depth: int) -> None:
+    def __init__(self, clauses: Sequence[Clause], goals: Sequence[Term], depth: int) -> None:
         self.rules: dict[str, list[tuple[Clause, int]]] = {}
-        self._entries = [t for t in subterms(goal) if t.op in FREE_FUNCTIONS]
-        reached = set(names(goal))
+        self._entries = [t for t in subterms(goals[0]) if t.op in FREE_FUNCTIONS]
+        reached = set().union(*map(names, goals))
         for _ in range(depth):
             wanted = reached - self.rules.keys()
             for clause, side in _equations(clauses):

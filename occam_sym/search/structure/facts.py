@@ -28,6 +28,11 @@ class Clause:
         return triggers(self.pattern)
 
     @cached_property
+    def is_recurrence(self) -> bool:
+        """Whether it has one function at two indices, so that each instance calls for another."""
+        return len({(t.op, t.name) for t in self.triggers}) < len(self.triggers)
+
+    @cached_property
     def is_arithmetic(self) -> bool:
         return next(comparisons(self.pattern), None) is not None or self.pattern.op in CONNECTIVES
 
@@ -53,7 +58,7 @@ class Clause:
         """Of the sides to which it may give a sign. A bound on a norm gives none, nor does a recurrence."""
         pairs = [pair for c in comparisons(self.pattern) for pair in (c.args, c.args[::-1])]
         is_recurrence = self.pattern.op == "==" and functions(pairs[0][0]) & functions(pairs[0][1])
-        sides = [] if is_recurrence else [side for side, _ in pairs if side.op not in ("sqrt", "abs")]
+        sides = [] if is_recurrence else [side for side, _ in pairs if not _is_a_norm(side)]
         return frozenset(map(shape_of, sides))
 
     def distance(self, in_play: frozenset[str]) -> int | None:
@@ -66,7 +71,15 @@ class Clause:
         return 2 if any(part <= in_play for part in self._parts) else None
 
 
+def _is_a_norm(term: Term) -> bool:
+    if term.op == "integral":
+        return _is_a_norm(term.args[2])
+    return term.op in ("sqrt", "abs") or (term.op == "pow" and term.args[1].value == 2)
+
+
 def shape_of(term: Term) -> tuple[bool, frozenset[str]]:
+    if term.op in FREE_FUNCTIONS:
+        return True, frozenset([term.name])
     return names(term).isdisjoint(BINDERS), functions(term)
 
 
@@ -114,6 +127,10 @@ def linked(facts: list[Term], remote: Collection[Term], goals: Sequence[Term]) -
     while wanted and (more := [s for s in map(_symbols, facts) if s & wanted and not s <= wanted]):
         wanted = wanted.union(*more)
     return [fact for fact in facts if not wanted or _symbols(fact) <= wanted]
+
+
+def defines_another(fact: Term, formulas: Sequence[Term]) -> bool:
+    return any(all(name not in _symbols(f) for f in formulas) for name in _bare_sides(fact))
 
 
 def _bare_sides(fact: Term) -> list[str]:

@@ -6,14 +6,15 @@ from itertools import permutations
 from occam_sym.kernel.calculus import antiderivative
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.forms import outside_binders, parts
+from occam_sym.search.core.linearity import linear_parts
 from occam_sym.search.core.session import part
 from occam_sym.search.structure.matching import entries
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics import proposals
 from occam_sym.terms.binding import body_at, replace, same
-from occam_sym.terms.term import LINE, ONE, Term, apply, var
+from occam_sym.terms.term import LINE, Term, apply, total, var
 
 
 def is_explicit(binder: Term) -> bool:
@@ -22,8 +23,16 @@ def is_explicit(binder: Term) -> bool:
 
 
 def _proposed(scope: Scope, integral: Term) -> tuple[Term, Term] | None:
-    if integral.args[2] is ONE:
-        return (x := scope.session.fresh(integral.args[0])), x
+    point, inside = scope.entering(integral)
+    x, terms = scope.session.fresh(integral.args[0]), []
+    for c, piece in linear_parts(inside, body_at(integral, point), point):
+        powers = dict(parts(piece)[1])
+        halves = 2 * powers.pop(point, 0) + powers.pop(apply("sqrt", point), 0) + 2
+        if powers or not halves:
+            break
+        terms.append(c * (apply("sqrt", x) ** halves if halves % 2 else x ** (halves // 2)) * 2 / halves)
+    else:
+        return x, total(terms)
     return proposals.antiderivative(scope, integral)
 
 

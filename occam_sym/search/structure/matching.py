@@ -115,15 +115,22 @@ def _cancelled(quotient: Term) -> Term | None:
 
 
 def triggers(pattern: Term) -> list[Term]:
-    """The parts of `pattern` to look for: its entries, and whole atoms for the variables that are in no entry."""
+    """The parts of `pattern` to look for: its entries, and whole atoms for variables in limits or in no entry."""
     found = [entry for entry in entries(pattern) if unknowns(entry)]
     left = set(unknowns(pattern)).difference(*map(unknowns, found))
     wholes = (t for t in subterms(pattern, under_binders=False) if t.sort == NUMBER and t.args)
-    return found + [t for t in wholes if t.op not in _ARITHMETIC and not left.isdisjoint(unknowns(t))]
+    return found + [
+        t
+        for t in wholes
+        if t.op not in _ARITHMETIC
+        and (not left.isdisjoint(unknowns(t)) or (t.op in BINDERS and unknowns(t.args[1])))
+    ]
 
 
-def best_values(parts: Sequence[Term], targets: Iterable[Term], most: int) -> list[Values]:
-    """The values under which the most `parts` of a pattern are among the `targets`."""
+def best_values(
+    parts: Sequence[Term], targets: Iterable[Term], most: int, is_wide: bool = False
+) -> list[Values]:
+    """The values under which the most `parts` of a pattern are among the `targets`; or any, if `is_wide`."""
     heads = {(part.op, part.name) for part in parts}
     targets = [target for target in targets if (target.op, target.name) in heads]
     options = [[v for t in targets if (v := _match_parts(part, t, {}, BOUND.free))] for part in parts]
@@ -144,7 +151,8 @@ def best_values(parts: Sequence[Term], targets: Iterable[Term], most: int) -> li
 
     scores = [(hits(values), values) for values in joined.values()]
     best = max((score for score, _ in scores), default=0)
-    return [values for score, values in scores if score == best][:most]
+    scores.sort(key=lambda pair: -pair[0])
+    return [values for score, values in scores if score == best or is_wide][:most]
 
 
 def _agree(one: Values, other: Values) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 from occam_sym.kernel.logic import detach
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.forms import names, outside_binders
 from occam_sym.search.core.session import BY_SHAPE, Symbol, right
 from occam_sym.search.core.unifying import Values, as_pattern, unified
 from occam_sym.search.structure.binders import mass
@@ -25,7 +25,8 @@ def searched(scope: Scope, lemma: Theorem, search: Prover) -> Theorem | None:
         return lemma
     proofs = []
     for premise in conjuncts(lemma.conclusion.args[0]):
-        if (proof := scope.quick(premise) or search(scope, premise)) is None:
+        is_hard = premise.op == "ForAll" and "integral" in names(premise)
+        if (proof := (None if is_hard else scope.quick(premise)) or search(scope, premise)) is None:
             return None
         proofs.append(proof)
     return detach(lemma, *proofs)

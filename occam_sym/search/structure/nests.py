@@ -41,7 +41,7 @@ def _pulled(scope: Scope, term: Term) -> Theorem:
         merged[f] = merged.get(f, 0) + n
     body = built(c * d, merged.items())
     factor = scope.session.use("sum_factor", D=inner.args[1], c=rest, F=(x, body_at(inner, x)))
-    under = joined(required(inside.normal.equality(rest * body_at(inner, x), body)), _pulled(inside, body))
+    under = joined(required(inside.normal.equality(body_at(left(factor), x), body)), _pulled(inside, body))
     outside = required(scope.normal.equality(term, right(factor)))
     return chain(term, outside, factor, with_body(left(factor), x, under))
 

@@ -67,7 +67,7 @@ def likely_pairs(goal: Term, facts: Sequence[Theorem]) -> list[tuple[Term, Term]
         (a, b) if s < 0 else (b, a)
         for a, s in own
         for b, r in [*own, *(offered if (canonical(a), s) not in settled else ())]
-        if r == -s and _are_alike(a, b)
+        if r == -s and _are_alike(a, b) and (functions(a) & functions(b) or (b, r) in own or not functions(a))
     ]
     return sorted(dict.fromkeys(pairs), key=lambda pair: -likeness(*pair))[:_MOST_PAIRS]
 

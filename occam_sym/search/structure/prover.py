@@ -15,7 +15,9 @@ from occam_sym.search.core.session import Session, backwards, joined, part, rewr
 from occam_sym.search.prover import Search
 from occam_sym.search.structure import (
     arithmetic,
+    existence,
     integrals,
+    laws,
     named,
     nests,
     norms,
@@ -47,6 +49,7 @@ class Descent:
 
     depth: int = _DEPTH
     effort: int = 0
+    is_flat: bool = False  # whether each binder is a mere number
 
     def __call__(self, context: Context, goal: Term) -> Theorem | None:
         scope = cast(Scope, context)
@@ -91,6 +94,10 @@ class Descent:
         if theorem := scope.quick(goal):
             return theorem
         if goal.op == "Integrable":
+            for theorem in filter(None, named.instances(scope, [Term("integral", goal.args)], self)):
+                scope.remember(theorem)
+                if converges := existence.integrable(scope, goal):
+                    return converges
             theorem = integrals.evaluated(scope, Term("integral", goal.args), replace(self, effort=1))
             return theorem and part(theorem, 0)
         if goal.op == "Exists":
@@ -130,6 +137,9 @@ class _Comparison:
         if onward.depth < 0 or scope.style.screen.fails(scope.closed(goal)):
             return
         yield lambda: self._with_facts([2, 1, 0], engine.BRIEF)
+        if onward.is_flat:
+            yield self._elementary
+            return
         if not names(goal).isdisjoint(BINDERS) or not names(self._target()).isdisjoint(BINDERS):
             yield (
                 lambda: (
@@ -142,16 +152,21 @@ class _Comparison:
             yield lambda: self._with(integrals.values(scope, goal, replace(onward, effort=1)))
             yield lambda: self._with(integrals.adjacent(scope, self._sums()))
             yield self._by_telescoping
+            yield lambda: self._with(laws.two_values(scope, [goal, *self._formulas()]))
             if goal.op != "==":
+                yield lambda: self._with(laws.tail_bounds(scope, goal, onward))
                 yield lambda: self._with(named.instances(scope, [goal, self._target()], onward))
                 yield lambda: self._with(named.maximal_inequality(scope, goal, onward))
             comparisons = [self._by_pairs, lambda: termwise.by_terms(scope, goal, self.facts, onward)]
             yield from comparisons[:: -1 if len(self._sums(with_facts=False)) > 2 else 1]
-            yield lambda: reshaping.by_isolating(scope, goal, self.facts, onward)
             if not scope.style.opens_binders or scope.style.rewrites:
-                yield lambda: stepwise.by_steps(scope, goal, replace(onward, effort=max(1, onward.effort)))
+                yield lambda: stepwise.by_steps(scope, goal, replace(onward, effort=2, is_flat=True))
+            yield lambda: reshaping.by_isolating(scope, goal, self.facts, onward)
             yield self._over_one_domain
+            if goal.op != "==":
+                yield lambda: self._with(laws.moment_bounds(scope, goal), engine.BRIEF)
             yield self._by_summed_facts
+        yield lambda: stepwise.by_induction(scope, goal, onward)
         if onward.effort:
             yield self._elementary
         if goal.op == "==" and "Sup" in names(scope.normal.of(goal.args[0] - goal.args[1])):
@@ -178,7 +193,10 @@ class _Comparison:
     def _with_facts(self, reach: list[int], effort: engine.Effort = engine.LIGHT) -> Theorem | None:
         scope, terms = self.scope, [self.goal, right(self.scope.normal.formula(self.goal))]
         facts = scope.relevant(terms, reach)
-        facts += arithmetic.about_binders(scope, [*terms, *(t.conclusion for t in facts)], True)
+        extra = arithmetic.about_binders(scope, [*terms, *(t.conclusion for t in facts)], True)
+        if effort is not engine.LIGHT and "Sup" in names(self.goal):
+            facts += scope.relevant([*terms, *(t.conclusion for t in extra)], [0])
+        facts += extra
         is_worth_it = effort is engine.LIGHT or any(t.op in ("log", "exp") for t in outside_binders(terms[1]))
         return self._with(facts, effort, anyway=is_worth_it)
 
@@ -277,12 +295,13 @@ class Structure:
             root.learn(theorem)
 
     def _views(self, goal: Term) -> Iterator[Scope]:
-        yield self._root(False)
+        yield (plain := self._root(False))
         if not names(goal).isdisjoint(BINDERS):
             yield self._root(True)
         unfolded: set[str] = set()
         for depth in (1, 4):
-            definitions = Definitions(list(self._root(False).clauses()), goal, depth)
+            near = [fact.conclusion for fact in plain.relevant([goal], [1])] if depth > 1 else []
+            definitions = Definitions(list(plain.clauses()), [goal, *near], depth)
             if definitions.rules.keys() != unfolded:
                 unfolded = set(definitions.rules)
                 yield self._root(True, definitions)

@@ -10,7 +10,7 @@ from occam_sym.search.core.session import backwards, part, right
 from occam_sym.search.structure import arithmetic, existence, signs
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.scope import Scope
-from occam_sym.terms.binding import body_at, canonical, same
+from occam_sym.terms.binding import body_at, same
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import TRUE, ZERO, Term, conjuncts
 
@@ -34,7 +34,16 @@ def answer(scope: Scope, goal: Term) -> Theorem | None:
             return existence.integrable(scope, goal)
         case "HasSup" | "HasInf":
             return existence.has_sup(scope, goal)
-    return scope.by_clauses(goal) or _worked_out(scope, goal)
+    return _by_form(scope, goal) or scope.by_clauses(goal) or _worked_out(scope, goal)
+
+
+def _by_form(scope: Scope, goal: Term) -> Theorem | None:
+    if goal.op not in RELATIONS or goal.op == "==" or ZERO not in goal.args:
+        return None
+    if goal.args[1] is not ZERO:
+        turned = scope.quick(Term(MIRROR[goal.op], goal.args[::-1]))
+        return turned and scope.session.glue(goal, [turned], goal.args)
+    return signs.by_form(scope, goal.args[0], goal.op) or _sign_of_a_sum(scope, goal)
 
 
 def _worked_out(scope: Scope, goal: Term) -> Theorem | None:
@@ -49,14 +58,11 @@ def _worked_out(scope: Scope, goal: Term) -> Theorem | None:
         return theorem and backwards(spelled, theorem)
     if goal.op not in (*RELATIONS, *CONNECTIVES, "False"):
         return None
-    if goal.op in RELATIONS and goal.op != "==" and ZERO in goal.args:
-        if goal.args[1] is not ZERO:
-            turned = scope.quick(Term(MIRROR[goal.op], goal.args[::-1]))
-            return turned and scope.session.glue(goal, [turned], goal.args)
-        if theorem := signs.by_form(scope, goal.args[0], goal.op) or _sign_of_a_sum(scope, goal):
-            return theorem
-        if not _may_have_a_sign(scope, goal):
-            return None
+    is_a_sign = goal.op in RELATIONS and goal.op != "==" and ZERO in goal.args
+    if is_a_sign and (
+        goal.args[1] is not ZERO or constant(goal.args[0]) is not None or not _may_have_a_sign(scope, goal)
+    ):
+        return None
     facts = scope.relevant([goal], [1, 0])
     if _has_a_free_side(goal, facts):
         return None

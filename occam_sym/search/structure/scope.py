@@ -12,11 +12,12 @@ from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.normal import Circular, Normaliser
 from occam_sym.search.core.restating import negation_pushed
 from occam_sym.search.core.session import Session, forwards
-from occam_sym.search.structure.facts import Clause, clauses, is_arithmetic, letter, linked
+from occam_sym.search.structure.facts import Clause, clauses, defines_another, is_arithmetic, letter, linked
 from occam_sym.search.structure.matching import Values, best_values, entries, functions, match
 from occam_sym.search.structure.screening import Screen
 from occam_sym.terms.binding import canonical, replace, same
-from occam_sym.terms.term import REALS, TRUE, Term, all_of, conjuncts, unrestricted, var
+from occam_sym.terms.signature import BINDERS
+from occam_sym.terms.term import REALS, SAMPLE, TRUE, ZERO, Term, all_of, conjuncts, unrestricted, var
 
 _MOST_NESTING = 12
 _MOST_INSTANCES, _MOST_FACTS = 6, 24
@@ -40,6 +41,8 @@ class Scope(Context):
         super().__init__(session, lambda _, goal: style.answer(self, goal))
         self.style, self.outer = style, outer
         self.known = ChainMap({}, *outer.known.maps) if outer else ChainMap()  # type: ignore[assignment,attr-defined]
+        self.stated = ChainMap({}, *outer.stated.maps) if outer else ChainMap()  # type: ignore[assignment,attr-defined]
+        self._suppositions: list[Term] = []
         self.compared = outer.compared if outer else frozenset()
         self.retired = outer.retired if outer else frozenset()
         self.point: Term | None = None  # set where all that this scope adds is a point of a domain
@@ -73,6 +76,7 @@ class Scope(Context):
         if key not in self._inner:
             self._inner[key] = Scope(self.session, self.style, self)
             self._inner[key].learn(*theorems)
+            self._inner[key]._suppositions = [theorem.conclusion for theorem in theorems]
         return self._inner[key]
 
     def supposing(self, formula: Term) -> "Scope":
@@ -83,7 +87,7 @@ class Scope(Context):
         if self.outer is None:
             return goal
         if self.point is None:
-            return self.outer.closed(Term("Implies", [all_of(self.stated), goal]))
+            return self.outer.closed(Term("Implies", [all_of(self._suppositions), goal]))
         return self.outer.closed(Term("ForAll", [*self.points[-1], goal]))
 
     # Facts
@@ -149,14 +153,18 @@ class Scope(Context):
             whole = unrestricted(domain)
             alike = [p for p, where in points if same(unrestricted(where), whole)]
             if alike or whole.op == "measure":
-                return alike
+                return alike or [ZERO] * (domain is SAMPLE)
         return [p for p, _ in points if letter(p) == letter(x)][:1] or [var(letter(x))]
 
     def instances(
-        self, clause: Clause, targets: Sequence[Term], keeps_premises: bool = True
+        self, clause: Clause, targets: Sequence[Term], keeps_premises: bool = True, is_wide: bool = False
     ) -> list[Theorem]:
         """The clause, at the values where it speaks of the `targets`."""
-        guesses = best_values(clause.triggers, targets, _MOST_INSTANCES) if clause.binders else []
+        guesses = (
+            best_values(clause.triggers, targets, _MOST_INSTANCES, is_wide and not clause.is_recurrence)
+            if clause.binders
+            else []
+        )
         self.session.spend(0.05 * len(clause.triggers))
         if not guesses and any(entry in clause.triggers for entry in entries(clause.pattern)):
             return []
@@ -182,7 +190,8 @@ class Scope(Context):
     def by_clauses(self, goal: Term) -> Theorem | None:
         """From a fact that ends in this very goal."""
         for clause in self.clauses():
-            if clause.path and clause.pattern.op == goal.op and functions(clause.pattern) <= functions(goal):
+            is_alike = clause.pattern.op == goal.op and functions(clause.pattern) <= functions(goal)
+            if clause.path and is_alike and not (clause.is_plain and clause.is_arithmetic and clause.binders):
                 guess = match(clause.pattern, goal, {})
                 for values in () if guess is None else self.completed(clause, guess):
                     theorem = self._instance_once(clause, values, False)
@@ -191,7 +200,12 @@ class Scope(Context):
         return None
 
     def relevant(self, terms: Sequence[Term], reach: Sequence[int]) -> list[Theorem]:
-        """The facts about `terms`. Each number of `reach` is one more step from them, as `Clause.distance` has it."""
+        """Those of the facts about `terms` that may help to prove something of them."""
+        found, remote = self._about(terms, reach)
+        return [found[formula] for formula in linked(list(found), remote, terms)]
+
+    def _about(self, terms: Sequence[Term], reach: Sequence[int]) -> tuple[dict[Term, Theorem], set[Term]]:
+        """The facts, and the remote ones. Each number of `reach` is one more step, as `Clause.distance` has it."""
         found: dict[Term, Theorem] = {}
         remote: set[Term] = set()
         candidates = [clause for clause in self.clauses() if clause.is_arithmetic]
@@ -205,12 +219,18 @@ class Scope(Context):
             self.session.spend(len(candidates) / 100)
             for clause in sorted(distances, key=distances.__getitem__):
                 if len(found) < _MOST_FACTS or clause.is_plain:
-                    new = {canonical(t.conclusion): t for t in self.instances(clause, targets)}
+                    new = {
+                        canonical(t.conclusion): t
+                        for t in self.instances(clause, targets, is_wide=reach[0] > 1)
+                    }
                     remote |= new.keys() - found.keys() if distances[clause] > 1 else set()
                     found |= new
+            near = [formula for formula in found if formula not in remote]
+            for formula in [f for f in found if f in remote and defines_another(f, [*terms, *near])]:
+                del found[formula]
             # A recurrence is not followed beyond the indices that the goal has.
-            candidates = [c for c in candidates if c not in distances or (c.binders and len(c.triggers) == 1)]
-        return [found[formula] for formula in linked(list(found), remote, terms)]
+            candidates = [c for c in candidates if c not in distances or (c.binders and not c.is_recurrence)]
+        return found, remote
 
     def normalised(self, theorems: Iterable[Theorem]) -> list[Fact]:
         found = []
@@ -226,15 +246,21 @@ class Scope(Context):
 
     def notice(self, term: Term) -> None:
         """Lay out the facts about `term` in `facts`."""
-        self.facts = self.normalised(self.relevant([term], [1]))
+        self.facts = self.normalised(self._about([term], [1])[0].values())
 
     # Side questions
 
+    def known_sign(self, term: Term) -> Theorem | None:
+        theorem = super().known_sign(term)
+        return theorem and self.quick(Term(theorem.conclusion.op, [term, ZERO]))
+
     def quick(self, goal: Term) -> Theorem | None:
         if theorem := self.known.get(canonical(goal)):
-            return theorem
+            # The rules of arithmetic want the bound variables named just as in the question.
+            return theorem if theorem.conclusion is goal else gather(goal, theorem)
         if (home := self.home(goal)) is not self:
-            return home.quick(goal)
+            # A fact may say this for each point of a domain, and so only where there is a point.
+            return home.quick(goal) or (self.by_clauses(goal) if goal.op in BINDERS else None)
         if goal in self.failed or self.session.nesting >= _MOST_NESTING:
             return None
         self.failed[goal] = 0  # also stops the question from being asked within itself

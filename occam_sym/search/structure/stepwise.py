@@ -1,19 +1,32 @@
 """A goal about sums up to T, from how it changes as T grows by one: telescoping, and potentials."""
 
+from functools import partial
+from typing import cast
+
+from occam_sym.kernel.logic import chain
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.context import Prover
+from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import outside_binders, tidied
 from occam_sym.search.core.linearity import limits
-from occam_sym.search.core.session import backwards, rewritten, right
+from occam_sym.search.core.session import backwards, joined, rewritten, right
+from occam_sym.search.structure.matching import entries, functions
 from occam_sym.search.structure.scope import Scope
-from occam_sym.terms.binding import replace
-from occam_sym.terms.term import ZERO, Term, apply
+from occam_sym.terms.binding import body_at, replace
+from occam_sym.terms.term import ONE, ZERO, Term, apply, subterms
 
 
 def _ending_in(term: Term, end: Term) -> list[Term]:
     ranged = (t for t in outside_binders(term) if t.op in ("integral", "Product") and t.args[1].op == "range")
     return [t for t in ranged if end.name in t.args[1].args[1].free and end.name not in t.args[2].free]
+
+
+def _is_sequential(scope: Scope, term: Term) -> bool:
+    """Whether one term has to do with those before it, by a partial sum or by a recurrence."""
+    inner = (t for t in subterms(term) if t.op in ("integral", "Product"))
+    if term.op == "integral" and any(term.args[0].name in t.args[1].free for t in inner):
+        return True
+    return any(c.is_recurrence and functions(c.pattern) & functions(term) for c in scope.clauses())
 
 
 def by_steps(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
@@ -33,7 +46,8 @@ def by_steps(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
         is_inner = any(end.name in t.args[2].free for t in outside_binders(surplus) if t.op == "integral")
         rest = replace(surplus, dict.fromkeys(sums, ZERO))
         is_curved = any(t.op in ("sqrt", "log") and _ending_in(t, end) for t in outside_binders(surplus))
-        if term in sums and not is_inner and (end.name in rest.free or is_curved):
+        is_sequential = any(_is_sequential(scope, t) for t in (term, rest))
+        if term in sums and not is_inner and is_sequential and (end.name in rest.free or is_curved):
             starts = (tidied(first - offset - n) for n in (1, 0))
             tries = (_from(scope, goal, surplus, end, start, search) for start in starts)
             return next(filter(None, tries), None)
@@ -51,20 +65,44 @@ def _from(scope: Scope, goal: Term, surplus: Term, end: Term, start: Term, searc
     if base is None:
         return None
 
-    def step(inside: Scope, claim: Term) -> Theorem | None:
-        spelled = _with_last_terms(inside, claim, _ending_in(claim.args[0], inside.points[-1][0]))
-        theorem = search(inside, right(spelled))
-        return theorem and backwards(spelled, theorem)
-
-    each = scope.for_all(steps, lambda x: replace(steps.args[2], {steps.args[0]: x}), step)  # type: ignore[arg-type]
+    each = scope.for_all(steps, partial(body_at, steps), partial(_step, search))
     ends = each and scope.discharged(general, [each])
     if ends is None:
         return None
     return scope.session.glue(goal, [ends, base], [*goal.args, ends.conclusion.args[1]])
 
 
-def _with_last_terms(scope: Scope, claim: Term, sums: list[Term]) -> Theorem:
-    """`claim`, with the last term taken out of each of the `sums`."""
+def by_induction(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
+    """For a goal about the term at T of a sequence with a recurrence."""
+    recurring = {t.name for clause in scope.clauses() if clause.is_recurrence for t in clause.triggers}
+    indices = [a for entry in entries(goal) if entry.name in recurring for a in entry.args]
+    ends = [t for t in outside_binders(*indices) if t.op == "var" and t.name in goal.free]
+    end = next((t for t in ends if t not in dict(scope.points) and scope.is_integer(t)), None)
+    if end is None or not scope.session.has("induction_between"):
+        return None
+    for start in (ZERO, ONE):
+        general = scope.session.use("induction_between", a=start, b=end, P=(end, goal))
+        steps = general.conclusion.args[0].args[-1]
+        base = scope.quick(start <= end) and search(scope, replace(goal, {end: start}))
+        if base and (each := scope.for_all(steps, partial(body_at, steps), partial(_step, search))):
+            return scope.discharged(general, [base, each])
+    return None
+
+
+def _step(search: Prover, inside: Context, claim: Term) -> Theorem | None:
+    """`claim` is about the sums up to the newest point, and those up to the one before."""
+    point = cast(Scope, inside).points[-1][0]
+    spelled = chain(claim)
+    for _ in range(2):  # the last term may have a partial sum of its own
+        spelled = joined(spelled, _with_last_terms(inside, right(spelled), point))
+    theorem = search(inside, right(spelled))
+    return theorem and backwards(spelled, theorem)
+
+
+def _with_last_terms(inside: Context, claim: Term, point: Term) -> Theorem:
+    sums = _ending_in(claim, point)
+    last = max((constant(tidied(t.args[1].args[1] - point)) or 0 for t in sums), default=0)
+    sums = [t for t in sums if constant(tidied(t.args[1].args[1] - point)) == max(last, 0)]
     names = ("sum_last" if t.op == "integral" else "product_last" for t in sums)
-    equations = (scope.apply(name, **limits(t), F=t.args[::2]) for name, t in zip(names, sums, strict=True))
+    equations = (inside.apply(name, **limits(t), F=t.args[::2]) for name, t in zip(names, sums, strict=True))
     return rewritten(claim, *filter(None, equations))

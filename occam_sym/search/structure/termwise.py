@@ -1,14 +1,14 @@
 """Comparing sums by their terms. A goal that is curved in them is replaced by its tangent, as for Jensen's."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import combinations, islice, product
 
 from occam_sym.kernel.calculus import Derivative
 from occam_sym.kernel.logic import chain, generalise
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import atoms, outside_binders, solved_for
+from occam_sym.search.core.forms import atoms, names, outside_binders, solved_for
 from occam_sym.search.core.linearity import combination, over
 from occam_sym.search.core.session import part, right
 from occam_sym.search.structure import arithmetic
@@ -20,6 +20,7 @@ from occam_sym.terms.signature import BINDERS, RELATIONS
 from occam_sym.terms.term import ONE, ZERO, Term, equal, total, var
 
 Pieces = list[tuple[Term, Term]]  # each a factor, and a sum
+Known = tuple[Term, Term, str]  # a sum, a value, and how the sum compares with it
 
 _MOST_CONSTRAINTS = 2
 
@@ -80,6 +81,7 @@ def _linear_bounds(
                 yield [*pieces, (scope.normal.of(rest / value), atom)]
         if goal.op != "==" and scope.quick(rest >= 0):
             yield pieces
+        yield from _with_multipliers(scope, pieces, rest, known, weights, "log" in names(g))
     # As with Lagrange multipliers, what is known of other sums is taken away or added.
     others = [k for k in known if k[0] not in sums][:_MOST_CONSTRAINTS] if goal.op != "==" else []
     for signs in product(*({"==": (1, -1, 0), "<": (1, 0), ">": (-1, 0)}[k[2]] for k in others)):
@@ -88,7 +90,25 @@ def _linear_bounds(
             yield [*pieces, *((n * ONE, atom) for n, atom, _ in used)]
 
 
-def _known_sums(scope: Scope, like: Term, facts: Sequence[Theorem]) -> Iterator[tuple[Term, Term, str]]:
+def _with_multipliers(
+    scope: Scope, pieces: Pieces, rest: Term, known: list[Known], weights: Pieces, has_logs: bool
+) -> Iterator[Pieces]:
+    """The `rest`, made up of two sums whose values or bounds are known."""
+    weights = [(atom, value) for atom, value in weights if scope.quick(value > 0)]
+    if any(t.op == "integral" for t in atoms(rest)):
+        return
+    for atom, value, relation in known:
+        if relation != "==" and weights and value in atoms(rest):
+            (weight, size), base = weights[-1], replace(rest, {value: ZERO})
+            slope = scope.normal.of(replace(rest, {value: ONE}) - base)
+            yield [*pieces, (slope, atom), (scope.normal.of(base / size), weight)]
+    for (one, a), (other, b) in islice(combinations(weights[::-1], 2), 3):
+        # The tangent of p*log(p/q) takes p away and adds q.
+        for share in (rest - 1, ONE) if has_logs else (rest / 2,):
+            yield [*pieces, (scope.normal.of(share / b), other), (scope.normal.of((rest - share) / a), one)]
+
+
+def _known_sums(scope: Scope, like: Term, facts: Sequence[Theorem]) -> Iterator[Known]:
     """Each sum over this domain that a fact bounds or fixes, with the bound and with `<`, `>` or `==`."""
     for fact in scope.normalised(facts):
         formula = fact.normal.conclusion

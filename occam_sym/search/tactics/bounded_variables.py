@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.context import Context
+from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import atoms, names, outside_binders, parts
 from occam_sym.search.core.independence import random_parts
 from occam_sym.search.core.integrability import fixed_bounds
 from occam_sym.search.core.session import Symbol, part, right
 from occam_sym.search.tactics.events import within
 from occam_sym.terms.binding import body_at, replace
-from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, equal
+from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, as_term, equal
 
 if TYPE_CHECKING:
     from occam_sym.search.prover import Search
@@ -22,18 +23,24 @@ def by_hoeffdings_lemma(context: Context, goal: Term, search: "Search") -> Theor
         return None
     means = [t for t in outside_binders(right(context.normal.formula(goal))) if t.op == "integral"]
     for mean in (t for t in means if t.args[1].op == "measure" and t not in context.compared):
-        x, inside = context.entering(mean)
-        factors = parts(body_at(mean, x))[1]
-        if len(factors) != 1 or factors[0][0].op != "exp":
-            continue
-        exponent = inside.normal.of(factors[0][0].args[0] * factors[0][1])
-        for variable in random_parts(exponent, x)[:1]:
-            t = inside.normal.of(replace(exponent, {variable: ONE}))
-            for a, b in _ranges(inside, variable, x) if x.name not in t.free else ():
-                lemma = context.apply("hoeffding_lemma", D=mean.args[1], F=(x, variable), t=t, a=a, b=b)
-                if lemma and (theorem := _from_bound(context, goal, part(lemma, 1), mean, search)):
-                    return theorem
+        for bound in hoeffdings_lemma(context, mean):
+            if theorem := _from_bound(context, goal, bound, mean, search):
+                return theorem
     return None
+
+
+def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
+    """For the mean of exp(t*X), with each range of X that the facts give."""
+    x, inside = context.entering(mean)
+    factors = parts(body_at(mean, x))[1]
+    if len(factors) != 1 or factors[0][0].op != "exp" or not context.is_probability(mean.args[1]):
+        return
+    exponent = inside.normal.of(factors[0][0].args[0] * factors[0][1])
+    for variable in random_parts(exponent, x)[:1]:
+        t = inside.normal.of(replace(exponent, {variable: ONE}))
+        for a, b in _ranges(inside, variable, x) if x.name not in t.free else ():
+            if lemma := context.apply("hoeffding_lemma", D=mean.args[1], F=(x, variable), t=t, a=a, b=b):
+                yield part(lemma, 1)
 
 
 def _from_bound(context: Context, goal: Term, bound: Theorem, mean: Term, search: "Search") -> Theorem | None:
@@ -42,7 +49,7 @@ def _from_bound(context: Context, goal: Term, bound: Theorem, mean: Term, search
     return search(onward, goal)
 
 
-def by_hoeffding(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def by_hoeffding(context: Context, atom: Term, d: Term, search: Prover) -> Theorem | None:
     """For an event that is linear in the sum of an independent family."""
     s, at_outcome = context.entering(atom)
     event = body_at(atom, s)
@@ -83,12 +90,20 @@ def by_hoeffding(context: Context, atom: Term, d: Term, search: "Search") -> The
 
 def _ranges(inside: Context, variable: Term, x: Term) -> Iterator[tuple[Term, Term]]:
     inside.notice(variable)
-    return zip(*fixed_bounds(inside, variable, x), strict=False)
+    yield from zip(*fixed_bounds(inside, variable, x), strict=False)
+    for cases in (fact.written.conclusion for fact in inside.facts if fact.written.conclusion.op == "Or"):
+        values = [
+            constant(case.args[1]) for case in cases.args if case.op == "==" and case.args[0] is variable
+        ]
+        numbers = [value for value in values if value is not None]
+        if len(numbers) == len(cases.args):
+            yield as_term(min(numbers)), as_term(max(numbers))
 
 
 def _value(context: Context, mean: Term) -> Term:
     """What a fact says that it equals, or else itself."""
     context.notice(mean)
-    sides = [side for formula in context.stated if formula.op == "==" for side in formula.args]
+    formulas = [*context.stated, *(fact.written.conclusion for fact in context.facts)]
+    sides = [side for formula in formulas if formula.op == "==" for side in formula.args]
     values = (side for side in sides if "integral" not in names(side) and context.quick(equal(mean, side)))
     return next(values, mean)

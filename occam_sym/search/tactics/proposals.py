@@ -1,5 +1,6 @@
 """SymPy's guesses at closed forms. Nothing here is believed: the caller proves what it uses."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -34,9 +35,12 @@ def _proposed(context: Context, binder: Term, propose: Callable[[Any, Any], Any]
     if binder.args[2].size > _LARGEST:
         return None
     context.session.spend(40)
-    import sympy  # late, since most claims have no sum
+    started = time.process_time()
+    import sympy.integrals.manualintegrate  # late, since most claims have no sum
 
     from occam_sym.symbolic import from_sympy, to_sympy
+
+    context.session.deadline += time.process_time() - started  # loading is not the first claim's fault
 
     x = context.session.fresh(binder.args[0])
     body = body_at(binder, x)

@@ -1,0 +1,71 @@
+"""What follows from the law of a random variable: that it has two values, or is bounded and one of a family."""
+
+from collections.abc import Iterator, Sequence
+
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Prover
+from occam_sym.search.core.forms import negation, outside_binders
+from occam_sym.search.core.independence import as_function, random_parts
+from occam_sym.search.structure.reshaping import needed_bounds
+from occam_sym.search.structure.scope import Scope
+from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_lemma
+from occam_sym.search.tactics.events import chance, within
+from occam_sym.terms.binding import body_at
+from occam_sym.terms.term import SAMPLE, Term, apply
+
+
+def two_values(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | None]:
+    """The mean of a function of a variable with two values, such as a coin or a random sign."""
+    if not any(clause.pattern.op == "Or" and clause.binders for clause in scope.clauses()):
+        return
+    for mean in outside_binders(*formulas):
+        if mean.op != "integral" or not scope.is_probability(mean.args[1]):
+            continue
+        x, inside = scope.entering(mean)
+        variables = random_parts(body_at(mean, x), x)
+        function = as_function(body_at(mean, x), variables[0], x) if variables else None
+        for fact in inside.relevant(variables[:1], [0]) if function else ():
+            cases = fact.conclusion.args if fact.conclusion.op == "Or" else ()
+            values = [c.args[1] for c in cases if c.op == "==" and c.args[0] is variables[0]]
+            if function and len(values) == len(cases) == 2:
+                a, b = values
+                yield scope.apply("two_values", D=mean.args[1], X=(x, variables[0]), F=function, a=a, b=b)
+
+
+def moment_bounds(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
+    for mean, is_small, _ in needed_bounds(scope, goal, ("integral",)):
+        yield next(hoeffdings_lemma(scope, mean), None) if is_small else None
+
+
+def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
+    """Hoeffding's inequality, on one side or both, for an event or for its complement."""
+    if not any(clause.pattern.op == "IndependentFamily" for clause in scope.clauses()):
+        return
+    for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
+        if mean.args[1] is SAMPLE and mean.args[2].op == "Indicator":
+            x, _ = scope.entering(mean)
+            [event] = body_at(mean, x).args
+            event = next((body_at(t, x) for t in outside_binders(goal) if t.op == "Pr"), event)
+            if is_small:
+                yield _tail(scope, chance(mean, x, event), bound, search)
+            elif theorem := _tail(scope, chance(mean, x, negation(event)), 1 - bound, search):
+                yield within(scope, chance(mean, x, apply("Not", event)), theorem, search)
+                yield scope.apply("complement", D=SAMPLE, P=(x, event))
+
+
+def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    x, _, event = atom.args
+    if event.op not in ("<", "<=", ">", ">="):
+        return None
+    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    if large.op != "abs":
+        return by_hoeffding(scope, atom, bound, search)
+    up, down = (Term(event.op.replace("<", ">"), [u, small]) for u in (large.args[0], -large.args[0]))
+    first = by_hoeffding(scope, chance(atom, x, up), bound / 2, search)
+    second = first and by_hoeffding(scope, chance(atom, x, down), bound / 2, search)
+    union = second and scope.apply("union_of_two", D=SAMPLE, P=(x, up), Q=(x, down))
+    if not (first and second and union):
+        return None
+    either = union.conclusion.args[0]
+    opaque = [either, bound, *union.conclusion.args[1].args]
+    return within(scope, atom, scope.session.glue(either <= bound, [first, second, union], opaque), search)
