@@ -1,7 +1,7 @@
 """Derive published bounds with `occam_sym.derive`, and compare each with the formula that its source prints.
 
-A case passes if every step is proved, the value is at most the published one (and equal to it, unless the source
-rounds a constant up), and the proof is written as LaTeX. Run: python -m benchmarks.published_bounds
+A case passes if every step is proved, its value is the published formula's, and its proof is written as LaTeX.
+A model recalled the formulas, so they are model-labelled. Run: python -m benchmarks.published_bounds
 """
 
 import sys
@@ -46,14 +46,62 @@ def uniform_convergence():
     return bound, ceil(size), ceil(log(2 * 500 / DELTA) / (2 * 0.01**2))
 
 
-CASES = [successive_elimination, linear_occam, sub_exponential, grid_of_priors, uniform_convergence]
+def lucb():
+    """Kalyanakrishnan, Tewari, Auer and Stone (2012): every arm, every round t, and every count of pulls up to t."""
+    one = derive.hoeffding().union(("m", 1, "t")).union(("a", 1, "n"))
+    bound = one.union(("t", 1, "oo"), weights="4/(5*t**3)")
+    return bound, bound.floats(**USUAL, n=10, t=5000), Q + sqrt(log(1.25 * 10 * 5000**4 / DELTA) / (2 * M))
+
+
+def relative_deviation():
+    """Bousquet, Boucheron and Lugosi, Introduction to Statistical Learning Theory (2004), after Theorem 7."""
+    claim = "Pr(p - q >= eps*sqrt(p)) <= 4*S*exp(-m*eps**2/4)"
+    exact = derive.tail(claim, ["eps > 0", "S >= 1", "p > 0"], cite="Vapnik and Chervonenkis").invert()
+    bound = exact.relax("q + 2*sqrt(q*log(4*S/delta)/m) + 4*log(4*S/delta)/m")
+    cost = log(4 * 50 / DELTA) / M
+    return bound, bound.floats(**USUAL, S=50), Q + 2 * sqrt(Q * cost) + 4 * cost
+
+
+def empirical_bernstein_stopping():
+    """The weights of Mnih, Szepesvari and Audibert (2008), on Maurer and Pontil's inequality."""
+    bound = bounds.get("empirical-bernstein").two_sided().union("m", weights="1/(11*m**(11/10))")
+    cost = log(4 * 11 * M**1.1 / DELTA)
+    published = Q + sqrt(0.02 * cost / M) + 7 * cost / (3 * (M - 1))
+    return bound, bound.floats(**USUAL, sample_variance=0.01), published
+
+
+def structural_risk():
+    """Shalev-Shwartz and Ben-David (2014), Theorem 7.4, for a sequence of finite classes."""
+    one_class = derive.hoeffding().two_sided().union(("j", 1, "H"))
+    bound = one_class.union(("n", 1, "oo"), weights="6/(pi**2*n**2)")
+    return bound, bound.floats(**USUAL, H=500, n=3), Q + sqrt(log(2 * 500 * pi**2 * 9 / 6 / DELTA) / (2 * M))
+
+
+def square_root_scale():
+    """Okamoto (1958): the square roots of the two rates are within sqrt(log(1/delta)/m)."""
+    bound = derive.binomial().relax("(sqrt(q) + sqrt(c))**2")
+    return bound, bound.floats(m=M, k=100, delta=DELTA), (sqrt(Q) + sqrt(log(1 / DELTA) / M)) ** 2
+
+
+CASES = [
+    successive_elimination,
+    linear_occam,
+    sub_exponential,
+    grid_of_priors,
+    uniform_convergence,
+    lucb,
+    relative_deviation,
+    empirical_bernstein_stopping,
+    structural_risk,
+    square_root_scale,
+]
 
 
 def outcome(case):
     try:
         bound, found, published = case()
         bound.latex(proof=True)
-    except (InputError, TypeError) as error:
+    except InputError as error:
         return f"failed: {error}"
     return "derived" if abs(found / published - 1) < 1e-9 else f"failed: {found}, but published {published}"
 

@@ -1,5 +1,6 @@
 """Per-example losses, held exactly, and the statistics that bounds take from them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
@@ -67,15 +68,16 @@ class Losses:
     def of_items(cls, items: list[Any], loss_range: Any, is_bounded: bool, place: Place) -> "Losses":
         """Text means itself, and a float its exact binary value."""
         groups = defaultdict[int, list[int]](list)
-        for index, item in enumerate(items):
-            try:
-                numerator, denominator = _ratio(item)
-            except (ArithmeticError, ValueError, AttributeError):
-                problem = (
-                    f"is {str(item)[:40]!r}, which is not a finite number" if item != "" else "is missing"
-                )
-                raise InputError(f"the loss {problem}", place(index)) from None
-            groups[denominator].append(numerator)
+        ratios = (
+            map(Decimal.as_integer_ratio, map(Decimal, items)) if _are_short(items) else map(_ratio, items)
+        )
+        try:
+            for numerator, denominator in ratios:
+                groups[denominator].append(numerator)
+        except (ArithmeticError, ValueError, AttributeError):
+            item = items[index := sum(map(len, groups.values()))]
+            problem = f"is {str(item)[:40]!r}, which is not a finite number" if item != "" else "is missing"
+            raise InputError(f"the loss {problem}", place(index)) from None
         return cls._in_range(groups, items, loss_range, is_bounded, place)
 
     @classmethod
@@ -140,6 +142,14 @@ class Losses:
 
 def _are_huge(integers: Any) -> bool:
     return bool(np.any(np.abs(integers.astype(float)) >= 2.0**53))
+
+
+def _are_short(items: list[Any]) -> bool:
+    """Whether all are decimals as text, of which none needs the checks of `_ratio`. That halves the time for a file."""
+    if set(map(type, items)) != {str} or max(map(len, items)) > 50:
+        return False
+    text = " ".join(items).lower()
+    return "_" not in text and "/" not in text and not re.search(r"e[+-]?\d{4}", text)
 
 
 def _ratio(item: Any) -> tuple[int, int]:

@@ -55,7 +55,9 @@ def _draw(path: Path, against: str, points: Any, curves: Sequence[Found], captio
         label = curve.label.replace("$", r"\$") + "*" * bool(curve.bound.trusts)
         axes.plot(points, curve.value, _DASHES[number % len(_DASHES)], label=label, linewidth=1.6)
     highest = max(curve.value.max() for curve in curves)
-    if highest >= 1:
+    lowest = min(curve.value.min() for curve in curves)
+    is_bounded = all(curve.bound.setting.losses != "real" for curve in curves)
+    if is_vacuous := is_bounded and highest >= 1:
         axes.axhspan(1, 1.08, color="0.9", linewidth=0)
         axes.text(
             0.99, 1.04, "vacuous", transform=axes.get_yaxis_transform(), ha="right", va="center", color="0.35"
@@ -63,7 +65,9 @@ def _draw(path: Path, against: str, points: Any, curves: Sequence[Found], captio
     axes.set(
         xlabel=_AXES[against], ylabel="bound on the true loss", xscale="log" if against == "m" else "linear"
     )
-    axes.set(xlim=(points[0], points[-1]), ylim=(0, 1.08 if highest >= 1 else 1.05 * highest or 1))
+    axes.set(xlim=(points[0], points[-1]))
+    if is_bounded or lowest >= 0:
+        axes.set(ylim=(0, 1.08 if is_vacuous else 1.05 * highest or 1))
     axes.set_title(caption, fontsize="medium", parse_math=False, wrap=True)
     axes.grid(color="0.92")
     axes.spines[["top", "right"]].set_visible(False)

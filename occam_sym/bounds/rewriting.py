@@ -205,7 +205,7 @@ def require_new_names(names: Iterable[str], setting: Setting) -> None:
 
 
 def tidy(term: Term) -> Term:
-    """With at most one fraction bar in a quotient, and no factor 1."""
+    """With at most one fraction bar in a quotient, no factor 1, and logarithms last in a product."""
     term = term.with_args(map(tidy, term.args))
     if term.op == "neg" and term.args[0].op == "neg":
         return term.args[0].args[0]
@@ -220,7 +220,7 @@ def tidy(term: Term) -> Term:
         return term
     number /= divisor
     top, bottom = (
-        product([as_term(size), *(x for x in side if x.op != "num")])
+        product([as_term(size), *sorted((x for x in side if x.op != "num"), key=lambda x: x.op == "log")])
         for size, side in ((number.numerator, above), (number.denominator, below))
     )
     return top if bottom is ONE else top / bottom

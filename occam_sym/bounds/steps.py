@@ -28,7 +28,19 @@ from occam_sym.errors import InputError
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace as replace_in
 from occam_sym.terms.binding import substitute
-from occam_sym.terms.term import CLASS, ZERO, Term, all_of, apply, equal, rational_value, total, var
+from occam_sym.terms.term import (
+    CLASS,
+    ONE,
+    ZERO,
+    Term,
+    all_of,
+    apply,
+    equal,
+    rational_value,
+    subterms,
+    total,
+    var,
+)
 
 __all__ = ["AnyEntry", "combined", "mirrored", "specialised", "two_sided", "union"]
 
@@ -82,7 +94,9 @@ def union(
     weight, needs, words = _default_weight(index, domain) if weights is None else (term_of(weights), (), "")
     share = tidy(DELTA * weight)
     given = _parameter_values(bound, values or {})
-    renamed = _indexed(bound, _following(bound, given) if given else _varying(bound, index), index, domain)
+    parameters = [*given, *[index] * (index.name in bound.setting.parameters)]
+    varying = _following(bound, parameters) if parameters else _varying(bound, index)
+    renamed = _indexed(bound, varying, index, domain)
     defined = {parse(symbol).name for symbol in bound.setting.let}
     changes = {DELTA: share, **given, **renamed}
     new = rewritten(bound, changes)
@@ -103,12 +117,26 @@ def union(
     new = replace(new, setting=replace(new.setting, integer=tuple(n for n in whole if n != index.name)))
     by = use(bound, {symbol: value for symbol, value in changes.items() if symbol.name not in defined})
     each = Step(show(Term("ForAll", [index, domain, one])), "each gets its share of delta", (by,))
-    is_usual = weights is None and domain is apply("from", 1)
     added = show(Term("integral", [index, domain, one.args[1]]) <= DELTA)
-    shares = Step(added, "the shares add up", ("shares_of_a_sequence; d := delta",) * is_usual)
+    shares = Step(added, "the shares add up", _series_lemmas(weight, index, domain))
     kind, title = ("anytime", "for all sample sizes") if index is SIZE else ("union", "for all at once")
     name = f"{'occam' if domain is CLASS else kind}-{bound.name}"
     return derived(new, name, f"{bound.title}, {title}", claim, each, shares, why="union bound")
+
+
+def _series_lemmas(weight: Term, index: Term, domain: Term) -> tuple[str, ...]:
+    """The library's sums of the usual infinite series of shares. The search finds any other."""
+    if domain is apply("from", 1) and weight is _default_weight(index, domain)[0]:
+        return ("shares_of_a_sequence; d := delta",)
+    powers = [part for part in subterms(weight) if part.op == "pow" and part.args[0] is index]
+    exponent = rational_value(powers[0].args[1]) if len(powers) == 1 and domain.op == "from" else None
+    if exponent is None or exponent.denominator == 1:
+        return ()
+    scale, share = replace_in(DELTA * weight, {powers[0]: ONE}), tidy(DELTA * weight)
+    if index.name in scale.free:
+        return ()
+    values = f"a := {show(domain.args[0])}; r := {abs(exponent)}; c := {show(tidy(scale))}"
+    return (f"power_shares; F[{index.name}] := {show(share)}; {values}",)
 
 
 def _risk(bound: Entry) -> Term:
@@ -129,6 +157,7 @@ def _index(bound: Entry, over: Any) -> tuple[Term, Term]:
             'a union is over the class "h", all sample sizes "m", or a range such as ("j", 1, "J")'
         )
     taken = {*symbols_of(bound), "i", *(a.name for s in symbols_of(bound).values() for a in s.args)} - {"m"}
+    taken -= {name for name in bound.setting.parameters if bound.setting.inputs[name] == name != "q"}
     if index.name in taken or any(index is other for other, _ in bound.promise.indices):
         raise InputError(f"{bound.name} has the symbol {index.name} already, so it cannot be a new index")
     return index, domain

@@ -11,13 +11,14 @@ from occam_sym.bounds.sample_size import LARGEST_SAMPLE, errors_at_rate
 from occam_sym.errors import InputError
 
 _POINTS = 200
+_COUNTS = ("m", "k", "kept", "bits", "population")
 
 
 def swept(
     given: Mapping[str, Any], against: str, span: tuple[str, str] | None, counts_errors: bool = True
 ) -> tuple[dict[str, Any], str]:
     """The inputs with an array for `against`, and a caption that says what stays fixed."""
-    counts = {n: exact_input(n, given[n], LARGEST_SAMPLE) for n in ("m", "k", "kept", "bits") if n in given}
+    counts = {n: exact_input(n, given[n], LARGEST_SAMPLE) for n in _COUNTS if n in given}
     m, kept = counts.get("m"), int(counts.get("kept", 0))
     fixed = {name: value for name, value in given.items() if name != against}
     if against != "m" and not m:
@@ -35,8 +36,9 @@ def swept(
         first, last = (float(exact_input("range", end, LARGEST_SAMPLE)) for end in span)
     elif against == "m":
         fewest = kept + 1 + (0 if rate else int(counts.get("k", 0)))
-        first = max(min(100.0, float(m or 1000) / 10), float(fewest))
-        last = min(float(LARGEST_SAMPLE), max(1000 * first, 10 * float(m or 0)))
+        most = float(counts.get("population", LARGEST_SAMPLE))
+        first = max(min(100.0, float(m or 1000) / 10, most / 10), float(fewest))
+        last = min(most, max(1000 * first, 10 * float(m or 0)))
     elif against == "bits" and counts.get("bits"):
         first, last = 0.0, 2 * float(counts["bits"])
     else:
@@ -51,7 +53,7 @@ def swept(
         if rate and (whole := math.ceil(1 / rate)) < last / 20:
             # Just before the count of errors steps up it is closest to the rate, so the curve has no teeth.
             counts_there = errors_at_rate(rate, (size - kept for size in sizes if size > whole))
-            sizes = sorted({kept + math.floor(k / rate) for k in counts_there})
+            sizes = sorted({min(kept + math.floor(k / rate), int(last)) for k in counts_there})
         inputs |= {"m": np.array(sizes), "k": np.array(errors_at_rate(rate, (size - kept for size in sizes)))}
         inputs.pop("q")
     return inputs, caption

@@ -16,7 +16,7 @@ from occam_sym.reference._formulas import number_term, value_of
 from occam_sym.tails.subnormals import with_subnormals
 
 DIGITS = 18  # of an exact value that is rounded to a float
-_BLOCK = 1 << 14
+_BLOCK = 1 << 15
 
 
 @with_subnormals

@@ -32,7 +32,7 @@ class Ends:
     @cached_property
     def least(self) -> float:
         """The least lower end, or a number with its sign. It is NaN if any end is."""
-        return float(np.min(self.lo, initial=np.inf))
+        return float(np.minimum.reduce(self.lo, axis=None, initial=np.inf))
 
     @property
     def is_whole(self) -> Any:
@@ -53,7 +53,8 @@ UNKNOWN = Ends(np.float64(np.nan), np.float64(np.nan))
 
 def outward(lo: Any, hi: Any, error: float, is_exact_zero: Callable[[], Any] | None = None) -> Ends:
     """Past a relative `error`. With `is_exact_zero` the operation can underflow, except where that says."""
-    least, most = float(np.min(lo, initial=np.inf)), float(np.max(hi, initial=-np.inf))
+    least = float(np.minimum.reduce(lo, axis=None, initial=np.inf))
+    most = float(np.maximum.reduce(hi, axis=None, initial=-np.inf))
     can_underflow = is_exact_zero is not None
     if is_exact_zero is not None and least == 0 and not np.any((lo < _TINY) & ~is_exact_zero()):
         can_underflow = False

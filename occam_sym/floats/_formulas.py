@@ -12,7 +12,7 @@ from occam_sym.floats._intervals import INVERSES, Intervals
 from occam_sym.reference._arguments import refusal
 from occam_sym.reference._formulas import number_term, value_of
 from occam_sym.syntax import parse
-from occam_sym.terms.binding import replace
+from occam_sym.terms.binding import bound_over, replace
 from occam_sym.terms.signature import FREE_FUNCTIONS, NUMBER
 from occam_sym.terms.term import Term, subterms, var
 
@@ -57,16 +57,25 @@ def _read(formula: Any, values: Mapping[str, Any]) -> Term:
         term = from_sympy(formula)
     if term.sort != NUMBER:
         raise InputError("this is a claim and not a number; `prove` decides claims")
-    for part in subterms(term):
-        if part.op in FREE_FUNCTIONS:
-            raise InputError(
-                f"{part.name} is an unknown function or sequence: put a plain variable in its place"
-            )
+    term = _with_plain_variables(term)
     if missing := sorted(term.free - values.keys()):
         raise InputError(f"no value is given for {', '.join(missing)}")
     if spare := sorted(values.keys() - term.free):
         raise InputError(f"the formula has no {', '.join(spare)}")
     return term
+
+
+def _with_plain_variables(term: Term) -> Term:
+    """A bound for a class has `w(h)` or `q[m]`. Where that is the only use of the name, the value is given as w or q."""
+    uses = {part for part in subterms(term) if part.op in FREE_FUNCTIONS}
+    summed_over = {index.name for index, _ in bound_over(term)}
+    for use in uses:
+        is_label = all(index.op == "var" and index.name not in summed_over for index in use.args)
+        if not is_label or use.name in term.free or any(o is not use and o.name == use.name for o in uses):
+            raise InputError(
+                f"{use.name} is an unknown function or sequence: put a plain variable in its place"
+            )
+    return replace(term, {use: var(use.name) for use in uses})
 
 
 def _number(name: str, value: Any) -> Term:

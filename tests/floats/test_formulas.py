@@ -139,3 +139,10 @@ def test_sympy_and_broadcasting():
 def test_bad_input_is_named(formula, values, message):
     with pytest.raises(InputError, match=re.escape(message)):
         floats.above(formula, **values)
+
+
+def test_a_symbol_with_an_index_takes_the_value_of_its_name():
+    assert floats.above("k(h)/m + q[m]", k=1, m=4, q=0.5) == floats.above("k/m + q", k=1, m=4, q=0.5)
+    for formula in ("x[i] + x[j]", "Sum(x[i], (i, 1, 3))", "x[i] + x", "x[i + 1]"):
+        with pytest.raises(InputError, match="x "):
+            floats.above(formula, x=1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from occam_sym.latex.writer.boxes import Box, broken, width, word, written
 from occam_sym.latex.writer.escaping import escape
 from occam_sym.latex.writer.notation import PLAIN, Notation
-from occam_sym.latex.writer.typesetter import AT_RELATION, Style, Typesetter
+from occam_sym.latex.writer.typesetter import AT_RELATION, Style, Typesetter, is_chain
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term
 
@@ -43,7 +43,9 @@ def display(term: Term, notation: Notation = PLAIN, *, end: str = "", room: floa
     box = _typesetter([term], notation, room).box(term) + word(end)
     if width(box) <= room:
         return f"\\[\n  {written(box)}\n\\]"
-    first = next((i for i, piece in enumerate(box) if piece.cost == AT_RELATION), 0)
+    # Lines are aligned at the first relation, unless that is only a part of a longer statement.
+    relations = [i for i, piece in enumerate(box) if piece.cost == AT_RELATION]
+    first = relations[0] if relations and (term.op in RELATIONS or is_chain(term)) else 0
     return _aligned(_rows(box[:first], [box[first:]], room)[0])
 
 
