@@ -83,6 +83,44 @@ def square_root_scale():
     return bound, bound.floats(m=M, k=100, delta=DELTA), (sqrt(Q) + sqrt(log(1 / DELTA) / M)) ** 2
 
 
+def states_and_actions():
+    """Azar, Osband and Munos (2017): Bernstein's bound for every state, action and number of visits."""
+    one = bounds.get("bernstein").two_sided()
+    bound = one.union(("x", 1, "S")).union(("a", 1, "A")).union(("m", 1, "T"))
+    cost = log(2 * 20 * 4 * 10**6 / DELTA) / M
+    return bound, bound.floats(**USUAL, variance=0.05, S=20, A=4, T=10**6), Q + sqrt(0.1 * cost) + 2 * cost / 3
+
+
+def finite_class_with_sample_variance():
+    """Maurer and Pontil (2009), Corollary 5."""
+    bound = bounds.get("empirical-bernstein").union(weights="1/H", assume=["H >= 1", "Sum(1, h) <= H"])
+    cost = log(2 * 300 / DELTA)
+    published = Q + sqrt(0.02 * cost / M) + 7 * cost / (3 * (M - 1))
+    return bound, bound.floats(**USUAL, sample_variance=0.01, H=300), published
+
+
+def bernstein_sample_size():
+    """The sample size that Bernstein's two-sided tail asks for (Boucheron, Lugosi and Massart 2013, section 2.8)."""
+    claim = "Pr(abs(p - q) >= eps) <= 2*exp(-m*eps**2/(2*v + 2*eps/3))"
+    bound = derive.tail(claim, ["eps > 0", "v > 0"], cite="Bernstein").invert()
+    size = bound.sample_size("gap").subs({"gap": 0.01, "v": 0.05, "delta": DELTA})
+    return bound, ceil(size), ceil((0.1 + 0.02 / 3) * log(2 / DELTA) / 0.01**2)
+
+
+def multiplicative_lower_limit():
+    """The multiplicative Chernoff bound on the upper tail, solved for the mean."""
+    claim = "Pr(q >= (1 + eps)*p) <= exp(-m*p*eps**2/(2 + eps))"
+    bound, cost = derive.tail(claim, ["eps > 0", "p > 0"], cite="Chernoff").invert(), log(1 / DELTA) / M
+    return bound, bound.floats(**USUAL), Q + cost / 2 - sqrt(2 * Q * cost + cost**2 / 4)
+
+
+def decision_trees():
+    """Seldin's lecture notes: Occam's razor for binary trees of depth d(h)."""
+    weight = "2**-(d(h) + 1)*2**-(2**d(h))"
+    bound = derive.hoeffding().union(weights=weight, assume=f"Sum({weight}, h) <= 1")
+    return bound, bound.floats(**USUAL, d=5), Q + sqrt(log(2**6 * 2**32 / DELTA) / (2 * M))
+
+
 CASES = [
     successive_elimination,
     linear_occam,
@@ -94,6 +132,11 @@ CASES = [
     empirical_bernstein_stopping,
     structural_risk,
     square_root_scale,
+    states_and_actions,
+    finite_class_with_sample_variance,
+    bernstein_sample_size,
+    multiplicative_lower_limit,
+    decision_trees,
 ]
 
 
@@ -112,7 +155,7 @@ def main():
     for case in cases:
         start, result = time.process_time(), outcome(case)
         derived += result == "derived"
-        print(f"{case.__name__:26}{time.process_time() - start:5.1f} s  {result}", flush=True)
+        print(f"{case.__name__:34}{time.process_time() - start:5.1f} s  {result}", flush=True)
     print(f"{derived} of {len(cases)}")
 
 

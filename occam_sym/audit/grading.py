@@ -36,7 +36,10 @@ class Trial:
 
     @property
     def kind(self) -> tuple[str, str, str]:
-        """Trials of one kind make one finding. A serious fault at an end seldom shares its cause with others."""
+        """Trials of one kind make one finding.
+
+        A serious fault at k = 0 or k = m is a kind of its own, since it seldom has the same cause as other faults.
+        """
         fault = self.outcome.kind if isinstance(self.outcome, Fault) else "undercut"
         serious = self.grade in ("gross", "invalid") and fault != "hang"
         return self.grade, fault, _end(self.case) if serious else ""

@@ -104,7 +104,7 @@ def _one_of(source: Source, *makers: Callable[[], T]) -> T:
 
 
 def _small(source: Source, least: float) -> float:
-    """Between `least` and 1, every scale alike."""
+    """A number between `least` and 1, uniform in its logarithm."""
     return float(least ** source.share())
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from occam_sym.audit.findings import Audit, Finding
 from occam_sym.audit.grading import GRADES, Trial, judged
 from occam_sym.audit.inputs import Case, Domain, Seeded
-from occam_sym.audit.moves import complexity, nearby, simpler
+from occam_sym.audit.neighbours import complexity, nearby, simpler
 from occam_sym.audit.subject import Subject
 from occam_sym.audit.targets import Target, target_named
 from occam_sym.audit.worker import HANG, Worker
@@ -128,7 +128,7 @@ class _Search:
         return self._trials[key]
 
     def _patience(self) -> float:
-        """Once one hang is certain, waiting out every other would leave no time for the search."""
+        """The timeout for a call. It shrinks once one hang is certain, or hangs would use up all the time."""
         if self._first_hang is None:
             return self._timeout
         return min(0.01 + 20 * statistics.median(self._durations or [0.0]), self._timeout)
@@ -168,5 +168,5 @@ def _depth(trial: Trial, share: float = 1.0) -> tuple[int, bool, float]:
 
 
 def _is_subnormal(trial: Trial) -> bool:
-    """Such a float has too few digits to be tight."""
+    """Whether the function returned a subnormal float, which has too few digits to be tight."""
     return isinstance(trial.outcome, float) and 0 < trial.outcome < float_info.min

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from occam_sym import reference
-from occam_sym.audit import inputs, landmarks
+from occam_sym.audit import fixed_cases, inputs
 from occam_sym.audit.inputs import Case, Domain, Source
 from occam_sym.errors import InputError
 
@@ -39,9 +39,9 @@ class Target:
 
 
 _BINOMIAL = Family(
-    ("m", "k", "delta"), inputs.binomial_case, landmarks.hard_binomial, landmarks.binomial_grid
+    ("m", "k", "delta"), inputs.binomial_case, fixed_cases.hard_binomial, fixed_cases.binomial_grid
 )
-_KL = Family(("q", "c"), inputs.kl_case, landmarks.hard_kl, landmarks.kl_grid)
+_KL = Family(("q", "c"), inputs.kl_case, fixed_cases.hard_kl, fixed_cases.kl_grid)
 _TARGETS = [
     Target("bin_inv", _BINOMIAL, upper=True),
     Target("kl_inv", _KL, upper=True),

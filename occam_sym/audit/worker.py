@@ -73,7 +73,7 @@ class Worker:
 
 
 class _Caller:
-    """In the child. A request of None loads the subject, and every later one calls it."""
+    """Serves requests in the child process. A request of None loads the function, and every later one calls it."""
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject

@@ -131,7 +131,10 @@ def _rational(term: Term, scope: Scope) -> fmpq:
 
 
 def _representatives(binder: Term, scope: Scope) -> Space:
-    """Of an infinite domain: points at which the body takes all its values. It is constant from the last on."""
+    """Finitely many points of an infinite domain at which the body takes all its values.
+
+    The body is constant from the last of them on.
+    """
     variable, domain, body = binder.args
     cuts = sorted({ZERO, *breaks(body, variable.name, scope)})
     if domain.op == "from":

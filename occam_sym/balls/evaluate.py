@@ -36,7 +36,10 @@ _MINUS_INFINITY = -INFINITY
 
 
 def enclose(term: Term, values: Mapping[str, Any] = _NO_VALUES, work: int | None = None) -> Value:
-    """At the current precision. Unless `work` is given, a closed term gets much, and a sample point little."""
+    """The value of a term at the current precision.
+
+    Unless `work` is given, a closed term gets a large budget of work, and a term at a sample point a small one.
+    """
     return compiled(term)(Scope(values, work or (SAMPLE_WORK if values else MOST_WORK), not values))
 
 

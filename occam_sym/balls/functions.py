@@ -121,7 +121,7 @@ def binomial(top: Value, bottom: Value) -> Value:
 
 
 def kl_or_infinity(q: Value, p: Value) -> Value | None:
-    """None where it is infinite."""
+    """The relative entropy, or None where it is infinite."""
     require_unit(q, "q in kl(q, p)")
     require_unit(p, "p in kl(q, p)")
     if q == p:

@@ -37,7 +37,7 @@ class Growth:
         return bool(self.f == 0 and self.rho == 1)
 
 
-def _need(holds: Any) -> None:
+def _require(holds: Any) -> None:
     if not holds:
         raise Undecided("cannot bound the tail of a series")
 
@@ -94,7 +94,7 @@ class Tail:
                 n, k = map(self.growth, args)
                 below = map(self._factorial, (k, self._plus(n, self._times(_constant(-1), k))))
                 return self._times(self._factorial(n), self._raised(reduce(self._times, below), -ONE))
-        _need(all(x < self.start for x in breaks(term, self.index, self.scope)))
+        _require(all(x < self.start for x in breaks(term, self.index, self.scope)))
         with self.scope.binding(self.index):
             self.scope[self.index] = fmpq(self.start)
             return _constant(self.scope.of(term))
@@ -117,7 +117,7 @@ class Tail:
 
     def _values(self, x: Growth) -> arb:
         """A ball that holds `x` at every i, if it is bounded."""
-        _need(self.falls(x))
+        _require(self.falls(x))
         return x.g(self.u) * self.scale(x) * (_UP_TO_ONE if x.rho > 0 else arb(0, 1))
 
     def _cut(self, g: arb_poly) -> arb_poly:
@@ -158,7 +158,7 @@ class Tail:
         result = arb_poly([far[n]])
         for j in reversed(range(n)):
             result = self._cut(result * change + near[j])
-        _need(all(c.is_finite() for c in result.coeffs()))
+        _require(all(c.is_finite() for c in result.coeffs()))
         return result
 
     def _raised(self, x: Growth, y: Value) -> Growth:
@@ -167,7 +167,7 @@ class Tail:
             return reduce(self._times, [x] * int(y), _constant(1))
         flip = -1 if is_whole and x.g[0] < 0 else 1
         g = x.g * flip
-        _need(g[0] > 0 and g(self.u) > 0 and (is_whole or x.rho > 0))
+        _require(g[0] > 0 and g(self.u) > 0 and (is_whole or x.rho > 0))
         raised = self._composed(lambda t: t ** arb(y), g) * arb(power(fmpq(flip), y))
         return Growth(raised, tidy(x.f * y), tidy(power(x.rho, y)), tidy(x.s * y), tidy(x.k * y))
 
@@ -186,9 +186,9 @@ class Tail:
         if self.index not in term.args[0].free and (line := self._line(exponent)):
             base, (slope, offset) = self.scope.of(term.args[0]), line
             if base == 0:
-                _need(sign > 0 and slope > 0 and slope * self.start + offset > 0)
+                _require(sign > 0 and slope > 0 and slope * self.start + offset > 0)
                 return _constant(0)
-            _need(base > 0 or (base < 0 and slope.q == offset.q == 1))
+            _require(base > 0 or (base < 0 and slope.q == offset.q == 1))
             return replace(_constant(power(base, offset)), rho=tidy(power(base, slope)))
         return self._exp(self._times(exponent, self._log(self.growth(term.args[0]))))
 
@@ -201,7 +201,7 @@ class Tail:
         return None
 
     def _log(self, x: Growth) -> Growth:
-        _need(x.g[0] > 0 and x.g(self.u) > 0 and x.rho > 0)
+        _require(x.g[0] > 0 and x.g(self.u) > 0 and x.rho > 0)
         rest = self._composed(arb_series.log, x.g)
         parts = [
             Growth(arb_poly([arb(x.f)]), s=ONE, k=ONE),
@@ -220,7 +220,7 @@ class Tail:
         if x.is_subexponential and x.s == 0 and x.k == 1:
             return Growth(arb_poly([1]), s=tidy(x.g(self.u)))
         # What is left has to fall to -oo at least as fast as -c i or -c log i; it is then bounded from above.
-        _need(x.rho > 0 and x.g(self.u) < 0)
+        _require(x.rho > 0 and x.g(self.u) < 0)
         for unit in (_INDEX, _LOG):
             inverse = self._times(unit, self._raised(x, -ONE))
             if self.falls(inverse):
@@ -232,7 +232,7 @@ class Tail:
     def _factorial(self, x: Growth) -> Growth:
         """Stirling: `n! = sqrt(2 pi n) (n/e)**n exp(t/(12 n))` with 0 < t < 1."""
         slope, offset = self._line(x) or (-ONE, ZERO)
-        _need(slope >= 0 and slope.q == offset.q == 1 and slope * self.start + offset >= (slope > 0))
+        _require(slope >= 0 and slope.q == offset.q == 1 and slope * self.start + offset >= (slope > 0))
         if slope == 0:
             return _constant(arb(offset + 1).gamma())
         stretch = self._log(Growth(arb_poly([1, arb(offset / slope)])))  # of n over slope*i

@@ -108,6 +108,6 @@ Closure = Callable[[Scope], Any]
 
 
 def closure(term: Term) -> Closure:
-    """Of a part of the term that is being evaluated: `evaluate.compiled` prepares every part first."""
+    """The compiled form of a part of the term that is being evaluated. `evaluate.compiled` prepares every part."""
     prepared: Closure = term.memo["closure"]
     return prepared

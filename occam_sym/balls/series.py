@@ -80,7 +80,7 @@ def _zeta(s: arb, a: arb) -> arb:
 
 
 def _power_sum(tail: Tail, x: Growth) -> arb:
-    """By Hurwitz's zeta function, a power of i at a time."""
+    """The sum by Hurwitz's zeta function, for one power of i at a time."""
     n, total = arb(tail.start), arb(0)
     tail.scope.spend(x.g.length() * ctx.prec // 4)
     for j, c in enumerate(x.g.coeffs()):

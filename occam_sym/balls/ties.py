@@ -162,7 +162,7 @@ def _factors(n: fmpz) -> list[tuple[Atom, fmpq]]:
 
 
 def _log(x: Form) -> Form:
-    """Of a positive number."""
+    """The logarithm of a number that is known to be positive."""
     powers = [(("positive", x), ONE)]
     if len(x) == 1:
         [(monomial, c)] = x

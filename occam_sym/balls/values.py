@@ -47,7 +47,7 @@ def tidy(x: Value) -> Value:
 
 
 def sign(x: Value) -> int | None:
-    """None where the ball cannot tell."""
+    """The sign of x, or None where the ball contains 0 and other numbers too."""
     return 1 if x > 0 else -1 if x < 0 else 0 if x == 0 else None
 
 

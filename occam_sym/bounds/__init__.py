@@ -1,8 +1,8 @@
-"""The catalogue of bounds. From each one's statement come its proof, its value, its safe float and its LaTeX.
+"""Generalization bounds. From each one's statement come its proof, its value, its safe float and its LaTeX.
 
-Start reading at `bound.py`, which is what users hold, and `entry.py`, the record behind it. Numbers come from
-`evaluating.py`, new bounds from `steps.py` and `solving.py`, and proofs from `deriving.py`.
-Names load on first use, so that `--help` can list the inputs at once.
+Start reading at `catalogue/hoeffding.py`, which is one bound, and then at `bound.py`, which is what users hold.
+Numbers come from `evaluating.py`, new bounds from `steps/`, and proofs from `proving.py`. Modules load on first
+use, so that `--help` can list the inputs at once.
 """
 
 from typing import TYPE_CHECKING

@@ -9,9 +9,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from occam_sym.bounds import formula, steps, typeset
+from occam_sym.bounds import formula, typeset
 from occam_sym.bounds.entry import Entry
+from occam_sym.bounds.rewriting import AnyEntry
 from occam_sym.bounds.statement import Side
+from occam_sym.bounds.steps import combining, common, unions
 from occam_sym.reference import Enclosure
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import substitute
@@ -56,12 +58,12 @@ class Bound(Entry):
     @property
     def upper(self) -> Any:
         """The upper limit as a SymPy expression, or None."""
-        return self._in_sympy(self.promise.limits.get("upper"))
+        return self._in_sympy(self.guarantee.limits.get("upper"))
 
     @property
     def lower(self) -> Any:
         """The lower limit as a SymPy expression, or None."""
-        return self._in_sympy(self.promise.limits.get("lower"))
+        return self._in_sympy(self.guarantee.limits.get("lower"))
 
     @property
     def statement(self) -> Any:
@@ -90,14 +92,14 @@ class Bound(Entry):
 
     def derivation(self) -> "Derivation":
         """The bound's setting and proof, to check or to go on from. Its claim is the step labelled with its name."""
-        from occam_sym.bounds.deriving import derivation
+        from occam_sym.bounds.proving import derivation
 
         return derivation(self)
 
     @property
     def result(self) -> "Result":
         """The verdict on the claim, with its certificate."""
-        from occam_sym.bounds.deriving import proved_steps
+        from occam_sym.bounds.proving import proved_steps
 
         return proved_steps(self)[-1].result
 
@@ -112,48 +114,48 @@ class Bound(Entry):
 
         Each gets its weight's share of delta. With `values`, only those parameters vary with the index.
         """
-        return checked(steps.union(self, over, weights, assume, values))
+        return checked(unions.union(self, over, weights, assume, values))
 
     def mirrored(self) -> Self:
         """The bound on the other side."""
-        return checked(steps.mirrored(self))
+        return checked(combining.mirrored(self))
 
     def two_sided(self) -> Self:
         """Each side gets half of delta."""
-        return checked(steps.two_sided(self))
+        return checked(combining.two_sided(self))
 
     def combine(self, other: Entry, share: Any = "1/2", assume: Any = ()) -> Self:
         """Both bounds at once, and so the better of the two. This one gets its `share` of delta."""
-        return checked(steps.combined(self, other, share, assume))
+        return checked(combining.combined(self, other, share, assume))
 
     def where(self, assume: Any = (), **values: Any) -> Self:
         """The bound with values for its parameters."""
-        return checked(steps.specialised(self, values, assume))
+        return checked(common.specialised(self, values, assume))
 
     def relax(self, rule: Any = None, assume: Any = ()) -> Self:
         """A simpler, weaker bound. `rule` names an inequality, or is any formula in q and c above `kl_inv(q, c)`.
 
         A new constant in that formula becomes an input, and `assume` gives its range.
         """
-        from occam_sym.bounds.solving import relaxed
+        from occam_sym.bounds.steps.relaxing import relaxed
 
         return checked(relaxed(self, rule, assume))
 
     def sample_size(self, gap: Any = "eps") -> Any:
         """A SymPy expression such that, for any larger m, the bound is within `gap` of the average loss."""
-        from occam_sym.bounds.solving import sample_size
+        from occam_sym.bounds.steps.inverting import sample_size
 
         return sample_size(self, gap)
 
     def __repr__(self) -> str:
-        return f"<{self.name}: {show(self.promise.conclusion)}>"
+        return f"<{self.name}: {show(self.guarantee.conclusion)}>"
 
     def _repr_markdown_(self) -> str:
         return typeset.markdown(self)
 
 
-def checked(bound: steps.AnyEntry) -> steps.AnyEntry:
+def checked(bound: AnyEntry) -> AnyEntry:
     """The bound, if the kernel accepts its proof."""
-    from occam_sym.bounds import deriving
+    from occam_sym.bounds import proving
 
-    return deriving.checked(bound)
+    return proving.checked(bound)

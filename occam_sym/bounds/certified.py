@@ -38,7 +38,7 @@ def certified_value(
 ) -> Enclosure:
     digits = digit_count(digits)
     values = {var(name): closed_term(name, value) for name, value in given.items()}
-    for name, condition, words, is_particular in formula.demands:
+    for name, condition, words, is_particular in formula.requirements:
         try:
             met = decide_closed(replace(condition, values))
         except Undefined:

@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from occam_sym.bounds.entry import Entry
-from occam_sym.bounds.formula import BadValue, lacks, takes
+from occam_sym.bounds.formula import BadValue, missing_inputs, takes
 from occam_sym.bounds.inputs import COMPLEXITIES, listed
 from occam_sym.bounds.rewriting import AnyEntry
 from occam_sym.bounds.statement import Side
 from occam_sym.errors import InputError
 
 
-class Found(NamedTuple):
+class Evaluation(NamedTuple):
     bound: Entry
     side: Side
     value: Any
@@ -27,7 +27,7 @@ def applicable(bounds: Sequence[AnyEntry], names: Collection[str]) -> list[AnyEn
     found = [
         bound
         for bound in bounds
-        if not lacks(bound, names) and (not charged or charged.intersection(takes(bound, names)))
+        if not missing_inputs(bound, names) and (not charged or charged.intersection(takes(bound, names)))
     ]
     if not found:
         raise InputError(
@@ -47,13 +47,16 @@ def require_used(names: Collection[str], bounds: Sequence[Entry]) -> None:
 
 def each_side(
     bounds: Sequence[Entry], given: Mapping[str, Any], evaluate: Callable[..., Any], leave_out: bool
-) -> list[Found]:
-    """With `leave_out`, a bound is passed over if the inputs break a demand of its own, such as k = 0."""
+) -> list[Evaluation]:
+    """Evaluate each side of each bound.
+
+    With `leave_out`, a bound is passed over if the inputs break a requirement of its own, such as k = 0.
+    """
     found = []
     for bound in bounds:
         inputs = {name: given[name] for name in takes(bound, given)}
         try:
-            found += [Found(bound, side, evaluate(bound, inputs, side)) for side in bound.sides]
+            found += [Evaluation(bound, side, evaluate(bound, inputs, side)) for side in bound.sides]
         except BadValue as error:
             if not (leave_out and error.is_particular):
                 raise

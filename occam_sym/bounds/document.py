@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from occam_sym.bounds import deriving, typeset
+from occam_sym.bounds import proving, typeset
 from occam_sym.bounds.entry import Entry
 from occam_sym.checking.steps import Step, exit_status
 from occam_sym.errors import InputError
@@ -56,7 +56,7 @@ class Document:
         self._terms.append(parse(bound.claim))
         if not with_proof:
             return
-        derivation, notation = deriving.derivation(bound), typeset.notation_of(bound, self.notation.symbols)
+        derivation, notation = proving.derivation(bound), typeset.notation_of(bound, self.notation.symbols)
         steps = self._checked([derivation[bound.name]])
         body = _derivation(derivation, steps, notation) if bound.proof.file else _stages(steps, notation)
         self._parts.append(documents.proof(body))
@@ -64,7 +64,7 @@ class Document:
     def add_file(self, path: Path) -> None:
         if not path.is_file():
             raise InputError("there is no such file", str(path))
-        derivations = deriving.derivations_in(path)
+        derivations = proving.derivations_in(path)
         if not derivations:
             raise InputError("the file makes no Derivation at its top level", str(path))
         for derivation in derivations:

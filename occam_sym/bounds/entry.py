@@ -6,20 +6,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from occam_sym.bounds.settings import Setting
-from occam_sym.bounds.statement import Promise, Side
+from occam_sym.bounds.statement import Guarantee, Side
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.reference import Enclosure
 from occam_sym.syntax import parse
 
 
-class Use(NamedTuple):
+class UseBound(NamedTuple):
     """Another bound, with `values` for its symbols."""
 
     bound: "Entry"
     values: Mapping[str, str]
 
 
-class Aside(NamedTuple):
+class SideFact(NamedTuple):
     """A fact about plain numbers, with `values` for its variables. The search proves it, unless `theorem` has."""
 
     claim: str
@@ -27,7 +27,7 @@ class Aside(NamedTuple):
     theorem: Theorem | None = None
 
 
-class Point(NamedTuple):
+class AtValue(NamedTuple):
     """A value at which to use the assumptions that hold for every `name`."""
 
     name: str
@@ -42,7 +42,7 @@ class Step(NamedTuple):
 
     claim: str
     why: str
-    by: "tuple[Step | Use | Aside | Point | str, ...]" = ()
+    by: "tuple[Step | UseBound | SideFact | AtValue | str, ...]" = ()
 
 
 class Proof:
@@ -79,12 +79,12 @@ class Entry:
     proof: Proof = field(default_factory=Proof)
 
     @cached_property
-    def promise(self) -> Promise:
-        return Promise.of(parse(self.claim))
+    def guarantee(self) -> Guarantee:
+        return Guarantee.of(parse(self.claim))
 
     @property
     def sides(self) -> list[Side]:
-        return sorted(self.promise.limits)
+        return sorted(self.guarantee.limits)
 
     @property
     def trusts(self) -> list[str]:

@@ -48,7 +48,7 @@ def floats(bound: Entry, inputs: Mapping[str, Any], side: Side | None = None) ->
 def _prepared(
     bound: Entry, inputs: Mapping[str, Any], side: Side | None
 ) -> tuple[Formula, Any, dict[str, Any]]:
-    """The formula, what finds its root, and the numbers that it takes."""
+    """The limit as a formula, the function that finds its root if it has no closed form, and the input values."""
     given = dict(inputs)
     loss_range = given.pop("loss_range", None)
     require_inputs(bound, given)
@@ -73,7 +73,7 @@ def _prepared(
 
 
 def _split(bound: Entry, given: Mapping[str, Any], losses: Losses) -> Fraction | None:
-    """On the scale of [0, 1]. None stands for the middle. A step may have put a formula in the place of `mu`."""
+    """Where the rescaled losses are split; None stands for the middle. A step may have replaced `mu` by a formula."""
     setting = bound.setting
     if "mu" in setting.inputs and "mu" not in setting.parameters:
         return losses.rescaled_split(given["mu"]) if "mu" in given else None
@@ -89,7 +89,9 @@ def _read(bound: Entry, losses: Any, loss_range: Any) -> Losses:
 
 
 def _is_valid(formula: Formula, inputs: Intervals) -> Any:
-    return reduce(np.logical_and, (inputs.certainly(demand.condition) for demand in formula.demands))
+    return reduce(
+        np.logical_and, (inputs.certainly(requirement.condition) for requirement in formula.requirements)
+    )
 
 
 def _by_floats(formula: Formula, variables: dict[str, Ends]) -> Any:
@@ -119,15 +121,22 @@ def _least(unknown: Term, condition: Term, variables: Mapping[str, Ends]) -> End
 
 
 def _tuned(formula: Formula, unknown: Term, cost: Term, variables: dict[str, Ends]) -> Any:
-    """The best power of 2, refined in ever smaller steps. Any value that meets the demands gives a valid bound."""
-    demands = [demand.condition for demand in formula.demands if unknown.name in demand.condition.free]
+    """A value of the parameter that makes `cost` small: the best power of 2, refined in ever smaller steps.
+
+    It need not be the best value, since any value that meets the requirements gives a valid bound.
+    """
+    requirements = [
+        requirement.condition
+        for requirement in formula.requirements
+        if unknown.name in requirement.condition.free
+    ]
     best, lowest = np.ones(1), np.full(1, np.inf)
 
     def try_out(x: Any) -> None:
         nonlocal best, lowest
         inputs = Intervals({**variables, unknown.name: Ends(x, x)})
         found = inputs.ends(cost).hi
-        is_better = reduce(np.logical_and, map(inputs.certainly, demands), found < lowest)
+        is_better = reduce(np.logical_and, map(inputs.certainly, requirements), found < lowest)
         best, lowest = np.where(is_better, x, best), np.where(is_better, found, lowest)
 
     for power in range(-_OCTAVES, _OCTAVES + 1):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from occam_sym.bounds.entry import Entry
-from occam_sym.bounds.inputs import FROM_LOSSES, INPUTS, STAND_INS, about, listed, ways_to_give
+from occam_sym.bounds.inputs import FROM_LOSSES, INPUTS, STAND_INS, about, listed, names_for
 from occam_sym.bounds.rewriting import is_computable
 from occam_sym.bounds.statement import Side
 from occam_sym.errors import InputError
@@ -16,7 +16,9 @@ _IN_WORDS = {">": "above ", ">=": "at least ", "==": "", "<": "below ", "<=": "a
 _TURNED = {">": "<", ">=": "<=", "==": "==", "<": ">", "<=": ">="}
 
 
-class Demand(NamedTuple):
+class Requirement(NamedTuple):
+    """A condition that the inputs must meet, with its wording for an error message."""
+
     name: str  # of the input that is blamed
     condition: Term
     words: str
@@ -24,11 +26,11 @@ class Demand(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """The last three fields are those of the `Entry`, in the inputs."""
+    """One limit of a bound as a term in the inputs. `least`, `root` and `tuned` are as in `Entry`."""
 
     limit: Term
     side: Side
-    demands: tuple[Demand, ...]
+    requirements: tuple[Requirement, ...]
     least: tuple[Term, Term] | None
     root: tuple[Term, ...]  # the symbol, and then the arguments
     tuned: tuple[Term, Term] | None
@@ -55,40 +57,40 @@ def given_by_losses(bound: Entry) -> list[str]:
 
 
 def takes(bound: Entry, names: Iterable[str]) -> list[str]:
-    """Those of `names` that this bound has a use for. Where two say the same, the nearer one."""
+    """The inputs among `names` that the bound has a use for. If both q and k are offered, q is taken."""
     offered = set(names)
-    ways = ([way for way in _ways(bound, name) if way in offered] for name in bound.setting.inputs)
+    ways = ([way for way in _names_for(bound, name) if way in offered] for name in bound.setting.inputs)
     taken = [way for found in ways for way in (found[:1] if found[:1] == ["q"] else found)]
     return list(dict.fromkeys(taken + ["losses"] * ("losses" in offered and bool(bound.setting.losses))))
 
 
-def lacks(bound: Entry, names: Collection[str]) -> list[str]:
+def missing_inputs(bound: Entry, names: Collection[str]) -> list[str]:
     known = {*bound.defaults, *(given_by_losses(bound) if "losses" in names else ())}
     needed = (name for name in bound.setting.inputs if name not in known)
-    return [name for name in needed if not any(way in names for way in _ways(bound, name))]
+    return [name for name in needed if not any(way in names for way in _names_for(bound, name))]
 
 
 def require_inputs(bound: Entry, names: Collection[str]) -> None:
     if "losses" in names and not bound.setting.losses:
         raise InputError(f"losses do not suffice for {bound.name}; it takes {listed(bound.setting.inputs)}")
     for name in given_by_losses(bound) if "losses" in names else ():
-        for way in (way for way in _ways(bound, name) if way in names and way != "losses"):
+        for way in (way for way in _names_for(bound, name) if way in names and way != "losses"):
             raise InputError(f"the losses give {name}, so leave out {way}")
     for name in bound.setting.inputs:
-        if len(found := [way for way in _ways(bound, name) if way in names]) > 1:
+        if len(found := [way for way in _names_for(bound, name) if way in names]) > 1:
             raise InputError(f"{listed(found)} say the same thing: give one of them")
-    for name in lacks(bound, names):
+    for name in missing_inputs(bound, names):
         meaning = "" if name in bound.setting.parameters else f": {about(name)}"
         instead = "; or give the losses" * (name != "losses" and name in given_by_losses(bound))
-        raise InputError(f"{bound.name} needs {listed(_ways(bound, name), 'or')}{meaning}{instead}")
+        raise InputError(f"{bound.name} needs {listed(_names_for(bound, name), 'or')}{meaning}{instead}")
     if unused := [name for name in names if name not in takes(bound, names)]:
         raise InputError(
             f"{bound.name} has no use for {listed(unused)}; it takes {listed(bound.setting.inputs)}"
         )
 
 
-def _ways(bound: Entry, name: str) -> list[str]:
-    return [name] if name in bound.setting.parameters else ways_to_give(name)
+def _names_for(bound: Entry, name: str) -> list[str]:
+    return [name] if name in bound.setting.parameters else names_for(name)
 
 
 def formula_of(bound: Entry, names: Collection[str], side: Side | None = None) -> Formula:
@@ -96,7 +98,7 @@ def formula_of(bound: Entry, names: Collection[str], side: Side | None = None) -
     setting, side = bound.setting, side or bound.sides[-1]
     if side not in bound.sides:
         raise InputError(f"{bound.name} has no {side} side")
-    ways = {name: way for name in setting.inputs for way in _ways(bound, name) if way in names}
+    ways = {name: way for name in setting.inputs for way in _names_for(bound, name) if way in names}
     symbols = {
         parse(setting.inputs[name]): var(name) if way == name else parse(STAND_INS[name][way])
         for name, way in ways.items()
@@ -111,20 +113,22 @@ def formula_of(bound: Entry, names: Collection[str], side: Side | None = None) -
         return replace(substitute(replace(term, defaults), definitions), symbols)
 
     usual = [name for name in INPUTS if name in names and name not in setting.parameters]
-    demands = [Demand(name, parse(INPUTS[name].condition), INPUTS[name].demand) for name in usual]
+    requirements = [
+        Requirement(name, parse(INPUTS[name].condition), INPUTS[name].requirement) for name in usual
+    ]
     if "k" in names and "kept" in names:
-        demands.append(Demand("k", parse("k <= m - kept"), "at most m - kept"))
+        requirements.append(Requirement("k", parse("k <= m - kept"), "at most m - kept"))
     whole = [name for name in setting.parameters if parse(setting.inputs[name]).name in setting.integer]
-    demands += [Demand(name, apply("Integer", var(name)), "a whole number") for name in whole]
+    requirements += [Requirement(name, apply("Integer", var(name)), "a whole number") for name in whole]
     # A stand-in such as 2**-bits is in range by itself, and may be too small for a float to show it.
     own = {"#tuned", *(name for name, way in ways.items() if way == name)}
     for condition in map(in_inputs, _conditions(bound)):
         if is_computable(condition) and condition.free and condition.free <= own:
-            demands.append(_demand(condition, bound.name, [*setting.inputs, "#tuned"]))
+            requirements.append(_requirement(condition, bound.name, [*setting.inputs, "#tuned"]))
     return Formula(
-        in_inputs(bound.promise.limits[side]),
+        in_inputs(bound.guarantee.limits[side]),
         side,
-        tuple(demands),
+        tuple(requirements),
         (parse(bound.least[0]), in_inputs(parse(bound.least[1]))) if bound.least else None,
         tuple(in_inputs(parse(text)) for text in (bound.root.symbol, *bound.root.arguments))
         if bound.root
@@ -135,22 +139,22 @@ def formula_of(bound: Entry, names: Collection[str], side: Side | None = None) -
 
 def _conditions(bound: Entry) -> list[Term]:
     """What the statement asks of the numbers at one value of each index."""
-    found = [*bound.promise.guards, *bound.promise.memberships]
+    found = [*bound.guarantee.guards, *bound.guarantee.memberships]
     for term in map(parse, [*bound.setting.assume, *bound.setting.consistent]):
-        while term.op == "ForAll" and (term.args[0], term.args[1]) in bound.promise.indices:
+        while term.op == "ForAll" and (term.args[0], term.args[1]) in bound.guarantee.indices:
             term = term.args[2]
         found += conjuncts(term)
     return found
 
 
-def _demand(condition: Term, bound: str, inputs: list[str]) -> Demand:
+def _requirement(condition: Term, bound: str, inputs: list[str]) -> Requirement:
     if condition.op == "Integer":
-        return Demand(min(condition.free), condition, "a whole number")
+        return Requirement(min(condition.free), condition, "a whole number")
     if condition.op in _TURNED and rational_value(condition.args[0]) is not None:
         condition = apply(_TURNED[condition.op], *condition.args[::-1])
     if condition.op in _IN_WORDS and condition.args[0].op == "var":
         words = f"{_IN_WORDS[condition.op]}{show(condition.args[1])} for {bound}"
-        return Demand(condition.args[0].name, condition, words, True)
-    return Demand(
+        return Requirement(condition.args[0].name, condition, words, True)
+    return Requirement(
         max(condition.free, key=inputs.index), condition, f"such that {show(condition)} for {bound}", True
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 class Input(NamedTuple):
     about: str
     condition: str
-    demand: str  # the condition in words
+    requirement: str  # the condition in words
 
 
 _COUNT = "a whole number, at least 1"
@@ -67,7 +67,7 @@ def about(name: str) -> str:
     return "the loss on each example" if name == "losses" else INPUTS[name].about
 
 
-def ways_to_give(name: str) -> list[str]:
+def names_for(name: str) -> list[str]:
     return [name, *STAND_INS.get(name, ())]
 
 

@@ -86,7 +86,7 @@ def _from_text(text: str, column: str | None, loss_range: Any) -> tuple[Losses, 
 
 
 def _clean(cells: list[str], separator: str, percent: str, place: Place) -> None:
-    """Write each number with a point. What is no number stays, and is refused with the losses out of range."""
+    """Write each number with a decimal point. A cell that is no number stays as it is, and is refused later."""
     if (
         not percent
         and _ONLY_POINTS.fullmatch("".join(cells))
@@ -103,7 +103,7 @@ def _clean(cells: list[str], separator: str, percent: str, place: Place) -> None
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    """Without the empty lines, and without the comments that `numpy.savetxt` writes."""
+    """The rows of the file, without empty lines and without the comments that `numpy.savetxt` writes."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -123,7 +123,7 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _is_value(cell: str) -> bool:
-    """A number, or what stands in a number's place."""
+    """Whether the cell is a number, or stands in a number's place as NaN does."""
     return bool(cell) and (bool(_NO_NUMBER.fullmatch(cell)) or not _WORD.search(cell.lstrip("# ")))
 
 

@@ -23,7 +23,10 @@ Place = Callable[[int], str]
 
 
 class Losses:
-    """Rescaled to [0, 1]: a loss is `least + width * x`. The x are kept as numerators, grouped by denominator."""
+    """Losses rescaled to x in [0, 1], so that a loss is `least + width * x`.
+
+    Each x is an exact fraction. `groups` lists the numerators for each denominator, which keeps sums quick.
+    """
 
     def __init__(self, groups: dict[int, list[int]], least: Fraction, width: Fraction) -> None:
         self.least, self.width = least, width
@@ -51,7 +54,7 @@ class Losses:
         if (
             array.dtype.kind not in "iubf"
             or array.itemsize > 8
-            or (array.dtype.kind in "iu" and _are_huge(array))
+            or (array.dtype.kind in "iu" and _exceed_floats(array))
         ):
             return cls.of_items(array.tolist(), loss_range, is_bounded, place)
         array = array.astype(float)
@@ -69,7 +72,9 @@ class Losses:
         """Text means itself, and a float its exact binary value."""
         groups = defaultdict[int, list[int]](list)
         ratios = (
-            map(Decimal.as_integer_ratio, map(Decimal, items)) if _are_short(items) else map(_ratio, items)
+            map(Decimal.as_integer_ratio, map(Decimal, items))
+            if _are_short_decimals(items)
+            else map(_ratio, items)
         )
         try:
             for numerator, denominator in ratios:
@@ -135,17 +140,17 @@ class Losses:
 
     @cached_property
     def nearest_floats(self) -> Any:
-        """In rising order, so that nothing computed from them depends on the order of the rows."""
+        """The losses as floats in rising order, so that no rounding depends on the order of the rows."""
         quotients = (n / d for d, group in self.groups.items() for n in group)
         return np.sort(np.fromiter(quotients, float, self.count))
 
 
-def _are_huge(integers: Any) -> bool:
+def _exceed_floats(integers: Any) -> bool:
     return bool(np.any(np.abs(integers.astype(float)) >= 2.0**53))
 
 
-def _are_short(items: list[Any]) -> bool:
-    """Whether all are decimals as text, of which none needs the checks of `_ratio`. That halves the time for a file."""
+def _are_short_decimals(items: list[Any]) -> bool:
+    """Whether all items are short decimals as text. Those need none of the slow checks of `_ratio`."""
     if set(map(type, items)) != {str} or max(map(len, items)) > 50:
         return False
     text = " ".join(items).lower()

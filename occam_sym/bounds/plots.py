@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from occam_sym.bounds import evaluating
-from occam_sym.bounds.comparing import Found, each_side, require_used
+from occam_sym.bounds.comparing import Evaluation, each_side, require_used
 from occam_sym.bounds.entry import Entry
 from occam_sym.bounds.formula import BadValue, takes
 from occam_sym.bounds.sweeps import swept
@@ -27,7 +27,7 @@ def plot_bounds(
     span: Any,
     leave_out: bool = False,
 ) -> None:
-    """With `leave_out`, a bound is passed over if the inputs break a demand of its own."""
+    """With `leave_out`, a bound is passed over if the inputs break a requirement of its own."""
     if against not in _AXES:
         raise InputError(f"a plot is against one of {', '.join(_AXES)}")
     inputs, caption = swept(given, against, span, counts_errors=any(takes(bound, ["k"]) for bound in bounds))
@@ -39,7 +39,7 @@ def plot_bounds(
     _draw(path, against, inputs[against], curves, caption)
 
 
-def _draw(path: Path, against: str, points: Any, curves: Sequence[Found], caption: str) -> None:
+def _draw(path: Path, against: str, points: Any, curves: Sequence[Evaluation], caption: str) -> None:
     suffix = path.suffix.lower()
     if suffix not in _METADATA:
         raise InputError(f"a plot's name ends in one of {', '.join(_METADATA)}", str(path))

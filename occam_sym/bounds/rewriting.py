@@ -21,7 +21,7 @@ Values = Mapping[Term, Term]
 
 
 def term_of(formula: Any) -> Term:
-    """From text, a number or SymPy."""
+    """A term from text, a number or SymPy."""
     if isinstance(formula, str | int | float | Fraction):
         return parse(str(formula))
     from occam_sym.symbolic import from_sympy
@@ -55,7 +55,7 @@ def random_symbols(setting: Setting) -> list[Term]:
 
 
 def symbols_of(bound: Entry) -> dict[str, Term]:
-    """Each as it is declared, or else as it is first written."""
+    """The bound's symbols by name, each with the indices of its declaration, as in `k(h)`."""
     setting = bound.setting
     laws = [text.partition("~")[2].replace("Binomial", "max") for text in setting.random if "~" in text]
     defined = {**setting.let, **bound.let}
@@ -70,11 +70,12 @@ def smallest_size(bound: Entry) -> int:
     """The least m that the bound allows."""
     parts = [part for text in bound.setting.assume for part in conjuncts(parse(text))]
     floors = [x.args[1] for x in parts if x.op == ">=" and x.args[0].name == "m"]
-    floors += [domain.args[0] for index, domain in bound.promise.indices if index.name == "m"]
+    floors += [domain.args[0] for index, domain in bound.guarantee.indices if index.name == "m"]
     return max((int(floor.value) for floor in floors), default=1) or 1
 
 
 def is_plain(term: Term) -> bool:
+    """Whether the term has only plain variables: no sum, probability, quantifier or unknown function."""
     return not any(part.op in BINDERS or part.op in FREE_FUNCTIONS for part in subterms(term))
 
 
@@ -97,7 +98,10 @@ def spelled_out(bound: Entry) -> Term:
 
 
 def rewritten(bound: AnyEntry, values: Values) -> AnyEntry:
-    """With no proof. A plain condition on a symbol that gets a value is left out, and so will have to be proved."""
+    """The bound with `values` for its symbols, and with no proof yet.
+
+    If `mu` becomes `j/10`, the assumption `0 < mu < 1` is dropped, so the next proof has to show it for `j/10`.
+    """
     setting = bound.setting
 
     def new(text: str) -> str:
@@ -158,11 +162,11 @@ def _in_words(words: str, values: Values) -> str:
 def with_parameters(
     bound: AnyEntry, terms: Iterable[Term], assume: tuple[str, ...], words: str = ""
 ) -> AnyEntry:
-    """With these assumptions, and with an input for each symbol of the `terms` that has none."""
+    """The bound with further assumptions, and with an input for each new symbol in `terms`."""
     setting = bound.setting
     require_assumable(assume, setting)
     known = {parse(text).name for text in [*setting.inputs.values(), *setting.let, *setting.mirror]}
-    known |= {bound.promise.subject.name, *(symbol.name for symbol in random_symbols(setting))}
+    known |= {bound.guarantee.subject.name, *(symbol.name for symbol in random_symbols(setting))}
     known |= {parse(own[0]).name for own in (bound.tuned, bound.least) if own}
     new = {name: show(symbol) for name, symbol in symbols_in(*terms).items() if name not in known}
     require_new_names(new, setting)
@@ -205,7 +209,7 @@ def require_new_names(names: Iterable[str], setting: Setting) -> None:
 
 
 def tidy(term: Term) -> Term:
-    """With at most one fraction bar in a quotient, no factor 1, and logarithms last in a product."""
+    """The term with one fraction bar in each quotient, no factor 1, and logarithms last in a product."""
     term = term.with_args(map(tidy, term.args))
     if term.op == "neg" and term.args[0].op == "neg":
         return term.args[0].args[0]
@@ -227,7 +231,7 @@ def tidy(term: Term) -> Term:
 
 
 def _factors(term: Term) -> tuple[list[Term], list[Term]]:
-    """Above and below the bar. A rate that other factors follow, as in `2*(k/m)*c`, stays whole."""
+    """The factors above and below the bar. A rate that other factors follow, as in `2*(k/m)*c`, stays whole."""
     if term.op == "div":
         (a, b), (c, d) = map(_factors, term.args)
         return a + d, b + c

@@ -38,13 +38,16 @@ def betting(level: Term, losses: Losses, digits: int) -> Enclosure:
         tops = [1 + ball_around(value_of(cushion, working)) for cushion in cushions]
         needed = arb(BETS).log() - ball_around(value_of(apply("log", level), working))
         for sums_of in [_sums_in_floats] * (digits <= _FLOAT_DIGITS) + [_sums_in_balls]:
-            if found := _least_rich(tops, sums_of(losses, tops), losses.count, needed, digits):
+            if found := _wealth_root(tops, sums_of(losses, tops), losses.count, needed, digits):
                 return found
     raise InputError("these inputs are too extreme to certify")
 
 
-def _least_rich(tops: list[arb], sums: list[arb], m: int, needed: arb, digits: int) -> Enclosure | None:
-    """None if the sums are not known well enough. The log of the wealth is convex and rises with u."""
+def _wealth_root(tops: list[arb], sums: list[arb], m: int, needed: arb, digits: int) -> Enclosure | None:
+    """The mean at which the log of the wealth reaches `needed`, or None if the sums are not known well enough.
+
+    That log is convex and rises with the mean.
+    """
 
     def surplus(u: arb) -> tuple[arb, arb]:
         wealths = [
@@ -77,7 +80,7 @@ def _least_rich(tops: list[arb], sums: list[arb], m: int, needed: arb, digits: i
 
 
 def _sums_in_floats(losses: Losses, tops: list[arb]) -> list[arb]:
-    """Of `log(1 - loss/top)`. Its terms have one sign, so a run of them is added with a small relative error."""
+    """For each bet, the sum of `log(1 - loss/top)`. The terms have one sign, so rounding errors stay relative."""
     ends = [Ends(np.nextafter(float(top), 0), np.nextafter(float(top), np.inf)) for top in tops]
     lows, highs = [[0.0] for _ in tops], [[0.0] for _ in tops]
     for start in range(0, losses.count, _BLOCK):

@@ -35,7 +35,7 @@ def smallest_sample(bound: Entry, target: Any, given: Mapping[str, Any]) -> int 
     fixed = {name: given[name] for name in takes(bound, given)}
     kept = math.ceil(exact_input("kept", fixed.get("kept", 0), LARGEST_SAMPLE))
     rate = exact_input("q", given["q"], 1) if "q" in given and "q" not in fixed else None
-    if rate is not None and bound.promise.guards and rate:
+    if rate is not None and bound.guarantee.guards and rate:
         raise bad_value("q", given["q"], f"it must be 0 for {bound.name}", is_particular=True)
 
     def reaches(m: int) -> bool:

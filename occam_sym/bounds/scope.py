@@ -41,24 +41,25 @@ class Unproved(Exception):
 
 
 class Scope:
+    """Theorems that may be used for the next goal, with their instances at the points that have been entered."""
+
     def __init__(self, outer: "Scope | None" = None) -> None:
         self._facts: dict[Term, Theorem] = dict(outer._facts) if outer else {}
         self._stated: list[Theorem] = list(outer._stated) if outer else []  # without their instances
-        self._points: list[tuple[str, Term, Term]] = (
-            list(outer._points) if outer else []
-        )  # name, value, domain
+        # Each point has the name of its index, its value and its domain.
+        self._points: list[tuple[str, Term, Term]] = list(outer._points) if outer else []
 
     def learn(self, *theorems: Theorem) -> None:
         self._stated += theorems
-        self._note(*theorems)
+        self._record(*theorems)
 
-    def _note(self, *theorems: Theorem) -> None:
+    def _record(self, *theorems: Theorem) -> None:
         for theorem in theorems:
             for part in conjuncts(theorem.conclusion):
                 if canonical(part) not in self._facts:
                     fact = self._facts[canonical(part)] = gather(part, theorem)
-                    self._note(*(found for point in self._points for found in _instances(fact, *point)))
-                    self._note(*self._detached(fact))
+                    self._record(*(found for point in self._points for found in _instances(fact, *point)))
+                    self._record(*self._detached(fact))
 
     def _detached(self, fact: Theorem) -> Iterator[Theorem]:
         if fact.conclusion.op == "Implies":
@@ -69,10 +70,10 @@ class Scope:
     def add_point(self, name: str, value: Term, domain: Term = REALS) -> None:
         self._points.append((name, value, domain))
         for fact in list(self._facts.values()):
-            self._note(*_instances(fact, name, value, domain))
+            self._record(*_instances(fact, name, value, domain))
 
     def entering(self, binder: Term) -> tuple[Term, "Scope"]:
-        """The binder's variable keeps its name, unless that is taken."""
+        """A point of the binder's domain, and the scope in which facts about all such points apply to it."""
         variable, domain, _ = binder.args
         taken = binder.free.union(*(h.free for fact in self._stated for h in fact.hypotheses))
         point = fresh(variable.name, taken.union(*(value.free for _, value, _ in self._points)))
@@ -84,38 +85,42 @@ class Scope:
         inner = Scope(self)
         inner.learn(*map(assume, conjuncts(condition)))
         for fact in list(inner._facts.values()):
-            inner._note(*inner._detached(fact))
+            inner._record(*inner._detached(fact))
         return inner
 
     def applied(self, rule: Theorem) -> Theorem:
         """The conclusion of an implication, once its premises are proved."""
         return detach(rule, self.prove(rule.conclusion.args[0])) if rule.conclusion.op == "Implies" else rule
 
-    def prove(self, goal: Term, unlikely: Sequence[Term] = ()) -> Theorem:
-        """`unlikely` has known bounds on the probability of events, in which the event of the goal may lie."""
-        theorem = self._facts.get(canonical(goal)) or self._concluded(goal) or self._by_rule(goal, unlikely)
-        self._note(theorem := theorem or self._by_search(goal))
+    def prove(self, goal: Term, event_bounds: Sequence[Term] = ()) -> Theorem:
+        """`event_bounds` has known bounds on the probability of events, in which the event of the goal may lie."""
+        theorem = (
+            self._facts.get(canonical(goal))
+            or self._by_implication(goal)
+            or self._by_rule(goal, event_bounds)
+        )
+        self._record(theorem := theorem or self._by_search(goal))
         return theorem
 
-    def _concluded(self, goal: Term) -> Theorem | None:
-        """By a known implication that ends in this goal, if its premises are mere arithmetic."""
+    def _by_implication(self, goal: Term) -> Theorem | None:
+        """Prove the goal by a known implication that ends in it, if its premises are only arithmetic."""
         for fact in list(self._facts.values()):
             if fact.conclusion.op == "Implies" and _is_arithmetic(premise := fact.conclusion.args[0]):
                 ends = conjuncts(fact.conclusion.args[1])
-                if any(same(goal, end) for end in ends) and (met := self._computed(premise)):
-                    self._note(theorem := detach(fact, met))
+                if any(same(goal, end) for end in ends) and (met := self._by_arithmetic(premise)):
+                    self._record(theorem := detach(fact, met))
                     return gather(goal, theorem)
         return None
 
-    def _by_rule(self, goal: Term, unlikely: Sequence[Term]) -> Theorem | None:
+    def _by_rule(self, goal: Term, event_bounds: Sequence[Term]) -> Theorem | None:
         match goal.op:
             case "And" | "True":
-                return gather(goal, *(self.prove(part, unlikely) for part in conjuncts(goal)))
+                return gather(goal, *(self.prove(part, event_bounds) for part in conjuncts(goal)))
             case "ForAll":
                 point, inner = self.entering(goal)
                 return generalise(point, goal.args[1], inner.prove(body_at(goal, point)))
             case "Implies" if goal.args[0].op == "Exists":
-                return self._among_some(goal)
+                return self._by_common_witness(goal)
             case "Implies" if not (_is_arithmetic(goal) and goal.args[1].op == "Or"):
                 return discharge(goal.args[0], self.supposing(goal.args[0]).prove(goal.args[1]))
             case "Probability" | "Countable":
@@ -130,11 +135,16 @@ class Scope:
                 )
             case "IndependentFamily":
                 return self._independent(goal)
-            case "<=" if goal.args[0].op == "Pr" and unlikely and (theorem := self._unlikely(goal, unlikely)):
+            case "<=" if (
+                goal.args[0].op == "Pr"
+                and event_bounds
+                and (theorem := self._by_event_inclusion(goal, event_bounds))
+            ):
                 return theorem
-        return self._computed(goal) if _is_arithmetic(goal) else None
+        return self._by_arithmetic(goal) if _is_arithmetic(goal) else None
 
-    def _unlikely(self, goal: Term, bounds: Sequence[Term]) -> Theorem | None:
+    def _by_event_inclusion(self, goal: Term, bounds: Sequence[Term]) -> Theorem | None:
+        """Prove `Pr(event) <= risk` by the union bound, or because the event lies within one or two of the `bounds`."""
         (x, domain, event), risk = goal.args[0].args, goal.args[1]
         values = {Term("domain", name="D"): domain, var("d"): risk}
         for each in (bound for bound in bounds if bound.op == "ForAll" and event.op == "Exists"):
@@ -153,7 +163,8 @@ class Scope:
         rule = "within_one" if len(wider) == 1 else "within_two"
         return self.applied(lemma(rule, {**values, _holds("P", x): event}))
 
-    def _among_some(self, goal: Term) -> Theorem | None:
+    def _by_common_witness(self, goal: Term) -> Theorem | None:
+        """Prove that `Exists(x, P)` implies `Exists(x, Q)` or `Exists(x, R)`, by using the same x for all three."""
         some, others = goal.args
         if others.op != "Or" or [other.op for other in others.args] != ["Exists", "Exists"]:
             return None
@@ -162,7 +173,7 @@ class Scope:
         return self.applied(lemma("exists_within", {**values, Term("domain", name="D"): domain}))
 
     def _independent(self, goal: Term) -> Theorem | None:
-        """The members are one function of the members of an independent family."""
+        """Prove a family independent because its members are one function of an independent family's members."""
         i, indices, (s, _, member) = goal.args[0], goal.args[1], goal.args[2].args
         for fact in self._facts.values():
             if fact.conclusion.op == "IndependentFamily" and fact.conclusion.args[1] is indices:
@@ -173,8 +184,11 @@ class Scope:
                     return detach(lemma("family_map", values | ends), fact)
         return None
 
-    def _computed(self, goal: Term) -> Theorem | None:
-        """By arithmetic. At first the inverses are plain numbers too, since the search would look into them."""
+    def _by_arithmetic(self, goal: Term) -> Theorem | None:
+        """Prove a comparison with sums and random variables as plain numbers.
+
+        The first attempt hides the inverses too, since the search would spend its work on looking into them.
+        """
         facts = [fact for fact in self._facts.values() if _is_arithmetic(fact.conclusion)]
         has_inverse = any(part.op in _INVERSES for part in subterms(goal, under_binders=False))
         for opaque in [_INVERSES] * has_inverse + [()]:
@@ -246,9 +260,9 @@ def _unknowns(term: Term, opaque: Sequence[str]) -> list[Term]:
 
 
 def _related(facts: Sequence[Theorem], goal: Term, opaque: Sequence[str]) -> list[Theorem]:
-    """Those that a chain of shared unknowns links to the goal, and those about variables alone.
+    """The facts that a chain of shared unknowns links to the goal, and the facts about plain variables alone.
 
-    An equation may also need what its variables are equal to.
+    If the goal is an equation, the definitions of its variables count as linked too.
     """
     reached, groups = set(_unknowns(goal, opaque)), [set(_unknowns(f.conclusion, opaque)) for f in facts]
     for fact, group in zip(facts, groups, strict=True):

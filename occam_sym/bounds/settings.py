@@ -152,7 +152,8 @@ PAC_BAYES_PENALTY = {"c": "(K + log(2*sqrt(m)/delta))/m"}
 OCCAM_RATE = {"ehat(h)": "k(h)/m"}
 OCCAM_PENALTY = {"c(h)": "(log(1/w(h)) + log(1/delta))/m"}
 
-# The betting bound spreads its money over these bets: from a bold one to the best one for a fair coin.
+# The betting bound spreads its money over 16 constant bets. Against the mean x, bet j stakes 1/(1 - x + b[j]),
+# where b[j] is its cushion. The cushions rise geometrically, from a bold bet to about the best one for a fair coin.
 BETS = 16
 CUSHION = f"(1 + 32*m/(1 + log(1/delta)))**(j/{2 * BETS})/16"
 

@@ -3,10 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from occam_sym.bounds import solving
 from occam_sym.bounds.bound import Bound, checked
-from occam_sym.bounds.entry import Proof, Step, Use
-from occam_sym.bounds.proofs import AVERAGE_IN_RANGE, BY_BERNSTEIN
+from occam_sym.bounds.entry import Proof, Step, UseBound
 from occam_sym.bounds.registry import named
 from occam_sym.bounds.rewriting import (
     random_symbols,
@@ -18,6 +16,9 @@ from occam_sym.bounds.rewriting import (
     tidy,
 )
 from occam_sym.bounds.settings import ANY_LOSS, BOUNDED_LOSS, KNOWN_VARIANCE, Setting
+from occam_sym.bounds.shared_steps import AVERAGE_IN_RANGE, BY_BERNSTEIN
+from occam_sym.bounds.steps.best_rate import at_best_rate
+from occam_sym.bounds.steps.inverting import inverted
 from occam_sym.errors import InputError
 from occam_sym.syntax import parse, show
 from occam_sym.terms.term import Term, all_of, apply, conjuncts, var
@@ -92,11 +93,11 @@ def chernoff(moment: Any, assume: Any = (), both_tails: bool = False) -> Bound:
         replace(setting, assume=(*setting.assume, *map(show, conjuncts(allowed)), moments[0])),
         f"Pr(p > q + {show(radius)}) <= delta",
         proof=Proof(
-            Step("{claim}", "with this bound on the moment", (Use(_AT_ONE_RATE, {"g": show(exponent)}),))
+            Step("{claim}", "with this bound on the moment", (UseBound(_AT_ONE_RATE, {"g": show(exponent)}),))
         ),
     )
     for_every_rate = tuple(f"ForAll((t, Reals), Implies({show(allowed)}, {text}))" for text in moments)
-    *closed, numeric = solving.at_best_rate(checked(at_one_rate), radius, allowed, for_every_rate)
+    *closed, numeric = at_best_rate(checked(at_one_rate), radius, allowed, for_every_rate)
     for candidate in closed:
         try:
             return checked(candidate)
@@ -113,7 +114,7 @@ class Tail:
 
     def invert(self, parameter: Any = None) -> Bound:
         """Choose the `parameter` that makes the risk delta, and solve the event for p."""
-        return checked(solving.inverted(self._entry, parameter))
+        return checked(inverted(self._entry, parameter))
 
     def __repr__(self) -> str:
         return f"<tail: {self._entry.claim}>"

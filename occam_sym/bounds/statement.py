@@ -1,4 +1,4 @@
-"""What a claim `Pr(failure) <= delta` promises: who is bounded, from which sides, and when."""
+"""A claim `Pr(failure) <= delta` taken apart: which loss it bounds, from which sides, and at which indices."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _SIDES: dict[str, Side] = {"<": "lower", ">": "upper"}
 
 
 @dataclass(frozen=True)
-class Promise:
+class Guarantee:
     """With probability `1 - risk`, at all `indices` that meet the `guards`, `subject` is within its `limits`."""
 
     risk: Term
@@ -24,7 +24,7 @@ class Promise:
     limits: dict[Side, Term]
 
     @staticmethod
-    def of(claim: Term) -> "Promise":
+    def of(claim: Term) -> "Guarantee":
         if claim.op != "<=" or claim.args[0].op != "Pr":
             raise ValueError("a bound is stated as Pr(failure) <= delta")
         failure, indices = claim.args[0].args[2], []
@@ -37,10 +37,10 @@ class Promise:
         limits = {_SIDES[b.op]: b.args[1] for b in breaches if b.op in _SIDES and b.args[0] is subject}
         if len(limits) < len(breaches):
             raise ValueError("a failure is `loss > upper`, `loss < lower`, or one of the two")
-        return Promise(claim.args[1], tuple(indices), failure, tuple(guards), subject, limits)
+        return Guarantee(claim.args[1], tuple(indices), failure, tuple(guards), subject, limits)
 
     def claim(self, limits: Mapping[Side, Term]) -> Term:
-        """The same promise, with other limits."""
+        """The same guarantee, with other limits."""
         breaches = (
             apply(sign, self.subject, limits[side]) for sign, side in _SIDES.items() if side in limits
         )

@@ -18,7 +18,7 @@ def notation_of(bound: Entry, symbols: Mapping[str, str]) -> Notation:
 
 def theorem(bound: Entry, symbols: Mapping[str, str]) -> str:
     notation = notation_of(bound, symbols)
-    body = _told(
+    body = _statement(
         bound, escape, lambda term: inline(term, notation), lambda term, end: display(term, notation, end=end)
     )
     notes = [f"% Assumed, not proved: {escape(source)}" for source in bound.trusts]
@@ -27,15 +27,17 @@ def theorem(bound: Entry, symbols: Mapping[str, str]) -> str:
 
 def markdown(bound: Entry) -> str:
     notation = notation_of(bound, {})
-    body = _told(bound, str, lambda t: inline(t, notation), lambda t, end: f"$${formula(t, notation)}{end}$$")
+    body = _statement(
+        bound, str, lambda t: inline(t, notation), lambda t, end: f"$${formula(t, notation)}{end}$$"
+    )
     return "\n\n".join([f"**{bound.title}.** {body}", *(f"Assumed, not proved: {s}" for s in bound.trusts)])
 
 
 def plain(bound: Entry) -> str:
-    return _told(bound, str, show, lambda term, end: f"    {show(term)}")
+    return _statement(bound, str, show, lambda term, end: f"    {show(term)}")
 
 
-def _told(
+def _statement(
     bound: Entry,
     text: Callable[[str], str],
     in_line: Callable[[Term], str],
@@ -47,14 +49,12 @@ def _told(
         term = parse(match[1])
         return in_line(term) + match[2] if term.size <= _LONG else f"\n{displayed(term, match[2])}\0"
 
-    promise = bound.promise
-    risks = promise.risk.args if promise.risk.op == "add" else [promise.risk]
+    guarantee = bound.guarantee
+    risks = guarantee.risk.args if guarantee.risk.op == "add" else [guarantee.risk]
     lead = f"With probability at least {in_line(Term('add', [ONE, *(-risk for risk in risks)]))},"
-    if promise.indices:
-        guards = f" with {in_line(all_of(promise.guards))}" if promise.guards else ""
-        lead += (
-            f" {' and '.join(f'every {in_line(_ranging(*index))}' for index in promise.indices)}{guards} has"
-        )
+    if guarantee.indices:
+        guards = f" with {in_line(all_of(guarantee.guards))}" if guarantee.guards else ""
+        lead += f" {' and '.join(f'every {in_line(_ranging(*index))}' for index in guarantee.indices)}{guards} has"
     definitions = [equal(parse(symbol), parse(meaning)) for symbol, meaning in bound.let.items()]
     lines = [
         re.sub(r"`([^`]+)`([,.]?)|[^`\s]+", words, bound.setting.words)
@@ -62,7 +62,7 @@ def _told(
         .replace("\0 ", "\n")
         .strip("\0"),
         lead,
-        displayed(promise.conclusion, "," if definitions else "."),
+        displayed(guarantee.conclusion, "," if definitions else "."),
     ]
     for number, definition in enumerate(definitions, 1):
         word, end = "where" if number == 1 else "and", "." * (number == len(definitions))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from occam_sym.errors import InputError
 from occam_sym.floats._loops import LARGEST_COUNT, Loop
 from occam_sym.floats._scalars import Inverse, agree, by_reference, floats_around
-from occam_sym.tails.rounding import UNVOUCHED
+from occam_sym.tails.rounding import NO_RESULT
 
 Floats = NDArray[np.float64]
 
@@ -39,7 +39,7 @@ def broadcast(inverse: Inverse, arguments: Sequence[Any]) -> Floats:
         run(safe, out, inverse.upper)
         if any(one is not other for one, other in pairs):
             run(bold, check := np.empty_like(out), inverse.upper)
-            out[~agree(out, check)] = UNVOUCHED
+            out[~agree(out, check)] = NO_RESULT
         for offset in np.flatnonzero(out < 0.0).tolist():
             index = np.unravel_index(start + offset, result.shape)
             try:

@@ -45,7 +45,7 @@ def _through_the_cache(entry: _loops.Loop, signature: Any) -> Any:
 
 
 def fingerprint() -> str:
-    """Of the kernels as they were loaded: the files may have changed since."""
+    """A hash of the kernels as they were loaded, since their files may have changed since."""
     parts: list[object] = [_OPTIONS]
     for function in _functions():
         code = function.__code__

@@ -22,7 +22,7 @@ _UNDERFLOW = float(
 
 
 class Ends:
-    """Where the numbers are floats themselves, `lo` and `hi` are one array."""
+    """The lower and upper ends of an array of intervals. For exact floats, `lo` and `hi` are the same array."""
 
     def __init__(self, lo: Any, hi: Any, least: float | None = None) -> None:
         self.lo, self.hi = lo, hi
@@ -52,7 +52,11 @@ UNKNOWN = Ends(np.float64(np.nan), np.float64(np.nan))
 
 
 def outward(lo: Any, hi: Any, error: float, is_exact_zero: Callable[[], Any] | None = None) -> Ends:
-    """Past a relative `error`. With `is_exact_zero` the operation can underflow, except where that says."""
+    """Widen the ends by a relative `error`.
+
+    An operation that can underflow passes `is_exact_zero`, which marks the zeros that are exact and need no
+    widening.
+    """
     least = float(np.minimum.reduce(lo, axis=None, initial=np.inf))
     most = float(np.maximum.reduce(hi, axis=None, initial=-np.inf))
     can_underflow = is_exact_zero is not None
@@ -89,7 +93,7 @@ def divide(x: Ends, y: Ends) -> Ends:
 
 
 def power(x: Ends, y: Ends) -> Ends:
-    """Of a positive base, or of 0 with a positive exponent."""
+    """The power of a positive base, or of 0 with a positive exponent. Elsewhere the ends are NaN."""
     values = [np.power(a, b) for a in _distinct(x) for b in _distinct(y)]
     ends = outward(*_extremes(values), LIBRARY_ERROR, lambda: _is_zero(x))
     return ends.where(((x.lo > 0) | ((x.lo == 0) & (y.lo > 0))) & np.isfinite(x.hi + y.lo + y.hi))

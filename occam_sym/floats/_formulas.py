@@ -66,7 +66,7 @@ def _read(formula: Any, values: Mapping[str, Any]) -> Term:
 
 
 def _with_plain_variables(term: Term) -> Term:
-    """A bound for a class has `w(h)` or `q[m]`. Where that is the only use of the name, the value is given as w or q."""
+    """A bound for a class has `w(h)` or `q[m]`. If that is the name's only use, its value is given as w or q."""
     uses = {part for part in subterms(term) if part.op in FREE_FUNCTIONS}
     summed_over = {index.name for index, _ in bound_over(term)}
     for use in uses:

@@ -29,7 +29,10 @@ _LONGEST_PRODUCT = 16  # whole powers up to this one are multiplied out
 
 
 class Intervals:
-    """With `careful`, several times slower: counts stay whole, and the log of `2**-1e7` is an ordinary float."""
+    """Evaluates terms in interval arithmetic.
+
+    `careful` is several times slower, but whole numbers stay exact, and the log of `2**-1e7` does not underflow.
+    """
 
     def __init__(self, variables: Mapping[str, Ends], careful: bool = True) -> None:
         self.variables, self._careful = variables, careful
@@ -131,7 +134,7 @@ class Intervals:
         return Ends(np.fmax(whole.lo, parts.lo), np.fmin(whole.hi, parts.hi))
 
     def _kl(self, q: Term, p: Term) -> Ends:
-        """In terms of the gap, so that the two terms cancel no more than they must."""
+        """kl is written in terms of the gap `p - q`, so that its two terms cancel no more than they must."""
         first, second = (self._of(-w * apply("log", 1 + gap / w)) for w, gap in ((q, p - q), (1 - q, q - p)))
         rate = self._of(q)
         first, second = (
@@ -192,7 +195,7 @@ def _in_logs(term: Term) -> Term:
 
 
 def _log_binomial(n: Ends, k: Ends) -> Ends:
-    """In floats the three log factorials would cancel."""
+    """The log of a binomial coefficient, by Arb: in floats its three log factorials would cancel."""
 
     def one(n: float, k: float) -> float:
         ball = arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()

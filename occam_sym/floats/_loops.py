@@ -1,6 +1,6 @@
 """The kernels over one block of values. They run as they stand, or compiled by `_compiled`.
 
-Arguments out of range get UNVOUCHED, and so reach the reference, which words every refusal.
+Arguments out of range get NO_RESULT, and so reach the reference, which words every refusal.
 """
 
 import math
@@ -9,7 +9,7 @@ from typing import Any
 
 from occam_sym.tails.binomial import binomial_bound, prepared_level
 from occam_sym.tails.kl import kl_bound
-from occam_sym.tails.rounding import UNVOUCHED
+from occam_sym.tails.rounding import NO_RESULT
 
 Loop = Callable[[Any, Any, bool], None]
 
@@ -26,7 +26,7 @@ def binomial_loop(columns: Any, out: Any, upper: bool) -> None:
                 level = prepared_level(delta[i], bits[i], nats[i])
             out[i] = binomial_bound(m[i], k[i], level, upper)
         else:
-            out[i] = UNVOUCHED
+            out[i] = NO_RESULT
 
 
 def _are_counts(m: float, k: float) -> bool:
@@ -36,4 +36,4 @@ def _are_counts(m: float, k: float) -> bool:
 def kl_loop(columns: Any, out: Any, upper: bool) -> None:
     q, c = columns
     for i in range(len(out)):
-        out[i] = kl_bound(q[i], c[i], upper) if 0.0 <= q[i] <= 1.0 and c[i] >= 0.0 else UNVOUCHED
+        out[i] = kl_bound(q[i], c[i], upper) if 0.0 <= q[i] <= 1.0 and c[i] >= 0.0 else NO_RESULT

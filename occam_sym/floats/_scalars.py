@@ -1,4 +1,4 @@
-"""One value: by the float kernel where it can vouch for the result, and otherwise by the reference."""
+"""One value: by the float kernel where its error bound is small enough, and otherwise by the reference."""
 
 import math
 from collections.abc import Sequence

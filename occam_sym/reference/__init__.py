@@ -1,6 +1,6 @@
 """Reference values to any number of digits, with both ends certified in ball arithmetic.
 
-A float argument means its exact binary value; a string or `Fraction` means itself.
+A float argument means its exact binary value; a string or `Fraction` means itself. Start reading at `_values.py`.
 `mp` has the inverses once more, in plain mpmath.
 """
 

@@ -37,7 +37,7 @@ def value_of(term: Term, digits: int) -> Enclosure:
 
 
 def _lower_inverse(inverse: Term, digits: int) -> Enclosure:
-    """It rises with the rate and with the level, and falls with c."""
+    """Enclose a lower inverse by its values at two corners: it rises with the rate and the level, and falls with c."""
     # The result can be as small as exp(-c/q), so c and q are needed to many more digits.
     parts = [value_of(part, digits + 60) for part in inverse.args]
     lows, highs = (

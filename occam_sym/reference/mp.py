@@ -109,7 +109,7 @@ def _beta_root(a: int, b: int, cost: Mpf, wanted: int) -> Mpf:
 
 
 def _tail_over_density(a: int, b: int, x: Mpf, bits: int) -> Mpf:
-    """By quadrature, so that the work hardly depends on a and b."""
+    """The beta tail divided by its density at x, by quadrature, so that the work hardly depends on a and b."""
     sign = 1 if x < 0 else -1  # the smaller of p and 1 - p carries the digits
     small, weight = 1 / (1 + mp.exp(abs(x))), a if x < 0 else -b
     width = 1 / (abs(weight - sign * (a + b) * small) + mp.sqrt((a + b) * small))

@@ -143,7 +143,7 @@ def factors(expression: Expr) -> tuple[Expr, list[tuple[Expr, int]]]:
 
 
 def coefficients(expression: Expr, symbol: Expr) -> list[Expr]:
-    """Of the numerator, as a polynomial in `symbol`, the highest first."""
+    """The coefficients of the numerator as a polynomial in `symbol`, the highest first."""
     top, _ = sympy.fraction(reduced(expression))
     return list(sympy.Poly(top, symbol).all_coeffs())
 

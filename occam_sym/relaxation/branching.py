@@ -1,4 +1,4 @@
-"""A `min` that is at most something, or a `max` at least: one of its arguments is, and each is solved apart."""
+"""If `min(a, b) <= c`, then `a <= c` or `b <= c`, and likewise for `max`. Each branch is solved by itself."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -11,7 +11,7 @@ from occam_sym.kernel.meaning import defined
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.library import proofs
 from occam_sym.relaxation.forms import Form
-from occam_sym.relaxation.scope import Scope, Stuck
+from occam_sym.relaxation.scope import DeadEnd, Scope
 from occam_sym.syntax import show
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import Term, all_of, apply, conjuncts
@@ -27,7 +27,7 @@ def close(route: Scope, fact: Theorem, problem: Problem, via: tuple[str, ...]) -
         return a <= b if task.is_upper else a >= b
 
     def definedness(term: Term) -> list[Theorem]:
-        return [scope.establish(part, insist=True) for part in conjuncts(defined(term))]
+        return [scope.establish(part, may_assume=True) for part in conjuncts(defined(term))]
 
     bound = fact.conclusion.args[task.is_upper]
     definedness(bound)
@@ -36,19 +36,21 @@ def close(route: Scope, fact: Theorem, problem: Problem, via: tuple[str, ...]) -
         opaque.append(pivot)
         try:
             premises.append(scope.establish(within(pivot, bound)))
-        except Stuck:
+        except DeadEnd:
             extreme = "max" if task.is_upper else "min"
             premises.append(scope.use(extreme, x=pivot, y=bound))
             bound = apply(extreme, pivot, bound)
             opaque.append(bound)
     claim = within(x, bound)
     parts = [*definedness(bound), scope.glue(claim, premises, opaque)]
-    theorem = _without_idle_conditions(scope, gather(statement.goal(replace(problem, claim=claim)), *parts))
+    theorem = _without_provable_conditions(
+        scope, gather(statement.goal(replace(problem, claim=claim)), *parts)
+    )
     needed = sorted(
         theorem.hypotheses & set(scope.added), key=lambda f: (f.size, sorted(f.free), show(f)[::-1])
     )
     if not task.samples.meeting([*scope.given, *needed]):  # the conditions may contradict the relation
-        raise Stuck
+        raise DeadEnd
     narrowed = replace(problem, claim=claim, assumptions=(*problem.assumptions, *needed))
     statement.accept(narrowed, theorem, proofs.statements())
     result = Result(
@@ -61,7 +63,7 @@ def close(route: Scope, fact: Theorem, problem: Problem, via: tuple[str, ...]) -
     return Form(claim, result, via, tuple(needed))
 
 
-def _without_idle_conditions(scope: Scope, theorem: Theorem) -> Theorem:
+def _without_provable_conditions(scope: Scope, theorem: Theorem) -> Theorem:
     for condition in scope.added:
         others = tuple(f for f in scope.added if f is not condition and f in theorem.hypotheses)
         if condition in theorem.hypotheses and (proof := replace(scope, added=others).prove(condition)):

@@ -4,7 +4,7 @@ import sympy
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.relaxation.algebra import Expr, difference
-from occam_sym.relaxation.scope import Scope, Stuck
+from occam_sym.relaxation.scope import DeadEnd, Scope
 from occam_sym.relaxation.solving import rewritten, solve
 from occam_sym.terms.term import ONE, ZERO, E, Term, apply, equal, product, rational_value, total
 
@@ -15,8 +15,8 @@ def in_logs(scope: Scope, fact: Theorem, atom: Term, side: int) -> Theorem:
     isolated = solve(scope, fact, atom, side)
     a, b = sides = isolated.conclusion.args
     if any(term.op == "add" and scope.task.unknown.name in term.free for term in sides):
-        raise Stuck
-    ordered = scope.insist_on("logs_in_order", isolated, x=a, y=b)
+        raise DeadEnd
+    ordered = scope.use_or_assume("logs_in_order", isolated, x=a, y=b)
     is_tail = atom.op == "exp" and scope.task.algebra.expression(atom.args[0]).could_extract_minus_sign()
     left, right = (expanded_log(scope, log, is_tail) for log in ordered.conclusion.args)
     goal = left.conclusion.args[1] <= right.conclusion.args[1]
@@ -28,14 +28,14 @@ def cancelled(scope: Scope, fact: Theorem, atom: Term) -> Theorem:
     algebra = scope.task.algebra
     inner = algebra.tidy(algebra.expression(atom.args[0]))
     if inner.op != "log":
-        raise Stuck
+        raise DeadEnd
     return rewritten(scope, fact, scope.establish(equal(atom, inner.args[0])))
 
 
 def gathered(scope: Scope, fact: Theorem, atom: Term, other: Term) -> Theorem:
     """`log(x/k)` for `log(x) - log(k)`, so that its bounds are tight near k and not near 1."""
     if _weight(scope, fact, atom, other) != -1:
-        raise Stuck
+        raise DeadEnd
     ratio = apply("log", atom.args[0] / other.args[0])
     return rewritten(scope, fact, scope.establish(equal(atom, ratio + other)))
 
@@ -44,11 +44,11 @@ def as_kl(scope: Scope, fact: Theorem, atom: Term, other: Term) -> Theorem:
     """`kl(q, p)` for `q*log(q/p) + (1 - q)*log((1 - q)/(1 - p))`."""
     expression = scope.task.algebra.expression
     if atom.args[0].op != "div" or atom.size >= other.size:
-        raise Stuck
+        raise DeadEnd
     q, p = atom.args[0].args
     mirrored = sympy.cancel(expression(other.args[0] - (1 - q) / (1 - p))) == 0
     if not mirrored or sympy.cancel(_weight(scope, fact, atom, other) - expression(q / (1 - q))) != 0:
-        raise Stuck
+        raise DeadEnd
     folded = rewritten(scope, fact, scope.establish(equal(atom, (apply("kl", q, p) - (1 - q) * other) / q)))
     isolated = solve(scope, folded, apply("kl", q, p))
     scope.known += (isolated,) * (isolated.hypotheses <= set(scope.given))
@@ -99,7 +99,7 @@ def expanded_log(scope: Scope, log: Term, is_tail: bool = False) -> Theorem:
     def log_of(factor: Term) -> Term:
         if (base := algebra.tidy(algebra.expression(factor))) is ONE:
             return ZERO
-        scope.establish(base > 0, insist=True)
+        scope.establish(base > 0, may_assume=True)
         if x.name not in base.free and _is_small(scope, base, is_tail):
             return -apply("log", algebra.tidy(1 / algebra.expression(base)))
         return apply("log", base)
@@ -120,12 +120,12 @@ def expanded_log(scope: Scope, log: Term, is_tail: bool = False) -> Theorem:
     parts = [*(s for s in summands if x.name in s.free), -penalty if is_negative else penalty]
     theorem = scope.prove(equal(log, total(parts)))
     if theorem is None:
-        raise Stuck
+        raise DeadEnd
     return theorem
 
 
 def _is_small(scope: Scope, term: Term, is_tail: bool) -> bool:
     """Whether its logarithm is better written as minus that of the inverse, as for a level beside `exp(-u)`."""
     facts = [*scope.given, *scope.added]
-    suggest = scope.task.samples.suggest
+    suggest = scope.task.samples.support
     return suggest(facts, term <= 1) or ((is_tail or term.op == "div") and not suggest(facts, term >= 1))

@@ -11,7 +11,7 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.relaxation.algebra import atoms, coefficients, difference, factors, reduced
 from occam_sym.relaxation.logarithms import as_kl, cancelled, expanded_log, gathered, in_logs, is_compound
 from occam_sym.relaxation.replacements import BOUNDS, CLASSIC, Bound
-from occam_sym.relaxation.scope import Scope, Stuck, Task
+from occam_sym.relaxation.scope import DeadEnd, Scope, Task
 from occam_sym.relaxation.solving import as_fact, chained, rewritten, root, solve, without_other_factors
 from occam_sym.syntax import parse
 from occam_sym.terms.binding import replace
@@ -90,10 +90,10 @@ def _undone(scope: Scope, fact: Theorem, atom: Term, side: int) -> Theorem:
     if (atom.op == "log2" and x.name in b.free) or (atom.op == "log" and is_compound(atom.args[0], x)):
         return rewritten(scope, isolated, expanded_log(scope, atom))
     if x.name in b.free and atom.op != "sqrt":
-        raise Stuck
+        raise DeadEnd
     if atom.op == "pow":
         if x.name in atom.args[1].free:
-            raise Stuck
+            raise DeadEnd
         return root(scope, isolated, side)
     return scope.use(f"{atom.op}_at_{'most' if side > 0 else 'least'}", isolated, x=atom.args[0], b=b)
 
@@ -124,9 +124,9 @@ def _half_absorbed(scope: Scope, fact: Theorem, atom: Term) -> Theorem:
     isolated = solve(scope, fact, atom, -1)
     lines = [atom.args[0], isolated.conclusion.args[0]]
     if any(x.name in a.free and a is not x for line in lines for a in atoms(line)):
-        raise Stuck
+        raise DeadEnd
     inner, outer = (algebra.expression(line).diff(algebra.expression(x)) for line in lines)
     if outer == 0 or x.name in (touching := algebra.tidy(2 * inner / outer)).free:
-        raise Stuck
+        raise DeadEnd
     tangent = scope.use("log_concave", x=touching, y=atom.args[0])
     return through(scope, isolated, solve(scope, tangent, atom, 1), 1)

@@ -16,13 +16,13 @@ Table = dict[Form, list[arb | None]]  # values at the points; None where a form 
 _NOWHERE = "nowhere that was sampled"
 _POINTS, _FEWEST_POINTS, _MOST_FORMS = 250, 25, 10
 _HARDLY_LONGER = 2  # symbols
-_CLEAR_TREND = 0.2  # how far from a coin's toss a variable must be at telling where a form wins
+_CLEAR_TREND = 0.2  # how far from a coin's toss a variable must be at predicting where a form wins
 
 
 def ranked(question: Question, forms: Sequence[Form], samples: Samples) -> list[Form]:
-    """Without duplicates. Long forms follow the short ones, and those with conditions come last.
+    """The forms without duplicates: short ones first, then long ones, then those with conditions.
 
-    Each is compared with those of its own kind and the kinds before it.
+    Each form is compared with the others of its group and with the groups before it.
     """
     if not forms:
         return []
@@ -37,16 +37,16 @@ def ranked(question: Question, forms: Sequence[Form], samples: Samples) -> list[
         if not any(_repeats(values, other) for other in table.values()):
             table[form] = values
     table = {
-        form: values for form, values in table.items() if form.is_classic or not _is_outdone(form, table)
+        form: values for form, values in table.items() if form.is_classic or not _is_dominated(form, table)
     }
-    telling = {
+    informative = {
         form: values
         for form, values in table.items()
         if not all(
             v is None or _is_vacuous(question, point, v) for v, point in zip(values, points, strict=True)
         )
     }
-    table = telling or table
+    table = informative or table
     longest = max(1.8 * median_low(form.term.size for form in table), 16)  # of a short form, in symbols
     kinds = {form: (bool(form.requirements), form.term.size > longest) for form in table}
     result: list[Form] = []
@@ -73,8 +73,8 @@ def _repeats(values: list[arb | None], earlier: list[arb | None]) -> bool:
     return all(a is None or (b is not None and a.overlaps(b)) for a, b in zip(values, earlier, strict=True))
 
 
-def _is_outdone(form: Form, table: Table) -> bool:
-    """Whether another is nowhere weaker, and hardly longer."""
+def _is_dominated(form: Form, table: Table) -> bool:
+    """Whether another form is nowhere weaker, and hardly longer."""
     return any(
         other is not form
         and other.term.size <= form.term.size + _HARDLY_LONGER
@@ -102,7 +102,7 @@ def _described(
         if not (lost and wins[form]):
             yield form, "" if not winners else _NOWHERE if lost else "wherever sampled"
             continue
-        example = min(wins[form], key=lambda i: _awkwardness(points[i], names, *winners[i][1:]))
+        example = min(wins[form], key=lambda i: _example_cost(points[i], names, *winners[i][1:]))
         own, next_best = (float(value if question.is_upper else -value) for value in winners[example][1:])
         at = ", ".join(f"{name} = {points[example][name]}" for name in names)
         trends = " and ".join(_trends(names, [points[i] for i in wins[form]], lost))
@@ -116,7 +116,7 @@ def _is_vacuous(question: Question, point: Point, slack: arb) -> bool:
     return any(holds_at(abstracted(f), there) is False for f in question.ranges)
 
 
-def _awkwardness(point: Point, names: list[str], own: arb, next_best: arb) -> tuple[bool, int]:
+def _example_cost(point: Point, names: list[str], own: arb, next_best: arb) -> tuple[bool, int]:
     """A good example shows a difference in its first digits, at short numbers other than 0."""
     values = [point[name] for name in names]
     length = sum(len(str(v)) + 3 * (v == 0) if isinstance(v, fmpq) else 100 for v in values)

@@ -24,7 +24,7 @@ class Samples:
     def meeting(self, formulas: Sequence[Term], enough: int = _ENOUGH) -> list[Point]:
         return [self._pool[i] for i in self._indices(formulas, enough)]
 
-    def suggest(self, formulas: Sequence[Term], claim: Term) -> bool:
+    def support(self, formulas: Sequence[Term], claim: Term) -> bool:
         """Whether some point meets the formulas, and none of those breaks `claim`."""
         truths = self._truths_of(claim)
         if any(truths[i] is False for i in self._indices(formulas, 0)):

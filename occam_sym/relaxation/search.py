@@ -25,7 +25,7 @@ from occam_sym.relaxation.forms import Form, Question
 from occam_sym.relaxation.moves import Move, moves
 from occam_sym.relaxation.ranking import ranked
 from occam_sym.relaxation.samples import Samples
-from occam_sym.relaxation.scope import Scope, Stuck, Task
+from occam_sym.relaxation.scope import DeadEnd, Scope, Task
 from occam_sym.relaxation.solving import as_fact
 from occam_sym.relaxation.tuning import best_values, tuned
 from occam_sym.relaxation.weakening import IMPLICIT, weakenings
@@ -37,7 +37,7 @@ from occam_sym.terms.term import FALSE, Term, conjuncts, subterms
 _WORK_A_SECOND, _WORK_A_MOVE = 600, 4
 _MOST_STEPS, _MOST_RELAXING_STEPS, _LARGEST_FACT = 14, 4, 400
 _PRECISION = 160
-_DEAD_ENDS = (Stuck, Rejected, OutOfBudget, InputError)  # the last is SymPy's 1/0, which no term can say
+_FAILURES = (DeadEnd, Rejected, OutOfBudget, InputError)  # the last is SymPy's 1/0, which no term can say
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class _Search:
             a, b = map(meaning, comparison.args)
             for wanted in [a <= b, b <= a] if comparison.op == "==" else [Term(comparison.op, [a, b])]:
                 scope = Scope(self.task, self.given)
-                with suppress(*_DEAD_ENDS):
+                with suppress(*_FAILURES):
                     yield _Route(scope, as_fact(scope, scope.establish(wanted)))
 
     def _moves(self, route: _Route) -> Iterator[Move]:
@@ -147,7 +147,7 @@ class _Search:
         self.session.spent += _WORK_A_MOVE
         try:
             fact = move.make(scope, route.fact)
-        except _DEAD_ENDS:
+        except _FAILURES:
             return None
         x, (small, large) = self.task.unknown, fact.conclusion.args
         alone, bound = (small, large) if self.task.is_upper else (large, small)
@@ -175,12 +175,12 @@ class _Search:
     def _first_solution(self, scope: Scope, fact: Theorem) -> tuple[Scope, Theorem]:
         for route in self._solutions([_Route(scope, fact, steps=_MOST_STEPS // 2)]):
             return route.scope, route.fact
-        raise Stuck
+        raise DeadEnd
 
     def _record(self, route: _Route) -> None:
         t, claim = self.question.parameter, route.fact.conclusion
         if any(part.op in IMPLICIT for part in subterms(claim)) or (t and t.name in claim.free):
             return
-        with suppress(*_DEAD_ENDS):
+        with suppress(*_FAILURES):
             form = close(route.scope, route.fact, self.question.problem, route.via)
             self.found.append(replace(form, is_classic=route.is_classic))

@@ -11,7 +11,7 @@ from occam_sym.kernel.algebra import identity, rescale
 from occam_sym.kernel.logic import assume, detach, discharge, gather, instance, rewrite
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.relaxation.algebra import Expr, coefficients, difference, factors, square_part
-from occam_sym.relaxation.scope import Scope, Stuck
+from occam_sym.relaxation.scope import DeadEnd, Scope
 from occam_sym.terms.term import ONE, ZERO, Term, all_of, apply, equal, rational_value, subterms, var
 
 
@@ -42,17 +42,17 @@ def sign(scope: Scope, expression: Expr, wanted: int = 0) -> tuple[int, list[The
         try:
             theorems.append(scope.establish(*([term > 0, term < 0] if power % 2 else [apply("!=", term, 0)])))
             result *= -1 if theorems[-1].conclusion.op == "<" else 1
-        except Stuck:
+        except DeadEnd:
             if doubtful or not wanted or power % 2 == 0:
                 raise
             doubtful.append(term)
     for term in doubtful:
-        theorems.append(scope.establish(term > 0 if result == wanted else term < 0, insist=True))
+        theorems.append(scope.establish(term > 0 if result == wanted else term < 0, may_assume=True))
         result = wanted
     return result, theorems
 
 
-def _schematic(scope: Scope, premises: Sequence[Theorem], prove: Callable[..., Theorem]) -> Theorem:
+def _with_atoms_hidden(scope: Scope, premises: Sequence[Theorem], prove: Callable[..., Theorem]) -> Theorem:
     """What `prove` derives from the premises with their atoms hidden, which the kernel would otherwise expand."""
     algebra = scope.task.algebra
     supposed = [assume(algebra.hidden(premise.conclusion)) for premise in premises]
@@ -69,14 +69,14 @@ def _divisors(scope: Scope, *formulas: Term) -> list[Theorem]:
         if term.op == "div" or (term.op == "pow" and (rational_value(term.args[1]) or 0) < 0)
     ]
     wanted = [apply("!=", algebra.shown(term), 0) for term in dict.fromkeys(below) if term.free]
-    return [scope.establish(formula, insist=True) for formula in wanted]
+    return [scope.establish(formula, may_assume=True) for formula in wanted]
 
 
 def equation(scope: Scope, left: Term, right: Term) -> Theorem:
     """An identity of rational functions."""
     formula = equal(left, right)
     a, b = scope.task.algebra.hidden(formula).args
-    return _schematic(scope, _divisors(scope, formula), lambda *signs: identity(a, b, *signs))
+    return _with_atoms_hidden(scope, _divisors(scope, formula), lambda *signs: identity(a, b, *signs))
 
 
 def restate(scope: Scope, fact: Theorem, goal: Term, signs: Sequence[Theorem] = ()) -> Theorem:
@@ -89,16 +89,16 @@ def restate(scope: Scope, fact: Theorem, goal: Term, signs: Sequence[Theorem] = 
         scaled = detach(rescale(supposed.conclusion, difference(hidden), *known), supposed)
         return scope.glue(hidden, [scaled], hidden.args)
 
-    return _schematic(scope, [fact, *_divisors(scope, fact.conclusion, goal), *signs], rescaled)
+    return _with_atoms_hidden(scope, [fact, *_divisors(scope, fact.conclusion, goal), *signs], rescaled)
 
 
-def _facing(scope: Scope, fact: Theorem, left: Term, right: Term, wanted: int = 0) -> Theorem:
-    """`left <= right` or `right <= left`, whichever the fact amounts to; 1 or -1 is a wish for one of them."""
+def _oriented(scope: Scope, fact: Theorem, left: Term, right: Term, wanted: int = 0) -> Theorem:
+    """The fact as `left <= right` or `right <= left`. A `wanted` of 1 accepts only the first, and -1 the second."""
     expression = scope.task.algebra.expression
     ratio = expression(difference(fact.conclusion)) / (expression(left) - expression(right))
     direction, signs = sign(scope, ratio, wanted)
     if direction == -wanted:
-        raise Stuck
+        raise DeadEnd
     return restate(scope, fact, left <= right if direction > 0 else right <= left, signs)
 
 
@@ -108,30 +108,30 @@ def solve(scope: Scope, fact: Theorem, atom: Term, side: int = 0) -> Theorem:
     polynomial = coefficients(algebra.expression(difference(fact.conclusion)), algebra.expression(atom))
     a, *middle, c = polynomial if len(polynomial) > 1 else [0, 0]
     if a == 0 or (middle and not side):
-        raise Stuck
+        raise DeadEnd
     if len(middle) == 1:
         return _quadratic(scope, fact, atom, side, -middle[0] / (2 * a), c / a)
     if any(middle):
-        raise Stuck
+        raise DeadEnd
     if not middle:
-        return _facing(scope, fact, atom, algebra.tidy(-c / a), side)
-    return root(scope, _facing(scope, fact, atom ** (len(middle) + 1), algebra.tidy(-c / a), side), side)
+        return _oriented(scope, fact, atom, algebra.tidy(-c / a), side)
+    return root(scope, _oriented(scope, fact, atom ** (len(middle) + 1), algebra.tidy(-c / a), side), side)
 
 
 def root(scope: Scope, fact: Theorem, side: int) -> Theorem:
-    """From `x**n <= b` for the side 1, and `b <= x**n` for -1."""
+    """Take the n-th root of `x**n <= b` if `side` is 1, and of `b <= x**n` if it is -1."""
     power, b = fact.conclusion.args[::side]
     x, n = power.args
-    return scope.insist_on("pow_at_most" if side > 0 else "pow_at_least", fact, x=x, n=n, b=b)
+    return scope.use_or_assume("pow_at_most" if side > 0 else "pow_at_least", fact, x=x, n=n, b=b)
 
 
 def _quadratic(scope: Scope, fact: Theorem, y: Term, side: int, centre: Expr, product: Expr) -> Theorem:
-    """The roots have this `centre` and this `product`."""
+    """Solve a quadratic inequality in y whose roots have the mean `centre` and the product `product`."""
     algebra = scope.task.algebra
     u, (s, d) = algebra.tidy(centre), shortest_root(scope, centre**2 - product)
     outwards, inwards = Term("add", [y, -u]), Term("add", [u, -y])
     v, square, radius = outwards if side > 0 else inwards, s**2 * d, Term("mul", [s, apply("sqrt", d)])
-    completed = _facing(scope, fact, v**2, square)
+    completed = _oriented(scope, fact, v**2, square)
     if completed.conclusion.args[1] is square:  # between the roots
         facts = [scope.use("square_at_most", completed, v=v, s=s, d=d)]
         scope.task.proved.setdefault(d >= 0, []).append(gather(d >= 0, *facts))
@@ -148,7 +148,7 @@ def shortest_root(scope: Scope, radicand: Expr) -> tuple[Term, Term]:
     algebra = scope.task.algebra
     ways = [(ONE, algebra.tidy(radicand))]
     if ways[0][1] is ZERO:
-        raise Stuck
+        raise DeadEnd
     outside = sympy.S.One
     number, powers = factors(square_part(radicand))
     for factor, power in powers:
@@ -162,4 +162,4 @@ def shortest_root(scope: Scope, radicand: Expr) -> tuple[Term, Term]:
 
 
 def without_other_factors(scope: Scope, fact: Theorem, kept: Expr) -> Theorem:
-    return _facing(scope, fact, scope.task.algebra.term(kept), ZERO)
+    return _oriented(scope, fact, scope.task.algebra.term(kept), ZERO)

@@ -32,7 +32,7 @@ def best_values(task: Task, fact: Theorem, t: Term) -> Iterator[Term]:
 
 
 def _rational_roots(expression: Expr, symbol: Expr) -> Iterator[Expr]:
-    """But for 0."""
+    """The roots other than 0 that are rational functions of the other symbols."""
     for factor, power in factors(expression)[1]:
         line = coefficients(factor, symbol)
         if power > 0 and len(line) == 2 and line[1] != 0:
@@ -48,7 +48,9 @@ def tuned(scope: Scope, fact: Theorem, t: Term, value: Term, universal: list[Ter
     at_value = specialise(generalise(t, REALS, discharge(all_of(about_t), fact)), value)
     instances = [specialise(assume(formula), value) for formula in universal]
     known = [
-        scope.detached(gather(part, i), insist=True) for i in instances for part in conjuncts(i.conclusion)
+        scope.detached(gather(part, i), may_assume=True)
+        for i in instances
+        for part in conjuncts(i.conclusion)
     ]
     have = [gather(part, theorem) for theorem in known for part in conjuncts(theorem.conclusion)]
     return scope.detached(at_value, *have)

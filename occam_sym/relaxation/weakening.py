@@ -8,7 +8,7 @@ import sympy
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.relaxation.algebra import Expr, difference, reduced, square_part
 from occam_sym.relaxation.moves import Move, replacements, through
-from occam_sym.relaxation.scope import Scope, Stuck, Task
+from occam_sym.relaxation.scope import DeadEnd, Scope, Task
 from occam_sym.relaxation.solving import equation, shortest_root, solve
 from occam_sym.terms.term import Term
 
@@ -69,4 +69,4 @@ def _completed(scope: Scope, fact: Theorem, root: Term, a: Expr) -> Theorem:
 def _require(scope: Scope, *formulas: Term) -> None:
     """A simpler form is not worth a further condition."""
     if not all(map(scope.prove, formulas)):
-        raise Stuck
+        raise DeadEnd

@@ -13,10 +13,10 @@ from typing import Any
 
 from occam_sym.bounds import typeset
 from occam_sym.bounds.certified import closed_term
-from occam_sym.bounds.comparing import Found
+from occam_sym.bounds.comparing import Evaluation
 from occam_sym.bounds.entry import Entry
 from occam_sym.bounds.formula import given_by_losses
-from occam_sym.bounds.inputs import about, listed, ways_to_give
+from occam_sym.bounds.inputs import about, listed, names_for
 from occam_sym.bounds.spreadsheet import Sheet
 from occam_sym.latex.writer import tables
 from occam_sym.reference._formulas import value_of
@@ -48,7 +48,7 @@ def description(bound: Entry) -> str:
         for line in typeset.plain(bound).split("\n")
     )
     options = [
-        f"  {' | '.join(_option(way) for way in ways_to_give(name))}: {about(name)}"
+        f"  {' | '.join(_option(way) for way in names_for(name))}: {about(name)}"
         for name in bound.setting.inputs
         if name != "m" or "losses" not in bound.setting.inputs
     ]
@@ -64,7 +64,7 @@ def _option(name: str) -> str:
 
 
 def _described(bound: Entry) -> dict[str, Any]:
-    inputs = [ways_to_give(name) for name in bound.setting.inputs]
+    inputs = [names_for(name) for name in bound.setting.inputs]
     claim = {"claim": bound.claim, "where": dict(bound.let)}
     return {"bound": bound.name, "title": bound.title, **claim, "inputs": inputs, "assumed": bound.trusts}
 
@@ -77,7 +77,7 @@ def _json_lines(records: Sequence[Mapping[str, Any]]) -> str:
     return "\n".join(map(json.dumps, records))
 
 
-def values(found: Sequence[Found], given: Mapping[str, Any], form: str) -> str:
+def values(found: Sequence[Evaluation], given: Mapping[str, Any], form: str) -> str:
     """Certified values: one bound in words, or several from the tightest to the loosest."""
     if len({one.bound for one in found}) > 1:
         uppers = sorted((one for one in found if one.side == "upper"), key=lambda one: one.value.hi)
@@ -90,7 +90,7 @@ def values(found: Sequence[Found], given: Mapping[str, Any], form: str) -> str:
         rows = [[r["bound"], r["side"], r["value"], _notes(r["vacuous"], r["assumed"])] for r in records]
         return _grid((["bound", "side", "value", "note"], rows), form)
     bound, ends = found[0].bound, {record["side"]: record["value"] for record in records}
-    subject = show(bound.promise.subject)
+    subject = show(bound.guarantee.subject)
     if "upper" in ends:
         relation = " <= ".join(filter(None, [ends.get("lower"), subject, ends["upper"]]))
     else:
@@ -100,10 +100,10 @@ def values(found: Sequence[Found], given: Mapping[str, Any], form: str) -> str:
     return "\n".join([relation + vacuous, risk, *_assumed(bound)])
 
 
-def _record(found: Found, given: Mapping[str, Any]) -> dict[str, Any]:
+def _record(found: Evaluation, given: Mapping[str, Any]) -> dict[str, Any]:
     bound, side, value = found
     lo, hi = value.decimals()
-    symbols = {parse(name): closed_term(name, given[name]) for name in bound.promise.risk.free}
+    symbols = {parse(name): closed_term(name, given[name]) for name in bound.guarantee.risk.free}
     losses, printed = given.get("losses"), hi if side == "upper" else lo
     if losses is not None and losses.is_rescaled:
         vacuous = (
@@ -120,7 +120,7 @@ def _record(found: Found, given: Mapping[str, Any]) -> dict[str, Any]:
         "side": side,
         "value": printed,
         "vacuous": vacuous,
-        "risk": value_of(replace(bound.promise.risk, symbols), 6).decimals()[1],
+        "risk": value_of(replace(bound.guarantee.risk, symbols), 6).decimals()[1],
         "assumed": bound.trusts,
     }
 
@@ -148,7 +148,9 @@ def sample_sizes(found: Sequence[tuple[Entry, int | None]], target: str, largest
     return _grid((["bound", "smallest m", "note"], rows), form)
 
 
-def models(table: Sheet, given: Mapping[str, str], found: Sequence[Found], digits: int, form: str) -> str:
+def models(
+    table: Sheet, given: Mapping[str, str], found: Sequence[Evaluation], digits: int, form: str
+) -> str:
     """The table with a column for each bound, and one that names those that are vacuous."""
     columns = [_rounded(one, digits) for one in found]
     vacuous = [[_is_vacuous(x, one.side) for x in column] for one, column in zip(found, columns, strict=True)]
@@ -178,7 +180,7 @@ def models(table: Sheet, given: Mapping[str, str], found: Sequence[Found], digit
     )
 
 
-def _rounded(found: Found, digits: int) -> list[str]:
+def _rounded(found: Evaluation, digits: int) -> list[str]:
     context = Context(prec=digits, rounding=ROUND_CEILING if found.side == "upper" else ROUND_FLOOR)
     return [
         f"{context.create_decimal_from_float(x):g}".replace("Infinity", "inf") for x in found.value.tolist()

@@ -3,7 +3,7 @@
 import math
 
 from occam_sym.tails.hazard import hazard
-from occam_sym.tails.rounding import UNVOUCHED, U, halley_step, safe_side
+from occam_sym.tails.rounding import NO_RESULT, U, halley_step, safe_side
 from occam_sym.tails.start import binomial_guess, normal_quantile
 from occam_sym.tails.stirling import stirling_error
 
@@ -33,7 +33,7 @@ def prepared_level(delta: float, bits: float, nats: float) -> Level:
 
 
 def binomial_bound(m: float, k: float, level: Level, upper: bool) -> float:
-    """`Bin_inv(m, k, level)` from above, or `1 - Bin_inv(m, m-k, level)` from below; or UNVOUCHED."""
+    """`Bin_inv(m, k, level)` from above, or `1 - Bin_inv(m, m-k, level)` from below; or NO_RESULT."""
     log_level, log_error, z, mirrored = level
     a = m - k if upper else k
     if a == 0.0:
@@ -53,7 +53,7 @@ def binomial_bound(m: float, k: float, level: Level, upper: bool) -> float:
         p, q, doubt = _root(a, b, log_level, log_error, z)
         value = p if wants_p else q
         return safe_side(value, 6.0 * U * value + q * doubt, upper)
-    return UNVOUCHED
+    return NO_RESULT
 
 
 def _root(a: float, b: float, log_level: float, log_error: float, z: float) -> tuple[float, float, float]:

@@ -5,14 +5,14 @@ With `r = 1-q`, the unknown is `w = log(r/(1-p))`, in which kl is convex.
 
 import math
 
-from occam_sym.tails.rounding import TINY, UNVOUCHED, U, halley_step, safe_side
+from occam_sym.tails.rounding import NO_RESULT, TINY, U, halley_step, safe_side
 from occam_sym.tails.start import kl_guess
 
 _MOST_STEPS = 40
 
 
 def kl_bound(q: float, c: float, upper: bool) -> float:
-    """`kl_inv(q, c)` from above, or `1 - kl_inv(1-q, c)` from below; or UNVOUCHED."""
+    """`kl_inv(q, c)` from above, or `1 - kl_inv(1-q, c)` from below; or NO_RESULT."""
     if c == 0.0:
         return q
     q, r = (q, 1.0 - q) if upper else (1.0 - q, q)
@@ -20,7 +20,7 @@ def kl_bound(q: float, c: float, upper: bool) -> float:
     if c >= (38.0 if upper else 800.0) * r:
         return 1.0 if upper else 0.0
     if min(c, r) < TINY or 0.0 < q < TINY:
-        return UNVOUCHED
+        return NO_RESULT
     w, gain, step, doubt = _root(q, r, c / r)
     # The last step is small, so exp(-step) is 1 - change to within step^3/5.
     change = step - 0.5 * step * step

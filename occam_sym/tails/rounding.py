@@ -1,7 +1,7 @@
 """The unit of rounding error, and the last step from an enclosure to a safe float."""
 
 U = 2.0**-53
-UNVOUCHED = -1.0
+NO_RESULT = -1.0
 # The promised excess of 1e-13 is shared between the kernel and the rounding of arguments that are no floats.
 MOST_EXCESS = 9.4e-14
 MOST_SPREAD = 5e-15
@@ -10,11 +10,11 @@ TINY = 1e-290
 
 
 def safe_side(value: float, error: float, upward: bool) -> float:
-    """`value` moved past its `error`, or UNVOUCHED if the result might not be tight."""
+    """`value` moved past its `error`, or NO_RESULT if the result might not be tight."""
     margin = error + 1.5 * U * value  # the last addition rounds too
     if value > TINY and margin < 0.5 * MOST_EXCESS * value:
         return min(value + margin, 1.0) if upward else value - margin
-    return UNVOUCHED
+    return NO_RESULT
 
 
 def halley_step(newton: float, bend: float) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from occam_sym import bounds
-from occam_sym.bounds.deriving import declared, derivations_in
+from occam_sym.bounds.proving import declared, derivations_in
 from occam_sym.checking.decide import decide
 
 CATONI = (Path(__file__).parents[2] / "derivations" / "catoni.py").read_text(encoding="utf-8")

@@ -3,7 +3,7 @@
 import pytest
 
 from occam_sym import bounds
-from occam_sym.bounds.deriving import declared, proved_steps
+from occam_sym.bounds.proving import declared, proved_steps
 from occam_sym.terms.binding import canonical, same
 from occam_sym.terms.term import all_of, conjuncts
 

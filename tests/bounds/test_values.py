@@ -35,7 +35,7 @@ def inputs_of(draw, bound):
     weight = draw(st.sampled_from(["bits", "nats", "prior"]))
     pool = {
         "m": m,
-        "k": 0 if bound.promise.guards else up_to(m - kept),
+        "k": 0 if bound.guarantee.guards else up_to(m - kept),
         "kept": kept,
         "q": draw(st.sampled_from([0, 1, "0.1", 1e-200]) | st.floats(0, 1)),
         "delta": draw(_LEVEL),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from occam_sym.bounds.deriving import derivations_in
+from occam_sym.bounds.proving import derivations_in
 from occam_sym.checking import claims
 from occam_sym.checking.decide import decide
 from tests.inline import InThisProcess

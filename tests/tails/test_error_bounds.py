@@ -9,7 +9,7 @@ from flint import arb, ctx
 from occam_sym.balls.beta import Beta
 from occam_sym.balls.unit import Split
 from occam_sym.tails.hazard import hazard
-from occam_sym.tails.rounding import MOST_EXCESS, UNVOUCHED, U, safe_side
+from occam_sym.tails.rounding import MOST_EXCESS, NO_RESULT, U, safe_side
 from occam_sym.tails.stirling import stirling_error
 
 
@@ -60,5 +60,5 @@ def test_hazard_is_within_its_own_bound(tolerance):
 
 def test_a_loose_or_tiny_enclosure_is_not_vouched_for():
     for value, error in [(0.5, 1e-13), (0.5, math.nan), (math.nan, 0.0), (1e-300, 0.0)]:
-        assert safe_side(value, error, upward=True) == UNVOUCHED
+        assert safe_side(value, error, upward=True) == NO_RESULT
     assert safe_side(0.5, 0.0, upward=False) < 0.5 < safe_side(0.5, 0.0, upward=True)

@@ -2,8 +2,8 @@
 
 from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.entry import Proof
-from occam_sym.bounds.proofs import AVERAGE_IN_RANGE, BY_BERNSTEIN
 from occam_sym.bounds.settings import KNOWN_VARIANCE
+from occam_sym.bounds.shared_steps import AVERAGE_IN_RANGE, BY_BERNSTEIN
 
 BOUND = Bound(
     name="bernstein",

@@ -21,7 +21,7 @@ _SETTING = BOUNDED_LOSS.further(
     random=("U",),
     let={"b[j]": CUSHION, "W[x]": _WEALTH},
 )
-_RARELY_RICH = Step(
+_MARKOV = Step(
     "Pr(W[p] >= 1/delta) <= delta",
     "each bet against p is fair, so Markov's inequality applies",
     (f"rarely_rich; X[i, s] := L[i]; d := delta; {_BETS}",),
@@ -41,12 +41,12 @@ BOUND = Bound(
     claim="Pr(p > U) <= delta",
     root=Root("U", _least, ("delta",)),
     proof=Proof(
-        _RARELY_RICH,
+        _MARKOV,
         Step(
             "Always(Implies(U < p, W[U] <= W[p]))",
             "the wealth rises with the mean",
             (f"mixed_wealth_rises; Y[i] := L[i]; u := U; {_BETS}",),
         ),
-        Step("{claim}", "the bound fails only if the bettor against p is rich", (_RARELY_RICH,)),
+        Step("{claim}", "the bound fails only if the bettor against p is rich", (_MARKOV,)),
     ),
 )

@@ -2,8 +2,8 @@
 
 from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.entry import Proof, Step
-from occam_sym.bounds.proofs import AVERAGE_IN_RANGE
 from occam_sym.bounds.settings import BOUNDED_LOSS
+from occam_sym.bounds.shared_steps import AVERAGE_IN_RANGE
 
 BOUND = Bound(
     name="chernoff-kl",

@@ -2,9 +2,9 @@
 
 from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.catalogue import occam_kl
-from occam_sym.bounds.entry import Proof, Step, Use
-from occam_sym.bounds.proofs import kraft
+from occam_sym.bounds.entry import Proof, Step, UseBound
 from occam_sym.bounds.settings import CLASS, OCCAM_RATE, prefix_free
+from occam_sym.bounds.shared_steps import kraft
 
 BOUND = Bound(
     name="description-length",
@@ -19,7 +19,7 @@ BOUND = Bound(
     let=OCCAM_RATE,
     proof=Proof(
         kraft("2**-d(h)"),
-        Step("{claim}", "with these weights", (Use(occam_kl.BOUND, {"w(h)": "2**-d(h)"}),)),
+        Step("{claim}", "with these weights", (UseBound(occam_kl.BOUND, {"w(h)": "2**-d(h)"}),)),
         file="description_length.py",
     ),
 )

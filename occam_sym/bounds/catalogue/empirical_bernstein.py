@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.entry import Point, Proof, Step
-from occam_sym.bounds.proofs import AVERAGE_IN_RANGE
+from occam_sym.bounds.entry import AtValue, Proof, Step
 from occam_sym.bounds.settings import BOUNDED_LOSS
+from occam_sym.bounds.shared_steps import AVERAGE_IN_RANGE
 
 _SPREAD = "sqrt(2*log(2/delta)/(m - 1))"
 _VARIANCE_IS_LOW = f"Pr(sqrt(v) > sqrt(V) + {_SPREAD}) <= delta/2"
@@ -37,7 +37,7 @@ BOUND = Bound(
     proof=Proof(
         AVERAGE_IN_RANGE,
         Step("Expect((L[1] - p)**2) >= 0", "a square"),
-        Step("v >= 0", "so the variance is not negative", (Point("i", "1"),)),
+        Step("v >= 0", "so the variance is not negative", (AtValue("i", "1"),)),
         _BERNSTEIN,
         Step(
             f"Always(Implies(sqrt(v) <= sqrt(V) + {_SPREAD}, {_KNOWN} <= {_LIMIT}))",

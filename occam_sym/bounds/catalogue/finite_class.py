@@ -1,8 +1,8 @@
 """Occam's Razor with equal weights: the discrete hypothesis bound."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.proofs import by_union_bound
 from occam_sym.bounds.settings import CLASS
+from occam_sym.bounds.shared_steps import by_union_bound
 
 BOUND = Bound(
     name="finite-class",

@@ -2,7 +2,7 @@
 
 from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.catalogue import chernoff_kl
-from occam_sym.bounds.entry import Proof, Step, Use
+from occam_sym.bounds.entry import Proof, Step, UseBound
 from occam_sym.bounds.settings import BOUNDED_LOSS
 
 BOUND = Bound(
@@ -10,5 +10,7 @@ BOUND = Bound(
     title="Hoeffding's bound",
     setting=BOUNDED_LOSS,
     claim="Pr(p > q + sqrt(log(1/delta)/(2*m))) <= delta",
-    proof=Proof(Step("{claim}", "Pinsker's inequality", (Use(chernoff_kl.BOUND, {}),)), file="hoeffding.py"),
+    proof=Proof(
+        Step("{claim}", "Pinsker's inequality", (UseBound(chernoff_kl.BOUND, {}),)), file="hoeffding.py"
+    ),
 )

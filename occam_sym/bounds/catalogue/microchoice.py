@@ -2,9 +2,9 @@
 
 from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.catalogue import occam
-from occam_sym.bounds.entry import Proof, Step, Use
-from occam_sym.bounds.proofs import kraft
+from occam_sym.bounds.entry import Proof, Step, UseBound
 from occam_sym.bounds.settings import CLASS, prefix_free
+from occam_sym.bounds.shared_steps import kraft
 
 BOUND = Bound(
     name="microchoice",
@@ -19,7 +19,7 @@ BOUND = Bound(
     claim="Pr(Exists(h, e(h) > Bin_inv(m, k(h), delta/N(h)))) <= delta",
     proof=Proof(
         kraft("1/N(h)"),
-        Step("{claim}", "with these weights", (Use(occam.BOUND, {"w(h)": "1/N(h)"}),)),
+        Step("{claim}", "with these weights", (UseBound(occam.BOUND, {"w(h)": "1/N(h)"}),)),
         file="microchoice.py",
     ),
 )

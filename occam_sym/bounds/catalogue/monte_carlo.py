@@ -2,7 +2,7 @@
 
 from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.catalogue import pac_bayes_kl
-from occam_sym.bounds.entry import Proof, Step, Use
+from occam_sym.bounds.entry import Proof, Step, UseBound
 from occam_sym.bounds.settings import PAC_BAYES_PENALTY, POSTERIOR
 
 # S is the sample, and W the randomness of the draws.
@@ -49,7 +49,7 @@ _STEPS = (
     Step(
         "{claim}",
         "kl_inv rises with the loss, so one of the two bounds must fail",
-        (Use(pac_bayes_kl.BOUND, {}), _DRAWS_MISLEAD),
+        (UseBound(pac_bayes_kl.BOUND, {}), _DRAWS_MISLEAD),
     ),
 )
 

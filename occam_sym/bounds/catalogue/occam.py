@@ -1,8 +1,8 @@
 """Each classifier gets the test set bound at its own share of delta (Langford's thesis, Theorem 4.6.1)."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.proofs import by_union_bound
 from occam_sym.bounds.settings import with_prior
+from occam_sym.bounds.shared_steps import by_union_bound
 
 BOUND = Bound(
     name="occam",

@@ -1,8 +1,8 @@
 """The relative entropy form, relaxed by refined Pinsker: it falls as 1/m when errors are few."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.proofs import by_union_bound
 from occam_sym.bounds.settings import OCCAM_PENALTY, OCCAM_RATE, WEIGHTED_CLASS
+from occam_sym.bounds.shared_steps import by_union_bound
 
 BOUND = Bound(
     name="occam-fast-rate",

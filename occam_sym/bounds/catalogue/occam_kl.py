@@ -1,8 +1,8 @@
 """Occam's Razor, relaxed by the Chernoff bound (Langford's thesis, Corollary 4.6.2, taken one-sided)."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.proofs import by_union_bound
 from occam_sym.bounds.settings import OCCAM_RATE, WEIGHTED_CLASS
+from occam_sym.bounds.shared_steps import by_union_bound
 
 BOUND = Bound(
     name="occam-kl",

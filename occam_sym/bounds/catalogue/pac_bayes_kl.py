@@ -4,9 +4,8 @@ from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.entry import Proof, Step
 from occam_sym.bounds.settings import POSTERIOR
 
-AS_IT_IS = (
-    "D := P; X[i, h, s] := L[i, h]; Y[h] := e(h); R[h, s] := r(h); d := delta"  # for the library's lemmas
-)
+# What the symbols of the library's lemmas stand for in this setting.
+POSTERIOR_SYMBOLS = "D := P; X[i, h, s] := L[i, h]; Y[h] := e(h); R[h, s] := r(h); d := delta"
 
 BOUND = Bound(
     name="pac-bayes-kl",
@@ -17,7 +16,7 @@ BOUND = Bound(
         Step(
             "{claim}",
             "Maurer's moment bound, and a change of measure",
-            (f"pac_bayes_ranges; {AS_IT_IS}", f"pac_bayes_kl; {AS_IT_IS}"),
+            (f"pac_bayes_ranges; {POSTERIOR_SYMBOLS}", f"pac_bayes_kl; {POSTERIOR_SYMBOLS}"),
         ),
         file="pac_bayes.py",
     ),

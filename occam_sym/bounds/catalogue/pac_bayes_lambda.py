@@ -2,7 +2,7 @@
 
 from occam_sym.bounds.bound import Bound
 from occam_sym.bounds.catalogue import pac_bayes_kl
-from occam_sym.bounds.entry import Proof, Step, Use
+from occam_sym.bounds.entry import Proof, Step, UseBound
 from occam_sym.bounds.settings import PAC_BAYES_PENALTY, POSTERIOR
 
 BOUND = Bound(
@@ -21,7 +21,7 @@ BOUND = Bound(
         Step(
             "{claim}",
             "the refined Pinsker inequality, and sqrt(2*p*c) <= t*p/2 + c/t",
-            (Use(pac_bayes_kl.BOUND, {}),),
+            (UseBound(pac_bayes_kl.BOUND, {}),),
         ),
         file="pac_bayes_relaxations.py",
     ),

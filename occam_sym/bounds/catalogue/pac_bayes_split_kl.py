@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.catalogue.pac_bayes_kl import AS_IT_IS
-from occam_sym.bounds.entry import Point, Proof, Step
+from occam_sym.bounds.catalogue.pac_bayes_kl import POSTERIOR_SYMBOLS
+from occam_sym.bounds.entry import AtValue, Proof, Step
 from occam_sym.bounds.settings import POSTERIOR, SPLIT_LIMIT, SPLIT_RANGES
 
 _LOW, _HIGH = "min(L[i, h], mu)/mu", "max(L[i, h] - mu, 0)/(1 - mu)"
@@ -55,13 +55,13 @@ BOUND = Bound(
         Step(
             "ForAll((h, P), e(h) == mu*a(h) + (1 - mu)*b(h))",
             "the parts add up",
-            (Point("i", "1"), "split_mean; Y[s] := L[1, h]; u := mu"),
+            (AtValue("i", "1"), "split_mean; Y[s] := L[1, h]; u := mu"),
         ),
         Step(
             f"Always(p == mu*{_LOW_MEAN} + (1 - mu)*{_HIGH_MEAN})",
             "and so do their means",
             (
-                f"pac_bayes_ranges; {AS_IT_IS}",
+                f"pac_bayes_ranges; {POSTERIOR_SYMBOLS}",
                 "mean_of_mixture; D := P; H[h] := r(h)*e(h); F[h] := r(h)*a(h); G[h] := r(h)*b(h); u := mu",
             ),
         ),

@@ -1,7 +1,7 @@
 """A classifier that is rebuilt from a few examples is tested by all the others."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.entry import Point, Proof, Step
+from occam_sym.bounds.entry import AtValue, Proof, Step
 from occam_sym.bounds.settings import Setting
 
 # The index h is a set of positions in the sample. C(h) is the examples there, and T(h) is all the others.
@@ -61,7 +61,7 @@ _STEPS = (
         "the test set bound, for fixed kept examples",
         (f"test_set_bound; {_FOR_KEPT}; d := delta*{_WEIGHT}",),
     ),
-    Step("Always(And(Integer(k(h)), 0 <= k(h) <= m - s(h)))", "k(h) is a count", (Point("x", "C(h)"),)),
+    Step("Always(And(Integer(k(h)), 0 <= k(h) <= m - s(h)))", "k(h) is a count", (AtValue("x", "C(h)"),)),
     _ONE_SET,
     Step(f"Sum(delta*{_WEIGHT}, h) <= delta", "the shares add up"),
     Step("{claim}", "union bound", (_ONE_SET,)),

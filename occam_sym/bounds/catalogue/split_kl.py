@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.entry import Point, Proof, Step
+from occam_sym.bounds.entry import AtValue, Proof, Step
 from occam_sym.bounds.settings import BOUNDED_LOSS, SPLIT_LIMIT, SPLIT_RANGES
 
 # A loss is mu times its low part and 1 - mu times its high part. Each part lies in [0, 1].
@@ -52,7 +52,7 @@ BOUND = Bound(
         Step(
             "p == mu*a + (1 - mu)*b",
             "the parts add up",
-            (Point("i", "1"), "split_mean; Y[s] := L[1]; u := mu"),
+            (AtValue("i", "1"), "split_mean; Y[s] := L[1]; u := mu"),
         ),
         Step("{claim}", "union bound", (_BELOW[1], _ABOVE[1])),
     ),

@@ -1,8 +1,8 @@
 """The test set bound, relaxed by the relative entropy Chernoff bound."""
 
 from occam_sym.bounds.bound import Bound
-from occam_sym.bounds.proofs import by_tail
 from occam_sym.bounds.settings import TEST_SET
+from occam_sym.bounds.shared_steps import by_tail
 
 BOUND = Bound(
     name="test-set-kl",

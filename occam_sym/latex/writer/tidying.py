@@ -53,7 +53,7 @@ def one_root(term: Term) -> Term | None:
 
 
 def _factors(term: Term, power: int) -> list[tuple[Term, int]]:
-    """Each with 1 if it is above the line, and -1 if below."""
+    """The factors of a product, each with 1 if it is above the fraction bar, and -1 if below."""
     if term.op == "mul":
         return [factor for part in term.args for factor in _factors(part, power)]
     if term.op == "div":

@@ -26,8 +26,8 @@ from occam_sym.terms.signature import BINDERS, EXTREMA, FORMULA, NAMED_DOMAINS, 
 from occam_sym.terms.term import CLASS, INFINITY, SAMPLE, TRUE, Term, is_outcome, subterms, unrestricted
 
 
-class Grip(IntEnum):
-    """How tightly a piece of LaTeX holds together."""
+class Precedence(IntEnum):
+    """How tightly a piece of LaTeX binds. A piece that binds less tightly than its place needs gets brackets."""
 
     QUANTIFIED, IMPLIED, JOINED, RELATED, ADDED, SIGNED = range(6)
     OPEN = 6  # a sum or a log without brackets, which would swallow a factor after it
@@ -38,7 +38,7 @@ class Style(IntEnum):
     DISPLAY, TEXT, SCRIPT = range(3)
 
 
-Set = tuple[Box, Grip]
+Typeset = tuple[Box, Precedence]
 
 # What it costs to break a line at each kind of place.
 AT_RELATION, _AT_CONNECTIVE, _AT_COMMA, _AT_PLUS, _AT_TIMES = 1.0, 0.0, 3.0, 4.0, 9.0
@@ -68,22 +68,24 @@ class Typesetter:
     def __init__(self, terms: Iterable[Term], notation: Notation, limit: float = inf) -> None:
         names = sorted({t.name for t in subterms(*terms) if t.name and not is_outcome(t)})
         self.spelled, self.limit = notation.spellings(names), limit
-        self._done: dict[tuple[Term, Style], Set] = {}
+        self._done: dict[tuple[Term, Style], Typeset] = {}
 
-    def box(self, term: Term, style: Style = Style.DISPLAY, at_least: Grip = Grip.QUANTIFIED) -> Box:
-        box, grip = self._set(term, style)
-        return bracketed(box) if grip < at_least else box
+    def box(
+        self, term: Term, style: Style = Style.DISPLAY, at_least: Precedence = Precedence.QUANTIFIED
+    ) -> Box:
+        box, precedence = self._set(term, style)
+        return bracketed(box) if precedence < at_least else box
 
     def sign(self, op: str, cost: float = AT_RELATION) -> Box:
         tex = self.spelled.get(op) or _SIGNS[op]
         return _infix(tex, cost, 16.0 if "text" in tex else 5.6)
 
-    def _set(self, term: Term, style: Style) -> Set:
+    def _set(self, term: Term, style: Style) -> Typeset:
         if (term, style) not in self._done:
             self._done[term, style] = self._set_anew(term, style)
         return self._done[term, style]
 
-    def _set_anew(self, term: Term, style: Style) -> Set:
+    def _set_anew(self, term: Term, style: Style) -> Typeset:
         if term.op in BINDERS:
             return self._binder(term, style)
         if term.sort == FORMULA:
@@ -91,30 +93,30 @@ class Typesetter:
         if term.op in ("mul", "div") and (merged := one_root(term)) is not None:
             return self._set(merged, style)
         if term.op in ("add", "neg", "mul", "div", "pow", "exp", "sqrt"):
-            result: Set = getattr(self, f"_{term.op}")(term.args, style)
+            result: Typeset = getattr(self, f"_{term.op}")(term.args, style)
             return result
         if term.op == "num":
             return _number(term)
         if term.op in _WITHOUT_BRACKETS and self._needs_no_brackets(term, style):
-            return [*word(self.spelled[term.op], 3.4), *self.box(term.args[0], style)], Grip.OPEN
+            return [*word(self.spelled[term.op], 3.4), *self.box(term.args[0], style)], Precedence.OPEN
         if term.op == "factorial":
-            return [*self.box(term.args[0], style, Grip.ATOM), *word("!")], Grip.RAISED
-        return self._atom(term, style), Grip.ATOM
+            return [*self.box(term.args[0], style, Precedence.ATOM), *word("!")], Precedence.RAISED
+        return self._atom(term, style), Precedence.ATOM
 
     # Arithmetic
 
-    def _add(self, parts: Sequence[Term], style: Style) -> Set:
-        box = list(self.box(parts[0], style, Grip.SIGNED))
+    def _add(self, parts: Sequence[Term], style: Style) -> Typeset:
+        box = list(self.box(parts[0], style, Precedence.SIGNED))
         for part in parts[1:]:
             negative = part.op == "neg"
             box += _infix("-" if negative else "+", _AT_PLUS, 4.5)
-            box += self.box(part.args[0] if negative else part, style, Grip.OPEN)
-        return box, Grip.ADDED
+            box += self.box(part.args[0] if negative else part, style, Precedence.OPEN)
+        return box, Precedence.ADDED
 
-    def _neg(self, args: Sequence[Term], style: Style) -> Set:
-        return [*word("-"), *self.box(args[0], style, Grip.OPEN)], Grip.SIGNED
+    def _neg(self, args: Sequence[Term], style: Style) -> Typeset:
+        return [*word("-"), *self.box(args[0], style, Precedence.OPEN)], Precedence.SIGNED
 
-    def _mul(self, factors: Sequence[Term], style: Style) -> Set:
+    def _mul(self, factors: Sequence[Term], style: Style) -> Typeset:
         if factors[0].op == "neg":
             return self._neg([Term("mul", [factors[0].args[0], *factors[1:]])], style)
         box: Box = []
@@ -123,24 +125,24 @@ class Typesetter:
             if factor.op in _WITHOUT_BRACKETS and not last:
                 part = self._call(factor, style)
             else:
-                part = self.box(factor, style, Grip.OPEN if last else Grip.MULTIPLIED)
+                part = self.box(factor, style, Precedence.OPEN if last else Precedence.MULTIPLIED)
             if box:
                 times = _times(box[-1].tex, factor, part)
                 box.append(Piece(times, 2.0 + 5.3 * ("cdot" in times), False, _AT_TIMES, 0, r"\cdot "))
             box += part
-        return box, min(Grip.MULTIPLIED, max(Grip.OPEN, self._set(factors[-1], style)[1]))
+        return box, min(Precedence.MULTIPLIED, max(Precedence.OPEN, self._set(factors[-1], style)[1]))
 
-    def _div(self, args: Sequence[Term], style: Style) -> Set:
+    def _div(self, args: Sequence[Term], style: Style) -> Typeset:
         top, bottom = args
         if (unsigned := without_sign(top)) is not None:
             return self._neg([Term("div", [unsigned, bottom])], style)
         if style < Style.SCRIPT or max(top.depth, bottom.depth) > 3:
             stacked = self._stacked(r"\frac", top, bottom, style)
             if width(stacked) <= self.limit:
-                return stacked, Grip.MULTIPLIED
+                return stacked, Precedence.MULTIPLIED
         slash = Piece("/", 5.0, cost=_AT_TIMES)
-        parts = self.box(top, style, Grip.MULTIPLIED), self.box(bottom, style, Grip.RAISED)
-        return [*parts[0], slash, *parts[1]], Grip.OPEN
+        parts = self.box(top, style, Precedence.MULTIPLIED), self.box(bottom, style, Precedence.RAISED)
+        return [*parts[0], slash, *parts[1]], Precedence.OPEN
 
     def _stacked(self, command: str, top: Term, bottom: Term, style: Style) -> Box:
         inner = Style(min(style + 1, Style.SCRIPT))
@@ -149,26 +151,26 @@ class Typesetter:
         margin = 2.4 if command == r"\frac" else 15.0
         return [Piece(f"{command}{{{written(above)}}}{{{written(below)}}}", size + margin, True)]
 
-    def _pow(self, args: Sequence[Term], style: Style) -> Set:
-        base = self.box(args[0], style, Grip.ATOM)
+    def _pow(self, args: Sequence[Term], style: Style) -> Typeset:
+        base = self.box(args[0], style, Precedence.ATOM)
         if args[0].op in _WITHOUT_BRACKETS and not self._needs_no_brackets(args[0], style):
             base = bracketed(base)  # ln(x)^2 could be the log of a square
         if re.search(r"(\^.|')$", base[-1].tex) or ("^{" in base[-1].tex and len(base) == 1):
             base = bracketed(base)  # the name has a superscript of its own
-        return [*base, *self._script("^", self.box(args[1], Style.SCRIPT))], Grip.RAISED
+        return [*base, *self._script("^", self.box(args[1], Style.SCRIPT))], Precedence.RAISED
 
-    def _exp(self, args: Sequence[Term], style: Style) -> Set:
+    def _exp(self, args: Sequence[Term], style: Style) -> Typeset:
         exponent = self.box(args[0], Style.SCRIPT)
         plain = not is_tall(exponent) and width(exponent) < _SHORT_EXPONENT
         if plain and style < Style.SCRIPT and self.spelled["exp"] == r"\exp":
-            return [*word(self.spelled["E"]), *self._script("^", exponent)], Grip.RAISED
-        return self._call(Term("exp", args), style), Grip.ATOM
+            return [*word(self.spelled["E"]), *self._script("^", exponent)], Precedence.RAISED
+        return self._call(Term("exp", args), style), Precedence.ATOM
 
-    def _sqrt(self, args: Sequence[Term], style: Style) -> Set:
+    def _sqrt(self, args: Sequence[Term], style: Style) -> Typeset:
         inside = self.box(one_fraction(args[0]), style)
         if width(inside) + 10 > self.limit:
-            return [*bracketed(inside), *word("^{1/2}")], Grip.RAISED
-        return [Piece(rf"\sqrt{{{written(inside)}}}", width(inside) + 10, is_tall(inside))], Grip.RAISED
+            return [*bracketed(inside), *word("^{1/2}")], Precedence.RAISED
+        return [Piece(rf"\sqrt{{{written(inside)}}}", width(inside) + 10, is_tall(inside))], Precedence.RAISED
 
     @staticmethod
     def _script(mark: str, box: Box) -> Box:
@@ -181,10 +183,13 @@ class Typesetter:
         [argument] = term.args
         if SLOT.search(self.spelled[term.op]):
             return False
-        box, grip = self._set(argument, style)
+        box, precedence = self._set(argument, style)
         if argument.op == "div":
             return len(box) == 1 and term.op.startswith("log")
-        return argument.op in ("var", "num", "pi", "item", "call", "abs", "binomial") and grip == Grip.ATOM
+        return (
+            argument.op in ("var", "num", "pi", "item", "call", "abs", "binomial")
+            and precedence == Precedence.ATOM
+        )
 
     def _atom(self, term: Term, style: Style) -> Box:
         op, args = term.op, term.args
@@ -255,38 +260,38 @@ class Typesetter:
 
     # Statements
 
-    def _statement(self, term: Term, style: Style) -> Set:
+    def _statement(self, term: Term, style: Style) -> Typeset:
         op, args = term.op, term.args
         links = [term] if op in RELATIONS else args if is_chain(term) else []
         if links:
-            box = list(self.box(links[0].args[0], style, Grip.ADDED))
+            box = list(self.box(links[0].args[0], style, Precedence.ADDED))
             for link in links:
-                box += self.sign(link.op) + self.box(link.args[1], style, Grip.ADDED)
-            return box, Grip.RELATED
+                box += self.sign(link.op) + self.box(link.args[1], style, Precedence.ADDED)
+            return box, Precedence.RELATED
         if op in ("And", "Or", "Implies", "Equivalent"):
-            grip = Grip.JOINED if op in ("And", "Or") else Grip.IMPLIED
-            box = list(self.box(args[0], style, Grip(grip + 1)))
+            precedence = Precedence.JOINED if op in ("And", "Or") else Precedence.IMPLIED
+            box = list(self.box(args[0], style, Precedence(precedence + 1)))
             for part in args[1:]:
-                box += self.sign(op, _AT_CONNECTIVE) + self.box(part, style, Grip(grip + 1))
-            return box, grip
+                box += self.sign(op, _AT_CONNECTIVE) + self.box(part, style, Precedence(precedence + 1))
+            return box, precedence
         if op == "Not":
-            return [*word(r"\lnot"), *bracketed(self.box(args[0], style))], Grip.RELATED
+            return [*word(r"\lnot"), *bracketed(self.box(args[0], style))], Precedence.RELATED
         if op in _WORDS or op == "holds":
-            return self._atom(term, style), Grip.ATOM
+            return self._atom(term, style), Precedence.ATOM
         first, *rest = (self.box(a, style) for a in args)
         if op in _PROPERTIES:
-            return first + word(_PROPERTIES[op], 12.0), Grip.RELATED
+            return first + word(_PROPERTIES[op], 12.0), Precedence.RELATED
         if op == "Differentiable":
-            return self._derivative(args, style) + word(r" \text{ exists}", 7.0), Grip.RELATED
+            return self._derivative(args, style) + word(r" \text{ exists}", 7.0), Precedence.RELATED
         if op == "Binomial":
             law = word(r"\mathrm{Binomial}") + bracketed(_listed(rest))
-            return first + _infix(r"\sim", AT_RELATION, 5.6) + law, Grip.RELATED
+            return first + _infix(r"\sim", AT_RELATION, 5.6) + law, Precedence.RELATED
         sign = r"\in" if op == "In" else r"\text{ is independent of }"
-        return first + _infix(sign, AT_RELATION, 12.0) + rest[0], Grip.RELATED
+        return first + _infix(sign, AT_RELATION, 12.0) + rest[0], Precedence.RELATED
 
     # Binders
 
-    def _binder(self, term: Term, style: Style) -> Set:
+    def _binder(self, term: Term, style: Style) -> Typeset:
         op, (variable, domain, body) = term.op, term.args
         if op == "random":
             return self._set(body, style)
@@ -297,32 +302,32 @@ class Typesetter:
             if domain is SAMPLE:
                 which = word(rf"\text{{for {'every' if op == 'ForAll' else 'some'} sample}}", 7.0)
             colon = [*word(" :", 5.6), Piece(" ", 0.0, cost=_AT_COMMA)]
-            return [*which, *colon, *self.box(body, style)], Grip.QUANTIFIED
+            return [*which, *colon, *self.box(body, style)], Precedence.QUANTIFIED
         if op == "Integrable":
             size = Term("integral", [variable, domain, Term("abs", [body])])
             return self._set(size < Term("oo"), style)
         if op == "where":
             points = self._ranging(variable, domain, style) + word(" : ", 5.6) + self.box(body, style)
-            return bracketed(points, r"\{", r"\}"), Grip.ATOM
+            return bracketed(points, r"\{", r"\}"), Precedence.ATOM
         if op in EXTREMA.values():
             extremum = self.box(Term(op.removeprefix("Has"), term.args), style)
-            return extremum + word(r" \text{ is finite}", 7.0), Grip.RELATED
+            return extremum + word(r" \text{ is finite}", 7.0), Precedence.RELATED
         below = self._script("_", self._ranging(variable, domain, Style.SCRIPT))
         if op in EXTREMA:
             sign = Piece(f"\\{op.lower()}{written(below)} ", max(16.0, width(below)) + 3.4, True)
-            return [sign, *self.box(body, style, Grip.OPEN)], Grip.OPEN
+            return [sign, *self.box(body, style, Precedence.OPEN)], Precedence.OPEN
         if op == "Vector":
-            return bracketed(self.box(body, style)) + below, Grip.RAISED
+            return bracketed(self.box(body, style)) + below, Precedence.RAISED
         if op == "IndependentFamily":
             family = bracketed(self.box(body, style)) + below
-            return family + word(r" \text{ are independent}", 7.0), Grip.RELATED
+            return family + word(r" \text{ are independent}", 7.0), Precedence.RELATED
         if op == "Pr" or domain.op == "measure":
             head = word(self.spelled["Pr" if op == "Pr" else "Expect"])
             limits = [] if domain is SAMPLE else below
-            return [*head, *limits, *bracketed(self.box(body, style), "[", "]")], Grip.ATOM
+            return [*head, *limits, *bracketed(self.box(body, style), "[", "]")], Precedence.ATOM
         if op == "integral" and unrestricted(domain).op in ("interval", "line", "space", "measure"):
-            return self._integral(term, style), Grip.OPEN
-        return [self._big_sign(term, style), *self.box(body, style, Grip.OPEN)], Grip.OPEN
+            return self._integral(term, style), Precedence.OPEN
+        return [self._big_sign(term, style), *self.box(body, style, Precedence.OPEN)], Precedence.OPEN
 
     def _integral(self, term: Term, style: Style) -> Box:
         x, domain, body = term.args
@@ -331,7 +336,7 @@ class Typesetter:
             self._script(mark, self.box(end, Style.SCRIPT))[0] for mark, end in zip("_^", ends, strict=False)
         ]
         sign = Piece(rf"\int{written(limits)} ", 12.0 + max(limit.width for limit in limits), True)
-        return [sign, *self.box(body, style, Grip.OPEN), *word(r"\,d", 1.7), *self.box(x, style)]
+        return [sign, *self.box(body, style, Precedence.OPEN), *word(r"\,d", 1.7), *self.box(x, style)]
 
     def _ranging(self, variable: Term, domain: Term, style: Style) -> Box:
         if domain.op == "where" and domain.args[0] is variable:
@@ -397,15 +402,15 @@ def _times(before: str, factor: Term, box: Box) -> str:
     return r"\," if needs_space or (is_call and not before.isdigit()) else ""
 
 
-def _number(term: Term) -> Set:
+def _number(term: Term) -> Typeset:
     text = decimal_text(term.value)
     if "/" in text:
-        return word(text), Grip.ATOM
+        return word(text), Precedence.ATOM
     value = Decimal(text)
     digits = "".join(map(str, value.as_tuple().digits)).rstrip("0")
     if -6 <= value.adjusted() < len(digits) + 6:
-        return word(f"{value:f}"), Grip.ATOM
+        return word(f"{value:f}"), Precedence.ATOM
     power = f"10^{{{value.adjusted()}}}"
     if digits == "1":
-        return word(power), Grip.RAISED
-    return word(rf"{digits[0]}.{digits[1:]}".rstrip(".") + rf" \cdot {power}", 4.5), Grip.MULTIPLIED
+        return word(power), Precedence.RAISED
+    return word(rf"{digits[0]}.{digits[1:]}".rstrip(".") + rf" \cdot {power}", 4.5), Precedence.MULTIPLIED

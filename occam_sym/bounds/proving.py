@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from occam_sym.bounds.entry import Aside, Entry, Point, Step, Use
+from occam_sym.bounds.entry import AtValue, Entry, SideFact, Step, UseBound
 from occam_sym.bounds.rewriting import AnyEntry, is_plain
 from occam_sym.bounds.scope import Scope, Unproved, by_arithmetic
 from occam_sym.checking.api import proves_quickly
@@ -97,7 +97,7 @@ class _Prover:
             return discharge(condition, self._established(scope.supposing(condition), claim.args[1], step))
         known, inner = [], Scope(scope)
         for reason in step.by:
-            if isinstance(reason, Point):
+            if isinstance(reason, AtValue):
                 inner.add_point(reason.name, self._term(reason.value))
             elif isinstance(reason, Step):
                 known += conjuncts(asserted(self._problem(_filled(self.bound, reason).claim).claim))
@@ -106,11 +106,11 @@ class _Prover:
                 known += conjuncts(theorem.conclusion)
         return inner.prove(asserted(claim), known)
 
-    def _rule(self, reason: Use | Aside | str) -> Theorem:
+    def _rule(self, reason: UseBound | SideFact | str) -> Theorem:
         if isinstance(reason, str):
             hint = replace(hint_in(self.setting, reason), ranges=())
             return instance(hint.instance(Proving(proofs.lemmas(), math.inf).session), var("s"), OUTCOME)
-        if isinstance(reason, Aside):
+        if isinstance(reason, SideFact):
             symbols = list(map(parse, reason.values))
             if not (theorem := reason.theorem or by_arithmetic(_with_definedness(parse(reason.claim)))):
                 raise Unproved(parse(reason.claim))
@@ -148,7 +148,7 @@ def _at_the_outcome(term: Term, setting: Setting) -> Term:
 
 def _filled(bound: Entry, step: Step) -> Step:
     if "{failure}" in step.claim:
-        step = step._replace(claim=step.claim.replace("{failure}", show(bound.promise.failure)))
+        step = step._replace(claim=step.claim.replace("{failure}", show(bound.guarantee.failure)))
     return step._replace(claim=step.claim.replace("{claim}", bound.claim))
 
 
@@ -190,7 +190,7 @@ def derivation(bound: Entry) -> Derivation:
 def _add_steps(found: Derivation, bound: Entry, added: dict[Entry, Claim]) -> Claim:
     """First the steps of the bounds that it uses, each in its own setting."""
     steps = proved_steps(bound)
-    parents = [reason.bound for proved in steps for reason in proved.step.by if isinstance(reason, Use)]
+    parents = [reason.bound for proved in steps for reason in proved.step.by if isinstance(reason, UseBound)]
     for parent in (parent for parent in parents if parent not in added):
         added[parent] = _add_steps(found, parent, added)
     found.setting = _setting(bound)

@@ -23,7 +23,7 @@ def _length(name: str, x: float) -> float:
 
 
 def simpler(case: Case) -> Iterator[Case]:
-    """Candidates, the boldest first. They may lie outside the domain."""
+    """Simpler inputs to try, the largest change first. They may lie outside the domain."""
     for name, x in case.items():
         if name not in _COUNTS:
             yield from (case | {name: other} for other in (*_PLAIN[name], *_rounder(x)))
