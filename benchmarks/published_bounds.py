@@ -88,7 +88,11 @@ def states_and_actions():
     one = bounds.get("bernstein").two_sided()
     bound = one.union(("x", 1, "S")).union(("a", 1, "A")).union(("m", 1, "T"))
     cost = log(2 * 20 * 4 * 10**6 / DELTA) / M
-    return bound, bound.floats(**USUAL, variance=0.05, S=20, A=4, T=10**6), Q + sqrt(0.1 * cost) + 2 * cost / 3
+    return (
+        bound,
+        bound.floats(**USUAL, variance=0.05, S=20, A=4, T=10**6),
+        Q + sqrt(0.1 * cost) + 2 * cost / 3,
+    )
 
 
 def finite_class_with_sample_variance():

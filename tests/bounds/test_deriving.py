@@ -4,13 +4,16 @@ import json
 import math
 import re
 from functools import cache
+from pathlib import Path
 
+import mpmath
 import numpy as np
 import pytest
 import sympy
 from click.testing import CliRunner
 from scipy import optimize
 
+from benchmarks import published_bounds
 from occam_sym import InputError, bounds, derive
 from occam_sym.bounds.bound import Bound, checked
 from occam_sym.cli.main import main
@@ -239,3 +242,37 @@ def test_a_proof_does_not_carry_a_stronger_claim():
     stronger = Bound("wrong", "", true.setting, true.claim.replace("2*m", "3*m"), proof=true.proof)
     with pytest.raises(InputError, match="is not proved"):
         checked(stronger)
+
+
+@pytest.mark.slow
+@needs_pdflatex
+def test_the_tutorial_is_short_and_its_document_compiles(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "deriving.md").read_text(encoding="utf-8")
+    script = re.search(r"(?s)```python\n(.*?)```", page)[1]
+    assert len(script.splitlines()) < 15
+    monkeypatch.chdir(tmp_path)
+    exec(script, {})
+    assert faults(Path("monitor.tex").read_text(), tmp_path) == []
+
+
+def test_the_floats_of_a_derived_bound_never_undercut_it():
+    random, bound = np.random.default_rng(0), occam()
+    m = np.floor(10 ** random.uniform(1, 9, 1000))
+    k, delta, bits = (
+        np.floor(m * random.random(1000)),
+        10 ** random.uniform(-30, 0, 1000),
+        100 * random.random(1000),
+    )
+    with mpmath.workdps(40):
+        for found, *row in zip(
+            bound.floats(m=m, k=k, delta=delta, bits=bits), m, k, delta, bits, strict=True
+        ):
+            size, errors, risk, length = map(mpmath.mpf, row)
+            truth = errors / size + mpmath.sqrt((length * mpmath.ln2 - mpmath.log(risk)) / (2 * size))
+            assert truth <= found <= truth * (1 + 1e-13)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", published_bounds.CASES)
+def test_a_published_bound_is_derived(case):
+    assert published_bounds.outcome(case) == "derived"
