@@ -73,6 +73,7 @@ def test_two_sides_and_a_range():
         upper(bound, J=1.5)
 
 
+@pytest.mark.slow
 def test_a_grid_of_parameters():
     grid = bounds.get("split-kl").union(("j", 1, 9), mu="j/10")
     inputs = {"m": M, "excess": 0.01, "shortfall": 0.2}
@@ -114,6 +115,7 @@ def test_a_rate_with_no_closed_form_is_tuned_within_its_range():
         upper(poisson, v=2, b=-1)
 
 
+@pytest.mark.slow
 def test_a_cited_tail_is_inverted_and_stays_marked():
     tail = derive.tail("Pr(q <= (1 - eps)*p) <= exp(-m*p*eps**2/2)", ["eps >= 0", "p > 0"], cite="a textbook")
     bound = tail.invert().union()
@@ -124,6 +126,7 @@ def test_a_cited_tail_is_inverted_and_stays_marked():
     assert "a textbook" in bound.latex()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "radius"),
     [
@@ -164,6 +167,7 @@ def test_a_value_for_a_parameter_is_not_rescaled_with_the_losses():
         derive.bernstein().where(variance="1/100").floats(losses=[0, 0.1], loss_range=(0, 0.1), delta=DELTA)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "step", "inputs", "same"),
     [
@@ -188,6 +192,7 @@ def test_a_derivation_may_start_from_the_catalogue(name, step, inputs, same):
     assert step(bounds.get(name)).floats(**usual | inputs) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_the_sample_size_is_in_terms_of_the_rate_alone():
     assert str(derive.binomial().sample_size()) == "log(1/delta)/(2*eps**2)"
     assert str(bounds.get("occam-zero-error").sample_size()) == "(log(1/delta) + log(1/w(h)))/eps"
@@ -237,6 +242,7 @@ def test_a_step_that_does_not_hold_gives_no_bound(step, message):
         step()
 
 
+@pytest.mark.slow
 def test_a_proof_does_not_carry_a_stronger_claim():
     true = occam()
     stronger = Bound("wrong", "", true.setting, true.claim.replace("2*m", "3*m"), proof=true.proof)

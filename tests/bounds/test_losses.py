@@ -109,6 +109,7 @@ LAWS = {
 RISK, TRIALS = 0.3, 30  # a large delta, so that few trials show a bound that fails too often
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

@@ -57,6 +57,7 @@ def test_a_prior_that_depends_on_the_sample_is_not_proved():
     assert "the distribution P depends on the sample" in result.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("symbol", "edits", "label"), [("B", RANDOM_B, "One predictor"), ("P", RANDOM_P, "Markov's inequality")]
 )

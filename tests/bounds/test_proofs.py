@@ -12,7 +12,12 @@ def _assumptions(problem):
     return set(map(canonical, conjuncts(all_of(problem.assumptions))))
 
 
-@pytest.mark.parametrize("name", bounds.names())
+QUICK = ("test-set", "hoeffding", "occam", "pac-bayes-kl", "anytime-kl", "hypergeometric")
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.slow) for name in bounds.names()]
+)
 def test_the_proof_proves_the_statement(name):
     bound = bounds.get(name)
     derivation = bound.derivation()

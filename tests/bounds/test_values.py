@@ -62,17 +62,20 @@ def inputs_of(draw, bound):
     return {name: pool[name] for name in bound.takes(pool)}
 
 
-@pytest.mark.slow
+@pytest.mark.parametrize("examples", [4, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", bounds.names())
-@settings(max_examples=30, derandomize=True, deadline=None, database=None)
-@given(data=st.data())
-def test_the_float_is_on_the_safe_side_of_the_certified_value_and_close_to_it(name, data):
+def test_the_float_is_on_the_safe_side_of_the_certified_value_and_close_to_it(name, examples):
     bound = bounds.get(name)
-    inputs = data.draw(inputs_of(bound))
-    for side in bound.sides:
-        true, found = bound.value(side=side, digits=25, **inputs), bound.floats(side=side, **inputs)
-        assert found >= true.lo if side == "upper" else found <= true.hi
-        assert abs(found - true.mid) <= 1e-10 * true.hi + 1e-14
+
+    @settings(max_examples=examples, derandomize=True, deadline=None, database=None)
+    @given(inputs_of(bound))
+    def check(inputs):
+        for side in bound.sides:
+            true, found = bound.value(side=side, digits=25, **inputs), bound.floats(side=side, **inputs)
+            assert found >= true.lo if side == "upper" else found <= true.hi
+            assert abs(found - true.mid) <= 1e-10 * true.hi + 1e-14
+
+    check()
 
 
 def _kl_inv(q, c):

@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 FAULTY = Path(__file__).parents[1] / "audit" / "faulty.py"
 
 
@@ -12,6 +14,7 @@ def run(*arguments):
     return subprocess.run(command, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_scipy_is_caught():
     call = "f(k + 1, m - k, delta)"
     result = run("scipy.special:betainccinv", "--against", "bin_inv", "--call", call, "--json")

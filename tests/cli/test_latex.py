@@ -64,6 +64,7 @@ def test_each_kind_of_remark_compiles(tmp_path):
     assert faults(run(str(tmp_path / "mixed.py"), "--standalone").stdout, tmp_path) == []
 
 
+@pytest.mark.slow
 @needs_pdflatex
 def test_everything_compiles_with_no_overfull_line(tmp_path, monkeypatch):
     # The verdicts are tested elsewhere. With no proof, each step gets its longest reason.

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from occam_sym.cli.main import main
@@ -39,6 +40,7 @@ def test_bad_input_has_status_2():
         assert (result.exit_code, result.stdout) == (2, "")
 
 
+@pytest.mark.slow
 @needs_pdflatex
 def test_the_latex_compiles(tmp_path):
     relation = "kl(k/m,p) <= (log(1/w) + log(1/delta))/m"

@@ -20,6 +20,7 @@ def decide_once(problem, timeout, **options):
     return DECIDED[key]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*.py")))
 def test_it_checks(name, monkeypatch):
     monkeypatch.setattr(claims, "decide", decide_once)

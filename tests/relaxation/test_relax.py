@@ -52,6 +52,7 @@ def test_it_says_where_each_form_is_the_tightest():
     assert tightest["q + sqrt(2*q*c) + 2*c"] == "nowhere that was sampled"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("relation", ["kl(k/m,p) <= (log(1/w) + log(1/delta))/m", "Bin(m,k,p) >= delta*w"])
 def test_the_occam_forms(relation):
     forms = found(relation, "p", "m >= 1", "0 <= k <= m", "0 < w <= 1", "0 < delta <= 1", integer="m, k")
@@ -62,6 +63,7 @@ def test_the_occam_forms(relation):
     assert has(forms, loss + sqrt(2 * loss * penalty) + 2 * penalty, point)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "options", "wanted"),
     [
@@ -91,6 +93,7 @@ def test_other_kinds(question, options, wanted):
     assert wanted in bounds(*question, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", load("relations")[::2], ids=lambda c: c["id"])
 def test_textbook_relations_get_forms_that_the_refuter_cannot_break(case):
     forms = relax(
@@ -137,6 +140,7 @@ def test_the_users_own_symbols_come_back():
     assert loss + sympy.sqrt(penalty / 2) in relax(kl(loss, rate) <= penalty, rate, timeout=PATIENT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("relation", ["x >= c", "x <= x", "factorial(x) >= c", "x - x <= c", "kl(q,x) >= c"])
 def test_where_there_is_no_bound_it_says_so(relation):
     assert found(relation, "x") == []
@@ -166,6 +170,7 @@ def test_the_forms_render_in_jupyter():
     )
 
 
+@pytest.mark.slow
 def test_a_side_proof_that_runs_out_of_work_does_not_cost_the_form():
     forms = found("kl(q,p) <= (K + log(2*sqrt(m)/delta))/m", "p", "K >= 0", "m >= 1", "0 < delta < 1").forms
     assert "Bernstein's bound on kl" in [form.route for form in forms]

@@ -94,7 +94,7 @@ def test_a_chain_does_not_repeat_its_middle():
 def _one_of_each_operator():
     x = var("x")
     by_sort = {"n": x, "f": x < 1, "d": apply("range", 1, x), "r": Term("random", [x, Term("reals"), x])}
-    shapes = ["", "n", "nn", "nnn", "nf", "f", "ff", "d", "nd", "ndn", "ndf", "ndr", "rr", "rnn", "rrn"]
+    shapes = ["", "n", "nn", "nnn", "nf", "f", "ff", "d", "nd", "ndn", "ndf", "ndr", "rr", "rn", "rnn", "rrn"]
     for op, (takes, _) in SIGNATURES.items():
         shape = next(shape for shape in shapes if takes.fullmatch(shape))
         yield Term(op, [by_sort[sort] for sort in shape], "A" * (op in NAMED))
