@@ -106,7 +106,11 @@ def _understood(paper: Paper, situation: Situation) -> Iterator[Line]:
         if said.basis == "stated":
             # A `let` takes every argument for a parameter, and lets a witness refute a step about its symbol alone.
             is_general = all(argument.latex in definition.parameters for argument in name.arguments)
-            is_safe = is_general and bool(definition.keys)
+            is_safe = (
+                is_general
+                and bool(definition.keys)
+                and not any(paper.steps[n].is_guessed for n in said.steps)
+            )
             yield Line(
                 "let" * is_safe,
                 f"{name.latex} = {definition.value.latex}",

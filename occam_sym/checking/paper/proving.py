@@ -64,7 +64,9 @@ def with_fewest_results(situation: Situation, attempt: Attempt) -> Attempt:
     """Without the earlier results that trial shows the step not to need."""
     if not attempt.trial.tested:
         return attempt
-    for fact in reversed([fact for fact in attempt.obligation.facts if not fact.is_hypothesis]):
+    for fact in reversed(
+        [fact for fact in attempt.obligation.facts if not (fact.is_hypothesis or fact.property)]
+    ):
         fewer = attempt_of(
             situation, [other for other in attempt.facts if other is not fact], attempt.choices
         )

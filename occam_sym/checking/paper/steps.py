@@ -90,7 +90,7 @@ def _with_premises(step: Step, paper: Paper, checked: Mapping[int, Step]) -> Ste
     failing: list[str] = []
     for number in numbers:
         earlier, place = checked.get(number), paper.steps[number].at.place
-        if paper.steps[number].role == "definition":
+        if paper.steps[number].role == "definition" and not paper.steps[number].is_guessed:
             continue
         assumed += earlier.assumed if earlier and earlier.verdict == "proved" else [place]
         if earlier and (earlier.verdict == "refuted" or earlier.repair):

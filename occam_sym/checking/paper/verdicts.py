@@ -90,14 +90,15 @@ class _Judge:
         """Those that pass their trial. Earlier results come in only where the step fails without them."""
         passing = [attempt for attempt in self.plain if not attempt.trial.failure]
         yield from dict.fromkeys([*passing[:1], *passing[-1:]])
-        if len(self.situation.results) > len(self.situation.cited) and not any(
-            a.trial.tested for a in passing
+        lacks_a_condition = any(result.verdict == "conditional" for _, result in self.searched)
+        if len(self.situation.results) > len(self.situation.cited) and (
+            lacks_a_condition or not any(a.trial.tested for a in passing)
         ):
             informed = [a for a in attempts(self.situation, self.situation.results) if self._has_more(a)]
             self.whole = informed[-1] if informed else self.whole
             passing = [attempt for attempt in informed if not attempt.trial.failure]
             for attempt in dict.fromkeys([*passing[:1], *passing[-1:]]):
-                yield with_fewest_results(self.situation, attempt)
+                yield attempt if lacks_a_condition else with_fewest_results(self.situation, attempt)
         if (
             not passing
             and (fixed := with_more_fixed(self.situation, self.plain[-1]))

@@ -118,6 +118,11 @@ def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bo
     if draw.kind == "named" and is_outside:
         return True  # outside its mean the drawn variable has no value, so nothing there can depend on it
     is_constant = not name.brackets and all(index.kind == "number" for index in name.indices)
+    is_weight = (
+        not name.brackets and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) and not is_defined
+    )
+    if is_weight and is_outside and name.indices and draw.kind == "sample":
+        return not is_usually(Custom.RANDOM | Custom.SMALL, letter)
     if not is_constant or is_defined:
         return False
     if draw.kind == "moving":

@@ -59,6 +59,8 @@ class Premises:
         self.state.surveys = has_mean
         if fact.property == "independent":
             return self._independent(fact, tree)
+        if fact.property == "defined":
+            return self._defined(fact, tree)
         letters = frozenset().union(*(free_letters(f.formula) for f in (fact, *fact.guards) if f.formula))
         always = letters & self.state.declared.indices
         general = letters & (fact.variables | always) | self._indices(fact, tree)
@@ -75,6 +77,13 @@ class Premises:
         return list(
             {canonical(formula): formula for formula in reversed(found) if formula is not TRUE}.values()
         )
+
+    def _defined(self, fact: Fact, tree: Tree) -> list[Term]:
+        """At the step's own letters. That a sum or a mean exists is presupposed anyway."""
+        if not fact.variables <= self.free:
+            return []
+        requirements = conjuncts(defined(self.state.code(self.state.value(tree, Place(fact.habits)))))
+        return [part for part in requirements if _is_plain(part)]
 
     def _is_covered(self, instance: Term) -> bool:
         """Whether the step has no other member of the families that the instance speaks of."""
@@ -149,7 +158,7 @@ class Premises:
         guards = [
             state.formula(guard.formula, replace(place, habits=guard.habits))
             for guard in (*fact.guards, *limits)
-            if guard.formula is not None and self._is_plain(guard)
+            if guard.formula is not None and self._is_simple(guard)
         ]
         formula = state.formula(tree, place)
         if formula is TRUE:
@@ -158,7 +167,10 @@ class Premises:
         # A fact about every t, such as `a_t = 1/t`, is meant only where it is defined.
         general = {variable.name for variable, _ in span.variables}
         whole = apply("Implies", all_of(guards), formula) if guards else formula
-        if guards := [*(part for part in conjuncts(defined(whole)) if _is_a_limit(part, general)), *guards]:
+        if guards := [
+            *(part for part in conjuncts(defined(whole)) if part.free & general and _is_plain(part)),
+            *guards,
+        ]:
             formula = apply("Implies", all_of(guards), formula)
         for variable, domain in reversed(variables):
             formula = (
@@ -166,7 +178,7 @@ class Premises:
             )
         return formula
 
-    def _is_plain(self, guard: Fact) -> bool:
+    def _is_simple(self, guard: Fact) -> bool:
         """A guard about all indices, or with guards of its own, would be too weak if it were read at one index."""
         tree = guard.formula
         if (
@@ -215,12 +227,11 @@ class Premises:
         return Law(variable, *parameters, span.variables)
 
 
-def _is_a_limit(requirement: Term, variables: set[str]) -> bool:
-    is_plain = all(
+def _is_plain(requirement: Term) -> bool:
+    return all(
         term.op not in ("Integrable", "HasSup", "HasInf", "Differentiable", "line")
         for term in subterms(requirement)
     )
-    return is_plain and not variables.isdisjoint(requirement.free)
 
 
 def _symbols(*terms: Term) -> set[str]:

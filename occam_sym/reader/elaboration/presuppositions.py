@@ -118,7 +118,11 @@ def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
     for term in subterms(formulas[0]):
         written = state.written.get(term, "")
         is_usual = term.op == "var" and term.name in formulas[0].free and is_usually(Custom.COUNT, written)
-        if is_usual and written in habits.section.counts and not state.symbol(written).has_range:
+        if (
+            is_usual
+            and written in (habits.section if written in "kdM" else habits.paper).counts
+            and not state.symbol(written).has_range
+        ):
             least[term] = 1
     for count, bound in least.items():
         written = state.written.get(count) or "the dimension"

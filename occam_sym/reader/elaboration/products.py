@@ -105,7 +105,7 @@ def product(state: Elaborating, tree: Tree, signed: Sequence[tuple[str, Tree]], 
         elif sign in (r"\times", "*") and array.is_vector and value.is_vector:
             return state.opaque(tree, place)  # a cross product or a convolution
         else:
-            is_dot = sign == r"\cdot" and array.columns is ONE and value.columns is ONE
+            is_dot = sign in (r"\cdot", "") and array.columns is ONE and value.columns is ONE
             array = _multiplied(state, array.transposed() if is_dot else array, value, tree)
             if array.rows is ONE and array.columns is ONE:
                 numbers, array = [*numbers, array.body], None

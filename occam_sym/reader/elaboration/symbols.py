@@ -10,7 +10,7 @@ from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.layout.nodes import Node, spell, walk
 from occam_sym.reader.meaning.facts import Definition, Sort, evidence
-from occam_sym.reader.meaning.letters import stem
+from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import Name, name_of, symbol_in
 from occam_sym.reader.notation.functions import refuse_orders
 from occam_sym.reader.notation.reach import is_expectation_sign
@@ -57,6 +57,12 @@ def read(state: Elaborating, name: Name, place: Place) -> Value:
     elif not place.in_argument:
         _note_number(state, name, sort)
     term = unknown(state, name, place)
+    is_usual = (
+        is_usually(Custom.DENSITY, stem(name.letter.text))
+        and name.letter.text in place.habits.paper.conditioned
+    )
+    if name.brackets and (is_usual or state.symbol(name.key).is_density):
+        return state.size(term, name.latex)
     return state.size(term, name.latex) if _is_divergence(state, name, term) else term
 
 

@@ -177,6 +177,8 @@ def _scripted(base: Node, mark: str, script: list[Node]) -> Node:
         return base
     if mark == "_" and base.text in _LOOKALIKES and any(node.is_sign("=", r"\in") for node in script):
         base = replace(base, kind="sign", text=_LOOKALIKES[base.text])
+    if mark == "_" and base.is_sign(r"\cup", r"\cap"):
+        base = replace(base, text=base.text.replace("\\", r"\big"))
     if (base.sup if mark == "^" else base.sub) is not None:
         if base.is_group("{"):
             return bad("a double script", "add brackets", base.at)

@@ -38,6 +38,8 @@ class _Frame:
     case: Region | None = None  # what "suppose" has opened
     local: Region | None = None  # what "if" or "for all" has opened
     is_on_an_event: bool = False
+    is_proving: bool = False  # a proof has begun inside the theorem's own environment
+    is_quoted: bool = False  # the theorem has no proof, and the sentence before it cites another work
     is_stating: bool = False  # a theorem has begun in no environment, and its proof has not
     statements: list[tuple[Fact, list[str]]] = field(default_factory=list)  # of a theorem, with their labels
     locals_with_claims: list[Region] = field(default_factory=list)
@@ -60,6 +62,8 @@ class Discourse:
         self._theorems: dict[Block, _Frame] = {}
         self._awaiting_proof: dict[Block, list[Entry[Fact]]] = {}
         self._seen: set[str] = set()  # the keys of all formulas so far
+        self._proved = {block.proves for block in root.blocks()}
+        self._has_just_cited = False
         self._walk(root)
 
     @property
@@ -78,6 +82,7 @@ class Discourse:
         frame.is_on_an_event = any(
             f.is_on_an_event for f in (theorem, *self._frames[-1:]) if f and f.block.kind != "section"
         )
+        frame.is_quoted = self._has_just_cited and block not in self._proved
         self._frames.append(frame)
         for part in _passages(block.parts):
             if isinstance(part, Block):
@@ -119,12 +124,16 @@ class Discourse:
             is_understood = all(guard.formula is not None for guard in guards)
             letters = {letter for f in (fact, *guards) if f.formula for letter in free_letters(f.formula)}
             has_definitions = any(generation.definitions for _, generation in theorem.region.introduced)
+            # Where words limit the theorem, it is used only by a step that refers to it, and so vouches for them.
+            ranged = {key for guard in guards for key in guard.keys}
+            indices = {letter for letter in letters if is_usually(Custom.INDEX, letter)}
             if len(guards) > _MOST_GUARDS or has_definitions:
                 continue
             general = replace(
                 fact,
                 guards=tuple(guard for guard in guards if guard.formula is not None),
-                variables=fact.variables | (own & letters) if is_understood else frozenset(),
+                variables=fact.variables
+                | (letters & own if is_understood else letters & (own & ranged | indices)),
                 at_every_outcome=fact.at_every_outcome and is_understood,
             )
             self.theorem_of[general] = block
@@ -150,6 +159,8 @@ class Discourse:
         frame.is_stating = is_heading or (
             frame.is_stating and not patterns.PROVES.match(words) and sentence.opens != "item"
         )
+        frame.is_proving |= bool(patterns.PROVES.match(words))
+        self._has_just_cited = sentence.cites
         if patterns.ANY_NORM.search(words):
             self.general_norms.update(formula.section for formula in sentence.formulas)
         self.scope.tick()
@@ -250,7 +261,18 @@ class _Passage:
             return False
         key = found[0].key
         is_derivative = key.startswith(r"\nabla") or (key.endswith("'") and bool(found[0].brackets))
-        return key not in self.discourse._seen and not is_derivative
+        if (
+            self.frame.block.is_proof
+            or not mention.formula.environment
+            or (not found[0].is_plain and not found[0].points)
+        ):
+            return key not in self.discourse._seen and not is_derivative
+        # Outside a proof, a symbol that has only been named is new enough.
+        generation, now = self.scope.generation(key), self.scope.now
+        has_a_value = any(self.scope.in_force(generation.definitions, now)) or any(
+            self.scope.in_force(generation.results, now)
+        )
+        return not has_a_value and not is_derivative and key not in keys_in(found[1].nodes)
 
     def _is_declared(self, name: Name, mention: Mention) -> bool:
         declared = self.formulas.declared(mention.formula)
@@ -298,20 +320,18 @@ class _Passage:
                 return (
                     "definition" if block.kind == "definition" and tree.signs[:1] == ("=",) else "hypothesis"
                 )
-            may_define = cue is Cue.EQUATE or (
-                cue in (None, Cue.SINCE) and has_words and block.kind != "theorem"
-            )
+            may_define = cue is Cue.EQUATE or (cue is None and has_words and block.kind != "theorem")
             if may_define and is_equation and self._is_new(tree, mention):
+                reading.is_guessed = True
                 return "definition"
-        if block.kind == "theorem":
-            return "cited" if block.title.cites or self.sentence.cites else "statement"
+        if block.kind == "theorem" and not self.frame.is_proving:
+            return (
+                "cited" if block.title.cites or self.sentence.cites or self.frame.is_quoted else "statement"
+            )
         if cue is Cue.GOAL or self.frame.is_stating:
             return "statement"
-        return (
-            "cited"
-            if self.sentence.cites and reading.chain_length == 1 and block.kind != "proof"
-            else "derived"
-        )
+        is_quoted = self.sentence.cites and reading.chain_length == 1 and cue is not Cue.THEN
+        return "cited" if is_quoted and not any(within.is_proof for within in reading.within) else "derived"
 
     def _suppose_in_words(self) -> None:
         """A condition that no formula spells keeps the sentence's results from being used outside it."""
@@ -329,7 +349,12 @@ class _Passage:
             region.suppositions.append(Fact(None, None, evidence("", self.frame.block.at, "stated")))  # type: ignore[arg-type]
 
     def _region_for(
-        self, cue: Cue | None, names: Sequence[Name], keys: frozenset[str] = frozenset()
+        self,
+        cue: Cue | None,
+        names: Sequence[Name],
+        keys: frozenset[str] = frozenset(),
+        *,
+        is_value_of_numerals: bool = False,
     ) -> Region:
         frame, kind, words = self.frame, self.frame.block.kind, self.sentence.words
         whole = self.discourse._frames[0].region
@@ -345,7 +370,16 @@ class _Passage:
                 len(name.latex.lstrip("\\")) > 1 and not name.latex[1:].isalpha() for name in names
             )
             is_lasting = cue is Cue.DEFINE or (cue in (Cue.LET, Cue.WHERE) and is_marked)
-            if is_lasting or (patterns.FOR_THE_WHOLE_PAPER.search(words) and is_a_parameter(names)):
+            is_usual = (
+                is_a_parameter(names) and cue in (Cue.LET, Cue.WHERE) and all(name.is_plain for name in names)
+            )
+            if is_value_of_numerals:
+                is_lasting = is_usual = False  # "let n = 100" begins an example
+            if (
+                is_lasting
+                or is_usual
+                or (patterns.FOR_THE_WHOLE_PAPER.search(words) and is_a_parameter(names))
+            ):
                 return whole
         if cue in (Cue.ASSUME, Cue.IF, Cue.CHOOSE) and kind != "theorem":
             earlier = frame.case.suppositions if frame.case else []
@@ -374,6 +408,8 @@ class _Passage:
             if not from_forall:
                 self.local.suppositions.append(Fact(None, self.formulas.habits(formula), stated(tree)))
             return
+        if tree.text == r"\forall" and not tree.node.is_sign(r"\forall") and tree.args[0].is_plain_letter:
+            tree = tree.args[1]  # its index is free anyway
         for clause in forms.clauses_of(tree) if tree.nodes else ():
             self._file(mention, clause)
 
@@ -457,7 +493,9 @@ class _Passage:
             if any(entry.value.name.latex == name.latex for entry in known):
                 return True
             # `x_0 = 0` and `x_{t+1} = x_t + 1` add to a family, and do not replace it.
-            return cue is not Cue.CHOOSE and all(argument.is_plain_letter for argument in name.arguments)
+            forms_known = self.scope.symbol(name.key, self.scope.now).templates
+            is_another = bool(forms_known) and name.template not in forms_known
+            return cue is not Cue.CHOOSE and not is_another and all(a.is_plain_letter for a in name.arguments)
         if cue is Cue.FOR_ALL:
             return not is_bare or bool(re.search(r"\b(all|any|every|each|arbitrary)\b", mention.before[-40:]))
         if cue is Cue.LET and is_bare:
@@ -485,7 +523,17 @@ class _Passage:
         habits, keys = self.formulas.habits(mention.formula), keys_in(clause.nodes)
         if mention.is_restricting and cue is Cue.FOR_ALL:
             cue = Cue.IF
-        region = self._region_for(cue, names, keys)
+        equation = forms.equated(clause, habits)
+        is_example = equation is not None and (
+            not keys_in(equation[1].nodes)
+            or (
+                cue is not Cue.DEFINE
+                and is_a_parameter(names)
+                and equation[0].is_plain
+                and "{" not in equation[0].latex
+            )
+        )
+        region = self._region_for(cue, names, keys, is_value_of_numerals=is_example)
         is_passing = cue is Cue.IF or (region is self.frame.case and self.frame.block.is_proof)
         model = Fact(None, habits, stated(clause, (reading.number,) if reading else ()))
         model = replace(
@@ -593,7 +641,7 @@ class _Passage:
             is_hypothesis=False,
             at_every_outcome=not frame.is_on_an_event and not (frame.case and frame.case.suppositions),
         )
-        if frame.block.kind == "theorem":
+        if frame.block.kind == "theorem" and not frame.is_proving:
             frame.statements.append((fact, first.formula.labels))
             if self.local not in frame.locals_with_claims:
                 frame.locals_with_claims.append(self.local)

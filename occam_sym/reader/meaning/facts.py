@@ -36,7 +36,8 @@ class Fact:
     variables: frozenset[str] = frozenset()  # the letters for whose every value it is stated
     is_hypothesis: bool = True  # or else it is a result
     at_every_outcome: bool = True  # or else only on the event that the text is about
-    # `independent`, of the symbols that `formula` lists; or `integer` or `law`, where a declaration says so.
+    # `independent`, of the symbols that `formula` lists; `defined`, of the term that it is; or `integer` or `law`,
+    # where a declaration says so.
     property: str = ""
     keys: frozenset[str] = field(init=False)
 
@@ -75,6 +76,8 @@ class Symbol:
     is_particular: bool = False  # it names one thing, as in "let i be the best arm", and is no free index
     depends_on: frozenset[str] = frozenset()  # the letters that its description mentions
     is_generic: bool = False  # a constant that may change from one place to the next
+    is_density: bool = False
+    templates: frozenset[str] = frozenset()  # the forms in which it has been introduced
 
     def __or__(self, other: "Symbol") -> "Symbol":
         return Symbol(
@@ -85,6 +88,8 @@ class Symbol:
             self.is_particular or other.is_particular,
             self.depends_on | other.depends_on,
             self.is_generic or other.is_generic,
+            self.is_density or other.is_density,
+            self.templates | other.templates,
         )
 
 

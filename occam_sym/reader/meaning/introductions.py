@@ -32,7 +32,10 @@ class Introducer:
             self.scope.introduce(key, self.region).sorts += [
                 self.scope.entry(s, self.region) for s in sorts[::-1]
             ]
-            self.note(key, Symbol(is_introduced=True))
+            self.note(
+                key,
+                Symbol(is_introduced=True, templates=frozenset(n.template for n in names if n.key == key)),
+            )
 
     def note(self, key: str, symbol: Symbol) -> None:
         self.scope.generation(key).descriptions.append(self.scope.entry(symbol, self.region))
@@ -99,9 +102,8 @@ class Introducer:
             )
             if sort and name.template not in known and not (sort == "function" and name.brackets):
                 self.give_sort(name, sort, fact)
-            self.note(
-                name.key, Symbol(self.said(fact) if is_fixed else None, is_random, is_generic=is_generic)
-            )
+            symbol = Symbol(self.said(fact) if is_fixed else None, is_random, is_generic=is_generic)
+            self.note(name.key, replace(symbol, is_density=any(trait.is_density for trait in traits)))
         if not with_facts or sort not in (None, "number"):
             return
         for trait in traits:
@@ -114,7 +116,9 @@ class Introducer:
 
     def define(self, clause: Tree, name: Name, value: Tree) -> None:
         definition = forms.abbreviation(name, value, self.habits, self.said(clause.latex))
-        self.note(name.key, Symbol(is_introduced=True, is_particular=True))
+        self.note(
+            name.key, Symbol(is_introduced=True, is_particular=True, templates=frozenset([name.template]))
+        )
         if definition and not self.model.guards and clause.signs[0] != r"\gets":
             self.scope.define(definition, self.region)
             if (

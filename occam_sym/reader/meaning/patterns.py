@@ -99,6 +99,24 @@ def _words(expression: str) -> re.Pattern[str]:
     return re.compile(rf"\b({expression})\b")
 
 
+# These open a clause that governs the formulas in it, until a main clause begins.
+THAT_CLAUSES = [
+    (
+        Cue.ASSUME,
+        _words("(assumes?|supposes?|assumption|hypothesis) that|(assume|suppose)(?= (we|for|there))"),
+    ),
+    (Cue.GOAL, _words("(to|we|will|shall|now|first|next|us) (show|prove|establish|verify|claim)")),
+    (
+        Cue.MENTION,
+        _words("(event|probability|chance) that|whether|unless|until|if (we|it|there)(?= ha| hold)"),
+    ),
+]
+MAIN_CLAUSE = re.compile(
+    r";|\b(then|thus|hence|therefore|so|gets?|obtain|gives|yields|follows|implies|note|observe|since|because|indeed)\b"
+)
+DOUBTED_AFTER = re.compile(
+    r" (or|(is|are) (false|not|wrong|impossible)|does not|fails|cannot|iff|if and only if) "
+)
 SUCH_THAT = _words("such that|satisfy(ing)?|satisfies|for which|s t")
 # After these, no formula of the clause is claimed or assumed.
 DENIAL = _words("not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|n t|neither|nor")
@@ -137,7 +155,7 @@ class Trait:
     fact: str = ""
     is_fixed: bool = False
     is_random: bool = False
-    is_generic: bool = False
+    is_density: bool = False
 
 
 _TRAITS = [
@@ -161,6 +179,11 @@ _TRAITS = [
     Trait("(vector|iterate|gradient)s?$", "Let $x$ be a unit vector.", "vector"),
     Trait("matri(x|ces)$|hessian$|operators?$", "Let $x$ be a symmetric matrix.", "matrix"),
     Trait("(sub)?sets?$|class$", "Let $x$ be a finite set.", "set"),
+    Trait(
+        "(distribution|density|pdf|pmf|prior|posterior)s?( function)?$",
+        "Let $x$ be a density.",
+        is_density=True,
+    ),
     Trait("events?$", "Let $x$ be an event.", "event"),
     Trait("functions?$|maps?$|polynomials?$", "Let $x$ be a smooth function.", "function"),
     Trait(

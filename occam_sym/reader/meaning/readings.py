@@ -47,6 +47,7 @@ class Reading:
     time: int = 0  # of the scope
     references: tuple[str, ...] = ()
     within: tuple[Block, ...] = ()  # outermost first
+    is_guessed: bool = False  # it is taken for a definition, though no word says so
     is_supposed: bool = False  # under a supposition in words, which no fact spells
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from occam_sym.reader.meaning.discourse import Discourse
-from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort
+from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.notations import customary_facts
@@ -50,6 +50,7 @@ class _Selection:
         )
         self._reach(key for fact in results for part in (fact, *fact.guards) for key in sorted(part.keys))
         hypotheses = self._hypotheses()
+        results = [*results[: len(cited)], *self._definedness(), *results[len(cited) :]]
         symbols = {key: scope.symbol(key, time) for key in self.keys}
         generic = {key for key, symbol in symbols.items() if symbol.is_generic}
         unguarded = {fact: _without_guards(fact, hypotheses) for fact in results if not fact.keys & generic}
@@ -134,6 +135,34 @@ class _Selection:
         for entry in self._near(self.keys):
             if all("cite" in steps[number].marks for number in entry.value.evidence.steps):
                 yield entry.value
+
+    def _definedness(self) -> Iterator[Fact]:
+        """To claim `a = 1/x` is to claim that x is not zero, so the next step of the chain may divide by it."""
+        reading = self.reading
+        before = self.discourse.steps[reading.number - 1] if reading.position and reading.number > 0 else None
+        if (
+            before
+            and before.formula is reading.formula
+            and reading.tree.kind == "relation"
+            and not before.conditions
+        ):
+            left = reading.tree.args[0]
+            said = replace(evidence(f"{left.latex} is defined", before.at, "stated"), steps=(before.number,))
+            yield Fact(
+                left, reading.habits, said, is_hypothesis=False, at_every_outcome=False, property="defined"
+            )
+        for definition in self.definitions:
+            if definition.evidence.basis == "stated":
+                said = replace(definition.evidence, fact=f"{definition.value.latex} is defined")
+                yield Fact(
+                    definition.value,
+                    definition.habits,
+                    said,
+                    (),
+                    definition.parameters,
+                    False,
+                    property="defined",
+                )
 
     def _near(self, keys: Iterable[str]) -> list[Entry[Fact]]:
         found = (

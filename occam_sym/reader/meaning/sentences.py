@@ -36,24 +36,24 @@ class Mention:
 def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool]) -> list[Mention]:
     """`states` says whether a formula is a statement, and not only a symbol or a term."""
     runs: list[list[str]] = [[]]
-    formulas = []
     for part in parts:
         if isinstance(part, Formula):
-            formulas.append(part)
             runs.append([])
         else:
             runs[-1].append(part)
+    formulas = [part for part in parts if isinstance(part, Formula)]
     mentions: list[Mention] = []
+    governing: Cue | None = None
     for formula, before, after in zip(formulas, runs, runs[1:], strict=False):
         mention = Mention(formula, None, _spaced(before[-_LONGEST_RUN:]), _spaced(after[:_LONGEST_RUN]))
         _find_cue(mention, mentions[-1] if mentions else None, states)
+        is_in_a_range = bool(mentions) and mentions[-1].cue is Cue.FOR_ALL
+        governing = _governing(mention.before, governing, is_in_a_range)
+        if governing and mention.cue in (None, Cue.THEN) and states(formula):
+            mention.cue = governing
+        if states(formula) and patterns.DOUBTED_AFTER.match(mention.after):
+            mention.cue = Cue.MENTION
         mentions.append(mention)
-    for mention in mentions:
-        if re.match(
-            r" (or|(is|are) (false|not|wrong|impossible)|does not|fails|cannot|iff|if and only if) ",
-            mention.after,
-        ):
-            mention.cue = Cue.MENTION if states(mention.formula) else mention.cue
     _find_main_clause([mention for mention in mentions if states(mention.formula)])
     return mentions
 
@@ -62,61 +62,49 @@ def _spaced(words: Sequence[str]) -> str:
     return " " + "".join(word + " " for word in words)
 
 
-def last_cue(words: str) -> tuple[Cue, int] | None:
+def _last_cue(words: str) -> tuple[Cue | None, int]:
     """The cue that ends last, with where it ends. Of two that end together, the longer counts."""
     found = [
-        (m.end(), -m.start(), pattern.cue)
-        for pattern, words_of in patterns.CUES
-        for m in words_of.finditer(words)
+        (m.end(), -m.start(), pattern.cue) for pattern, rule in patterns.CUES for m in rule.finditer(words)
     ]
     end, _, cue = max(found, key=lambda match: match[:2]) if found else (0, 0, None)
-    return (cue, end) if cue else None
+    return cue, end
+
+
+def _governing(words: str, before: Cue | None, is_in_a_range: bool) -> Cue | None:
+    """The cue of the that-clause that is still open after `words`, as in "assume that for all x > 0, we have"."""
+    opened = [(m.end(), cue) for cue, rule in patterns.THAT_CLAUSES for m in rule.finditer(words)]
+    start, cue = max(opened, key=lambda pair: pair[0]) if opened else (0, before)
+    rest = words[start:]
+    is_spliced = "," in rest and not is_in_a_range and bool(re.search(r"\bwe\b", rest))
+    return None if is_spliced or patterns.MAIN_CLAUSE.search(rest) else cue
 
 
 def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Formula], bool]) -> None:
     words, inherited = mention.before, previous.cue if previous else None
-    cue, end = last_cue(words) or (None, 0)
-    if (
-        cue is Cue.THEN
-        and inherited in (Cue.ASSUME, Cue.IF, Cue.GOAL)
-        and re.search(r"(holds?|ha(ve|s)) [: ]*$", words)
-    ):
-        is_main = inherited is Cue.IF and bool(re.search(r",|then", words))
-        cue = Cue.THEN if is_main or re.search(r"\bthen\b", words) else inherited
-    elif (
-        cue is Cue.THEN and (outer := last_cue(words[: words.rfind(" ", 0, end)])) and _governs(outer, words)
-    ):
-        cue = outer[0]  # as in "assume that we have"
-    if cue in SUPPOSING and _BREAK.search(words, end):
-        cue = None if cue is not Cue.ASSUME or "," in words[end:] else cue
+    cue, end = _last_cue(words)
+    if cue in SUPPOSING and _BREAK.search(words, end):  # its clause has ended, as in "for the first term,"
+        cue = cue if cue is Cue.ASSUME and "," not in words[end:] else None
     elif cue is None and previous is not None:
-        is_joined = bool(_JOINT.fullmatch(words)) and (
-            bool(re.search(r"\w", words)) or not mention.formula.environment
-        )
-        goes_on = (
-            not states(previous.formula)
-            and not _BREAK.search(words.rstrip(": "))
-            and inherited is not Cue.FOR_ALL
+        has_a_joint = bool(re.search(r"\w", words)) or not mention.formula.environment
+        is_joined = has_a_joint and bool(_JOINT.fullmatch(words))
+        goes_on = not (
+            states(previous.formula) or _BREAK.search(words.rstrip(": ")) or inherited is Cue.FOR_ALL
         )
         if is_joined or goes_on or inherited in (Cue.GOAL, Cue.DEFINE):
             cue, mention.is_restricting = inherited, previous.is_restricting and is_joined
-    if patterns.SUCH_THAT.search(words, end) and cue not in (Cue.THEN, Cue.GOAL):
-        cue = cue if end else inherited
-        cue = Cue.WHERE if cue in (Cue.DEFINE, Cue.EQUATE) else cue
-        cue, mention.is_restricting = (
-            (cue, True) if cue in SUPPOSING else (Cue.THEN if "satisfies" in words else Cue.MENTION, False)
-        )
-    elif words.strip() == "with" and inherited in (Cue.FOR_ALL, Cue.LET, Cue.EXISTS, Cue.IF, Cue.ASSUME):
+    is_qualified = (
+        words.strip() == "with" and inherited in SUPPOSING and inherited not in (Cue.WHERE, Cue.CHOOSE)
+    )
+    if is_qualified:
         cue, mention.is_restricting = inherited, True
-    if patterns.DENIAL.search(_BREAK.split(words.rstrip(":, "))[-1]):
-        cue = Cue.MENTION
-    mention.cue = cue
-
-
-def _governs(outer: tuple[Cue, int], words: str) -> bool:
-    cue, end = outer
-    is_one_clause = not re.search(r"[,;]|\b(then|so|and)\b", words[end:]) and len(words[end:].split()) < 6
-    return cue in (Cue.ASSUME, Cue.IF, Cue.GOAL, Cue.MENTION) and is_one_clause
+    elif patterns.SUCH_THAT.search(words, end) and cue not in (Cue.THEN, Cue.GOAL):
+        cue = cue if end else inherited
+        cue = Cue.WHERE if cue in (Cue.DEFINE, Cue.EQUATE) and "satisfies" not in words else cue
+        mention.is_restricting = cue in SUPPOSING
+        if not mention.is_restricting:
+            cue = Cue.THEN if "satisfies" in words else Cue.MENTION
+    mention.cue = Cue.MENTION if patterns.DENIAL.search(_BREAK.split(words.rstrip(":, "))[-1]) else cue
 
 
 def _find_main_clause(statements: list[Mention]) -> None:

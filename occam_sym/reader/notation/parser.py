@@ -161,6 +161,10 @@ class Parser(Parsing):
         if self.habits.is_transpose(node, cursor.peek()):
             base = Tree("letter", [replace(node, sup=None)], node.text, (), letter.sub)
             return Tree("function", [node], "transpose", (base,))
+        braces = cursor.bracket(r"\{")
+        if braces and braces.gap <= 0 and (node.kind == "name" or node.text in ("P", "Q")):
+            cursor.take()  # as in `Q\{x \mid a\}`
+            return self.scripted(Tree("other", [node, bare(braces)]), braces)
         if not cursor.bracket("(", "["):
             return letter
         brackets = [self._group(cursor.take())]
