@@ -99,6 +99,8 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
         )
         state.guessed.append(name.template)
         return False
+    if is_estimate(letter):
+        return True
     if is_outside or (name.is_plain and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter)):
         state.loose.setdefault(name.template, name.latex)
     return True

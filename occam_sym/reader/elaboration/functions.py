@@ -94,7 +94,12 @@ def _base(state: Elaborating, log: Tree, place: Place) -> Term:
     if not base:
         # With exponentials and no \ln, one power of two in another section settles nothing.
         natural = {"e"} if habits.paper.has_exp and not habits.paper.has_ln else set()
-        bases = habits.display.log_bases or habits.section.log_bases or habits.paper.log_bases | natural
+        bases = (
+            habits.display.log_bases
+            or habits.paper.stated_log_bases
+            or habits.section.log_bases
+            or habits.paper.log_bases | natural
+        )
         if len(bases) > 1:
             advice = "the paper seems to use both 2 and e: declare `log 2` or `log e`"
             raise Unread("the base of a logarithm", advice, log.at)

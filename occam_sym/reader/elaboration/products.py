@@ -8,7 +8,7 @@ from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value, up_to
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
-from occam_sym.reader.meaning.names import symbol_in
+from occam_sym.reader.meaning.names import name_of, symbol_in
 from occam_sym.reader.notation.habits import is_usual_function
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import ONE, ZERO, Term, apply
@@ -93,6 +93,9 @@ def product(state: Elaborating, tree: Tree, signed: Sequence[tuple[str, Tree]], 
                 state, factor, place
             )  # nobody writes the inverse of a number before its factor so
     has_arrays = any(isinstance(value, Array) for value in values)
+    _note_factors(
+        state, [factor for factor, value in zip(trees, values, strict=True) if isinstance(value, Term)], place
+    )
     numbers: list[Term] = []
     array: Array | None = None
     for position, ((sign, factor), value) in enumerate(zip(signed, values, strict=True)):
@@ -112,6 +115,31 @@ def product(state: Elaborating, tree: Tree, signed: Sequence[tuple[str, Tree]], 
     parts = [*numbers, *([array.body] if array else [])]
     body = Term("mul", parts) if len(parts) > 1 else parts[0]
     return array.with_body(body) if array else body
+
+
+def _note_factors(state: Elaborating, factors: Sequence[Tree], place: Place) -> None:
+    """Numbers commute. So where two factors may be something else, a verdict says that they were taken for numbers."""
+    letters = (part for factor in factors for part in sorts.computed_letters(factor))
+    names = {(name := name_of(letter, place.habits)).latex: name for letter in letters}
+    unsure = [
+        name
+        for name in names.values()
+        if not sorts.is_number(state, name, place) and name.latex not in place.bindings
+    ]
+    abstract = [
+        name.latex
+        for name in unsure
+        if (symbol := state.symbol(name.key)).is_abstract and not symbol.is_random
+    ]
+    capitals = [
+        name.latex
+        for name in unsure
+        if is_capital(name.letter.text) and not is_usually(Custom.NUMBER | Custom.RANDOM, name.letter.text)
+    ]
+    if len(factors) > 1 and state.in_claim:
+        state.commuted |= dict.fromkeys(abstract if len(abstract) > 1 else ())
+        if len(capitals) > 1 and state.situation.claim.signs == ("=",):
+            state.note(f"{' and '.join(sorted(capitals))} are numbers", factors[0], "customary")
 
 
 def _must_be_an_array(

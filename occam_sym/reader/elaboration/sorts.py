@@ -86,6 +86,15 @@ def may_be_a_matrix(state: Elaborating, tree: Tree, place: Place) -> bool:
     return any(may_be_a_matrix(state, part, place) for part in parts)
 
 
+def computed_letters(tree: Tree) -> list[Tree]:
+    """The letters that `tree` adds and multiplies, without those in its functions and indices."""
+    return (
+        [tree]
+        if tree.kind == "letter"
+        else [letter for part in _carriers(tree) for letter in computed_letters(part)]
+    )
+
+
 def _carriers(tree: Tree) -> Sequence[Tree]:
     """The parts that are arrays if `tree` is one; of a product, the parts of which at least one is."""
     if tree.kind in ("add", "negative", "row", "times", "scripted") or tree.is_group("(", "[", "{"):

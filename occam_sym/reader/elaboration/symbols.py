@@ -57,6 +57,8 @@ def read(state: Elaborating, name: Name, place: Place) -> Value:
     elif not place.in_argument:
         _note_number(state, name, sort)
     term = unknown(state, name, place)
+    if state.symbol(name.key).may_be_infinite:
+        state.unbounded[term] = name.latex
     is_usual = (
         is_usually(Custom.DENSITY, stem(name.letter.text))
         and name.letter.text in place.habits.paper.conditioned

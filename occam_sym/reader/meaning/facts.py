@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from occam_sym.reader.meaning.evidence import Basis, Evidence
 from occam_sym.reader.meaning.names import Name, free_letters, keys_in
@@ -78,19 +78,16 @@ class Symbol:
     is_generic: bool = False  # a constant that may change from one place to the next
     is_density: bool = False
     templates: frozenset[str] = frozenset()  # the forms in which it has been introduced
+    has_law: bool = False  # so what is supposed of it later is an event
+    is_abstract: bool = (
+        False  # it is a member of a set, or a thing of a kind, that need not be one of numbers
+    )
+    may_be_infinite: bool = False
 
     def __or__(self, other: "Symbol") -> "Symbol":
-        return Symbol(
-            self.fixed or other.fixed,
-            self.is_random or other.is_random,
-            self.is_introduced or other.is_introduced,
-            self.has_range or other.has_range,
-            self.is_particular or other.is_particular,
-            self.depends_on | other.depends_on,
-            self.is_generic or other.is_generic,
-            self.is_density or other.is_density,
-            self.templates | other.templates,
-        )
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        joined: list[Any] = [a | b if isinstance(a, frozenset) else a or b for a, b in pairs]
+        return Symbol(*joined)
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,16 @@ def equated(tree: Tree, habits: Habits) -> tuple[Name, Tree] | None:
     return (name, right) if name and right.nodes and right.kind != "list" else None
 
 
+def first_link(chain: Tree) -> Tree:
+    """The `a = b` of `a = b = c`."""
+    length = sum(len(side.nodes) for side in chain.args[:2]) + 1
+    return (
+        Tree("relation", chain.nodes[:length], "", chain.args[:2], signs=chain.signs[:1])
+        if chain.signs[1:]
+        else chain
+    )
+
+
 def abbreviation(name: Name, value: Tree, habits: Habits, said: Evidence) -> Definition | None:
     """None for a recurrence, an optimum or a pattern such as `f(x + 1)`. Those are facts, and cannot be unfolded."""
     is_plain = all(argument.kind in ("letter", "number") for argument in name.arguments)

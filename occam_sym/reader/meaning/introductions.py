@@ -1,12 +1,13 @@
 """Files what a supposing clause says: new symbols, their sorts, their ranges and their definitions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from occam_sym.reader.meaning import forms, patterns
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact, Sort, SortName, Symbol, evidence
-from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.letters import is_capital
 from occam_sym.reader.meaning.names import Name, free_letters
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.scope import Region, Scope
@@ -60,14 +61,25 @@ class Introducer:
 
     def note_sorts(self, clause: Tree, names: Sequence[Name]) -> None:
         """What `x \\in \\mathbb{R}^d` and `x > 0` show, whether they are supposed or claimed."""
+        if clause.signs[:1] in ((r"\succeq",), (r"\succ",), (r"\preceq",), (r"\prec",)):
+            for name in (name for side in clause.args for name in forms.names_in(side, self.habits)):
+                self.give_sort(name, "matrix", clause.latex)
         is_tuple = clause.kind == "relation" and clause.args[0].kind == "group"
         for name in names if clause.kind == "relation" and not is_tuple else ():
             if clause.signs[0] == r"\in" and (space := space_of(clause.args[1])):
                 self.give_sort(name, space.name, clause.latex, space.dimensions)
             elif clause.signs[0] in (r"\subset", r"\subseteq"):
                 self.give_sort(name, "set", clause.latex)
+            is_drawn, where = clause.signs[0] == r"\sim", clause.args[-1]
+            is_abstract = (
+                clause.signs[0] == r"\in" and bool(forms.names_in(where, self.habits)) and not space_of(where)
+            )
+            symbol = Symbol(
+                is_random=is_drawn, has_law=is_drawn, has_range=not is_drawn, is_abstract=is_abstract
+            )
             self.note(
-                name.key, Symbol(is_random=clause.signs[0] == r"\sim", has_range=clause.signs[0] != r"\sim")
+                name.key,
+                replace(symbol, may_be_infinite=bool(re.search(r"\\infty(\\right)?(\]|\\\})", where.latex))),
             )
 
     def signature(self, names: Sequence[Name], arity: int, values: Tree, written: str) -> None:
@@ -103,6 +115,9 @@ class Introducer:
             if sort and name.template not in known and not (sort == "function" and name.brackets):
                 self.give_sort(name, sort, fact)
             symbol = Symbol(self.said(fact) if is_fixed else None, is_random, is_generic=is_generic)
+            is_abstract = not traits and is_capital(name.letter.text) and not patterns.QUANTITY.search(phrase)
+            symbol = replace(symbol, is_abstract=is_abstract, has_law=bool(patterns.NAMED_LAW.search(phrase)))
+            symbol = replace(symbol, may_be_infinite=bool(patterns.INFINITE.search(f"{phrase} {rest}")))
             self.note(name.key, replace(symbol, is_density=any(trait.is_density for trait in traits)))
         if not with_facts or sort not in (None, "number"):
             return
@@ -139,16 +154,6 @@ class Introducer:
 def _members(subject: Tree) -> str:
     inner = subject.args[0] if subject.kind == "scripted" else subject
     return inner.args[0].latex if inner.kind == "group" and inner.args else inner.latex
-
-
-def is_a_parameter(names: Sequence[Name]) -> bool:
-    """Whether a range that is given for these symbols usually stands for the whole paper."""
-    return bool(names) and all(
-        not name.is_plain
-        or (is_usually(Custom.PARAMETER, name.latex) and not is_usually(Custom.INDEX, name.latex))
-        or name.latex == "n"
-        for name in names
-    )
 
 
 def stated(tree: Tree, steps: tuple[int, ...] = ()) -> Evidence:

@@ -56,7 +56,9 @@ _CUES = [
     Pattern(Cue.FOR_ALL, r"for (all|any|every|each|arbitrary)|for(?= " + _NOUNS + "$)", "For all $x > 0$."),
     Pattern(Cue.EXISTS, r"there (exists?|is|are)|for (some|at least one)", "There is a constant $c > 0$."),
     Pattern(
-        Cue.ASSUME, r"assum(e|es|ed|ing)|suppos(e|ing)|(assumption|hypothesis) that", "Assume that $x > 0$."
+        Cue.ASSUME,
+        r"assum(e|es|ed|ing)|suppos(e|ing)|(assumption|induct\w+ hypothesis) that",
+        "Assume that $x > 0$.",
     ),
     Pattern(
         Cue.IF,
@@ -103,12 +105,14 @@ def _words(expression: str) -> re.Pattern[str]:
 THAT_CLAUSES = [
     (
         Cue.ASSUME,
-        _words("(assumes?|supposes?|assumption|hypothesis) that|(assume|suppose)(?= (we|for|there))"),
+        _words("(assumes?|supposes?|assumption) that|(assume|suppose)(?= (we|for|there))"),
     ),
     (Cue.GOAL, _words("(to|we|will|shall|now|first|next|us) (show|prove|establish|verify|claim)")),
     (
         Cue.MENTION,
-        _words("(event|probability|chance) that|whether|unless|until|if (we|it|there)(?= ha| hold)"),
+        _words(
+            "(event|probability|chance) that|whether|unless|until|hypothesis that|(like|want|wish|hope) to (have|get|ensure)|if (we|it|there)(?= ha| hold)"
+        ),
     ),
 ]
 MAIN_CLAUSE = re.compile(
@@ -130,14 +134,84 @@ LOOKS_BACK = re.compile(
     r"|(in |for )?the (\w+ )?(first|second|third|fourth|last|final) (\w+ )?(in)?(equality|step|line))\b"
 )
 # A theorem and its proof that are set by hand, in no environment.
-STATES = re.compile(r"(theorem|lemma|claim|proposition|corollary|conjecture|goal)(?! ref)\b")
+STATES = re.compile(r"(theorem|lemma|claim|proposition|corollary|conjecture|goal)( \d\w*)*( [:(]|$)")
 PROVES = re.compile(r"(proof|pf)\b")
-GOES_ON = re.compile(r"(then|in (this|that) case)\b")  # under the "if" or "for all" of the sentence before
-ENDS_A_CASE = _words(
-    r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|conversely|other hand"
-    r"|in general|contradict(s|ing)|(?<!for a )(?<!towards a )(?<!toward a )(?<!for )(?<!by )(?<!of )contradiction"
-    r"|absurd|impossible|instead|(drop|remov|without|relax)\w* (the|this|that) assumption"
+# A sentence that begins so stays under the "if" or the "for all" with which the one before began.
+GOES_ON = re.compile(r"(then|in (this|that) case)\b")
+MAY_GO_ON = re.compile(
+    r"((now|first|next|also|and|moreover|thus|hence|so|finally) (, )?)*(if|when|for|given|let|fix|suppose|assume)\b"
 )
+_CONTRADICTION = (
+    r"contradict(s|ing)|(?<!for a )(?<!towards a )(?<!toward a )(?<!for )(?<!by )(?<!of )contradiction"
+    r"|absurd|impossible"
+)
+CONTRADICTS = _words(_CONTRADICTION)
+ENDS_A_CASE = _words(
+    r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
+    rf"|in general|instead|however|(drop|remov|without|relax)\w* (the|this|that) assumption|{_CONTRADICTION}"
+)
+OTHERWISE = re.compile(r"(otherwise|else|if not)\b")
+# A sentence that opens with a place or a time is about a scene of its own, unless the opening is one of these.
+_ASIDES = (
+    r"in (particular|addition|fact|turn|total|summary|other words|order|view|light|what follows|the (following|sequel))"
+    r"|(in|on|for|with|under) (this|that|these|the same) (?!new)|for (all|any|every|each|some|brevity|simplicity|convenience|ease)"
+    r"|for the (\w+ )?(term|sum|inequality|factor|sake|rest)|with (\w+ )?probability|on the one hand"
+)
+SCENE = re.compile(
+    rf"(?!{_ASIDES})((in|for|under|on|with|after|when) (the|an?|our|its|other|\w+ \w+ ,) ?|(there|initially|on) ,? ?$|there ,)"
+)
+# The author supposes a thing only if one of these comes before the verb.
+OWN_VOICE = re.compile(
+    r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by|therefore|thus|hence"
+    r"|so|is|are|be|was|generality|wlog|always|simply|just|here|throughout|finally|moreover|additionally|again|the|our"
+    r"|this|induction|inductive|if|upon|after|on|for|with|simplicity|that|proof|where|when|and so|\d)) $"
+)
+# Words that make a formula hold only in part, or only in thought.
+QUALIFIES = _words(
+    "(?<!for )some|one of|most|least (one|half)|half|either|all but|even|odd|sufficiently|enough|infinitely|finitely"
+    "|many|few|would|had|were|could|might|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
+    "|eventually|outcome"
+)
+ALTERNATIVES = _words("one of the following|either")
+# After a formula, these words begin a limit on it, unless it is one of the harmless ones.
+LIMITING = re.compile(
+    r" (holds? )?(for|on|in|under|at|except|unless|up to|only|if|when(ever)?|provided|as long|as soon|most|almost|or"
+    r"|\( (resp|or)|\w+ly|infinitely|often|w h p|with (high|overwhelming|positive))\b"
+)
+_QUANTIFIED = (
+    r"for( (all|any|every|each))?( (?!but|even|odd|large|small|suff|some|most|almost|the|at|a\b)\w+){0,2}"
+)
+HARMLESS = re.compile(
+    rf" (holds? )?(({_QUANTIFIED}|if|when(ever)?|provided( that)?|as long as|in|on|at|for (some|an?|the)( \w+){{0,3}}) $"
+    r"|for (all|any|every|each) (round|time|step|arm|index|example|point|iteration)s? ([,;:]|$)"
+    r"|(almost surely|uniformly|respectively|trivially|clearly|identically|simultaneously) ([,;:]|and |for |$)"
+    r"|in (the )?(ref|eq|equation|above|previous|last|lemma|theorem|bound|inequality|what follows|this|the sequel)"
+    r"|for (simplicity|brevity|convenience|short|the rest)|for (a )?contradiction|(\w+ly) (gives|yields|implies|follows))"
+)
+SUPPOSED_IN_WORDS = _words(
+    r"assum\w+|suppos\w+|case|symmetry|generality|if|when\w*|under|provided|enough|sufficiently|as long as"
+)
+LASTS = re.compile("assum|suppos|case|symmetry|generality")
+SOLVES = _words("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
+OTHER_ARITHMETIC = _words("modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical")
+DERIVES = _words(
+    "differentiating|integrating|summing|computing|expanding|rearranging|combining|simplifying|solving"
+)
+NO_THING = re.compile(
+    r"\b(that|fact|(in)?equality|bound|assumption|hypothesis|case|point|regime|range|interval|which) $"
+)
+PREPOSITION = _words("of|on|in|to|from|at|over|with|by|under|than")
+EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")
+LOG_BASES = [
+    (
+        "2",
+        re.compile(
+            r"\blog\w* (\w+ ){0,6}base (\w+ )?(2|two)\b|base (2|two) log|binary log|(entropy|information) (\w+ ){0,3}in bits"
+        ),
+    ),
+    ("10", re.compile(r"\blog\w* (\w+ ){0,6}base (\w+ )?(10|ten)\b|base (10|ten) log|(common|decimal) log")),
+    ("e", re.compile(r"\blog\w* (\w+ ){0,6}(base e|natural)\b|natural log")),
+]
 FOR_THE_WHOLE_PAPER = _words("throughout|(this|the) (paper|thesis|article|notes)|from now on|henceforth")
 ANY_NORM = _words("(arbitrary|any|general|dual|some|a|operator|spectral|nuclear) norms?|normed|banach")
 SINGLES_OUT = _words(
@@ -177,8 +251,8 @@ _TRAITS = [
         is_random=True,
     ),
     Trait("(vector|iterate|gradient)s?$", "Let $x$ be a unit vector.", "vector"),
-    Trait("matri(x|ces)$|hessian$|operators?$", "Let $x$ be a symmetric matrix.", "matrix"),
-    Trait("(sub)?sets?$|class$", "Let $x$ be a finite set.", "set"),
+    Trait("matri(x|ces)$|hessian$|operators?$|definite$", "Let $x$ be a symmetric matrix.", "matrix"),
+    Trait("(sub)?sets?$|class$|(body|ball|polytope|subspace)$", "Let $x$ be a finite set.", "set"),
     Trait(
         "(distribution|density|pdf|pmf|prior|posterior)s?( function)?$",
         "Let $x$ be a density.",
@@ -187,7 +261,7 @@ _TRAITS = [
     Trait("events?$", "Let $x$ be an event.", "event"),
     Trait("functions?$|maps?$|polynomials?$", "Let $x$ be a smooth function.", "function"),
     Trait(
-        "complex(?! (model|class))|quaternions?|tensors?$|permutations?$",
+        "complex(?! (model|class))|quaternions?|th root$|tensors?$|permutations?$",
         "Let $x$ be a complex number.",
         "complex",
     ),
@@ -205,43 +279,29 @@ _ENDS_A_PHRASE = (
 _PHRASE = rf"((?!({_ENDS_A_PHRASE})\b)\w+ ?)"
 DESCRIBED_AFTER = re.compile(rf" ?(be|is|are|denotes?|represents?|as) (?P<phrase>{_PHRASE}{{1,7}})")
 DESCRIBED_BEFORE = re.compile(
-    rf"(^|\b)(?P<phrase>(an?|the|any|all|every|each|some|two|for|given|let|fix) {_PHRASE}{{1,4}})$"
+    rf"(^|\b)(?P<phrase>(an?|the|any|all|every|each|some|two|for|given|let|fix|with) {_PHRASE}{{1,4}})$"
 )
+DESCRIBED_FURTHER = re.compile(r" (be|is|are|denotes?) (\w+ )+(of|on|in|that|which|whose|from) ")
 # A description with only these words leaves nothing unsaid.
-PLAIN_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "any",
-        "all",
-        "every",
-        "each",
-        "two",
-        "some",
-        "for",
-        "given",
-        "let",
-        "fix",
-        "arbitrary",
-        "fixed",
-        "positive",
-        "non",
-        "nonnegative",
-        "negative",
-        "nonzero",
-        "zero",
-        "integer",
-        "integers",
-        "natural",
-        "number",
-        "numbers",
-        "real",
-        "reals",
-        "scalar",
-        "scalars",
-        "constant",
-        "constants",
-        "vector",
-        "vectors",
-    ]
+PLAIN_WORD = re.compile(
+    "an?|any|all|every|each|two|some|for|given|let|fix|with|arbitrary|fixed|positive|non|(non)?(negative|zero)|natural"
+    "|(integer|number|real|scalar|constant|vector)s?"
+)
+QUANTITY = _words(
+    "(bound|parameter|radius|size|rate|horizon|time|loss|losse|error|risk|regret|diameter|value|level|probability"
+    "|mean|average|variance|sum|cost|reward|budget|length|dimension|count|gap|threshold|norm|distance|variable|term"
+    "|quantity|factor|coefficient|margin|complexity|degree|depth|width|round|sample|temperature|range|volume)s?"
+)
+NAMED_LAW = _words(
+    "normal|(?<!sub )gaussian|bernoulli|binomial|uniform|poisson|(?<!sub )exponential|rademacher|cauchy"
+)
+INFINITE = _words("(is|be|possibly|perhaps) (infinite|infinity)|extended real")
+FROM_DATA = _words(
+    "(comput|estimat|select|tun|learn|train|fitt|obtain|deriv|bas)ed|chosen (by|from|on|using)|adaptive(ly)?"
+    "|empirical|data dependent|stochastic"
+)
+ABBREVIATES = re.compile(r" (for|instead of|in place of) $")
+CHANGED = re.compile(r"\b(replac|doubl|halv|updat|increas|decreas|rescal|redefin|reset|increment)\w* $")
+STANDS_FOR = re.compile(
+    r" (now |will )?(stands? for|denotes?|refers? to|is (now|redefined|replaced|updated)) "
 )

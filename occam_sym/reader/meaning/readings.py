@@ -13,7 +13,7 @@ from occam_sym.reader.layout.nodes import Node, Nodes, spell, walk
 from occam_sym.reader.layout.typography import typeset
 from occam_sym.reader.meaning.evidence import Role
 from occam_sym.reader.meaning.facts import Declarations
-from occam_sym.reader.notation.habits import Habits
+from occam_sym.reader.notation.habits import Habits, Notation
 from occam_sym.reader.notation.parser import Parser
 from occam_sym.reader.notation.statements import states_something
 from occam_sym.reader.notation.syntax import Tree, refused
@@ -65,6 +65,7 @@ class Formulas:
         self.usage = Usage()
         self._sections: dict[int, Usage] = defaultdict(Usage)
         self._typeset: dict[Formula, tuple[list[Node], Usage]] = {}
+        self.no_habits = Habits(Usage(), Usage(), self.usage, Notation())
         self.declared: Callable[[Formula], Declarations] = lambda formula: Declarations()
         for formula in formulas:
             self._note(formula)

@@ -67,7 +67,7 @@ class _Selection:
             symbols,
             reading.remarks,
             reading.doubt or _GENERIC * bool(generic & own),
-            reading.formula.section in self.discourse.general_norms,
+            self.discourse.agreements.has_general_norm(reading.formula.section),
             reading.is_step,
         )
 

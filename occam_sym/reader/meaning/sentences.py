@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from occam_sym.reader.document.tree import Formula
 from occam_sym.reader.meaning import patterns
@@ -23,6 +24,36 @@ class Mention:
     before: str  # the words since the last formula, with a space at each end
     after: str
     is_restricting: bool = False  # it follows "such that"
+    shared: str = ""  # the description of a symbol that is listed with this one
+    is_qualified: bool = False  # by words before it, such as "at least one of"
+    is_in_own_voice: bool = True  # or else others assume it
+    is_in_a_scene: bool = False  # its sentence opens with words such as "in the convex setting"
+
+    @property
+    def is_understood(self) -> bool:
+        """Whether the words around the formula leave it as it stands."""
+        is_limited = bool(patterns.LIMITING.match(self.after)) and not patterns.HARMLESS.match(self.after)
+        return self.is_in_own_voice and not self.is_qualified and not is_limited
+
+    @property
+    def is_apposition(self) -> bool:
+        """As in "a step size $\\eta > 0$"."""
+        return bool(patterns.DESCRIBED_BEFORE.search(self.before[-80:])) and not patterns.NO_THING.search(
+            self.before
+        )
+
+    @property
+    def is_subject(self) -> bool:
+        """The n of "let X be a sample of size n" is not what the sentence introduces."""
+        return not patterns.PREPOSITION.search(
+            re.split(r"\b(?:let|fix|and|consider|given)\b", self.before)[-1]
+        )
+
+    @property
+    def is_plainly_described(self) -> bool:
+        """Whether its description, if it has one, leaves nothing unsaid."""
+        is_continued = patterns.DESCRIBED_FURTHER.match(self.after)
+        return all(map(patterns.PLAIN_WORD.fullmatch, self.description.split())) and not is_continued
 
     @property
     def description(self) -> str:
@@ -30,7 +61,7 @@ class Mention:
         after = patterns.DESCRIBED_AFTER.match(self.after)
         before = None if after else patterns.DESCRIBED_BEFORE.search(self.before[-80:])
         found = after or before
-        return found["phrase"].strip() if found else ""
+        return found["phrase"].strip() if found else self.shared
 
 
 def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool]) -> list[Mention]:
@@ -53,7 +84,13 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
             mention.cue = governing
         if states(formula) and patterns.DOUBTED_AFTER.match(mention.after):
             mention.cue = Cue.MENTION
+        mention.is_in_a_scene |= bool(mentions and mentions[0].is_in_a_scene and mention.cue is not Cue.WHERE)
         mentions.append(mention)
+    for later, mention in pairwise(reversed(mentions)):  # "a > 0 and b > 0 on average" limits both
+        mention.is_qualified |= (
+            later.before.strip() == "and" and later.cue is mention.cue and not later.is_understood
+        )
+    _share_descriptions(mentions, states)
     _find_main_clause([mention for mention in mentions if states(mention.formula)])
     return mentions
 
@@ -62,13 +99,13 @@ def _spaced(words: Sequence[str]) -> str:
     return " " + "".join(word + " " for word in words)
 
 
-def _last_cue(words: str) -> tuple[Cue | None, int]:
-    """The cue that ends last, with where it ends. Of two that end together, the longer counts."""
+def _last_cue(words: str) -> tuple[Cue | None, int, int]:
+    """The cue that ends last, with where it starts and ends. Of two that end together, the longer counts."""
     found = [
         (m.end(), -m.start(), pattern.cue) for pattern, rule in patterns.CUES for m in rule.finditer(words)
     ]
-    end, _, cue = max(found, key=lambda match: match[:2]) if found else (0, 0, None)
-    return cue, end
+    end, start, cue = max(found, key=lambda match: match[:2]) if found else (0, 0, None)
+    return cue, -start, end
 
 
 def _governing(words: str, before: Cue | None, is_in_a_range: bool) -> Cue | None:
@@ -82,7 +119,15 @@ def _governing(words: str, before: Cue | None, is_in_a_range: bool) -> Cue | Non
 
 def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Formula], bool]) -> None:
     words, inherited = mention.before, previous.cue if previous else None
-    cue, end = _last_cue(words)
+    cue, start, end = _last_cue(words)
+    mention.is_qualified = bool(patterns.QUALIFIES.search(_BREAK.split(words[start:].rstrip(":, "))[-1]))
+    mention.is_in_a_scene = previous is None and bool(patterns.SCENE.match(words.lstrip()))
+    if cue in (Cue.ASSUME, Cue.CHOOSE, Cue.LET):
+        mention.is_in_own_voice = bool(patterns.OWN_VOICE.search(words[:start]))
+    elif cue is Cue.WHERE:  # "the situation where x > 0" singles out a case
+        mention.is_in_a_scene |= bool(re.search(r"\w $", words[:start])) and not words[:start].endswith(
+            " and "
+        )
     if cue in SUPPOSING and _BREAK.search(words, end):  # its clause has ended, as in "for the first term,"
         cue = cue if cue is Cue.ASSUME and "," not in words[end:] else None
     elif cue is None and previous is not None:
@@ -93,10 +138,12 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
         )
         if is_joined or goes_on or inherited in (Cue.GOAL, Cue.DEFINE):
             cue, mention.is_restricting = inherited, previous.is_restricting and is_joined
-    is_qualified = (
+            mention.is_qualified |= previous.is_qualified and is_joined
+            mention.is_in_own_voice, mention.is_in_a_scene = previous.is_in_own_voice, previous.is_in_a_scene
+    is_narrowed = (
         words.strip() == "with" and inherited in SUPPOSING and inherited not in (Cue.WHERE, Cue.CHOOSE)
     )
-    if is_qualified:
+    if is_narrowed:
         cue, mention.is_restricting = inherited, True
     elif patterns.SUCH_THAT.search(words, end) and cue not in (Cue.THEN, Cue.GOAL):
         cue = cue if end else inherited
@@ -105,6 +152,22 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
         if not mention.is_restricting:
             cue = Cue.THEN if "satisfies" in words else Cue.MENTION
     mention.cue = Cue.MENTION if patterns.DENIAL.search(_BREAK.split(words.rstrip(":, "))[-1]) else cue
+
+
+def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], bool]) -> None:
+    """As in "let P and Q be projections", and in "vectors u and v"."""
+    pairs = [
+        (first, second)
+        for first, second in pairwise(mentions)
+        if re.fullmatch(" (, |, and |and )", second.before) and not states(first.formula) and not states(second.formula)
+    ]
+    for first, second in reversed(pairs):
+        is_plural = second.shared or re.match(" (be|are|denote) (?!(an?|the \\w+[^s]) )", second.after)
+        if is_plural and first.description in ("", "let"):
+            first.shared = second.description
+    for first, second in pairs:
+        if first.description.endswith("s") and not second.description:
+            second.shared = first.description
 
 
 def _find_main_clause(statements: list[Mention]) -> None:

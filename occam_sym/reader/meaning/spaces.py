@@ -9,7 +9,7 @@ from occam_sym.reader.notation.syntax import Tree
 _NUMBERS = re.compile(r"\\math(bb|bf)\{[RNZQ]\}(\^\*)?")
 _SIGNS = re.compile(r"[-+*]+|[>≥].*|\\ge.*")
 _OTHER_FIELDS = re.compile(r"\\mathbb\{[CHFK]\}|\\mathrm\{GF\}")
-_MATRICES = re.compile(r"\\mathbb\{[SM]\}(?=_)|\\mathrm\{(S?O|GL|SL|Sym|Mat)\}")
+_MATRICES = re.compile(r"\\mathbb\{[SM]\}(?=_)|\\mathrm\{(S?O|GL|SL|Sym|Mat)\}|(S [OUE]|G L|S L)\(")
 _VECTORS = re.compile(r"\\mathbb\{[SB]\}\^|S\^\{[a-z]-1\}|\\Delta[_^(]")
 
 

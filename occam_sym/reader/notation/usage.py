@@ -35,6 +35,7 @@ class Usage:
     sequences: set[str] = field(default_factory=set)  # spelled, as the X^n of `P_{X^n}`
     times: set[str] = field(default_factory=set)  # as the t of `E_{t-1}`
     log_bases: set[str] = field(default_factory=set)  # "2" for `2^{\log x}`, "e" for `e^{\log x}`
+    stated_log_bases: set[str] = field(default_factory=set)  # as the prose says
     has_exp: bool = False
     has_ln: bool = False
     has_log: bool = False

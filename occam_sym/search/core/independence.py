@@ -128,6 +128,8 @@ def _family_mean(context: "Context", mean: Term, point: Term) -> Theorem | None:
 
 def _narrowed(context: "Context", family: Theorem, a: Term, b: Term) -> Theorem | None:
     i, domain, variable = family.conclusion.args
+    if domain.op != "range":
+        return None
     values = dict(zip("abcd", (*domain.args, a, b), strict=True))
     return context.apply("family_part", family, X=(i, *variable.args[::2]), **values)
 

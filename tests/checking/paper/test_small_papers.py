@@ -5,7 +5,7 @@ import pytest
 from occam_sym.checking.paper.proposals import propose
 from occam_sym.reader.paper import Paper
 from tests.cases import load
-from tests.papers import check_here
+from tests.papers import check, check_here
 
 
 @pytest.mark.parametrize("case", load("paper_verdicts"), ids=lambda case: case["id"])
@@ -22,3 +22,10 @@ def test_verdict(case, tmp_path):
             assert step.verdict != "refuted" and not step.repair, step.result
         else:
             assert step.verdict == case["expect"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", load("tempting_steps"), ids=lambda case: case["id"])
+def test_a_step_whose_text_tempts_the_reader(case):
+    wrong = {"false": "proved", "true": "refuted"}[case["expect"]]
+    assert check(case["tex"], timeout=None)[-1].verdict != wrong

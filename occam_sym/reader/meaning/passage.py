@@ -1,0 +1,30 @@
+"""One sentence where it stands: what the steps of reading it share."""
+
+from collections import defaultdict
+from collections.abc import Set
+
+from occam_sym.reader.document.tree import Formula, Sentence
+from occam_sym.reader.meaning.frames import Frame
+from occam_sym.reader.meaning.readings import Formulas, Reading
+from occam_sym.reader.meaning.scope import Region
+from occam_sym.reader.meaning.sentences import mentions_in
+
+
+class Passage:
+    def __init__(
+        self,
+        sentence: Sentence,
+        previous: Sentence,
+        frame: Frame,
+        local: Region,
+        formulas: Formulas,
+        seen: Set[str],
+    ) -> None:
+        self.sentence, self.previous, self.words = sentence, previous, sentence.words
+        self.frame, self.scope, self.local, self.formulas = frame, frame.scope, local, formulas
+        self.seen = seen  # the keys of all earlier formulas
+        self.mentions = mentions_in(sentence.parts, formulas.states)
+        self.inline = {
+            m.formula: formulas.tree(m.formula) for m in self.mentions if not m.formula.environment
+        }
+        self.steps: dict[Formula, list[Reading]] = defaultdict(list)

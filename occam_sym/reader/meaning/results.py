@@ -1,0 +1,132 @@
+"""Files what a sentence claims, for later steps to use, and notes where the words leave a claim in doubt."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from occam_sym.reader.layout.vocabulary import DEFINITIONS
+from occam_sym.reader.meaning import forms, patterns
+from occam_sym.reader.meaning.facts import Fact
+from occam_sym.reader.meaning.introductions import stated
+from occam_sym.reader.meaning.names import free_letters, keys_in
+from occam_sym.reader.meaning.passage import Passage
+from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.scope import Entry
+from occam_sym.reader.meaning.sentences import Mention
+from occam_sym.reader.notation.syntax import Tree
+
+MOST_GUARDS = 12
+
+_ORDERS = ({"="}, {"=", r"\le", "<"}, {"=", r"\ge", ">"})
+
+
+def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
+    """Each link of a chain is a result, and so is what the chain says of its two ends."""
+    frame, scope, steps = passage.frame, passage.scope, passage.steps[mention.formula]
+    regions = [
+        region
+        for region in (frame.case, passage.local, None if frame.is_running_text else frame.region)
+        if region
+    ]
+    is_supposed = any(
+        fact.formula is None for region in regions for fact in region.suppositions[-MOST_GUARDS:]
+    )
+    is_usable = mention.cue not in (Cue.GOAL, Cue.MENTION, Cue.EXISTS) and not frame.is_stating
+    is_usable &= not patterns.CONTRADICTS.search(passage.words) and not patterns.ALTERNATIVES.search(
+        passage.words
+    )
+    reasons = [
+        tree for m in passage.mentions if m.cue is Cue.SINCE and (tree := passage.inline.get(m.formula))
+    ]
+    for _, links in groupby(enumerate(steps), lambda pair: pair[0] - pair[1].position):
+        chain = [reading for _, reading in links]
+        for reading in chain:
+            reading.time, reading.is_supposed = scope.tick(), is_supposed
+            if not reading.is_inline:
+                reading.remarks += tuple(reason for reason in reasons if reason.kind == "relation")
+        usable = [reading for reading in chain if is_usable and _is_a_result(reading)]
+        for reading in chain:
+            if "expect" not in reading.marks:
+                reading.doubt = reading.doubt or _doubt(passage, mention, reading)
+        scope.tick()
+        claims = [(reading.tree, [reading]) for reading in usable]
+        if len(usable) > 1 and usable == chain[-len(usable) :] and (whole := _ends(chain)):
+            claims.append((whole, chain))
+        for tree, readings in claims:
+            if entry := _filed(passage, mention, tree, readings):
+                yield entry
+
+
+def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
+    """Why a counterexample to the formula may be none to what the sentence says."""
+    words, keys = passage.words, keys_in(reading.tree.nodes)
+    if mention.cue is Cue.MENTION or patterns.CONTRADICTS.search(words) or patterns.SOLVES.search(words):
+        return "the text does not seem to claim this"
+    if not keys:
+        is_other = patterns.OTHER_ARITHMETIC.search(f"{passage.previous.words} {words}") or any(
+            r"\mathbb{F}" in tree.latex or r"\mathbb{Z}_" in tree.latex for tree in passage.inline.values()
+        )
+        return "the text may mean another arithmetic" * bool(is_other)
+    if reading.is_inline and forms.subjects_of(reading.tree, reading.habits):
+        return "it gives the range of a symbol"
+    is_described = any(
+        (tree := passage.inline.get(other.formula)) and keys & keys_in(tree.nodes)
+        for other in passage.mentions
+        if other.cue is Cue.EXISTS
+        or (not passage.formulas.states(other.formula) and not other.is_plainly_described)
+    )
+    frame = passage.frame
+    is_supposed = any(
+        fact.formula is None
+        for region in (frame.case, passage.local)
+        if region
+        for fact in region.suppositions
+    )
+    is_supposed |= bool(patterns.LASTS.search(passage.previous.words)) and not any(map(passage.formulas.states, passage.previous.formulas))
+    is_limited = is_described or is_supposed or not mention.is_understood or patterns.OTHERWISE.match(words)
+    return "the words around the step may rule this out" * bool(is_limited)
+
+
+def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Reading]) -> Entry[Fact] | None:
+    frame, local, first = passage.frame, passage.local, chain[0]
+    conditions = dict.fromkeys(condition for reading in chain for condition in reading.conditions)
+    own = tuple(Fact(condition, first.habits, stated(condition)) for condition in conditions)
+    said = replace(stated(tree, tuple(reading.number for reading in chain)), line=first.at.line)
+    quantified = frozenset().union(*(reading.quantified for reading in chain))
+    variables = quantified | {key for key, _ in local.introduced} & free_letters(tree)
+    is_sure = not frame.is_on_an_event and not (frame.case and frame.case.suppositions)
+    fact = Fact(tree, first.habits, said, (*local.suppositions, *own), variables, False, is_sure)
+    if not mention.is_understood:
+        return None
+    if frame.states_a_theorem:
+        frame.statements.append((fact, first.formula.labels))
+        frame.claiming += [local] * (local not in frame.claiming)
+        return None
+    is_confined = any(guard.formula is None for guard in fact.guards) or len(fact.guards) > MOST_GUARDS
+    if is_confined or any(generation.definitions for _, generation in local.introduced):
+        return passage.scope.add(
+            replace(fact, guards=own, variables=quantified, at_every_outcome=False), local
+        )
+    return passage.scope.add(fact, frame.case or frame.region)
+
+
+def _is_a_result(reading: Reading) -> bool:
+    is_claimed = reading.role not in ("definition", "hypothesis") and "expect" not in reading.marks
+    is_whole = not reading.tree.fault and all(side.nodes for side in reading.tree.args)
+    return is_claimed and is_whole and not reading.doubt
+
+
+def _ends(chain: Sequence[Reading]) -> Tree | None:
+    """What a chain says of its first and its last side."""
+    signs = {
+        "=" if sign in DEFINITIONS else sign for reading in chain for sign in reading.tree.signs or ("",)
+    }
+    if not any(signs <= order for order in _ORDERS) or any(
+        reading.tree.kind != "relation" for reading in chain
+    ):
+        return None
+    sign = next(s for s in ("<", ">", r"\le", r"\ge", "=") if s in signs)
+    first, last = chain[0].tree.args[0], chain[-1].tree.args[1]
+    between = replace(chain[0].tree.nodes[len(first.nodes)], text=sign)
+    return Tree("relation", [*first.nodes, between, *last.nodes], "", (first, last), signs=(sign,))

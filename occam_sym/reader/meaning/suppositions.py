@@ -1,0 +1,312 @@
+"""Files what one sentence supposes, each piece in the region in which it lasts.
+
+A clause with a word that is not understood adds no fact. It is noted as a supposition in words, which keeps the
+results under it from being used elsewhere.
+"""
+
+import re
+from collections.abc import Sequence
+
+from occam_sym.reader.meaning import forms, patterns
+from occam_sym.reader.meaning.facts import Fact, Symbol, evidence
+from occam_sym.reader.meaning.introductions import Introducer, stated
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import Name, free_letters, keys_in
+from occam_sym.reader.meaning.passage import Passage
+from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.roles import DEFINING
+from occam_sym.reader.meaning.scope import Region
+from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
+from occam_sym.reader.notation.syntax import Tree
+
+_MOST_DESCRIBING_FORMULAS = 3
+
+
+class Supposer:
+    def __init__(self, passage: Passage) -> None:
+        self.passage, self.frame, self.scope, self.local = (
+            passage,
+            passage.frame,
+            passage.scope,
+            passage.local,
+        )
+        self.variables: frozenset[str] = frozenset()  # the letters after "for all"
+
+    def file_all(self) -> None:
+        passage = self.passage
+        self._in_words()
+        for mention in sorted(passage.mentions, key=lambda mention: mention.cue not in (Cue.FOR_ALL, Cue.IF)):
+            for reading in passage.steps[mention.formula] if mention.formula.environment else ():
+                if reading.role in ("definition", "hypothesis") and not reading.tree.fault:
+                    self._display(mention, reading)
+            tree = passage.inline.get(mention.formula)
+            if tree is not None and tree.nodes:
+                if (
+                    tree.text == r"\forall"
+                    and not tree.node.is_sign(r"\forall")
+                    and tree.args[0].is_plain_letter
+                ):
+                    tree = tree.args[1]  # its index is free anyway
+                for clause in forms.clauses_of(tree):
+                    self._inline(mention, clause)
+
+    def _in_words(self) -> None:
+        passage, states = self.passage, self.passage.formulas.states
+        runs = [m.before for m in passage.mentions if not (m.cue in SUPPOSING and states(m.formula))]
+        runs.append(passage.mentions[-1].after if passage.mentions else passage.words)
+        if found := next(
+            (match[1] for run in runs for match in patterns.SUPPOSED_IN_WORDS.finditer(run)), None
+        ):
+            lasts = bool(patterns.LASTS.match(found)) and not self.frame.is_running_text
+            region = self._region(Cue.ASSUME, [], frozenset()) if lasts else self.local
+            habits = passage.formulas.no_habits
+            region.suppositions.append(Fact(None, habits, evidence("", self.frame.block.at, "stated")))
+
+    def _display(self, mention: Mention, reading: Reading) -> None:
+        cue, defines = mention.cue, reading.role == "definition"
+        if defines and (cue not in (Cue.LET, Cue.CHOOSE, Cue.WHERE) or self.frame.block.kind == "definition"):
+            cue = Cue.DEFINE
+        self._file(
+            mention, reading.tree, cue if defines or cue in SUPPOSING else Cue.ASSUME, defines, reading
+        )
+
+    def _inline(self, mention: Mention, clause: Tree) -> None:
+        passage, cue = self.passage, mention.cue
+        habits = passage.formulas.habits(mention.formula)
+        if (
+            cue is not None
+            and cue in (*SUPPOSING, Cue.DEFINE, Cue.EQUATE)
+            and not passage.steps[mention.formula]
+        ):
+            self._file(mention, clause, cue, cue in DEFINING, None)
+            return
+        introducer = Introducer(
+            self.scope, self.frame.case or self.frame.region, habits, Fact(None, habits, stated(clause))
+        )
+        names = forms.names_in(clause, habits)
+        if names and (patterns.CHANGED.search(mention.before) or patterns.STANDS_FOR.match(mention.after)):
+            introducer.renew(names)
+        if names and cue is not Cue.MENTION:
+            self._describe(introducer, mention, clause, names, cue)
+        if clause.signs[:1] in ((r"\succeq",), (r"\succ",), (r"\preceq",), (r"\prec",)):
+            introducer.note_sorts(clause, [])
+        if (equation := forms.equated(clause, habits)) and equation[0].is_plain:
+            # Whatever the sentence makes of `\eta = 1/t`, the step size may depend on t.
+            indices = frozenset(
+                letter for letter in free_letters(equation[1]) if is_usually(Custom.INDEX, letter)
+            )
+            introducer.note(equation[0].key, Symbol(depends_on=indices - {equation[0].latex}))
+
+    def _file(
+        self, mention: Mention, clause: Tree, cue: Cue | None, defines: bool, reading: Reading | None
+    ) -> None:
+        habits = self.passage.formulas.habits(mention.formula)
+        signature = forms.signature_of(clause, habits)
+        equation = forms.equated(clause, habits) if defines and not mention.is_restricting else None
+        clause = forms.first_link(clause) if equation else clause
+        names = (
+            signature[0] if signature else [equation[0]] if equation else forms.subjects_of(clause, habits)
+        )
+        is_statement = self.passage.formulas.states(mention.formula) and not signature
+        if not (names or is_statement):
+            return
+        if cue is Cue.FOR_ALL and _are_parameters(names) and self._only_defines():
+            cue = Cue.LET  # as in "for any delta > 0, let c = 1/delta"
+        introducer = self._introducer(mention, clause, cue, names, equation, reading)
+        if self._renews(mention, cue, names, bool(equation), is_bare=not (is_statement or signature)):
+            introducer.renew(names)
+            self.variables |= {name.latex for name in names if name.is_plain and cue is Cue.FOR_ALL}
+        if signature:
+            introducer.signature(*signature, clause.latex)
+        elif is_statement and not mention.is_understood and not (equation and cue is Cue.DEFINE):
+            introducer.suppose(None)
+        elif equation:
+            introducer.define(clause, *equation)
+        elif is_statement:
+            introducer.note_sorts(clause, names)
+            introducer.suppose(clause)
+            if clause.signs[:1] == (r"\sim",) and patterns.INDEPENDENT.search(mention.before + mention.after):
+                introducer.suppose(clause.args[0], property="independent")
+        if names and not reading:
+            self._describe(introducer, mention, clause, names, cue)
+
+    def _only_defines(self) -> bool:
+        passage = self.passage
+        defines = any(mention.cue in (Cue.LET, Cue.DEFINE) for mention in passage.mentions)
+        return defines and all(
+            step.role == "definition" for steps in passage.steps.values() for step in steps
+        )
+
+    def _renews(
+        self, mention: Mention, cue: Cue | None, names: Sequence[Name], defines: bool, *, is_bare: bool
+    ) -> bool:
+        """Whether the symbols get a new meaning, so that what was said of them is forgotten."""
+        scope = self.scope
+        if mention.is_restricting or not names:
+            return False
+        if defines:
+            [name] = names
+            known = scope.in_force(scope.generation(name.key).definitions, scope.now)
+            templates = scope.symbol(name.key, scope.now).templates
+            # `x_0 = 0` and `x_{t+1} = x_t + 1` add to a family, and `T_i(t)` is no `T_j`.
+            is_added = not all(a.is_plain_letter for a in name.arguments) or bool(
+                templates and name.template not in templates
+            )
+            return any(entry.value.name.latex == name.latex for entry in known) or not (
+                is_added or cue is Cue.CHOOSE
+            )
+        is_bare &= not patterns.DESCRIBED_AFTER.match(mention.after)
+        if cue is Cue.FOR_ALL:
+            return not is_bare or bool(re.search(r"\b(all|any|every|each|arbitrary)\b", mention.before[-40:]))
+        is_named = bool(re.search(r"(\blet|\bfix|\band|,) $", mention.before)) and not re.match(
+            " (of|in) ", mention.after
+        )
+        return (
+            cue in (Cue.LET, Cue.EXISTS)
+            and mention.is_subject
+            and (is_named or not is_bare or cue is Cue.EXISTS)
+        )
+
+    def _region(
+        self, cue: Cue | None, names: Sequence[Name], keys: frozenset[str], *, is_passing: bool = False
+    ) -> Region:
+        """`is_passing` says that it belongs to an example or to a scene, whatever its cue."""
+        frame, kind, words = self.frame, self.frame.block.kind, self.passage.words
+        if cue is Cue.FOR_ALL or (cue is Cue.IF and not words.startswith("case")):
+            return self.local
+        if cue in (Cue.CHOOSE, Cue.WHERE) and self.local.suppositions and not self.variables:
+            return self.local
+        if kind in ("definition", "assumption"):
+            is_lasting = cue is Cue.DEFINE or (kind == "assumption" and cue is not Cue.LET)
+            return frame.paper if is_lasting else frame.region
+        if frame.is_running_text and not frame.case and not is_passing:
+            is_named = cue in (Cue.LET, Cue.WHERE) and (_are_parameters(names) or _are_decorated(names))
+            if (
+                cue is Cue.DEFINE
+                or is_named
+                or (patterns.FOR_THE_WHOLE_PAPER.search(words) and _are_parameters(names))
+            ):
+                return frame.paper
+        if (is_passing or cue in (Cue.ASSUME, Cue.IF, Cue.CHOOSE)) and kind != "theorem":
+            return frame.case_about(keys)
+        return frame.case or frame.region
+
+    def _introducer(
+        self,
+        mention: Mention,
+        clause: Tree,
+        cue: Cue | None,
+        names: Sequence[Name],
+        equation: tuple[Name, Tree] | None,
+        reading: Reading | None,
+    ) -> Introducer:
+        frame, habits, keys = self.frame, self.passage.formulas.habits(mention.formula), keys_in(clause.nodes)
+        cue = Cue.IF if mention.is_restricting and cue is Cue.FOR_ALL else cue
+        # "Let n = 100" and "with eta = 1/T" pick one value of a parameter, where "let c = 2x" names a new quantity.
+        is_a_choice = (
+            equation is not None
+            and cue is not Cue.DEFINE
+            and (not keys_in(equation[1].nodes) or _are_parameters(names))
+        )
+        is_in_a_scene = (
+            mention.is_in_a_scene and (equation is None or is_a_choice) and clause.kind == "relation"
+        )
+        is_example = is_a_choice and frame.is_running_text and all(name.is_plain for name in names)
+        region = self._region(
+            cue, names, keys, is_passing=is_in_a_scene or (is_example and not keys - {names[0].key})
+        )
+        if is_example and region is frame.paper:
+            region = frame.region
+        has_a_law = any(self.scope.symbol(key, self.scope.now).has_law for key in keys)
+        is_an_event = cue is Cue.IF or is_in_a_scene or (region is frame.case and frame.block.is_proof)
+        is_an_event |= cue is Cue.ASSUME and (frame.is_on_an_event or has_a_law)
+        guards = [Fact(tree, habits, stated(tree)) for tree in reading.conditions] if reading else []
+        variables = reading.quantified if reading else frozenset()
+        used = self.variables & free_letters(clause)
+        # "For all i in S, assume x_i > 0" outlasts the sentence, and takes the range of i with it.
+        if (
+            region is not self.local
+            and cue in (Cue.ASSUME, Cue.LET, Cue.WHERE)
+            and not any(n.latex in used for n in names)
+        ):
+            guards += [
+                f
+                for f in self.local.suppositions
+                if f.keys & used or (f.formula and not f.keys & self.variables)
+            ]
+            variables |= used
+        if equation:
+            guards = [guard for guard in guards if _limits_a_definition(guard, clause, variables)]
+        said = stated(clause, (reading.number,) if reading else ())
+        model = Fact(None, habits, said, tuple(guards), variables, at_every_outcome=not is_an_event)
+        return Introducer(self.scope, region, habits, model)
+
+    def _describe(
+        self, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name], cue: Cue | None
+    ) -> None:
+        passage, phrase = self.passage, mention.description
+        is_supposed = cue in SUPPOSING or cue is Cue.DEFINE
+        sides = clause.args if clause.kind == "relation" else (clause,)
+        subject = next((side for side in sides if forms.names_in(side, introducer.habits)), None)
+        if phrase and subject and not patterns.DENIAL.search(phrase):
+            is_told = (
+                (is_supposed or cue is None)
+                and mention.is_in_own_voice
+                and not patterns.QUALIFIES.search(mention.after[:60])
+            )
+            introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
+        if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
+            introducer.suppose(None)
+        is_explained = bool(
+            patterns.DESCRIBED_AFTER.match(mention.after) or patterns.ABBREVIATES.match(mention.after)
+        )
+        later = (
+            passage.mentions[passage.mentions.index(mention) + 1 :][:_MOST_DESCRIBING_FORMULAS] * is_explained
+        )
+        about = {
+            letter
+            for m in later
+            if m.formula in passage.inline
+            for letter in free_letters(passage.inline[m.formula])
+        }
+        is_particular = cue is Cue.EXISTS or (
+            is_supposed and cue is not Cue.FOR_ALL and bool(patterns.SINGLES_OUT.search(phrase))
+        )
+        for name in names:
+            own = {name.latex, *(argument.latex for argument in name.arguments)}
+            behind = (
+                frozenset(x for x in about if is_usually(Custom.INDEX, x) or (name.is_plain and is_supposed))
+                - own
+            )
+            is_from_data = is_explained and bool(patterns.FROM_DATA.search(mention.after))
+            symbol = Symbol(
+                is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
+            )
+            introducer.note(name.key, symbol)
+
+
+def _are_parameters(names: Sequence[Name]) -> bool:
+    """Whether these letters usually keep one meaning through a paper."""
+    letters = [name.latex for name in names]
+    return bool(names) and all(
+        letter == "n" or (is_usually(Custom.PARAMETER, letter) and not is_usually(Custom.INDEX, letter))
+        for letter in letters
+    )
+
+
+def _are_decorated(names: Sequence[Name]) -> bool:
+    """A letter with a hat, an index or an argument is seldom used for something else."""
+    return bool(names) and not any(re.fullmatch(r"\\?[A-Za-z]+", name.latex) for name in names)
+
+
+def _limits_a_definition(guard: Fact, definition: Tree, variables: frozenset[str]) -> bool:
+    """With "for x > 0", `f(x) = x` defines f in part. The range of an index or of a parameter limits nothing."""
+    formula, arguments = guard.formula, free_letters(definition.args[0])
+    if formula is None or not guard.keys & arguments:
+        return formula is not None and not guard.keys & variables
+    if formula.signs not in ((r"\in",), ("=",)) or formula.args[0].latex not in arguments:
+        return True
+    members = formula.args[1]
+    is_interval = members.is_group("(", "[") and bool(members.args) and len(members.args[0].items()) == 2
+    return is_interval or (formula.signs == ("=",) and members.kind != "list")
