@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Draw, Place
 from occam_sym.reader.meaning.facts import evidence
-from occam_sym.reader.meaning.letters import Custom, is_estimate, is_usually, stem
+from occam_sym.reader.meaning.letters import Custom, is_capital, is_estimate, is_usually, stem
 from occam_sym.reader.meaning.names import Name
 from occam_sym.terms.term import Term
 
@@ -118,7 +118,8 @@ def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bo
     if name.template in state.known.varying or is_estimate(letter):
         return False
     if draw.kind == "named" and is_outside:
-        return True  # outside its mean the drawn variable has no value, so nothing there can depend on it
+        # Outside its mean the drawn variable has no value, so nothing there can depend on it.
+        return not (is_usually(Custom.POSTERIOR, letter) and is_capital(draw.label))
     is_constant = not name.brackets and all(index.kind == "number" for index in name.indices)
     is_weight = (
         not name.brackets and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) and not is_defined

@@ -14,6 +14,7 @@ class Custom(Flag):
     COEFFICIENT = auto()  # constant under an integral, though it may be random
     RANDOM = auto()  # not fixed, even where the text gives it a range
     DENSITY = auto()  # `p(x)` and `p(y)` may be two functions
+    POSTERIOR = auto()  # as a law, it may depend on the sample
     SMALL = auto()  # if a step needs a range for it, the unit interval is tried first
     NUMBER = auto()  # no vector or matrix, unless nothing else can be one
 
@@ -27,6 +28,7 @@ _TABLE = {
     Custom.COEFFICIENT: "a b",
     Custom.RANDOM: r"X Y Z U V W S \xi",
     Custom.DENSITY: "p q P Q",
+    Custom.POSTERIOR: r"Q \rho",
     Custom.SMALL: r"p q \delta \epsilon \varepsilon \eta \gamma",
     Custom.NUMBER: r"n m N K T \alpha \gamma \delta \eta \lambda \epsilon \varepsilon \tau",
 }

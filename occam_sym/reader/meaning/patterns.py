@@ -111,7 +111,8 @@ THAT_CLAUSES = [
     (
         Cue.MENTION,
         _words(
-            "(event|probability|chance) that|whether|unless|until|hypothesis that|(like|want|wish|hope) to (have|get|ensure)|if (we|it|there)(?= ha| hold)"
+            "(event|probability|chance) that|whether|unless|until|hypothesis that|(like|want|wish|hope) to (have"
+            "|get|ensure)|if (we|it|there)(?= ha| hold)"
         ),
     ),
 ]
@@ -154,15 +155,18 @@ OTHERWISE = re.compile(r"(otherwise|else|if not)\b")
 # A sentence that opens with a place or a time is about a scene of its own, unless the opening is one of these.
 _ASIDES = (
     r"in (particular|addition|fact|turn|total|summary|other words|order|view|light|what follows|the (following|sequel))"
-    r"|(in|on|for|with|under) (this|that|these|the same) (?!new)|for (all|any|every|each|some|brevity|simplicity|convenience|ease)"
+    r"|(in|on|for|with|under) (this|that|these|the same) (?!new)|for (all|any|every|each|some|brevity"
+    r"|simplicity|convenience|ease)"
     r"|for the (\w+ )?(term|sum|inequality|factor|sake|rest)|with (\w+ )?probability|on the one hand"
 )
 SCENE = re.compile(
-    rf"(?!{_ASIDES})((in|for|under|on|with|after|when) (the|an?|our|its|other|\w+ \w+ ,) ?|(there|initially|on) ,? ?$|there ,)"
+    rf"(?!{_ASIDES})((in|for|under|on|with|after|when) (the|an?|our|its|other|\w+ \w+ ,) ?|(there"
+    rf"|initially|on) ,? ?$|there ,)"
 )
 # The author supposes a thing only if one of these comes before the verb.
 OWN_VOICE = re.compile(
-    r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by|therefore|thus|hence"
+    r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by"
+    r"|therefore|thus|hence"
     r"|so|is|are|be|was|generality|wlog|always|simply|just|here|throughout|finally|moreover|additionally|again|the|our"
     r"|this|induction|inductive|if|upon|after|on|for|with|simplicity|that|proof|where|when|and so|\d)) $"
 )
@@ -182,11 +186,13 @@ _QUANTIFIED = (
     r"for( (all|any|every|each))?( (?!but|even|odd|large|small|suff|some|most|almost|the|at|a\b)\w+){0,2}"
 )
 HARMLESS = re.compile(
-    rf" (holds? )?(({_QUANTIFIED}|if|when(ever)?|provided( that)?|as long as|in|on|at|for (some|an?|the)( \w+){{0,3}}) $"
+    rf" (holds? )?(({_QUANTIFIED}|if|when(ever)?|provided( that)?|as long as|in|on|at|for (some|an?"
+    rf"|the)( \w+){{0,3}}) $"
     r"|for (all|any|every|each) (round|time|step|arm|index|example|point|iteration)s? ([,;:]|$)"
     r"|(almost surely|uniformly|respectively|trivially|clearly|identically|simultaneously) ([,;:]|and |for |$)"
     r"|in (the )?(ref|eq|equation|above|previous|last|lemma|theorem|bound|inequality|what follows|this|the sequel)"
-    r"|for (simplicity|brevity|convenience|short|the rest)|for (a )?contradiction|(\w+ly) (gives|yields|implies|follows))"
+    r"|for (simplicity|brevity|convenience|short|the rest)|for (a )?contradiction|(\w+ly) (gives|yields"
+    r"|implies|follows))"
 )
 SUPPOSED_IN_WORDS = _words(
     r"assum\w+|suppos\w+|case|symmetry|generality|if|when\w*|under|provided|enough|sufficiently|as long as"
@@ -206,7 +212,8 @@ LOG_BASES = [
     (
         "2",
         re.compile(
-            r"\blog\w* (\w+ ){0,6}base (\w+ )?(2|two)\b|base (2|two) log|binary log|(entropy|information) (\w+ ){0,3}in bits"
+            r"\blog\w* (\w+ ){0,6}base (\w+ )?(2|two)\b|base (2|two) log|binary log|(entropy"
+            r"|information) (\w+ ){0,3}in bits"
         ),
     ),
     ("10", re.compile(r"\blog\w* (\w+ ){0,6}base (\w+ )?(10|ten)\b|base (10|ten) log|(common|decimal) log")),
@@ -246,7 +253,7 @@ _TRAITS = [
     Trait("reals?( numbers?)?$|scalars?$|numbers?$", "Let $x$ be a real number.", "number"),
     Trait("constants?|deterministic|non ?random", "Let $x$ be a constant.", is_fixed=True),
     Trait(
-        "(?<!non )random|stopping time|i i d|iid|martingale|estimator",
+        "(?<!non )random|stopping time|i i d|iid|martingale|estimator|posterior",
         "Let $x$ be a random variable.",
         is_random=True,
     ),

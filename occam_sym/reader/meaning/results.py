@@ -83,7 +83,9 @@ def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
         if region
         for fact in region.suppositions
     )
-    is_supposed |= bool(patterns.LASTS.search(passage.previous.words)) and not any(map(passage.formulas.states, passage.previous.formulas))
+    is_supposed |= bool(patterns.LASTS.search(passage.previous.words)) and not any(
+        map(passage.formulas.states, passage.previous.formulas)
+    )
     is_limited = is_described or is_supposed or not mention.is_understood or patterns.OTHERWISE.match(words)
     return "the words around the step may rule this out" * bool(is_limited)
 

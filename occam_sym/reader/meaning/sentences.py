@@ -159,10 +159,15 @@ def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], boo
     pairs = [
         (first, second)
         for first, second in pairwise(mentions)
-        if re.fullmatch(" (, |, and |and )", second.before) and not states(first.formula) and not states(second.formula)
+        if re.fullmatch(" (, |, and |and )", second.before)
+        and not states(first.formula)
+        and not states(second.formula)
     ]
     for first, second in reversed(pairs):
-        is_plural = second.shared or re.match(" (be|are|denote) (?!(an?|the \\w+[^s]) )", second.after)
+        is_plural = second.shared or (
+            re.match(" (be|are|denote) (?!an? )", second.after)
+            and not re.fullmatch(r"the .*[^s]", second.description)
+        )
         if is_plural and first.description in ("", "let"):
             first.shared = second.description
     for first, second in pairs:
