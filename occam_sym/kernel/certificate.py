@@ -133,7 +133,7 @@ def replay(proof: Json, place: str = "the proof") -> Theorem:
     return steps[-1]
 
 
-def _read_problem(document: Json) -> Problem:
+def read_problem(document: Json) -> Problem:
     terms, written = _read_terms(document["terms"], "the proof"), document["problem"]
     laws = []
     for row in written["laws"]:
@@ -171,7 +171,7 @@ def verify(document: Any) -> Verified:
 
 
 def _verify(document: Json) -> Verified:
-    problem = _read_problem(document)
+    problem = read_problem(document)
     lemmas: dict[str, Term] = {}
     steps: list[Theorem] = []
     for proof in document["lemmas"]:

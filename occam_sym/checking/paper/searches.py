@@ -1,0 +1,51 @@
+"""The costly questions about one problem, answered from the cache where it can.
+
+The cache is trusted for no verdict: the kernel replays a stored proof, and a counterexample is looked for afresh.
+"""
+
+from dataclasses import replace
+from importlib import import_module
+
+from occam_sym.checking import decide as deciding
+from occam_sym.checking.paper.cache import remembered
+from occam_sym.checking.result import Result
+from occam_sym.errors import InputError
+from occam_sym.kernel import certificate, statement
+from occam_sym.kernel.theorem import Rejected
+from occam_sym.library import proofs
+from occam_sym.search.refuter import trial as trying
+from occam_sym.terms.problem import Problem
+
+
+def _decide(problem: Problem, timeout: float) -> Result:
+    _load_sympy()
+    return deciding.decide(problem, timeout)
+
+
+def _decide_step(problem: Problem, timeout: float) -> Result:
+    _load_sympy()
+    return deciding.decide_step(problem, timeout)
+
+
+def _load_sympy() -> None:
+    """The prover asks it about sums, and loading it in the middle of a search would use up the search's time."""
+    import_module("sympy")
+
+
+def _is_confirmed(result: Result, problem: Problem, timeout: float) -> bool:
+    if result.problem != problem:
+        return False
+    if result.proof is None:
+        return result.verdict == "unknown"
+    try:
+        proved = certificate.read_problem(result.proof) if result.verdict == "conditional" else problem
+        statement.accept(replace(proved, claim=problem.claim), certificate.replay(result.proof), proofs.statements())
+    except (Rejected, InputError, LookupError, TypeError, ValueError):
+        return False
+    return True
+
+
+decide = remembered(_decide, _is_confirmed)
+decide_step = remembered(_decide_step, _is_confirmed)
+check_consistency = remembered(deciding.check_consistency)
+trial = remembered(trying.trial)
