@@ -22,12 +22,21 @@ _FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 # No test is a timed test: a verdict depends on the work that a search may do, and not on the machine.
 os.environ["OCCAM_SYM_PATIENCE"] = "5"
+os.environ["OCCAM_SYM_CACHE"] = (
+    os.devnull
+)  # nothing can be kept there; this is for fixtures that outlive a test
 
 
 def pytest_collection_finish():
     """As in a worker: a search makes many terms and few cycles."""
     gc.freeze()
     gc.set_threshold(50_000)
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache, or that of another test."""
+    monkeypatch.setenv("OCCAM_SYM_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,32 @@ class Slip:
     is_proved: bool = False  # whether the kernel proved the mended step
     instance: str = ""  # the smallest that fails, such as "n = 2, V = 0: 1.581 against 0.874"
     dependents: tuple[str, ...] = ()  # the places of the statements that rest on the step
+    latex: str = ""  # the mended step, with its macros expanded
+
+
+@dataclass(frozen=True)
+class Part:
+    """A section, theorem, proof or the like, of a paper."""
+
+    kind: str
+    title: str  # such as "proof of Lemma lem:variance"
+    file: str
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Location:
+    """Where a step stands in its paper, as a reader would say."""
+
+    within: tuple[Part, ...] = ()  # outermost first
+    equation: str = ""  # its label
+    continuation: str = ""  # the LaTeX from its relation sign on, if its left side ends the step before it
+    is_gap: bool = False  # it stands for text that could not be followed, which may hold any number of steps
+
+    def __str__(self) -> str:
+        part = next((part.title for part in reversed(self.within) if part.kind != "section"), "")
+        return ", ".join(filter(None, [part, self.equation and f"equation {self.equation}"]))
 
 
 @dataclass(frozen=True)
@@ -50,6 +76,7 @@ class Step:
     context: tuple[Evidence, ...] = ()  # the facts and sorts that the verdict used
     tested: int = 0  # the instances that counted, if it held on all and they were enough to mean something
     slip: Slip | None = None
+    location: Location | None = None  # of a paper's step
 
     @property
     def verdict(self) -> Verdict:
@@ -70,12 +97,6 @@ class Step:
     @property
     def is_fault(self) -> bool:
         return self.status in (REFUTED, BAD_INPUT)
-
-
-def by_suspicion(steps: Iterable[Step]) -> list[Step]:
-    """The likeliest slips first. A failing step that a small repair makes provable is likelier one than the rest."""
-    order = ["conditional", "unknown", "unread", "refuted", "assumed", "proved"]
-    return sorted(steps, key=lambda s: (not s.is_fault, not s.repair, order.index(s.verdict)))
 
 
 def status_of(verdict: Verdict) -> int:

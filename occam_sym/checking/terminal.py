@@ -61,15 +61,6 @@ def legend(atoms: Mapping[str, str]) -> str:
     return "; ".join(f"{name} is {latex}" for name, latex in atoms.items())
 
 
-def context_of(step: Step) -> list[str]:
-    """Each fact and guessed sort with its line, and with its basis unless the text states it."""
-    return [
-        f"{said.fact} ({f'{said.basis}, ' * (said.basis != 'stated')}"
-        f"{'line ' if said.file == step.file else f'{said.file}:'}{said.line})"
-        for said in step.context
-    ]
-
-
 def print_verdict(verdict: str, reading: str, findings: Iterable[tuple[str, str]]) -> None:
     colour = {"accepted": "green", "rejected": "red"}.get(verdict, "")
     write(_headline(verdict, reading, colour), *rows(findings))
@@ -93,24 +84,20 @@ def print_report(steps: Iterable[Step], total: int) -> int:
 def print_step(step: Step) -> None:
     as_expected = step.expected == "refuted" and step.status == SETTLED
     remark = "as expected" if as_expected else "expected to be refuted" * (step.expected == "refuted")
-    remark = remark or "likely slip" * (step.verdict == "unknown" and bool(step.repair))
     title = ": ".join(filter(None, [step.label, step.reason]))
     colour = "cyan" if as_expected else "red" if step.status == REFUTED else ""
     findings = [
         ("source", step.source if step.status != SETTLED and step.source != step.reading else ""),
         ("", step.reading),
-        ("atoms", legend(step.atoms) if step.status != SETTLED else ""),
         *step.result.findings(),
         ("repair", step.repair),
-        ("using", "; ".join(context_of(step))),
-        ("tested", f"on {step.tested} instances" * bool(step.tested and step.verdict == "unknown")),
         ("on trust", "; ".join(step.assumed)),
     ]
     head = "  ".join(filter(None, [step.place, title, remark and f"({remark})"]))
     write(_headline(step.verdict, head, colour), *rows(findings))
 
 
-def print_summary(steps: Sequence[Step], skipped: int = 0) -> None:
+def print_summary(steps: Sequence[Step]) -> None:
     counts = Counter(
         "refuted as expected" if step.verdict == step.expected == "refuted" else step.verdict
         for step in steps
@@ -120,31 +107,44 @@ def print_summary(steps: Sequence[Step], skipped: int = 0) -> None:
     tally = ", ".join(f"{counts[kind]} {kind}" for kind in kinds if counts[kind])
     missed = sum(step.verdict == "proved" and step.status == REFUTED for step in steps)
     tail = f"; {missed} of those proved should have been refuted" if missed else ""
-    tail += f"; {skipped} more skipped" if skipped else ""
     write("", f"{len(steps)} step{'s' * (len(steps) != 1)}{tally and ': '}{tally}{tail}")
 
 
+class ProgressBar:
+    """A bar on standard error, if that is a terminal. It has no refreshing thread, as workers are forked under it."""
+
+    def __init__(self, total: int | None) -> None:
+        console = Console(stderr=True)
+        self._bar = Progress(
+            BarColumn(),
+            MofNCompleteColumn(),
+            TimeElapsedColumn(),
+            console=console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._is_shown, self._task = console.is_terminal, self._bar.add_task("", total=total)
+
+    def show(self, done: int) -> None:
+        if self._is_shown:
+            self._bar.update(self._task, completed=done)
+            self._bar.start()
+
+    def hide(self) -> None:
+        if self._is_shown:
+            self._bar.stop()
+
+
 def with_progress(items: Iterable[T], total: int | None) -> Iterator[T]:
-    """`items`, with a bar on standard error, if that is a terminal, while the next one is awaited."""
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield from items
-        return
-    # No refreshing thread: workers are forked while the bar is up.
-    bar = Progress(
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        console=console,
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = bar.add_task("", total=total)
-    with bar:
-        for item in items:
-            bar.stop()
+    """`items`, with a bar while the next one is awaited."""
+    bar = ProgressBar(total)
+    try:
+        bar.show(0)
+        for done, item in enumerate(items, 1):
+            bar.hide()
             yield item
-            bar.advance(task)
-            bar.start()
+            bar.show(done)
+    finally:
+        bar.hide()

@@ -1,17 +1,11 @@
 """`occam-sym check`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from occam_sym.cli import options
 from occam_sym.cli.outputs import OutputFile
-
-if TYPE_CHECKING:
-    from occam_sym.checking.steps import Step
-    from occam_sym.checking.workers import Workers
 
 
 @click.command()
@@ -25,6 +19,18 @@ if TYPE_CHECKING:
 @options.jobs
 @options.declarations
 @options.allow
+@click.option(
+    "--all", "lists_all", is_flag=True, help="List every step of a paper, and not only the findings."
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(["open", "slip", "refuted"]),
+    default="open",
+    show_default=True,
+    help="With slip, exit with 1 if a step is refuted or flagged, and with 0 if some are merely open. "
+    "With refuted, a flagged step passes too.",
+)
+@click.option("--no-cache", is_flag=True, help="Neither use nor keep the results of earlier runs.")
 @click.option("--html", type=OutputFile(".html"), help="Also write the report as one page.")
 @click.option(
     "--only",
@@ -48,6 +54,9 @@ def command(
     jobs: int | None,
     declarations: Path | None,
     allow: tuple[Path, ...],
+    lists_all: bool,
+    fail_on: str,
+    no_cache: bool,
     html: Path | None,
     only: tuple[str, ...],
     certificates: Path | None,
@@ -59,83 +68,28 @@ def command(
     A paper is a .tex file, a folder or an archive, and is only read. A .py file is run, as pytest would run it, so
     check only those that you trust.
     """
-    from itertools import chain
-
-    from occam_sym.checking import terminal
-    from occam_sym.checking.steps import by_suspicion, exit_status
     from occam_sym.checking.workers import Workers, checked_timeout
-    from occam_sym.report import json_lines
+    from occam_sym.cli.check_run import Run
+    from occam_sym.report.findings import status_of
 
     if github and as_json:
         raise click.UsageError("--github and --json both fill standard output: choose one")
     if timeout is not None:
         checked_timeout(timeout)
-    has_paper = any(path.suffix.lower() != ".py" for path in files)
+    run = Run(
+        timeout, certificates, "json" if as_json else "github" if github else "terminal", lists_all, no_cache
+    )
+    # All are read before any is checked, so that bad input shows at once.
+    checks = [run.prepare(path, allow, declarations, only) for path in files]
     with Workers(jobs) as workers:
-        counts, skipped, streams = zip(
-            *(_steps_of(f, timeout, workers, allow, declarations, only) for f in files), strict=True
-        )
-        steps = []
-        for step in terminal.with_progress(chain(*streams), sum(counts)):
-            steps.append(step)
-            if certificates and step.verdict == "proved" and step.result.proof:
-                _save_certificate(step, certificates, len(steps))
-            if as_json:
-                json_lines.print_record(json_lines.step_record(step))
-            elif not github and not has_paper:
-                terminal.print_step(step)
-    if github:
-        from occam_sym.report.github import annotations
-
-        for line in annotations(steps):
-            click.echo(line)
-    elif has_paper and not as_json:
-        for step in by_suspicion(steps):
-            terminal.print_step(step)
-    if not as_json:
-        terminal.print_summary(steps, sum(skipped))
+        for check in checks:
+            check(workers)
+    run.close(lists_open=lists_all or fail_on == "open")
     if html:
         from occam_sym.files import write_text
         from occam_sym.report.html import page
 
-        write_text(html, page(steps, ", ".join(path.resolve().name for path in files)))
-    ctx.exit(exit_status(step.status for step in steps))
-
-
-def _save_certificate(step: "Step", folder: Path, number: int) -> None:
-    from occam_sym.errors import InputError
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder: {error.strerror}", str(folder)) from None
-    step.result.save_certificate(folder / f"{Path(step.file).stem}-line-{step.line}-step-{number}.json")
-
-
-def _steps_of(
-    path: Path,
-    timeout: float | None,
-    workers: "Workers",
-    allow: tuple[Path, ...],
-    declarations: Path | None,
-    only: tuple[str, ...],
-) -> tuple[int, int, Iterator["Step"]]:
-    """The numbers of steps and of skipped steps, and the steps, which are checked as they are asked for."""
-    from occam_sym.reader.tex.project import ARCHIVE_SUFFIXES
-
-    if path.suffix.lower() == ".py" and path.is_file():
-        from occam_sym.checking.api import DEFAULT_TIMEOUT
-        from occam_sym.checking.claims import check_claims
-        from occam_sym.checking.scripts import load_claims
-
-        claims = load_claims(path)
-        return len(claims), 0, check_claims(claims, timeout or DEFAULT_TIMEOUT, workers)
-    if path.suffix.lower() in (".tex", ".ltx", *ARCHIVE_SUFFIXES) or path.is_dir():
-        from occam_sym.checking.paper.steps import check_paper
-        from occam_sym.reader.paper import Paper
-
-        paper = Paper(path, allow, declarations)
-        readings = paper.steps_at(only) if only else paper.steps
-        skipped = paper.steps_at(only, skipped=True) if only else paper.skipped
-        return len(readings), len(skipped), check_paper(paper, timeout, workers, readings)
-    raise click.UsageError(f"{path}: a paper is a .tex file, folder or archive, and a derivation a .py file")
+        write_text(
+            html, page(run.steps, ", ".join(path.resolve().name for path in files), run.sources, run.skipped)
+        )
+    ctx.exit(status_of(run.steps, fail_on))

@@ -1,21 +1,38 @@
 """Steps as workflow commands, which GitHub Actions shows beside the lines of a pull request."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from occam_sym.checking.steps import SETTLED, Step, by_suspicion
+from occam_sym.checking.steps import SETTLED, Step
+from occam_sym.report import findings
+from occam_sym.report.findings import Sources
 
 
-def annotations(steps: Iterable[Step]) -> Iterator[str]:
-    """The likeliest slips come first, because GitHub shows only the first ten of each level."""
-    for step in by_suspicion(steps):
-        if step.status != SETTLED:
-            level = "error" if step.is_fault else "warning" if step.repair else "notice"
-            rows = [("", step.reading), *step.result.findings(), ("repair", step.repair)]
-            message = "\n".join(f"{word}: {text}" if word else text for word, text in rows if text)
-            title = "likely slip" if step.repair and not step.is_fault else step.verdict
-            yield f"::{level} file={_property(_from_root(step.file))},line={step.line},title={title}::{_data(message)}"
+def annotations(steps: Sequence[Step], sources: Sources, *, lists_open: bool) -> Iterator[str]:
+    """The best findings come first, because GitHub shows only the first ten of each level."""
+    for step in sorted(steps, key=lambda step: (findings.rank_of(step), step.verdict != "conditional")):
+        is_finding = findings.is_finding(step)
+        if is_finding or (lists_open and step.status != SETTLED):
+            level = "error" if step.is_fault else "warning" if is_finding else "notice"
+            title = "likely slip" if level == "warning" else step.verdict
+            line = findings.position_of(step)[0]
+            message = "\n".join(filter(None, _of_slip(step, sources) if step.slip else _of_verdict(step)))
+            yield f"::{level} file={_property(_from_root(step.file))},line={line},title={title}::{_data(message)}"
+
+
+def _of_slip(step: Step, sources: Sources) -> list[str]:
+    fix, location = findings.excerpt_of(step, sources).fix, str(step.location or "")
+    return [
+        findings.message_of(step) + (location and f" ({location})"),
+        fix and f"fix: {fix}" + " (proved)" * bool(step.slip and step.slip.is_proved),
+        findings.instance_of(step),
+    ]
+
+
+def _of_verdict(step: Step) -> list[str]:
+    rows = [*step.result.findings(), ("repair", step.repair)]
+    return [step.reading, *(f"{word}: {text}" for word, text in rows if text)]
 
 
 def _from_root(file: str) -> str:

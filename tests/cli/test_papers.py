@@ -45,9 +45,44 @@ def test_check_gives_a_verdict_at_each_line():
 def test_the_terminal_shows_the_slip_first():
     result = run("check", "a.tex")
     assert result.exit_code == 1
-    assert result.stdout.split()[:2] == ["refuted", "a.tex:6"]
-    assert r"source: \[ 2^{10} = 1000 \]" in result.stdout
-    assert "repair: 2**10 == 1024" in result.stdout
+    assert result.stdout.split()[:2] == ["refuted", "a.tex:6:11"]
+    assert r"6 | \[ 2^{10} = 1000 \]" in result.stdout
+    assert "1024" in result.stdout
+    assert "a.tex:3" not in result.stdout
+    assert result.stdout.endswith("3 steps: 1 refuted, 0 proved, 1 conditional, 0 tested, 0 open, 1 unread\n")
+
+
+def test_all_lists_every_step_after_the_findings():
+    heads = [
+        line.split()[:2] for line in run("check", "a.tex", "--all").stdout.splitlines() if "a.tex:" in line
+    ]
+    assert heads == [
+        ["refuted", "a.tex:6:11"],
+        ["conditional", "a.tex:3:15"],
+        ["unread", "a.tex:4:15"],
+        ["refuted", "a.tex:6:11"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("step", "statuses"),
+    [
+        ("1 + 1 = 2", [0, 0, 0]),
+        (r"L \le R", [3, 0, 0]),
+        ("(a+b)^2 = a^2 + ab + b^2", [3, 1, 0]),
+        ("1 + 1 = 3", [1, 1, 1]),
+        ("x = 5 % occam: real\n", [2, 2, 2]),
+    ],
+)
+def test_fail_on(step, statuses):
+    Path("b.tex").write_text(rf"\[ {step} \]")
+    options = [(), ("--fail-on", "slip"), ("--fail-on", "refuted")]
+    assert [run("check", "b.tex", *option).exit_code for option in options] == statuses
+
+
+def test_a_file_that_is_missing_is_not_passed_over_in_silence():
+    Path("b.tex").write_text("\\[ 1 + 1 = 2 \\]\n\\input{proofs}")
+    assert run("check", "b.tex").stdout.startswith("unread  b.tex:2:1  ")
 
 
 def test_read_decides_nothing():
@@ -70,8 +105,12 @@ def test_init_writes_a_side_file_only_when_asked():
 def test_github_annotations_keep_names_as_text():
     Path("a,b.tex").write_text(PAPER)
     lines = run("check", "a,b.tex", "--github").stdout.splitlines()
-    assert lines[0].startswith("::error file=a%2Cb.tex,line=6,title=refuted::2**10 == 1000%0A")
+    assert lines[0].startswith("::error file=a%2Cb.tex,line=6,title=refuted::")
     assert lines[1].startswith("::notice file=a%2Cb.tex,line=3,title=conditional::")
+    assert run("check", "a,b.tex", "--github", "--fail-on", "slip").stdout.splitlines() == [
+        lines[0],
+        lines[-1],
+    ]
 
 
 def test_the_page_never_replaces_the_paper():
@@ -118,7 +157,10 @@ def test_a_folder_or_an_archive_is_checked_as_its_root_is(paper):
 def test_the_summary_counts_what_a_side_file_in_the_archive_skips():
     packed("p.zip", main_tex=ROOT, part_tex=PART, main_occam="at part.tex:3-9\nskip")
     result = run("check", "p.zip")
-    assert (result.exit_code, result.output.splitlines()[-1]) == (0, "1 step: 1 proved; 1 more skipped")
+    assert (result.exit_code, result.output.splitlines()[-1]) == (
+        0,
+        "1 step: 1 proved, 0 tested, 0 open, 0 unread; 1 more skipped",
+    )
     assert "1 of 1 read; 1 more skipped" in run("read", "p.zip").output
 
 

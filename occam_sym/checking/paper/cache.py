@@ -12,7 +12,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
@@ -87,7 +87,9 @@ def version_of(package: Path) -> str:
     found = hashlib.sha256(sys.version.encode())
     for path in sorted(package.rglob("*")):
         if path.suffix != ".pyc" and "__pycache__" not in path.parts and path.is_file():
-            found.update(f"{path.relative_to(package)}\0".encode() + hashlib.sha256(path.read_bytes()).digest())
+            found.update(
+                f"{path.relative_to(package)}\0".encode() + hashlib.sha256(path.read_bytes()).digest()
+            )
     for folder in sys.path:
         with suppress(OSError):
             found.update(" ".join(sorted(filter(_LIBRARIES.fullmatch, os.listdir(folder)))).encode())
@@ -111,12 +113,12 @@ def _set(variable: ContextVar[T], value: T) -> Iterator[None]:
         variable.reset(token)
 
 
-def using(cache: Cache | None) -> Any:
+def using(cache: Cache | None) -> AbstractContextManager[None]:
     """Within this block, `remembered` functions read and write `cache`."""
     return _set(_in_use, cache)
 
 
-def postponing(is_postponing: bool) -> Any:
+def postponing(is_postponing: bool) -> AbstractContextManager[None]:
     """Within this block, a `remembered` function raises `Postponed` if its result is not in the cache."""
     return _set(_is_postponing, is_postponing)
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from occam_sym.checking.paper.searches import decide_step
+from occam_sym.checking.paper.searches import decide_step, trial
 from occam_sym.checking.result import Result
 from occam_sym.reader.elaboration.obligation import Obligation
 from occam_sym.reader.meaning.letters import Custom, is_usually
-from occam_sym.checking.paper.searches import trial
 from occam_sym.syntax import show
 from occam_sym.terms.binding import bound_over
 from occam_sym.terms.problem import Problem

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from occam_sym.checking.paper.searches import trial
 from occam_sym.reader.elaboration.elaborating import Choices
 from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
 from occam_sym.reader.meaning.facts import Definition, Fact
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.search.refuter.trial import Trial, trial
+from occam_sym.search.refuter.trial import Trial
 
 _MOST_LEVELS = 4  # of definitions within definitions
 

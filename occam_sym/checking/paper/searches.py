@@ -39,7 +39,9 @@ def _is_confirmed(result: Result, problem: Problem, timeout: float) -> bool:
         return result.verdict == "unknown"
     try:
         proved = certificate.read_problem(result.proof) if result.verdict == "conditional" else problem
-        statement.accept(replace(proved, claim=problem.claim), certificate.replay(result.proof), proofs.statements())
+        statement.accept(
+            replace(proved, claim=problem.claim), certificate.replay(result.proof), proofs.statements()
+        )
     except (Rejected, InputError, LookupError, TypeError, ValueError):
         return False
     return True

@@ -1,9 +1,11 @@
 """A paper's readings to checked steps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from importlib import import_module
 
+from occam_sym.checking.paper.cache import Cache, Postponed, using
+from occam_sym.checking.paper.locations import location_of
 from occam_sym.checking.paper.verdicts import FULL_TIMEOUT, QUICK_TIMEOUT, Finding, Request, judge
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Step
@@ -17,22 +19,46 @@ _GIVEN_ROLES = ("definition", "hypothesis", "cited")
 
 
 def check_paper(
-    paper: Paper, timeout: float | None, workers: Workers, readings: Sequence[Reading] | None = None
+    paper: Paper,
+    timeout: float | None,
+    workers: Workers,
+    readings: Sequence[Reading] | None = None,
+    *,
+    cache: Cache | None = None,
+    preview: Callable[[Step], None] | None = None,
 ) -> Iterator[Step]:
-    """A step for each of `readings`, which are all the paper's steps by default, in the paper's order."""
+    """A step for each of `readings`, which are all the paper's steps by default, in the paper's order.
+
+    With `preview`, the steps that need no search for their proof are checked first, and handed to it at once. Those
+    that fail their trial are among them.
+    """
     readings = paper.steps if readings is None else readings
-    if any(not reading.tree.fault for reading in readings):
-        import_module("sympy")  # the prover asks it about sums, and loading it would use up one step's time
-    outcomes = workers.run(_job(paper, reading, timeout) for reading in readings if not reading.tree.fault)
+    waiting = [reading for reading in readings if not reading.tree.fault]
+    early: dict[Reading, Step] = {}
+    if preview:
+        looks = workers.run(_job(paper, reading, timeout, cache, is_first_look=True) for reading in waiting)
+        for reading, look in zip(waiting, looks, strict=True):
+            if look is not None:
+                early[reading] = _step(paper, reading, look)
+                preview(early[reading])
+    outcomes = workers.run(
+        _job(paper, reading, timeout, cache) for reading in waiting if reading not in early
+    )
     checked: dict[int, Step] = {}
     for reading in readings:
         fault = reading.tree.fault
-        step = _step(paper, reading, Result("unread", reason=str(fault)) if fault else next(outcomes))
+        step = early.get(reading) or _step(
+            paper,
+            reading,
+            Result("unread", reason=str(fault)) if fault else next(outcomes) or Result("unknown"),
+        )
         checked[reading.number] = _with_premises(step, paper, checked)
         yield checked[reading.number]
 
 
-def _job(paper: Paper, reading: Reading, timeout: float | None) -> Job[Finding]:
+def _job(
+    paper: Paper, reading: Reading, timeout: float | None, cache: Cache | None, *, is_first_look: bool = False
+) -> Job[Finding | None]:
     situation = paper.situation(reading)
     # The user's own `let` can be checked against the paper's definition.
     is_checkable = reading.role == "definition" and any(
@@ -41,10 +67,16 @@ def _job(paper: Paper, reading: Reading, timeout: float | None) -> Job[Finding]:
         for side in reading.tree.args
     )
     is_given = reading.role in _GIVEN_ROLES and not is_checkable
-    request = Request(situation, timeout, is_given, "expect" in reading.marks)
+    request = Request(situation, timeout, is_given, "expect" in reading.marks, is_first_look)
     may_be_declared = bool(reading.declared.free) or not situation.symbols
     seconds = timeout or (FULL_TIMEOUT if may_be_declared else QUICK_TIMEOUT)
-    return Job(judge, (request,), _SEARCHES_A_STEP * seconds)
+    return Job(_judged, (request, cache), _SEARCHES_A_STEP * seconds)
+
+
+def _judged(request: Request, cache: Cache | None) -> Finding | None:
+    with using(cache), suppress(Postponed):
+        return judge(request)
+    return None
 
 
 def _step(paper: Paper, reading: Reading, outcome: Finding | Result | InputError) -> Step:
@@ -59,6 +91,7 @@ def _step(paper: Paper, reading: Reading, outcome: Finding | Result | InputError
         role=reading.role,
         inline=reading.is_inline,
         column=reading.at.column,
+        location=location_of(paper, reading),
     )
     if isinstance(outcome, InputError):
         places = dict.fromkeys(

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from occam_sym.balls.evaluate import decide_closed
-from occam_sym.checking.decide import check_consistency, decide, decide_step
 from occam_sym.checking.paper import conditions
+from occam_sym.checking.paper.cache import postponing
 from occam_sym.checking.paper.proving import Attempt, attempts, with_fewest_results, with_more_fixed
 from occam_sym.checking.paper.repairs import nearest_proved
+from occam_sym.checking.paper.searches import check_consistency, decide, decide_step
 from occam_sym.checking.result import Result
 from occam_sym.errors import InputError
 from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
@@ -31,6 +32,9 @@ class Request:
     timeout: float | None = None
     is_given: bool = False  # a definition, a hypothesis or a cited result, which is only read
     is_meant_to_fail: bool = False
+    is_first_look: bool = (
+        False  # a step that passes its trial is `Postponed`, unless its search is in the cache
+    )
 
 
 @dataclass(frozen=True)
@@ -62,11 +66,14 @@ class _Judge:
         self.searched: list[tuple[Attempt, Result]] = []
 
     def verdict(self) -> Finding:
-        if self.is_declared and self.whole.obligation.is_exact and (finding := self._decided()):
-            return finding
+        if self.is_declared and self.whole.obligation.is_exact:
+            with postponing(self.request.is_first_look and not self.whole.trial.failure):
+                if finding := self._decided():
+                    return finding
         self._check_declarations()
         for attempt in self._worth_a_search():
-            result = self._honest(attempt, decide_step(attempt.obligation.problem, self.timeout))
+            with postponing(self.request.is_first_look):
+                result = self._honest(attempt, decide_step(attempt.obligation.problem, self.timeout))
             if result.verdict == "proved":
                 return _finding(attempt.obligation, result, attempt.trial.tested)
             self.searched.append((attempt, result))

@@ -68,12 +68,12 @@ class Outline:
         if self.sentence.opens != "item":
             self.sentence.opens = "item" if is_item else "paragraph"
 
-    def heading(self, token: Token, title: Sentence) -> None:
+    def heading(self, token: Token, title: Sentence, caption: str) -> None:
         self.end_sentence()
         lower = HEADINGS[HEADINGS.index(token.text) :]
         while self.block is not self.root and (self.block.kind != "section" or self.block.name in lower):
             self._open.pop()
-        self.open(Block("section", token.text, token, title))
+        self.open(Block("section", token.text, token, title, caption))
 
     def open(self, block: Block, *, interrupts: bool = False) -> None:
         """A footnote `interrupts` its sentence, which goes on after it."""

@@ -13,7 +13,8 @@ from occam_sym.reader.document.tree import Block, BlockKind, Formula, Sentence
 from occam_sym.reader.layout.vocabulary import DISPLAYS, REFERENCES, WITH_AN_ARGUMENT
 from occam_sym.reader.tex.sources import FILE_END, FILE_START, Sources
 from occam_sym.reader.tex.stream import Stream
-from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, as_text, fault_of
+from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, fault_of
+from occam_sym.reader.tex.vocabulary import GREEK
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*?)\*?\}")
 _PUNCTUATION = frozenset(".?!,;:()")
@@ -98,7 +99,8 @@ class Document:
             self._section += text != HEADINGS[-1]
             self._stream.accept("*")
             self._stream.optional()
-            self._outline.heading(token, _title(self._stream.argument()))
+            heading = self._stream.argument()
+            self._outline.heading(token, _title(heading), _printed(heading))
         elif text in _BREAKS or text in _NEW_TOPICS:
             self._outline.paragraph(is_item=text in _NEW_TOPICS)
             self._strays.paragraph()
@@ -183,7 +185,7 @@ class Document:
         elif block.kind == "proof" and self._stream.peek() == "{" and "of" in block.name.lower()[5:]:
             title = self._stream.argument()
         block.title = _title(title)
-        words = " ".join(as_text(token for token in title if token.text[0] not in "\\{}$").split())
+        words = _printed(title)
         if block.kind == "theorem" and words and not block.title.cites and len(words) < _LONGEST_TITLE:
             block.caption += f" ({words})"
         self._outline.open(block)
@@ -293,6 +295,15 @@ def _title(tokens: list[Token]) -> Sentence:
             title.parts.append(token.text.lower())
         title.cites |= token.text.startswith(r"\cite")
     return title
+
+
+def _printed(tokens: list[Token]) -> str:
+    """A title as plain text, for a report."""
+    shown = (
+        token.text.lstrip("\\") if token.text in GREEK else token.text.replace("~", " ") for token in tokens
+    )
+    text = "".join(part for part in shown if part[0] not in "\\$" + DIRECTIVE)
+    return " ".join(text.replace("{", "").replace("}", "").split())
 
 
 def _labels(text: str) -> list[str]:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from occam_sym.checking.steps import by_suspicion
 from occam_sym.errors import InputError
+from occam_sym.report.findings import mark_of
 from tests.papers import check, declared
 
 BINOMIAL = declared("integer m", r"real p, \delta", r"random k \sim \mathrm{Binomial}(m, p)")
@@ -145,7 +145,7 @@ def test_a_false_probability_statement_is_refuted():
     assert step.repair == "Pr(p > Bin_inv(m, k, delta)) <= delta"
 
 
-def test_the_likeliest_slips_come_first():
+def test_a_slip_is_marked_where_it_starts():
     steps = check(r"""\begin{align}
         L &= (a+b)^2 \\
           &= a^2 + ab + b^2 \\
@@ -154,14 +154,7 @@ def test_the_likeliest_slips_come_first():
         w &:= 2 \\
         1 + 1 &= 3
         \end{align}""")
-    assert [(step.line, step.verdict) for step in by_suspicion(steps)] == [
-        (7, "refuted"),
-        (3, "unknown"),
-        (2, "unknown"),
-        (5, "assumed"),
-        (6, "assumed"),
-        (4, "proved"),
-    ]
+    assert list(map(mark_of, steps)) == ["open", "slip", "proved", "assumed", "assumed", "refuted"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,121 @@
+"""A paper's findings for a person at a terminal. Silence means that nothing was found against a step."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from occam_sym.checking.steps import Step
+from occam_sym.checking.terminal import legend, printable, rows, write
+from occam_sym.report import findings
+from occam_sym.report.findings import Mark, Sources, mark_of
+
+_COLOURS: dict[Mark, str] = {
+    "error": "red",
+    "refuted": "red",
+    "slip": "yellow",
+    "expected": "cyan",
+    "proved": "green",
+    "conditional": "cyan",
+    "tested": "cyan",
+    "open": "default",
+    "unread": "magenta",
+    "assumed": "blue",
+}
+_MOST_FACTS, _MOST_GAPS = 4, 3
+
+
+class Report:
+    """The best findings are printed as they come, and the rest at the end."""
+
+    def __init__(self, sources: Sources, *, lists_all: bool = False) -> None:
+        self._sources, self._lists_all = sources, lists_all
+        self._printed: set[tuple[object, ...]] = set()
+
+    def add(self, step: Step) -> None:
+        if findings.rank_of(step) == 0:
+            self._print_once(step)
+
+    def close(self, steps: Sequence[Step], skipped: int = 0) -> None:
+        """The counts include the steps of any Python derivation, which prints its own."""
+        own = [step for step in steps if step.location]
+        for step in findings.best_first(own):
+            self._print_once(step)
+        gaps = [step for step in own if step.location and step.location.is_gap and step.verdict == "unread"]
+        if self._lists_all:
+            write(*(line for step in own for line in _listed(step)), "")
+        elif gaps:  # any number of steps may be missing from the counts
+            write(*(_headline(step, step.result.reason) for step in gaps[:_MOST_GAPS]), "")
+        write(closing_line(steps, skipped))
+
+    def _print_once(self, step: Step) -> None:
+        identity = (step.file, step.line, step.column, step.latex)
+        if identity not in self._printed:
+            self._printed.add(identity)
+            write(*_finding(step, self._sources), "")
+
+
+def closing_line(steps: Sequence[Step], skipped: int = 0) -> str:
+    counts = ", ".join(words for _, words in findings.counts_of(steps))
+    return f"{len(steps)} step{'s' * (len(steps) != 1)}: {counts}" + f"; {skipped} more skipped" * bool(
+        skipped
+    )
+
+
+def _headline(step: Step, message: str) -> Text:
+    mark, (line, column), location = mark_of(step), findings.position_of(step), str(step.location or "")
+    return Text.assemble(
+        (mark, f"bold {_COLOURS[mark]}"),
+        printable(f"  {step.file}:{line}:{column}"),
+        (printable(message and f"  {message}"), "bold"),
+        printable(location and f"  ({location})"),
+    )
+
+
+def _finding(step: Step, sources: Sources) -> Iterator[Text | str]:
+    yield _headline(step, findings.message_of(step))
+    excerpt, slip = findings.excerpt_of(step, sources), step.slip
+    before, fault = printable(excerpt.before), printable(excerpt.fault)
+    yield _beside(str(excerpt.line), before + fault + printable(excerpt.after))
+    yield _beside(
+        "", " " * cell_len(before), ("^" * max(1, cell_len(fault)), f"bold {_COLOURS[mark_of(step)]}")
+    )
+    if slip and excerpt.fix:
+        yield _beside("fix", (printable(excerpt.fix), "green"), ("   (proved)" * slip.is_proved, "dim"))
+    elif step.repair:
+        yield f"  this is proved: {step.repair}"
+    if instance := findings.instance_of(step):
+        yield f"  {instance}"
+    facts = _facts(step, is_brief=True)
+    if facts:
+        more = len(facts) - _MOST_FACTS
+        yield f"  using {'; '.join(facts[:_MOST_FACTS])}" + f"; and {more} more" * (more > 0)
+    if slip and slip.dependents:
+        yield f"  resting on it: {', '.join(slip.dependents)}"
+
+
+def _beside(margin: str, *parts: str | tuple[str, str]) -> Text:
+    return Text.assemble((f"{margin:>5} | ", "dim"), *parts)
+
+
+def _facts(step: Step, *, is_brief: bool = False) -> list[str]:
+    """Briefly, only what the paper or the user says."""
+    shown = (said for said in step.context if said.basis in ("stated", "declared") or not is_brief)
+    return [f"{said.fact} ({findings.origin_of(said, step)})" for said in shown if said.fact]
+
+
+def _listed(step: Step) -> Iterator[Text]:
+    yield _headline(step, "")
+    is_tested = step.tested and step.verdict == "unknown"
+    details = [
+        ("source", step.source.strip() * (step.verdict == "unread")),
+        ("", step.reading),
+        ("atoms", legend(step.atoms)),
+        ("cites", step.reason),
+        *step.result.findings(),
+        ("repair", step.repair),
+        ("using", "; ".join(_facts(step))),
+        ("tested", f"on {step.tested} instances" if is_tested else ""),
+        ("on trust", "; ".join(step.assumed)),
+    ]
+    yield from rows(details, indent="    ")
