@@ -9,6 +9,9 @@ import sys
 import tempfile
 from dataclasses import dataclass
 
+# A measurement neither uses nor fills the user's cache: nothing can be kept in this place.
+os.environ["OCCAM_SYM_CACHE"] = os.devnull
+
 
 @dataclass
 class Run:

@@ -50,7 +50,7 @@ if __name__ == "__main__":
         ("python -c pass", [sys.executable, "-c", "pass"], 9),
         ("occam-sym --help", [COMMAND, "--help"], 9),
         ("python -c 'import sympy'", [sys.executable, "-c", "import sympy"], 3),
-        ("the demo", [COMMAND, "check", *DEMO], 3),
+        ("the demo", [COMMAND, "check", "--no-cache", *DEMO], 3),
     ]:
         wall, cpu, memory = map(statistics.median, zip(*(measure(command) for _ in range(runs)), strict=True))
         bare = bare or cpu
