@@ -8,6 +8,7 @@ Nothing in it is changed. pdflatex needs the packages that these papers load, as
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -32,16 +33,16 @@ LOGGING = (
 COLUMNS = ("printed", "lost", "extra", "steps", "for a macro", "TeX errors")
 
 
-def printed_by_pdflatex(clone, root, *, from_top):
+def printed_by_pdflatex(clone, root):
     """The line that TeX has reached as each display begins, and the number of its errors."""
     with tempfile.TemporaryDirectory() as scratch:
         top = shutil.copytree(clone, Path(scratch, "copy"), ignore=shutil.ignore_patterns(".git"))
         paper = top / root
-        folder = top if from_top else paper.parent  # Overleaf runs TeX at the top of a project
+        environment = os.environ | {"TEXINPUTS": f".:{top}:"}  # Overleaf looks in both
         options = ["-interaction=batchmode", "-no-shell-escape", "-draftmode", f"-jobname={paper.stem}"]
-        command = ["pdflatex", *options, rf"{LOGGING}\input{{{paper.relative_to(folder)}}}"]
-        subprocess.run(command, cwd=folder, capture_output=True, timeout=600)
-        log = (folder / f"{paper.stem}.log").read_text("latin-1")
+        command = ["pdflatex", *options, rf"{LOGGING}\input{{{paper.name}}}"]
+        subprocess.run(command, cwd=paper.parent, env=environment, capture_output=True, timeout=600)
+        log = paper.with_suffix(".log").read_text("latin-1")
     errors = re.findall(r"^! .*", log, re.MULTILINE)
     if re.search("Fatal error|That makes 100 errors", log):
         raise SystemExit(f"pdflatex stops in {clone / root}: {errors[-2:]}")
@@ -63,8 +64,8 @@ def unmatched(printed, found):
     return lost, extra
 
 
-def score(clone, root, *, from_top, is_listed):
-    printed, errors = printed_by_pdflatex(clone, root, from_top=from_top)
+def score(clone, root, *, is_listed):
+    printed, errors = printed_by_pdflatex(clone, root)
     paper = Paper(clone / root, [clone])
     lost, extra = unmatched(
         printed, [f for f in paper.document.formulas if f.environment not in ("", "text")]
@@ -98,7 +99,7 @@ def main():
     for paper in map(json.loads, PAPERS.read_text(encoding="utf-8").splitlines()):
         if paper["aside"] == (options.half == "aside") and options.source in paper["repo"]:
             name = paper["repo"].split("/")[1]
-            counts = score(options.folder / name, paper["root"], from_top="from_top" in paper, is_listed=options.list)
+            counts = score(options.folder / name, paper["root"], is_listed=options.list)
             total += counts
             show(name, counts)
     show("all", total)

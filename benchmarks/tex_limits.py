@@ -30,7 +30,10 @@ def papers(folder):
     for number, (name, source) in enumerate(SOURCES.items()):
         (folder / f"{number}.tex").write_text(source)
         yield name, f"{number}.tex"
-    with zipfile.ZipFile(folder / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive, archive.open("a.tex", "w") as file:
+    with (
+        zipfile.ZipFile(folder / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive,
+        archive.open("a.tex", "w") as file,
+    ):
         file.writelines([MEGABYTE] * 1000)
     yield "a .zip of 1 GB", "a.zip"
     (folder / "a.gz").write_bytes(gzip.compress(MEGABYTE) * 10_000)

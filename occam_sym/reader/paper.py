@@ -1,7 +1,9 @@
 """A paper, read into steps."""
 
+import gc
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from occam_sym.errors import InputError
@@ -15,12 +17,25 @@ from occam_sym.reader.meaning.situation import Situation
 _PLACE = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?")
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Nearly all that the reading makes is kept, and searching it for cycles would take a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Paper:
     """`path` is a root file, a folder or an archive.
 
     `declarations` is a side file; by default, the one named as the paper is, with the suffix `.occam`.
     """
 
+    @_without_collection()
     def __init__(self, path: Path, allowed: Sequence[Path] = (), declarations: Path | None = None) -> None:
         self.document = Document(path, allowed, declarations)
         self.path = self.document.project.root

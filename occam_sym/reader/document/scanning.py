@@ -1,7 +1,7 @@
 """Scans a paper's tokens for its structure, its formulas, and the `% occam:` comments in force at each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -71,6 +71,8 @@ class Document:
     def _scan(self) -> None:
         while (token := self._stream.take()).text:
             text = token.text
+            if text == " ":
+                continue
             if token.is_word or text.isdecimal():
                 self._outline.word(text)
             elif text == "$":
@@ -248,8 +250,13 @@ class Document:
         """Take the tokens up to `closer`. Without one, give up at the first token that cannot be mathematics."""
         depth = 0
         ends_at_paragraph = not closer.startswith(r"\end")
-        for token in self._until_outside():
-            text = token.text
+        while text := (token := self._stream.take()).text:
+            if text[0] not in "\\{}$%":
+                formula.tokens.append(token)
+                continue
+            if _is_outside(text):
+                self._stream.push([token])
+                break
             depth += (text == "{") - (text == "}")
             if text == "$" and closer == "$$" and depth <= 0 and self._stream.accept("$"):
                 text = "$$"
@@ -271,18 +278,15 @@ class Document:
                 formula.tokens.append(token)
         return False
 
-    def _until_outside(self) -> Iterator[Token]:
-        while (token := self._stream.take()).text:
-            match = _ENVIRONMENT.fullmatch(token.text) if token.text.startswith(r"\begin") else None
-            if (match and match[2] in DISPLAYS) or token.text in (r"\end{document}", r"\[", *HEADINGS):
-                self._stream.push([token])
-                return
-            yield token
-
     def _expand(self, directive: Directive) -> None:
         """With the macros of the first display that it bears on, so that it may stand above their definitions."""
         if directive.tokens is None:
             directive.tokens = self._sources.expanded(directive.text, directive.at)
+
+
+def _is_outside(text: str) -> bool:
+    match = _ENVIRONMENT.fullmatch(text) if text.startswith(r"\begin") else None
+    return bool(match and match[2] in DISPLAYS) or text in (r"\end{document}", r"\[") or text in HEADINGS
 
 
 def _title(tokens: list[Token]) -> Sentence:

@@ -128,6 +128,8 @@ def spell(nodes: Nodes) -> str:
 
 
 def _spelled(node: Node) -> str:
+    if node.kind in ("symbol", "sign", "number") and not node.parts and node.sub is node.sup is None:
+        return node.text
     parts = [spell(part) for part in node.parts]
     if node.kind == "group":
         opener, closer = node.text.split()

@@ -8,6 +8,7 @@ from occam_sym.reader.layout.binding import bound_by
 from occam_sym.reader.layout.nodes import Node, Nodes, spell, walk
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.notation.habits import Habits, is_word
+from occam_sym.reader.notation.parsing import bare
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 
@@ -91,9 +92,11 @@ def bound_letters(tree: Tree) -> frozenset[str]:
 def name_of(letter: Tree, habits: Habits, brackets: tuple[Tree, ...] = ()) -> Name:
     """`brackets` are groups with no scripts, and are known to hold arguments."""
     node = letter.node
+    if node.is_plain and letter.sub is letter.sup is None and not brackets:  # as most are
+        return Name(node, spell([node]), "", (), (), [node])
     is_power = letter.sup is not None and not brackets and not habits.is_index(node)
     written = replace(node, sup=None) if is_power else node
-    head, indices = spell([replace(node, sub=None, sup=None)]), list[Tree]()
+    head, indices = spell([bare(node)]), list[Tree]()
     for mark, script in (("_", letter.sub), ("^", None if is_power else letter.sup)):
         if script is not None:
             shape, parts = _indices(script)

@@ -66,6 +66,8 @@ class Formulas:
         self._sections: dict[int, Usage] = defaultdict(Usage)
         self._typeset: dict[Formula, tuple[list[Node], Usage]] = {}
         self.no_habits = Habits(Usage(), Usage(), self.usage, Notation())
+        self._usages: dict[tuple[tuple[str, ...], frozenset[str]], Usage] = {}
+        self._statements: set[Formula] = set()
         self.declared: Callable[[Formula], Declarations] = lambda formula: Declarations()
         for formula in formulas:
             self._note(formula)
@@ -77,8 +79,12 @@ class Formulas:
             nodes = [] if formula.fault else typeset(formula.tokens, letters)
         except Unread as fault:
             formula.fault, nodes = fault, []
-        usage = Usage().note(nodes)
+        # Most inline formulas come many times, and a `Usage` is large.
+        written = (tuple(token.text for token in formula.tokens) if nodes else (), frozenset(letters))
+        usage = self._usages.get(written) or self._usages.setdefault(written, Usage().note(nodes))
         self._typeset[formula] = (nodes, usage)
+        if states_something(nodes):
+            self._statements.add(formula)
         self.usage.add(usage)
         self._sections[formula.section].add(usage)
 
@@ -86,7 +92,7 @@ class Formulas:
         return self._typeset[formula][0]
 
     def states(self, formula: Formula) -> bool:
-        return states_something(self.nodes(formula))
+        return formula in self._statements
 
     def habits(self, formula: Formula) -> Habits:
         notation = self.declared(formula).notation

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from occam_sym.reader.document.tree import Formula
@@ -99,6 +100,7 @@ def _spaced(words: Sequence[str]) -> str:
     return " " + "".join(word + " " for word in words)
 
 
+@lru_cache(maxsize=4096)  # the same few words stand between most formulas
 def _last_cue(words: str) -> tuple[Cue | None, int, int]:
     """The cue that ends last, with where it starts and ends. Of two that end together, the longer counts."""
     found = [

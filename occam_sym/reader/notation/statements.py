@@ -17,8 +17,11 @@ _OTHERWISE = ("otherwise", "else", "o.w", "o/w", "elsewhere")
 def parse(parser: Parsing, nodes: Nodes) -> Tree:
     while nodes and nodes[-1].is_sign(",", ".", ";"):
         nodes = nodes[:-1]
-    if len(nodes) < 2 or not any(node.kind in ("sign", "text") for node in nodes):
+    signs = [node for node in nodes if node.kind in ("sign", "text")]
+    if len(nodes) < 2 or not signs:
         return parser.expression(nodes)
+    if all(node.kind == "sign" and (node.is_relation or node.text in ("+", "-", "/")) for node in signs):
+        return _compared(parser, nodes, [])  # as most are, with nothing above the comparison
     if nodes[0].is_sign(*_QUANTIFIERS):
         return _quantified(parser, nodes)
     scope = next((i for i, node in enumerate(nodes) if node.is_sign(*_QUANTIFIERS)), len(nodes))

@@ -49,7 +49,8 @@ class Tree:
     _latex: str = field(init=False, default="")
 
     def __post_init__(self) -> None:
-        self.depth = 1 + max((part.depth for part in self.parts), default=0)
+        parts = self.parts
+        self.depth = 1 + max([part.depth for part in parts]) if parts else 1
         if self.depth > MAX_TREE_DEPTH:
             raise Unread("a long formula", f"a formula is at most {MAX_TREE_DEPTH} operations deep", self.at)
 
@@ -63,6 +64,8 @@ class Tree:
 
     @property
     def parts(self) -> tuple["Tree", ...]:
+        if self.sub is self.sup is None:
+            return self.args
         return (*self.args, *filter(None, (self.sub, self.sup)))
 
     @property

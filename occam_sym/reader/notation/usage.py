@@ -50,10 +50,12 @@ class Usage:
     conditioned: set[str] = field(default_factory=set)  # as the p of `p(y \mid x)`
 
     def note(self, nodes: Nodes, *, in_subscript: bool = False) -> "Usage":
-        self.differentials |= _relates_differentials(nodes)
+        self.differentials |= len(nodes) > 2 and _relates_differentials(nodes)
         self.log_bases |= conventions.log_bases(nodes)
         self.iterated.update(undecorated(letter.text) for letter in conventions.iterates(nodes))
         for i, node in enumerate(nodes):
+            if node.kind in ("sign", "number") and node.is_plain:  # these tell nothing
+                continue
             before, after = nodes[i - 1] if i else None, nodes[i + 1] if i + 1 < len(nodes) else None
             if node.is_letter:
                 self._note_letter(before, node, after)
@@ -134,8 +136,13 @@ class Usage:
                 self.expectations["bracketed" if after.kind == "group" else "open"] += 1
 
     def add(self, other: "Usage") -> None:
-        self.called.update(other.called)
-        self.multiplied.update(other.multiplied)
+        for mine, theirs in (
+            (self.called, other.called),
+            (self.multiplied, other.multiplied),
+            (self.expectations, other.expectations),
+        ):
+            for key, count in theirs.items():
+                mine[key] += count
         self.bare |= other.bare
         self.differentials |= other.differentials
         self.iterated |= other.iterated
@@ -156,7 +163,6 @@ class Usage:
         self.pi_is_a_name |= other.pi_is_a_name
         self.e_is_expectation |= other.e_is_expectation
         self.e_is_a_number |= other.e_is_a_number
-        self.expectations.update(other.expectations)
 
 
 def key_of(letter: Node) -> str:

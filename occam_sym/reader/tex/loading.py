@@ -101,7 +101,7 @@ class Loader:
     def _find(self, names: list[str], token: Token) -> Path | None:
         root, extra = self._project.root.parent, self._tex.scopes.values.get(r"\input@path")
         listed = "".join(map(str, extra.body)).replace("{", "").split("}") if isinstance(extra, Macro) else []
-        folders = [*self._imported[::-1], root, *(root / name for name in listed), self._project.folder]
+        folders = [*self._imported[::-1], root, *(root / name for name in listed), *self._project.folders]
         return self._project.find(
             names, [*dict.fromkeys([*folders, *(p.parent for p in self._open[-1:])])], token.place
         )

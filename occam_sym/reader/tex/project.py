@@ -46,7 +46,9 @@ class Project:
         self._members = _members(archive) if archive else None
         self.archive = archive
         self.folder = archive or (paper if paper.is_dir() else paper.parent)
-        self._allowed = [folder.resolve() for folder in (self.folder, *allowed)]
+        # Overleaf also looks for files from the top of a project, which may lie above the root file.
+        self.folders = [self.folder] if archive else [self.folder, *allowed]
+        self._allowed = [folder.resolve() for folder in self.folders]
         self.root = self._only_root() if paper == self.folder else paper
         if self._members is not None and self.root not in self._members:
             raise InputError("the archive has no such file", str(paper))

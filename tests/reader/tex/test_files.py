@@ -137,6 +137,11 @@ def test_import_and_subfiles(tmp_path):
     assert printed_by(Sources(tmp_path / "b/part.tex", [tmp_path])) == r"\begin{document}1\end{document}"
 
 
+def test_a_file_is_also_looked_for_from_the_top_of_the_project(tmp_path):
+    root = folder_with(tmp_path, {"v2/main.tex": r"\begin{document}\input{v2/a}", "v2/a.tex": "a"})
+    assert printed_by(Sources(tmp_path)) == printed_by(Sources(root, [tmp_path])) == r"\begin{document}a"
+
+
 def test_includeonly_and_a_file_that_inputs_itself_once():
     assert printed(r"\includeonly{a}\include{a}\include{b}", a_tex="a", b_tex="b") == "a"
     assert printed(r"\ifdefined\again b\else\def\again{}a\input{paper}\fi") == "ab"
