@@ -10,11 +10,11 @@ from occam_sym.kernel.polynomial import ORACLE
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Context
 from occam_sym.search.core.engine import LIGHT
+from occam_sym.search.core.facts import Circular
 from occam_sym.search.core.forms import names
-from occam_sym.search.core.normal import Circular
 from occam_sym.search.core.session import Lemma, OutOfBudget, Session
 from occam_sym.search.face_value import at_face_value
-from occam_sym.search.prover import Search, side_question
+from occam_sym.search.prover import TacticSearch, side_question
 from occam_sym.search.structure.prover import Structure
 from occam_sym.search.tactics.as_written import is_deep
 from occam_sym.terms.binding import body_at
@@ -22,7 +22,14 @@ from occam_sym.terms.term import ZERO, Term, conjuncts
 
 _PRECISION = 160
 _FIRST_ROUND, _WORK_FOR_FACTS = 450, 4000
-_SEARCHES = [Search(0), Search(3), Search(0, 1), Search(3, 1), Search(4, 2), Search(7, 2)]
+_SEARCHES = [
+    TacticSearch(0),
+    TacticSearch(3),
+    TacticSearch(0, 1),
+    TacticSearch(3, 1),
+    TacticSearch(4, 2),
+    TacticSearch(7, 2),
+]
 
 
 class Proving:
@@ -61,7 +68,7 @@ class Proving:
     def _in_rounds(self, context: Context, goal: Term, most_depth: int) -> Theorem | None:
         """Ever deeper searches, again with twice the work for as long as one was cut short."""
         session, work = self.session, _FIRST_ROUND
-        searches = [Search(min(s.depth, most_depth), s.effort) for s in _SEARCHES]
+        searches = [TacticSearch(min(s.depth, most_depth), s.effort) for s in _SEARCHES]
         while searches:
             unfinished = []
             for search in searches:

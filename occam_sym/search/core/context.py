@@ -1,7 +1,6 @@
 """What is known at one place in a proof."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from occam_sym.kernel.logic import (
@@ -16,11 +15,12 @@ from occam_sym.kernel.logic import (
 )
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import engine, restating
+from occam_sym.search.core.facts import Circular, Fact, Facts
 from occam_sym.search.core.forms import CONNECTIVES, MIRROR, comparisons, names
 from occam_sym.search.core.guide import Guide, Seeds
 from occam_sym.search.core.integers import integer
 from occam_sym.search.core.logs import between_logs
-from occam_sym.search.core.normal import Circular, Normaliser
+from occam_sym.search.core.normal import Normaliser
 from occam_sym.search.core.session import Session, Symbol, forwards, right
 from occam_sym.search.core.sum_facts import term_bound
 from occam_sym.search.core.universals import Universals
@@ -31,13 +31,6 @@ from occam_sym.terms.term import FALSE, TRUE, ZERO, Term, apply, conjuncts, subt
 _MOST_NESTING = 7
 
 Prover = Callable[["Context", Term], Theorem | None]
-
-
-@dataclass(frozen=True, eq=False)
-class Fact:
-    written: Theorem
-    normal: Theorem
-    is_final: bool  # no further knowledge would change its normal form
 
 
 def _is_idle(theorem: Theorem) -> bool:
@@ -51,7 +44,7 @@ def _is_idle(theorem: Theorem) -> bool:
     return False
 
 
-class Context:
+class Context(Facts):
     """Facts, each a theorem. A context only ever gains facts that follow from those it was made with.
 
     `side_prover` takes the side questions that z3 cannot: those with a quantifier, and integrability.
@@ -61,8 +54,8 @@ class Context:
         self.session, self.side_prover = session, side_prover
         self.parent: Context | None = parent
         self.facts: list[Fact] = list(parent.facts) if parent else []
-        self.known: dict[Term, Theorem] = dict(parent.known) if parent else {}
-        self.stated: dict[Term, Theorem] = dict(parent.stated) if parent else {}  # as given, not worked out
+        self.known = dict(parent.known) if parent else {}
+        self.stated = dict(parent.stated) if parent else {}
         self.waiting: dict[Theorem, int] = dict(parent.waiting) if parent else {}  # implications, with ages
         self.definitions: dict[Term, Theorem] = dict(parent.definitions) if parent else {}
         self.unfolded: frozenset[str] = parent.unfolded if parent else frozenset()
@@ -70,7 +63,7 @@ class Context:
         self.compared: frozenset[Term] = parent.compared if parent else frozenset()  # sums now mere numbers
         self.is_pointwise: bool = bool(parent and parent.is_pointwise)
         self.universals: Universals = Universals(parent.universals if parent else None)
-        self.normal: Normaliser = Normaliser(self, parent.normal if parent else None)
+        self._normal: Normaliser = Normaliser(self, parent.normal if parent else None)
         self.failed: dict[object, int] = {}
         self.notes: dict[object, Any] = {}  # what a tactic has worked out here
         self._denials: list[Term] = parent._denials if parent else []  # as given, for the guide
@@ -81,6 +74,10 @@ class Context:
         self._seeds: Seeds | None = None
         self._settling: bool = False
         self._settled: set[Fact | Theorem] = set()
+
+    @property
+    def normal(self) -> Normaliser:
+        return self._normal
 
     @property
     def guide(self) -> Guide:

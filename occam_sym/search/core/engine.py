@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.algebra import enclosure
 from occam_sym.kernel.logic import gather
 from occam_sym.kernel.polynomial import NoConsequence
 from occam_sym.kernel.theorem import Rejected, Theorem
+from occam_sym.search.core.facts import Fact, Facts
 from occam_sym.search.core.forms import CONNECTIVES, atoms, names, symbols
 from occam_sym.search.core.instances import Instances
 from occam_sym.search.core.model import Model
@@ -15,9 +15,6 @@ from occam_sym.search.core.session import backwards, forwards, right
 from occam_sym.terms.binding import bound_over, canonical
 from occam_sym.terms.signature import BINDERS, RELATIONS
 from occam_sym.terms.term import TRUE, Term
-
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context, Fact
 
 
 @dataclass(frozen=True)
@@ -31,9 +28,7 @@ LIGHT, BRIEF = Effort(1, 3, 40_000), Effort(3, 5, 60_000)
 MEDIUM, FULL = Effort(4, 10, 150_000), Effort(6, 40, 600_000)
 
 
-def consequence(
-    context: "Context", goal: Term, effort: Effort, extra: Sequence[Theorem] = ()
-) -> Theorem | None:
+def consequence(context: Facts, goal: Term, effort: Effort, extra: Sequence[Theorem] = ()) -> Theorem | None:
     equivalence = context.normal.formula(goal)
     target = right(equivalence)
     theorem = context.known.get(canonical(target)) or by_enclosure(target)
@@ -66,7 +61,7 @@ def opaque_parts(formula: Term) -> list[Term]:
 
 
 def _refined(
-    context: "Context", target: Term, written: list[Term], given: list[Theorem], effort: Effort
+    context: Facts, target: Term, written: list[Term], given: list[Theorem], effort: Effort
 ) -> Theorem | None:
     wanted = symbols(target).union(*(symbols(t.conclusion) for t in given))
     near = [fact for fact in context.facts if symbols(fact.normal.conclusion) <= wanted]
@@ -114,7 +109,7 @@ def _refined(
     return None
 
 
-def _connected(context: "Context", wanted: frozenset[Term]) -> "list[Fact]":
+def _connected(context: Facts, wanted: frozenset[Term]) -> list[Fact]:
     """The facts that share unknowns with the goal, directly or through others. A goal with none needs all."""
     if not wanted or not context.guide.points:
         return list(context.facts)

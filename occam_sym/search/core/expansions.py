@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
@@ -11,21 +10,19 @@ from occam_sym.kernel.algebra import enclosure
 from occam_sym.kernel.logic import chain, gather
 from occam_sym.kernel.ring import MAX_EXPONENT, Ring, constant
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import built, expanded, fraction, monomials, names, parts, split
 from occam_sym.search.core.session import REWRITE, Symbol, carried, left, part
 from occam_sym.terms.binding import bound_over
 from occam_sym.terms.signature import FUNCTIONS
 from occam_sym.terms.term import ONE, ZERO, Term, apply, as_term, conjuncts, equal, total
 
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
-
 _MOST_EXP_POWER = 8
 _MOST_PEELED = 6  # factorial(n + 6) is spelled out, and so is a sum up to n + 6
 _EXACT_BITS = 2000
 
 
-def expand(context: "Context", atom: Term) -> Theorem | None:
+def expand(context: Facts, atom: Term) -> Theorem | None:
     """An equation that takes `atom` one step nearer its normal form."""
     if not atom.free and (value := _exact_value(atom)) is not None:
         return enclosure(equal(atom, value))
@@ -52,7 +49,7 @@ def _exact_value(atom: Term) -> Fraction | None:
     return fraction(value) if isinstance(value, fmpq) and value.height_bits() <= _EXACT_BITS else None
 
 
-def _rewritten(context: "Context", name: str, u: Term, spelling: Term, /, **values: Symbol) -> Theorem | None:
+def _rewritten(context: Facts, name: str, u: Term, spelling: Term, /, **values: Symbol) -> Theorem | None:
     """The lemma `name`, whose last premise is `u == spelling`."""
     if not context.session.has(name):
         return None
@@ -79,7 +76,7 @@ def _is_prime(c: Fraction) -> bool:
     return c.denominator == 1 and _primes(c) == [(c.numerator, 1)]
 
 
-def _log(context: "Context", atom: Term) -> Theorem | None:
+def _log(context: Facts, atom: Term) -> Theorem | None:
     [u] = atom.args
     c, factors = parts(u)
     if u.op == "exp":
@@ -112,7 +109,7 @@ def _summands(u: Term) -> list[Term]:
     return monomials(expanded(ring, whole)) + [m / bottom for m in monomials(expanded(ring, remainder))]
 
 
-def _exp(context: "Context", atom: Term) -> Theorem | None:
+def _exp(context: Facts, atom: Term) -> Theorem | None:
     [u] = atom.args
     first, *rest = _summands(u) or [u]
     if rest:
@@ -137,7 +134,7 @@ def root_degree(atom: Term) -> int:
     return 2 if atom.op in ("sqrt", "abs") else 1
 
 
-def root_equation(context: "Context", atom: Term) -> Theorem | None:
+def root_equation(context: Facts, atom: Term) -> Theorem | None:
     [u] = atom.args
     if atom.op == "exp":
         return context.apply("power_of_exp", x=u, n=root_degree(atom))
@@ -149,7 +146,7 @@ def root_equation(context: "Context", atom: Term) -> Theorem | None:
     return theorem and part(theorem, 1)
 
 
-def _sqrt(context: "Context", atom: Term) -> Theorem | None:
+def _sqrt(context: Facts, atom: Term) -> Theorem | None:
     [u] = atom.args
     c, factors = parts(u)
     if u.op == "exp":
@@ -187,7 +184,7 @@ def offset(u: Term) -> int:
     return int(numbers[0]) if is_small and constant(u) is None else 0
 
 
-def _power(context: "Context", atom: Term) -> Theorem | None:
+def _power(context: Facts, atom: Term) -> Theorem | None:
     x, y = atom.args
     exponent = constant(y)
     if exponent is not None and exponent.denominator == 1 and abs(exponent) <= MAX_EXPONENT:
@@ -210,7 +207,7 @@ def _power(context: "Context", atom: Term) -> Theorem | None:
     return None
 
 
-def _factorial(context: "Context", atom: Term) -> Theorem | None:
+def _factorial(context: Facts, atom: Term) -> Theorem | None:
     [n] = atom.args
     if not offset(n):
         return None
@@ -220,7 +217,7 @@ def _factorial(context: "Context", atom: Term) -> Theorem | None:
     return theorem
 
 
-def _binomial(context: "Context", atom: Term) -> Theorem | None:
+def _binomial(context: Facts, atom: Term) -> Theorem | None:
     n, k = atom.args
     theorem = context.apply("binomial", n=n, k=k) or context.apply("binomial_outside", n=n, k=k)
     for condition in () if theorem else (k >= 0, k <= n):
@@ -228,7 +225,7 @@ def _binomial(context: "Context", atom: Term) -> Theorem | None:
     return theorem
 
 
-def _kl(context: "Context", atom: Term) -> Theorem | None:
+def _kl(context: Facts, atom: Term) -> Theorem | None:
     q, p = atom.args
     if p.op == "kl_inv" and p.args[0] is q:
         theorem = context.apply("kl_inv_attained", q=q, c=p.args[1])
@@ -244,7 +241,7 @@ def _kl(context: "Context", atom: Term) -> Theorem | None:
     return context.apply("kl", q=q, p=p)
 
 
-def _by_cases(context: "Context", atom: Term) -> Theorem | None:
+def _by_cases(context: Facts, atom: Term) -> Theorem | None:
     """A function that its axiom defines in two cases."""
     a = atom.args
     values: dict[str, Symbol] = dict(zip("xy", a, strict=False))
@@ -260,12 +257,12 @@ def _by_cases(context: "Context", atom: Term) -> Theorem | None:
     return None
 
 
-def _rounding(context: "Context", atom: Term) -> Theorem | None:
+def _rounding(context: Facts, atom: Term) -> Theorem | None:
     [x] = atom.args
     return context.apply(f"{atom.op}_of_integer", x=x) if context.is_integer(x) else None
 
 
-def _tail(context: "Context", atom: Term) -> Theorem | None:
+def _tail(context: Facts, atom: Term) -> Theorem | None:
     m, k, p = atom.args
     if p.op == "Bin_inv" and p.args[:2] == (m, k):
         theorem = context.apply("Bin_inv_attained", m=m, k=k, d=p.args[2])
@@ -279,13 +276,13 @@ def _tail(context: "Context", atom: Term) -> Theorem | None:
     return context.apply("Bin", m=m, k=k, p=p) if is_short or "Bin" in context.unfolded else None
 
 
-def _gamma(context: "Context", atom: Term) -> Theorem | None:
+def _gamma(context: Facts, atom: Term) -> Theorem | None:
     [x] = atom.args
     is_ahead = offset(x) > 0 or 1 < (constant(x) or 0) <= _MOST_PEELED
     return context.apply("Gamma_from_previous", x=x) if is_ahead else None
 
 
-_EXPANSIONS: dict[str, Callable[["Context", Term], Theorem | None]] = {
+_EXPANSIONS: dict[str, Callable[[Facts, Term], Theorem | None]] = {
     "log": _log,
     "exp": _exp,
     "sqrt": _sqrt,

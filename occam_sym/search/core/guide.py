@@ -179,7 +179,3 @@ class Guide:
             self.session.spend((failed or len(points)) * cost(plain))
             self._falsified[formula] = failed > 0
         return self._falsified[formula]
-
-    def meets(self, formula: Term) -> bool:
-        """Whether some point is known to meet `formula`."""
-        return self.falsifies(Term("Not", [formula]))

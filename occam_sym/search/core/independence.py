@@ -1,18 +1,15 @@
 """What the laws of random variables say of an expectation."""
 
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.logic import chain, detach, gather, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import built, outside_binders, parts
 from occam_sym.search.core.session import backwards, part
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import SAMPLE, Term, all_of, apply, subterms, var
-
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
 HOLE = var("#value")
 
@@ -28,7 +25,7 @@ def as_function(term: Term, variable: Term, point: Term) -> tuple[Term, Term] | 
     return None if point.name in body.free else (HOLE, body)
 
 
-def binomial_law(context: "Context", term: Term, point: Term) -> tuple[Theorem, Term] | None:
+def binomial_law(context: Facts, term: Term, point: Term) -> tuple[Theorem, Term] | None:
     """The law of a binomial variable on which alone `term` depends, and that variable."""
     context.notice(term)
     for fact in list(context.stated.values()):
@@ -39,7 +36,7 @@ def binomial_law(context: "Context", term: Term, point: Term) -> tuple[Theorem, 
     return None
 
 
-def binomial_mean(context: "Context", mean: Term) -> Theorem | None:
+def binomial_mean(context: Facts, mean: Term) -> Theorem | None:
     """That a function of one binomial variable is integrable, with its mean as a finite sum."""
     point, _ = context.entering(mean)
     body = body_at(mean, point)
@@ -51,7 +48,7 @@ def binomial_mean(context: "Context", mean: Term) -> Theorem | None:
     return context.apply("binomial_mean", found[0], K=(point, found[1]), m=m, p=p, F=function)
 
 
-def independent(context: "Context", x: Term, y: Term, point: Term) -> Theorem | None:
+def independent(context: Facts, x: Term, y: Term, point: Term) -> Theorem | None:
     first, second = (Term("random", [point, SAMPLE, variable]) for variable in (x, y))
     wanted = apply("Independent", first, second)
     context.notice(wanted)
@@ -74,18 +71,18 @@ def independent(context: "Context", x: Term, y: Term, point: Term) -> Theorem | 
     return None
 
 
-def _about_family(context: "Context", name: str, family: Term, **values: tuple[Term, ...]) -> Theorem:
+def _about_family(context: Facts, name: str, family: Term, **values: tuple[Term, ...]) -> Theorem:
     i, domain, variable = family.args
     return context.session.use(name, a=domain.args[0], b=domain.args[1], X=(i, *variable.args[::2]), **values)
 
 
-def factored_mean(context: "Context", mean: Term, point: Term) -> Theorem | None:
+def factored_mean(context: Facts, mean: Term, point: Term) -> Theorem | None:
     """The mean of a product of independent factors, and the tower rule."""
     theorem = product_mean(context, mean, point) or tower(context, mean, point)
     return theorem and part(theorem, 1)
 
 
-def product_mean(context: "Context", mean: Term, point: Term) -> Theorem | None:
+def product_mean(context: Facts, mean: Term, point: Term) -> Theorem | None:
     """That `mean` converges and equals a product of means."""
     body = body_at(mean, point)
     if not any(fact.op.startswith("Independent") for fact in context.stated):
@@ -104,7 +101,7 @@ def product_mean(context: "Context", mean: Term, point: Term) -> Theorem | None:
     return _family_mean(context, mean, point)
 
 
-def _family_mean(context: "Context", mean: Term, point: Term) -> Theorem | None:
+def _family_mean(context: Facts, mean: Term, point: Term) -> Theorem | None:
     body = body_at(mean, point)
     binders = [t for t in outside_binders(body) if t.op in ("integral", "Product") and point.name in t.free]
     for fact in list(context.stated.values()):
@@ -126,7 +123,7 @@ def _family_mean(context: "Context", mean: Term, point: Term) -> Theorem | None:
     return None
 
 
-def _narrowed(context: "Context", family: Theorem, a: Term, b: Term) -> Theorem | None:
+def _narrowed(context: Facts, family: Theorem, a: Term, b: Term) -> Theorem | None:
     i, domain, variable = family.conclusion.args
     if domain.op != "range":
         return None
@@ -134,7 +131,7 @@ def _narrowed(context: "Context", family: Theorem, a: Term, b: Term) -> Theorem 
     return context.apply("family_part", family, X=(i, *variable.args[::2]), **values)
 
 
-def tower(context: "Context", mean: Term, point: Term) -> Theorem | None:
+def tower(context: Facts, mean: Term, point: Term) -> Theorem | None:
     body = body_at(mean, point)
     for factor, n in parts(body)[1]:
         if factor.op == "ExpectGiven" and n == 1 and factor.args[2] is point:
@@ -146,7 +143,7 @@ def tower(context: "Context", mean: Term, point: Term) -> Theorem | None:
     return None
 
 
-def _restated(context: "Context", mean: Term, point: Term, theorem: Theorem) -> Theorem | None:
+def _restated(context: Facts, mean: Term, point: Term, theorem: Theorem) -> Theorem | None:
     """A theorem that some mean converges to a value, said of `mean`, whose body has the same normal form."""
     _, inside = context.entering(mean)
     body, other = body_at(mean, point), body_at(theorem.conclusion.args[0], point)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, product
 from math import gcd
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.algebra import rescale
 from occam_sym.kernel.logic import assume, detach, discharge
 from occam_sym.kernel.ring import Ring, constant, operands
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import expansions, numeric, sum_facts
+from occam_sym.search.core.facts import Circular, Facts
 from occam_sym.search.core.forms import (
     atoms,
     built,
@@ -21,13 +21,9 @@ from occam_sym.search.core.forms import (
     split,
 )
 from occam_sym.search.core.model import Model, NotInModel
-from occam_sym.search.core.normal import Circular
 from occam_sym.search.core.session import Lemma, congruence, forwards, left, right
 from occam_sym.terms.signature import BINDERS, NUMBER, RELATIONS
 from occam_sym.terms.term import Term, all_of, apply, conjuncts, equal
-
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
 NUMERIC_LEVEL = 5
 _MOST_A_ROUND = 5
@@ -40,7 +36,7 @@ _SUMMED = ("integral", "Product", "Pr")
 class Instances:
     """The pool holds the functions' values in play, as written and in normal form: each is a trigger."""
 
-    def __init__(self, context: "Context", level: int, thorough: bool) -> None:
+    def __init__(self, context: Facts, level: int, thorough: bool) -> None:
         self._context, self._level, self._thorough = context, level, thorough
         self._pool: dict[str, dict[Term, int]] = {}  # by function, with how many lemmas lie behind each term
         self._normal_forms: set[Term] = set()

@@ -1,18 +1,14 @@
 """Showing that a term is an integer."""
 
-from typing import TYPE_CHECKING
-
 from occam_sym.kernel.algebra import integrality
 from occam_sym.kernel.logic import detach, gather
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.session import backwards, right
 from occam_sym.terms.term import Term, conjuncts
 
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
-
-def integer(context: "Context", goal: Term) -> Theorem | None:
+def integer(context: Facts, goal: Term) -> Theorem | None:
     [term] = goal.args
     closure = integrality(term)
     needed = conjuncts(closure.conclusion.args[0])

@@ -1,13 +1,13 @@
 """That a sum or an expectation converges absolutely."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.algebra import identity
 from occam_sym.kernel.logic import detach, generalise
 from occam_sym.kernel.ring import small_exponent
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core import independence
+from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import atoms, built, by_powers_of, parts
 from occam_sym.search.core.linearity import (
     as_combination,
@@ -23,11 +23,8 @@ from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, apply, product, total
 
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
-
-def integrable(context: "Context", goal: Term) -> Theorem | None:
+def integrable(context: Facts, goal: Term) -> Theorem | None:
     domain = goal.args[1]
     if domain.op == "range":
         return context.session.use("range_finite", **limits(goal), F=goal.args[::2])
@@ -56,23 +53,23 @@ def integrable(context: "Context", goal: Term) -> Theorem | None:
     return _of_product(context, term, x) or _by_domination(context, goal, x, inside, known)
 
 
-def _known(context: "Context", goal: Term) -> list[Term]:
+def _known(context: Facts, goal: Term) -> list[Term]:
     stated = [t for t in context.stated.values() if t.conclusion.op == "Integrable"]
     tidied = [forwards(with_normal_limits(context, t.conclusion), t) for t in stated]
-    context.known |= {canonical(t.conclusion): t for t in tidied}
+    context.known.update({canonical(t.conclusion): t for t in tidied})
     return [t.conclusion for t in tidied if same(t.conclusion.args[1], goal.args[1])]
 
 
-def _alike(inside: "Context", normal: Term, other: Term, x: Term) -> bool:
+def _alike(inside: Facts, normal: Term, other: Term, x: Term) -> bool:
     c, moving = separated(inside.normal.of(other), x)
     return moving is separated(normal, x)[1] and c is not ZERO and inside.quick(apply("!=", c, 0)) is not None
 
 
-def _ratio(inside: "Context", normal: Term, other: Term, x: Term) -> Term:
+def _ratio(inside: Facts, normal: Term, other: Term, x: Term) -> Term:
     return separated(normal, x)[0] / separated(inside.normal.of(other), x)[0]
 
 
-def _of_product(context: "Context", term: Term, x: Term) -> Theorem | None:
+def _of_product(context: Facts, term: Term, x: Term) -> Theorem | None:
     body = body_at(term, x)
     theorem = None
     if term.args[1] is SAMPLE:
@@ -83,9 +80,7 @@ def _of_product(context: "Context", term: Term, x: Term) -> Theorem | None:
     return theorem and part(theorem, 0)
 
 
-def _by_domination(
-    context: "Context", goal: Term, x: Term, inside: "Context", known: list[Term]
-) -> Theorem | None:
+def _by_domination(context: Facts, goal: Term, x: Term, inside: Facts, known: list[Term]) -> Theorem | None:
     body = body_at(goal, x)
     if body.op == "abs" and (theorem := context.apply("sum_absolute", D=goal.args[1], F=(x, body.args[0]))):
         return theorem
@@ -103,7 +98,7 @@ def _by_domination(
 
 
 def _dominating(
-    inside: "Context", goal: Term, x: Term, known: list[Term]
+    inside: Facts, goal: Term, x: Term, known: list[Term]
 ) -> Iterator[tuple[Term, Theorem | None]]:
     body, is_mean = body_at(goal, x), inside.is_probability(goal.args[1])
     if is_mean and (bound := size_bound(inside, body, x)):
@@ -142,7 +137,7 @@ def _dominating(
             yield formula.args[1], None
 
 
-def fixed_bounds(inside: "Context", atom: Term, x: Term) -> tuple[list[Term], list[Term]]:
+def fixed_bounds(inside: Facts, atom: Term, x: Term) -> tuple[list[Term], list[Term]]:
     """The lower and the upper bounds on `atom` that the facts give, and that are free of x."""
     found: tuple[list[Term], list[Term]] = [], []
     for fact in inside.facts:
@@ -158,7 +153,7 @@ def fixed_bounds(inside: "Context", atom: Term, x: Term) -> tuple[list[Term], li
     return found
 
 
-def size_bound(inside: "Context", term: Term, x: Term) -> Theorem | None:
+def size_bound(inside: Facts, term: Term, x: Term) -> Theorem | None:
     """`abs(term) <= B`, for some B that is free of x."""
     args = term.args
     if x.name not in term.free:
@@ -201,7 +196,7 @@ def _respelled(bound: Theorem, term: Term, equation: Theorem | None = None) -> T
     )
 
 
-def _bound_of_sum(inside: "Context", term: Term, x: Term) -> Theorem | None:
+def _bound_of_sum(inside: Facts, term: Term, x: Term) -> Theorem | None:
     y, deeper = inside.entering(term)
     body, domain = body_at(term, y), term.args[1]
     each = size_bound(deeper, body, x)

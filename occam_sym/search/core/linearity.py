@@ -1,20 +1,16 @@
 """The normal form of sums, expectations and products: linear, with what is constant taken outside."""
 
-from typing import TYPE_CHECKING
-
 from occam_sym.kernel.logic import chain, gather, generalise, rewrite
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import independence
 from occam_sym.search.core.expansions import offset
+from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import built, monomials, parts, split
 from occam_sym.search.core.session import backwards, carried, flipped, joined, left, part, rewritten, right
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import NUMBER
 from occam_sym.terms.term import ONE, SAMPLE, TRUE, ZERO, Term, all_of, apply, total
-
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
 _MOST_PARTS = 16
 _MOST_UNROLLED = 8
@@ -29,7 +25,7 @@ def limits(binder: Term) -> dict[str, Term]:
     return dict(zip("ab", binder.args[1].args, strict=False))
 
 
-def normal_binder(context: "Context", term: Term) -> Theorem:
+def normal_binder(context: Facts, term: Term) -> Theorem:
     normal, domain = context.normal, term.args[1]
     if term.op not in ("integral", "Product", "Pr"):
         return chain(term, chain(canonical(term))) if term.sort == NUMBER else chain(term)
@@ -50,7 +46,7 @@ def normal_binder(context: "Context", term: Term) -> Theorem:
     return normal.then(expansion) if expansion else chain(term, chain(canonical(term)))
 
 
-def with_normal_limits(context: "Context", term: Term) -> Theorem:
+def with_normal_limits(context: Facts, term: Term) -> Theorem:
     x, domain, body = term.args
     equations = [] if domain.op == "where" else [context.normal.term(limit) for limit in domain.args]
     if all(left(e) is right(e) for e in equations):
@@ -58,7 +54,7 @@ def with_normal_limits(context: "Context", term: Term) -> Theorem:
     return carried(lambda *ends: term.with_args([x, domain.with_args(ends), body]), *equations)
 
 
-def _at_the_ends(context: "Context", term: Term) -> Theorem | None:
+def _at_the_ends(context: Facts, term: Term) -> Theorem | None:
     """Spell out a short range, and move an upper limit such as n + 1 to n."""
     (a, b), function = term.args[1].args, term.args[::2]
     last = "sum_last" if term.op == "integral" else "product_last"
@@ -75,7 +71,7 @@ def _at_the_ends(context: "Context", term: Term) -> Theorem | None:
     return None
 
 
-def pointwise_equal(context: "Context", term: Term, x: Term, equation: Theorem) -> Theorem:
+def pointwise_equal(context: Facts, term: Term, x: Term, equation: Theorem) -> Theorem:
     """From an equation between bodies at the point x: that the sums are equal, and converge alike."""
     everywhere = generalise(x, term.args[1], equation)
     values = {"F": (x, left(equation)), "G": (x, right(equation))}
@@ -104,7 +100,7 @@ def separated(normal: Term, x: Term) -> tuple[Term, Term]:
     )
 
 
-def linear_parts(inside: "Context", body: Term, x: Term) -> list[tuple[Term, Term]]:
+def linear_parts(inside: Facts, body: Term, x: Term) -> list[tuple[Term, Term]]:
     """`body` as a sum of constants times parts that cannot be split further."""
     found: dict[Term, list[Term]] = {}
     for summand in summands(body):
@@ -131,7 +127,7 @@ def written_parts(body: Term, x: Term, scale: Term = ONE) -> list[tuple[Term, Te
     return [(scale, body)]
 
 
-def combination(context: "Context", term: Term, x: Term, pieces: list[tuple[Term, Term]]) -> Theorem | None:
+def combination(context: Facts, term: Term, x: Term, pieces: list[tuple[Term, Term]]) -> Theorem | None:
     """That the sum of `c*F` over the pieces converges, and equals the like combination of sums."""
     domain = term.args[1]
     if not pieces:
@@ -156,7 +152,7 @@ def combination(context: "Context", term: Term, x: Term, pieces: list[tuple[Term
 
 
 def as_combination(
-    context: "Context", term: Term, x: Term, inside: "Context", pieces: list[tuple[Term, Term]]
+    context: Facts, term: Term, x: Term, inside: Facts, pieces: list[tuple[Term, Term]]
 ) -> Theorem | None:
     """That `term` converges and equals the combination of sums, if its body is that of the pieces."""
     combined = combination(context, term, x, pieces)
@@ -171,7 +167,7 @@ def as_combination(
     return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
 
 
-def _linear(context: "Context", term: Term) -> Theorem | None:
+def _linear(context: Facts, term: Term) -> Theorem | None:
     x, inside = context.entering(term)
     body = body_at(term, x)
     with inside.normal.aside() as wishes:
@@ -189,7 +185,7 @@ def _linear(context: "Context", term: Term) -> Theorem | None:
     return _single(context, term, x, inside)
 
 
-def _single(context: "Context", term: Term, x: Term, inside: "Context") -> Theorem | None:
+def _single(context: Facts, term: Term, x: Term, inside: Facts) -> Theorem | None:
     """A sum whose body is in normal form and does not split."""
     domain, body = term.args[1], body_at(term, x)
     if body is ONE and context.is_probability(domain):
@@ -216,7 +212,7 @@ def rank(binder: Term) -> int:
     return 4 if domain is SAMPLE else {"range": 0, "from": 1, "class": 2}.get(domain.op, 3)
 
 
-def exchanged(context: "Context", term: Term, factor: Term) -> Theorem | None:
+def exchanged(context: Facts, term: Term, factor: Term) -> Theorem | None:
     """That `term` converges and equals the sum in the other order. `factor` is a sum in its body, at the point."""
     x, inside = context.entering(term)
     y, _ = inside.entering(factor)
@@ -240,7 +236,7 @@ def exchanged(context: "Context", term: Term, factor: Term) -> Theorem | None:
     return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
 
 
-def product_value(context: "Context", term: Term) -> Theorem | None:
+def product_value(context: Facts, term: Term) -> Theorem | None:
     if not context.session.has("product_of_exps"):
         return None
     x, inside = context.entering(term)

@@ -1,17 +1,13 @@
 """When a comparison is better made between logs."""
 
-from typing import TYPE_CHECKING
-
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import atoms, built, monomials, parts
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term, apply, total
 
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
-
-def sides_for_logs(context: "Context", normal: Term) -> tuple[Term, Term] | None:
+def sides_for_logs(context: Facts, normal: Term) -> tuple[Term, Term] | None:
     """`a` and `b` with `normal` comparing `a - b` with 0, if each is one exponential times other things."""
     if normal.op not in RELATIONS or not any(atom.op == "exp" and atom.free for atom in atoms(normal)):
         return None
@@ -42,7 +38,7 @@ def _is_nested(growth: Term, groups: dict[Term, list[Term]]) -> bool:
     ) == 1
 
 
-def between_logs(context: "Context", normal: Theorem) -> Theorem | None:
+def between_logs(context: Facts, normal: Theorem) -> Theorem | None:
     """A known comparison, restated between logs."""
     sides = sides_for_logs(context, normal.conclusion) if context.session.has("log_order") else None
     order = sides and context.apply("log_order", x=sides[0], y=sides[1])

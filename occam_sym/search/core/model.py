@@ -3,18 +3,16 @@
 from collections.abc import Iterable
 from functools import reduce
 from operator import add, mul
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import z3
 from flint import fmpq
 
 from occam_sym.kernel.ring import constant, small_exponent
+from occam_sym.search.core.facts import Facts
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term
-
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _ROOT_DIGITS = 40
@@ -26,7 +24,7 @@ class NotInModel(Exception):
 
 
 class Model:
-    def __init__(self, context: "Context", found: Any, atoms: Iterable[Term]) -> None:
+    def __init__(self, context: Facts, found: Any, atoms: Iterable[Term]) -> None:
         self._context = context
         self._tolerance = fmpq(0)
         by_name = {declaration.name(): declaration for declaration in found.decls()}

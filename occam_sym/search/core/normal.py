@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.algebra import identity, rescale
 from occam_sym.kernel.logic import chain, instance, rewrite
 from occam_sym.kernel.ring import Ring, constant, operands, small_exponent
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core import expansions, linearity
+from occam_sym.search.core.facts import Circular, Facts, NormalForms
 from occam_sym.search.core.forms import (
     CONNECTIVES,
     MIRROR,
@@ -26,23 +26,16 @@ from occam_sym.terms.binding import same
 from occam_sym.terms.signature import BINDERS, FORMULA, NUMBER, RELATIONS
 from occam_sym.terms.term import TRUE, ZERO, Term, apply, product, total, var
 
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
-
 Entry = tuple[Theorem, tuple[Term, ...]]
 
 
 _ANY = var("#any")
 
 
-class Circular(Exception):
-    """A side question needs the very normal form that raised it."""
-
-
-class Normaliser:
+class Normaliser(NormalForms):
     """A wish is a condition, not known to hold, under which a normal form would go further."""
 
-    def __init__(self, context: "Context", parent: "Normaliser | None") -> None:
+    def __init__(self, context: Facts, parent: "Normaliser | None") -> None:
         self.context = context
         self._final: dict[Term, Entry] = dict(parent._final) if parent else {}
         self._provisional: dict[Term, Entry] = {}
@@ -97,7 +90,8 @@ class Normaliser:
         self._wishes[-1] += wishes
         return theorem
 
-    formula = term
+    def formula(self, formula: Term) -> Theorem:
+        return self.term(formula)
 
     def of(self, term: Term) -> Term:
         return right(self.term(term))

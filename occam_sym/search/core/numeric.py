@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq
 
@@ -10,12 +9,10 @@ from occam_sym.balls.evaluate import Undecided, Undefined, enclose
 from occam_sym.kernel.algebra import enclosure
 from occam_sym.kernel.logic import assume, detach, discharge
 from occam_sym.kernel.theorem import Rejected, Theorem
+from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import atoms, built, fraction, parts
 from occam_sym.search.core.model import Model, NotInModel
 from occam_sym.terms.term import Term, all_of, apply, as_term, conjuncts
-
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
 
 _BITS = (10, 16, 24, 40, 64)
 _EXTREME = 2**200
@@ -54,7 +51,7 @@ def _rounded(value: fmpq, bits: int) -> Fraction:
     return simple if abs(simple - exact) <= step / 8 else round(exact / step) * step
 
 
-def cuts(context: "Context", terms: list[Term], model: Model) -> Iterator[Theorem]:
+def cuts(context: Facts, terms: list[Term], model: Model) -> Iterator[Theorem]:
     """For each constant, log and exp that the model has wrong, the coarsest bound that shows it wrong."""
     for term in [*(atom for atom in model.atoms if not atom.free), *(t for t in terms if t.free)]:
         try:
@@ -66,7 +63,7 @@ def cuts(context: "Context", terms: list[Term], model: Model) -> Iterator[Theore
             yield broken
 
 
-def _bounds_near(context: "Context", term: Term, model: Model, bits: int) -> Iterator[Theorem]:
+def _bounds_near(context: Facts, term: Term, model: Model, bits: int) -> Iterator[Theorem]:
     context.session.spend(0.3)
     if not term.free:
         yield from bounds_of_constant(term, bits)
@@ -84,7 +81,7 @@ def _bounds_near(context: "Context", term: Term, model: Model, bits: int) -> Ite
         yield discharge(rest, detach(lemma, assume(rest), *(enclosure(p) for p in premises if not p.free)))
 
 
-def integer_cuts(context: "Context", comparisons: list[Term], model: Model) -> Iterator[Theorem]:
+def integer_cuts(context: Facts, comparisons: list[Term], model: Model) -> Iterator[Theorem]:
     """No integer lies strictly between two neighbours."""
     factors = [built(1, [(f, 1)]) for c in comparisons for f, _ in parts(c.args[0])[1]]
     whole = [atom for atom in model.atoms if atom.op in ("var", "call", "item", "floor", "ceil")]

@@ -1,21 +1,17 @@
 """A new fact in a form that is easier to use."""
 
-from typing import TYPE_CHECKING
-
 from occam_sym.kernel.logic import assume, detach, discharge, generalise, membership, specialise
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.facts import Fact, Facts
 from occam_sym.search.core.forms import atoms, names, negation, parts, solved_for
 from occam_sym.search.core.session import right
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import CLASS, FALSE, TRUE, Term, all_of, apply, conjuncts, equal
 
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context, Fact
 
-
-def without_known_premises(context: "Context", implication: Theorem) -> Theorem | None:
+def without_known_premises(context: Facts, implication: Theorem) -> Theorem | None:
     """The guide is blind to a fact with a "for all" in it, and would take its consequences for false."""
     premises = conjuncts(implication.conclusion.args[0])
     met = [p for p in premises if p.op == "ForAll" and canonical(p) in context.known]
@@ -25,7 +21,7 @@ def without_known_premises(context: "Context", implication: Theorem) -> Theorem 
     return discharge(rest, detach(implication, assume(rest), *(context.known[canonical(p)] for p in met)))
 
 
-def in_nonempty_domain(context: "Context", universal: Theorem) -> Theorem | None:
+def in_nonempty_domain(context: Facts, universal: Theorem) -> Theorem | None:
     """The body of a "for all" that does not mention its variable."""
     x, domain, body = universal.conclusion.args
     point, denied = context.session.fresh(x, domain), apply("Not", body)
@@ -41,7 +37,7 @@ def in_nonempty_domain(context: "Context", universal: Theorem) -> Theorem | None
     return context.session.glue(body, [empty, not_empty], [body, right(empty), not_empty.conclusion.args[0]])
 
 
-def negation_pushed(context: "Context", theorem: Theorem) -> Theorem | None:
+def negation_pushed(context: Facts, theorem: Theorem) -> Theorem | None:
     inner = theorem.conclusion.args[0]
     if inner.op == "Exists":
         x, domain, body = inner.args
@@ -59,7 +55,7 @@ def negation_pushed(context: "Context", theorem: Theorem) -> Theorem | None:
     return context.session.glue(pushed, [theorem], inner.args)
 
 
-def solved(context: "Context", fact: "Fact") -> Theorem | None:
+def solved(context: Facts, fact: Fact) -> Theorem | None:
     """An equation as the definition of one of its unknowns."""
     formula, written = fact.normal.conclusion, fact.written.conclusion
     if formula.op != "==" or [n for _, n in parts(formula.args[0])[1]] != [1]:
@@ -82,5 +78,5 @@ def solved(context: "Context", fact: "Fact") -> Theorem | None:
     return None
 
 
-def _is_stated(context: "Context", unknown: Term, equation: Term) -> bool:
+def _is_stated(context: Facts, unknown: Term, equation: Term) -> bool:
     return any(side.op == unknown.op and context.normal.of(side) is unknown for side in equation.args)

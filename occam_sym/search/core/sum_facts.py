@@ -2,26 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.logic import generalise, specialise
 from occam_sym.kernel.theorem import Rejected, Theorem
+from occam_sym.search.core.facts import Circular, Facts
 from occam_sym.search.core.forms import parts
 from occam_sym.search.core.integrability import fixed_bounds
 from occam_sym.search.core.linearity import exchanged, limits
 from occam_sym.search.core.model import Model, NotInModel
-from occam_sym.search.core.normal import Circular
 from occam_sym.search.core.session import part
 from occam_sym.terms.binding import body_at, same
 from occam_sym.terms.term import ONE, ZERO, Term, as_term
 
-if TYPE_CHECKING:
-    from occam_sym.search.core.context import Context
-
 _SHIFTS = (0, 1, -1, 2, -2)
 
 
-def facts_about(context: "Context", atom: Term) -> list[Theorem]:
+def facts_about(context: Facts, atom: Term) -> list[Theorem]:
     """Its sign. An answer from an outer context stands, if it found one or this one is about a single term."""
     outer = context.parent
     while outer is not None and ("sign", atom) not in outer.notes:
@@ -35,7 +31,7 @@ def facts_about(context: "Context", atom: Term) -> list[Theorem]:
     return known
 
 
-def _sign(context: "Context", atom: Term) -> list[Theorem]:
+def _sign(context: Facts, atom: Term) -> list[Theorem]:
     domain, function = atom.args[1], atom.args[::2]
     if atom.op == "Pr":
         found = [context.apply("probability_range", D=domain, P=function)]
@@ -51,7 +47,7 @@ def _sign(context: "Context", atom: Term) -> list[Theorem]:
     return [theorem for theorem in found if theorem]
 
 
-def term_bound(context: "Context", fact: Theorem) -> Theorem | None:
+def term_bound(context: Facts, fact: Theorem) -> Theorem | None:
     """From a bound on a sum of terms that are not negative, the same bound on each term."""
     formula = fact.conclusion
     if formula.op not in ("<", "<=", "==", ">=", ">"):
@@ -70,13 +66,13 @@ def term_bound(context: "Context", fact: Theorem) -> Theorem | None:
     return generalise(x, total.args[1], below)
 
 
-def relations_between(context: "Context", binders: list[Term], model: Model) -> Iterator[Theorem]:
+def relations_between(context: Facts, binders: list[Term], model: Model) -> Iterator[Theorem]:
     for theorem in _relations(context, binders, model):
         if theorem:
             yield theorem
 
 
-def _relations(context: "Context", binders: list[Term], model: Model) -> Iterator[Theorem | None]:
+def _relations(context: Facts, binders: list[Term], model: Model) -> Iterator[Theorem | None]:
     try:
         for atom in binders:
             yield from _bounds(context, atom) if atom.op == "integral" else ()
@@ -94,7 +90,7 @@ def _relations(context: "Context", binders: list[Term], model: Model) -> Iterato
         return
 
 
-def _bounds(context: "Context", atom: Term) -> Iterator[Theorem | None]:
+def _bounds(context: Facts, atom: Term) -> Iterator[Theorem | None]:
     domain, function = atom.args[1], atom.args[::2]
     x, inside = context.entering(atom)
     body = body_at(atom, x)
@@ -123,19 +119,19 @@ def _bounds(context: "Context", atom: Term) -> Iterator[Theorem | None]:
             yield theorem and part(theorem, 1)
 
 
-def _powers_above(context: "Context", atom: Term) -> Iterator[Theorem | None]:
+def _powers_above(context: Facts, atom: Term) -> Iterator[Theorem | None]:
     x, inside = context.entering(atom)
     inside.notice(body_at(atom, x))
     for c in fixed_bounds(inside, inside.normal.of(body_at(atom, x)), x)[1]:
         yield context.apply("product_below_power", **limits(atom), F=atom.args[::2], c=c)
 
 
-def _integers(context: "Context", domain: Term) -> list[Term]:
+def _integers(context: Facts, domain: Term) -> list[Term]:
     whole = [f.args[0] for f in context.stated if f.op == "Integer" and f.args[0].op == "var"]
     return whole if domain.op in ("range", "from") else []
 
 
-def _compared(context: "Context", first: Term, second: Term) -> Theorem | None:
+def _compared(context: Facts, first: Term, second: Term) -> Theorem | None:
     domain, f, g = first.args[1], first.args[::2], second.args[::2]
     if first.op == "Pr":
         return context.apply("event_inclusion", D=domain, P=f, Q=g)
@@ -144,7 +140,7 @@ def _compared(context: "Context", first: Term, second: Term) -> Theorem | None:
     return context.apply("sum_monotone", D=domain, F=f, G=g)
 
 
-def _overlap(context: "Context", first: Term, second: Term) -> Iterator[Theorem | None]:
+def _overlap(context: Facts, first: Term, second: Term) -> Iterator[Theorem | None]:
     """Two sums of the same terms, but for a shift or a reversal of the index."""
     one, other = first.args[1], second.args[1]
     if other.op not in ("range", "from"):

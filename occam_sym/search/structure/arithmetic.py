@@ -7,13 +7,13 @@ from occam_sym.kernel.logic import membership, specialise
 from occam_sym.kernel.polynomial import NoConsequence
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import engine
-from occam_sym.search.core.context import Fact
+from occam_sym.search.core.facts import Fact
 from occam_sym.search.core.forms import atoms, by_powers_of, names, outside_binders, parts
 from occam_sym.search.core.instances import Instances
 from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.model import Model
 from occam_sym.search.core.session import backwards, right
-from occam_sym.search.structure.facts import shape_of
+from occam_sym.search.structure.clauses import shape_of
 from occam_sym.search.structure.matching import best_values, entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same

@@ -8,7 +8,7 @@ from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.forms import monomials, names
 from occam_sym.search.core.session import carried, flipped
-from occam_sym.search.structure.facts import Clause
+from occam_sym.search.structure.clauses import Clause
 from occam_sym.search.structure.matching import UNKNOWN, match
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import same

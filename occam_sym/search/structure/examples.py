@@ -4,7 +4,7 @@ from occam_sym.kernel.logic import assume, discharge, specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.session import right
-from occam_sym.search.structure.facts import letter
+from occam_sym.search.structure.clauses import letter
 from occam_sym.search.structure.matching import best_values, entries
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, same

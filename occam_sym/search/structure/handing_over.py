@@ -7,8 +7,9 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context
 from occam_sym.search.core.forms import names
 from occam_sym.search.core.session import OutOfBudget, backwards, forwards, rewritten, right
-from occam_sym.search.prover import Search, side_question
+from occam_sym.search.prover import side_question
 from occam_sym.search.structure.scope import Scope
+from occam_sym.search.tactics.budget import Search
 from occam_sym.terms.binding import canonical, replace
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER
 from occam_sym.terms.term import Term, all_of, apply, var

@@ -9,10 +9,10 @@ from occam_sym.kernel.logic import gather
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import engine
 from occam_sym.search.core.context import Context
+from occam_sym.search.core.facts import Circular
 from occam_sym.search.core.forms import names, outside_binders
-from occam_sym.search.core.normal import Circular
 from occam_sym.search.core.session import Session, backwards, joined, part, rewritten, right
-from occam_sym.search.prover import Search
+from occam_sym.search.prover import TacticSearch
 from occam_sym.search.structure import (
     arithmetic,
     existence,
@@ -258,7 +258,8 @@ class _Comparison:
         with session.at_most(_ELEMENTARY_WORK * self.onward.effort):
             session.round_ends = session.allowed
             tries = (
-                by_elementary_search(self.scope, self.goal, self.facts, s) for s in (Search(0), Search(3, 1))
+                by_elementary_search(self.scope, self.goal, self.facts, s)
+                for s in (TacticSearch(0), TacticSearch(3, 1))
             )
             return next(filter(None, tries), None)
         return None

@@ -5,30 +5,27 @@ from itertools import islice
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import atoms, by_powers_of, names, outside_binders, split
+from occam_sym.search.core.forms import atoms, names
 from occam_sym.search.core.session import Symbol
 from occam_sym.search.structure import arithmetic
 from occam_sym.search.structure.scope import Scope
-from occam_sym.search.structure.termwise import surplus
+from occam_sym.search.tactics.shape import as_nonnegative, isolated
 from occam_sym.terms.signature import BINDERS
-from occam_sym.terms.term import ZERO, Term
+from occam_sym.terms.term import Term
 
 _ISOLATED = ("Sup", "abs", "sqrt", "log", "exp", "max", "min")
 
 
 def needed_bounds(scope: Scope, goal: Term, kinds: Collection[str]) -> Iterator[tuple[Term, bool, Term]]:
     """Each atom with a binder in which the goal is linear, whether it is to be small, and the bound that it needs."""
-    g = surplus(scope, goal)
-    for atom in sorted(atoms(g), key=lambda a: (a.op != "Sup", -a.size)):
-        if names(atom).isdisjoint(BINDERS) or atom.op not in kinds:
-            continue
-        top, bottom = split(g)
-        groups = by_powers_of(top, atom)
-        if max(groups, default=0) != 1 or atom in outside_binders(bottom, *groups.values()):
-            continue
-        sign = scope.sign(scope.normal.of(groups[1] / bottom))
-        if sign and sign.conclusion.op != "!=":
-            yield atom, sign.conclusion.op == "<", scope.normal.of(-groups.get(0, ZERO) / groups[1])
+    shape = as_nonnegative(scope, goal)
+    for atom in sorted(atoms(shape[0]) if shape else (), key=lambda a: (a.op != "Sup", -a.size)):
+        if (
+            atom.op in kinds
+            and not names(atom).isdisjoint(BINDERS)
+            and (alone := isolated(scope, goal, atom))
+        ):
+            yield atom, alone.op[0] == "<", alone.args[1]
 
 
 def by_isolating(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Prover) -> Theorem | None:
@@ -41,8 +38,8 @@ def by_isolating(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Pro
     for atom, is_small, bound in bounds[:3]:
         if atom in scope.compared:
             continue
-        isolated = _below(scope, atom, bound, search) if is_small else _above(scope, atom, bound, search)
-        if isolated and (theorem := arithmetic.consequence(scope, goal, [isolated, *facts])):
+        found = _below(scope, atom, bound, search) if is_small else _above(scope, atom, bound, search)
+        if found and (theorem := arithmetic.consequence(scope, goal, [found, *facts])):
             return theorem
     return None
 

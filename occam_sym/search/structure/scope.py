@@ -1,18 +1,19 @@
 """The facts at one place among the binders. None is instantiated or normalised until a goal calls for it."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
 from occam_sym.kernel.logic import assume, detach, discharge, gather, membership, specialise
 from occam_sym.kernel.theorem import Rejected, Theorem
-from occam_sym.search.core.context import Context, Fact
+from occam_sym.search.core.context import Context
+from occam_sym.search.core.facts import Circular, Fact
 from occam_sym.search.core.forms import outside_binders
-from occam_sym.search.core.normal import Circular, Normaliser
+from occam_sym.search.core.normal import Normaliser
 from occam_sym.search.core.restating import negation_pushed
 from occam_sym.search.core.session import Session, forwards
-from occam_sym.search.structure.facts import Clause, clauses, defines_another, is_arithmetic, letter, linked
+from occam_sym.search.structure.clauses import Clause, clauses, defines_another, is_arithmetic, letter, linked
 from occam_sym.search.structure.matching import Values, best_values, entries, functions, match
 from occam_sym.search.structure.screening import Screen
 from occam_sym.terms.binding import canonical, replace, same
@@ -34,20 +35,25 @@ class Style:
     rewrites: Callable[["Scope", Term], Theorem | None] | None = None  # unfolds the user's definitions
 
 
+def _layered(outer: MutableMapping[Term, Theorem]) -> ChainMap[Term, Theorem]:
+    """What the outer scope learns later is seen here too."""
+    return outer.new_child() if isinstance(outer, ChainMap) else ChainMap({}, outer)
+
+
 class Scope(Context):
     """It offers what a `Context` does, so that normal forms and lemma instances are made in one way."""
 
     def __init__(self, session: Session, style: Style, outer: "Scope | None" = None) -> None:
         super().__init__(session, lambda _, goal: style.answer(self, goal))
         self.style, self.outer = style, outer
-        self.known = ChainMap({}, *outer.known.maps) if outer else ChainMap()  # type: ignore[assignment,attr-defined]
-        self.stated = ChainMap({}, *outer.stated.maps) if outer else ChainMap()  # type: ignore[assignment,attr-defined]
+        self.known = _layered(outer.known) if outer else ChainMap()
+        self.stated = _layered(outer.stated) if outer else ChainMap()
         self._suppositions: list[Term] = []
         self.compared = outer.compared if outer else frozenset()
         self.retired = outer.retired if outer else frozenset()
         self.point: Term | None = None  # set where all that this scope adds is a point of a domain
         self.points: list[tuple[Term, Term]] = list(outer.points) if outer else []
-        self.normal = style.normaliser(self)
+        self._normal = style.normaliser(self)
         self._clauses: list[Clause] = []
         self._inner: dict[object, Scope] = {}
 

@@ -8,7 +8,6 @@ context that has no sums in it.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.logic import (
     assume,
@@ -25,18 +24,16 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import CONNECTIVES
 from occam_sym.search.core.universals import Universals
+from occam_sym.search.tactics.budget import Search
 from occam_sym.terms.binding import body_at, canonical, replace, same
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import TRUE, Term, all_of, apply, conjuncts, var
-
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
 _DEEP = 3  # quantifiers and means within one another; with fewer, normal forms are cheap and see more
 _PASSES = 3  # over the implications, each of which may give another its premise
 
 
-def as_written(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def as_written(context: Context, goal: Term, search: Search) -> Theorem | None:
     if context.parent is not None or not is_deep(context, goal):
         return None
     if "as written" not in context.notes:

@@ -1,7 +1,5 @@
 """Events about one binomial count."""
 
-from typing import TYPE_CHECKING
-
 from occam_sym.kernel.logic import chain, detach
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
@@ -9,6 +7,7 @@ from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.independence import binomial_law, binomial_mean
 from occam_sym.search.core.session import backwards, joined, part, rewritten, right
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import provided
 from occam_sym.search.tactics.events import chance, within
 from occam_sym.search.tactics.shape import isolated
@@ -16,13 +15,10 @@ from occam_sym.search.tactics.termwise import by_terms
 from occam_sym.terms.binding import body_at
 from occam_sym.terms.term import SAMPLE, Term, apply, equal
 
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
-
 _MOST_TRIALS = 7  # up to here a probability is spelled out term by term
 
 
-def by_p_value(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def by_p_value(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     """The event makes one tail small: the lower, the upper, or whichever lies on its side of the mean."""
     x, _ = context.entering(atom)
     found = binomial_law(context, body_at(atom, x), x) if atom.args[1] is SAMPLE else None
@@ -58,7 +54,7 @@ def by_p_value(context: Context, atom: Term, d: Term, search: "Search") -> Theor
     return both and within(context, atom, both, lambda c, goal: c.implying(goal.args[0], either, by_side))
 
 
-def by_exact_values(context: Context, goal: Term, chances: list[Term], search: "Search") -> Theorem | None:
+def by_exact_values(context: Context, goal: Term, chances: list[Term], search: Search) -> Theorem | None:
     """Replace each probability by its value: a tail, or a short sum."""
     has_tail = any(t.op in ("Bin", "binomial") for t in outside_binders(goal))
     as_tail = has_tail or goal.op == "==" or not goal.free or search.is_thorough
@@ -71,7 +67,7 @@ def by_exact_values(context: Context, goal: Term, chances: list[Term], search: "
     return theorem and backwards(spelled, theorem)
 
 
-def _value(context: Context, atom: Term, search: "Search", as_tail: bool) -> list[Theorem]:
+def _value(context: Context, atom: Term, search: Search, as_tail: bool) -> list[Theorem]:
     x, inside = context.entering(atom)
     event = body_at(atom, x)
     found = binomial_law(context, event, x) if atom.args[1] is SAMPLE else None
@@ -100,7 +96,7 @@ def _value(context: Context, atom: Term, search: "Search", as_tail: bool) -> lis
     return [joined(in_tails, rewritten(combined, *filter(None, tails)))] if in_tails else []
 
 
-def _by_terms_both_ways(context: Context, equation: Term, search: "Search") -> Theorem | None:
+def _by_terms_both_ways(context: Context, equation: Term, search: Search) -> Theorem | None:
     at_most = by_terms(context, Term("<=", equation.args), search)
     at_least = at_most and by_terms(context, Term(">=", equation.args), search)
     return at_most and at_least and context.session.glue(equation, [at_most, at_least], equation.args)

@@ -1,7 +1,6 @@
 """Where Hoeffding's lemma and inequality apply: to a variable whose range the facts give, and to sums of such."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
@@ -10,15 +9,13 @@ from occam_sym.search.core.forms import atoms, names, outside_binders, parts
 from occam_sym.search.core.independence import random_parts
 from occam_sym.search.core.integrability import fixed_bounds
 from occam_sym.search.core.session import Symbol, part, right
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.events import within
 from occam_sym.terms.binding import body_at, replace
 from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, as_term, equal
 
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
-
-def by_hoeffdings_lemma(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_hoeffdings_lemma(context: Context, goal: Term, search: Search) -> Theorem | None:
     if not {"exp", "integral"} <= names(goal) or goal.op not in ("<", "<=", ">", ">="):
         return None
     means = [t for t in outside_binders(right(context.normal.formula(goal))) if t.op == "integral"]
@@ -43,7 +40,7 @@ def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
                 yield part(lemma, 1)
 
 
-def _from_bound(context: Context, goal: Term, bound: Theorem, mean: Term, search: "Search") -> Theorem | None:
+def _from_bound(context: Context, goal: Term, bound: Theorem, mean: Term, search: Search) -> Theorem | None:
     onward = context.extended(bound)
     onward.compared |= {mean}
     return search(onward, goal)

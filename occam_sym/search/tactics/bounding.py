@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.logic import gather
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Context
+from occam_sym.search.core.facts import Circular
 from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.instances import Instances
-from occam_sym.search.core.normal import Circular
 from occam_sym.search.core.session import right
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.shape import isolated
 from occam_sym.terms.term import Term, conjuncts
-
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
 _WEIGHTS = {"log": 2, "exp": 2, "pow": 2, "factorial": 4, "kl": 6, "kl_inv": 8, "Bin": 12, "Bin_inv": 14}
 _WEIGHTS |= {"integral": 14, "floor": 1, "ceil": 1}
@@ -92,13 +89,13 @@ def _reduced(context: Context, shapes: dict[Term, Term], inequality: Term) -> It
             yield Term(shape.op[0] + "=" if len(bound.op) == 1 else shape.op, [bound.args[1], shape.args[1]])
 
 
-def by_bounding_special(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_bounding_special(context: Context, goal: Term, search: Search) -> Theorem | None:
     """For logs and exps alone, derivatives are the better first try."""
     is_special = any(_WEIGHTS.get(op, 0) > _WEIGHTS["log"] for op in names(goal))
     return by_bounding(context, goal, search) if is_special else None
 
 
-def by_bounding(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_bounding(context: Context, goal: Term, search: Search) -> Theorem | None:
     if search.depth < 1 or goal.op not in ("<", "<=", ">", ">="):
         return None
     if ("bounds", goal) not in context.notes:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import islice
 from math import floor
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
@@ -11,11 +10,9 @@ from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import negation, outside_binders, symbols
 from occam_sym.search.core.integrability import fixed_bounds
 from occam_sym.search.core.session import right
+from occam_sym.search.tactics.budget import Search
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import ZERO, Term, any_of, apply, equal
-
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
 _MOST_ALTERNATIVES = 2
 _MOST_SMALL = 4
@@ -68,7 +65,7 @@ def _under_roots(wish: Term) -> Term:
     return wish
 
 
-def by_wishes(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_wishes(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Split on a condition that keeps the goal, or a fact about its unknowns, from its normal form."""
     wishes = list(context.normal.with_wishes(goal)[1])
     unknowns = symbols(right(context.normal.formula(goal)))
@@ -82,14 +79,14 @@ def by_wishes(context: Context, goal: Term, search: "Search") -> Theorem | None:
     return None
 
 
-def by_disjunctions(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_disjunctions(context: Context, goal: Term, search: Search) -> Theorem | None:
     for fact in list(context.stated.values()):
         if fact.conclusion.op == "Or" and not any(map(context.quick, fact.conclusion.args)):
             return in_cases(context, fact, goal, [search] * len(fact.conclusion.args))
     return None
 
 
-def by_alternatives(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_alternatives(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Split on the condition of a known implication, or on the side of a known inequation."""
     conditions = [fact.conclusion.args[0] for fact in context.waiting]
     conditions += [Term(">", formula.args) for formula in context.stated if formula.op == "!="]
@@ -100,7 +97,7 @@ def by_alternatives(context: Context, goal: Term, search: "Search") -> Theorem |
     return None
 
 
-def by_smallest_values(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_smallest_values(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Take the least value of an integer apart, since estimates are often too coarse just there."""
     if search.effort < 1 or search.depth < 1:
         return None

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, islice
-from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
@@ -16,14 +15,12 @@ from occam_sym.search.core.context import Context
 from occam_sym.search.core.forms import atoms, by_powers_of, outside_binders, parts, solved_for, split
 from occam_sym.search.core.guide import Point, abstracted, cost, value_at
 from occam_sym.search.core.session import congruence
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import in_cases, provided, two_cases
 from occam_sym.search.tactics.shape import as_nonnegative
 from occam_sym.terms.binding import replace
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, as_term, conjuncts, var
-
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
 _T = var("#t")
 _CURVED = ("log", "exp", "sqrt", "Bin", "sin", "cos", "Phi")
@@ -180,7 +177,7 @@ def _plans(context: Context, goal: Term) -> Iterator[list[_Plan]]:
         yield context.notes[candidate]
 
 
-def by_derivative(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_derivative(context: Context, goal: Term, search: Search) -> Theorem | None:
     if search.depth < 1:
         return None
     tried: set[tuple[Term, Term]] = set()
@@ -220,7 +217,7 @@ def _ways(context: Context, goal: Term) -> Iterator[list[_Plan]]:
     yield from ([plan] for plan in loose + involved)
 
 
-def _by_concavity(context: Context, goal: Term, plan: _Plan, search: "Search") -> Theorem | None:
+def _by_concavity(context: Context, goal: Term, plan: _Plan, search: Search) -> Theorem | None:
     """Between two anchors a concave f rises and then falls; which one serves depends on its slope at x."""
     cover = two_cases(context, replace(plan.slope, {_T: plan.x}) >= 0)
 
@@ -230,7 +227,7 @@ def _by_concavity(context: Context, goal: Term, plan: _Plan, search: "Search") -
     return cover and in_cases(context, cover, goal, [from_one_end, from_one_end])
 
 
-def _by_plan(context: Context, goal: Term, plan: _Plan, search: "Search") -> Theorem | None:
+def _by_plan(context: Context, goal: Term, plan: _Plan, search: Search) -> Theorem | None:
     continuous = Derivative(plan.f, _T).continuous
     conditions = conjuncts(replace(continuous, {_T: plan.anchor})) + conjuncts(
         replace(continuous, {_T: plan.x})
@@ -261,7 +258,7 @@ def _by_plan(context: Context, goal: Term, plan: _Plan, search: "Search") -> The
     return provided(context, conditions, goal, from_anchor, search.deeper())
 
 
-def _side(context: Context, plan: _Plan, side: int, rise: str, search: "Search") -> Theorem | None:
+def _side(context: Context, plan: _Plan, side: int, rise: str, search: Search) -> Theorem | None:
     """If x is on this side of the anchor, f is larger there."""
     low, high = (plan.anchor, plan.x)[::side]
     if never := context.quick(low >= high):
@@ -298,7 +295,7 @@ def _between(context: Context, plan: _Plan, low: Term, high: Term) -> tuple[Term
     return t, inside
 
 
-def by_splitting(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_splitting(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Split the range of x where an anchor's reach ends."""
     if search.depth < 1 or search.effort < 1:
         return None

@@ -1,19 +1,15 @@
 """Induction on an integer that is a sum's limit, or stands under a factorial or in an exponent."""
 
-from typing import TYPE_CHECKING
-
 from occam_sym.kernel.logic import discharge, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.integrability import fixed_bounds
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import in_cases
 from occam_sym.terms.binding import replace
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term, all_of, any_of, apply, equal
-
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
 _MOST_BASES = 3
 
@@ -35,7 +31,7 @@ def _counters(context: Context, goal: Term) -> list[Term]:
     ]
 
 
-def by_induction(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_induction(context: Context, goal: Term, search: Search) -> Theorem | None:
     if search.depth < 1 or context.compared or goal.op not in (*RELATIONS, "Integer"):
         return None
     for n in _counters(context, goal)[:2]:
@@ -48,7 +44,7 @@ def by_induction(context: Context, goal: Term, search: "Search") -> Theorem | No
     return None
 
 
-def _with_bases(context: Context, goal: Term, n: Term, first: Term, search: "Search") -> Theorem | None:
+def _with_bases(context: Context, goal: Term, n: Term, first: Term, search: Search) -> Theorem | None:
     if context.quick(n >= first):
         return induct(context, goal, n, first, search)
     below = context.normal.of(first - 1)
@@ -57,7 +53,7 @@ def _with_bases(context: Context, goal: Term, n: Term, first: Term, search: "Sea
     return cover and in_cases(context, cover, goal, provers)
 
 
-def induct(context: Context, goal: Term, n: Term, first: Term, search: "Search") -> Theorem | None:
+def induct(context: Context, goal: Term, n: Term, first: Term, search: Search) -> Theorem | None:
     """`goal` for each j from `first` to n. The facts about n stay, and so hold for all that j reaches."""
     upwards = Term("ForAll", [n, apply("from", first), goal])
     j, inside = context.entering(upwards)

@@ -1,7 +1,5 @@
 """Goals that are not comparisons."""
 
-from typing import TYPE_CHECKING
-
 from occam_sym.kernel.logic import assume, discharge, gather, generalise, specialise
 from occam_sym.kernel.polynomial import NoConsequence
 from occam_sym.kernel.theorem import Theorem
@@ -10,16 +8,14 @@ from occam_sym.search.core.engine import LIGHT
 from occam_sym.search.core.forms import CONNECTIVES, negation
 from occam_sym.search.core.session import right
 from occam_sym.search.tactics.as_written import as_written
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import by_disjunctions, by_wishes
 from occam_sym.search.tactics.induction import by_induction
 from occam_sym.terms.binding import body_at, canonical
 from occam_sym.terms.term import FALSE, Term, any_of, apply, conjuncts
 
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
-
-def by_logic(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_logic(context: Context, goal: Term, search: Search) -> Theorem | None:
     return (
         as_written(context, goal, search) or _by_connectives(context, goal) or by_parts(context, goal, search)
     )
@@ -43,7 +39,7 @@ def _by_connectives(context: Context, goal: Term) -> Theorem | None:
         return None
 
 
-def by_parts(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_parts(context: Context, goal: Term, search: Search) -> Theorem | None:
     args = goal.args
     match goal.op:
         case "And":
@@ -69,7 +65,7 @@ def by_parts(context: Context, goal: Term, search: "Search") -> Theorem | None:
     return theorem or (by_induction(context, goal, search) if goal.op == "Integer" else None)
 
 
-def _each(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def _each(context: Context, goal: Term, search: Search) -> Theorem | None:
     proofs = []
     for part in conjuncts(goal):
         theorem = search(context, part)
@@ -79,7 +75,7 @@ def _each(context: Context, goal: Term, search: "Search") -> Theorem | None:
     return gather(goal, *proofs)
 
 
-def _some(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def _some(context: Context, goal: Term, search: Search) -> Theorem | None:
     for option in goal.args:
         if theorem := search(context, option):
             return context.session.glue(goal, [theorem], goal.args)
@@ -89,7 +85,7 @@ def _some(context: Context, goal: Term, search: "Search") -> Theorem | None:
     return theorem and context.session.glue(goal, [theorem], goal.args)
 
 
-def _absurd(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def _absurd(context: Context, goal: Term, search: Search) -> Theorem | None:
     [inner] = goal.args
     if negation(inner).op != "Not":
         theorem = search(context, negation(inner))
@@ -105,7 +101,7 @@ def _duality(context: Context, exists: Term) -> tuple[Theorem, Term]:
     return duality, right(duality).args[0]
 
 
-def _example(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def _example(context: Context, goal: Term, search: Search) -> Theorem | None:
     if theorem := by_witnesses(context, goal, search):
         return theorem
     duality, never = _duality(context, goal)
@@ -129,7 +125,7 @@ def _example(context: Context, goal: Term, search: "Search") -> Theorem | None:
     return None
 
 
-def by_witnesses(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_witnesses(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Name the index of which a known "there is" speaks."""
     for fact in context.stated.values():
         claim = fact.conclusion

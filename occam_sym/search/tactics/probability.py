@@ -1,7 +1,6 @@
 """Bounding a probability from above: inclusion, union bounds, p-values, Markov, and conditioning."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
@@ -13,19 +12,17 @@ from occam_sym.search.core.session import Symbol, right
 from occam_sym.search.tactics import binomial_events
 from occam_sym.search.tactics.as_written import as_written
 from occam_sym.search.tactics.bounded_variables import by_hoeffding
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.events import chance, included, plain, within
 from occam_sym.search.tactics.levels import levels, shares
 from occam_sym.search.tactics.shape import isolated
 from occam_sym.terms.binding import body_at, canonical, replace
 from occam_sym.terms.term import SAMPLE, Term, any_of, apply
 
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
-
-Way = Callable[[Context, Term, Term, "Search"], Theorem | None]
+Way = Callable[[Context, Term, Term, Search], Theorem | None]
 
 
-def by_probability(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_probability(context: Context, goal: Term, search: Search) -> Theorem | None:
     chances = [
         atom
         for atom in atoms(right(context.normal.formula(goal)))
@@ -61,7 +58,7 @@ def by_probability(context: Context, goal: Term, search: "Search") -> Theorem | 
     return None
 
 
-def _by_written_mean(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def _by_written_mean(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Markov's inequality, for a mean that the normal form would split into independent factors."""
     atom, d = goal.args if goal.op == "<=" else (goal, goal)
     if atom.op != "Pr":
@@ -73,12 +70,12 @@ def _by_written_mean(context: Context, goal: Term, search: "Search") -> Theorem 
     return next(filter(None, tries), None)
 
 
-def _strictly(context: Context, atom: Term, search: "Search") -> list[Theorem | None]:
+def _strictly(context: Context, atom: Term, search: Search) -> list[Theorem | None]:
     tries = (bounded(context, atom, level, search) for level in levels(context, atom))
     return [next(filter(None, tries), None)]
 
 
-def bounded(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def bounded(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     """`atom <= d`, where `atom` is a probability."""
     goal = atom <= d
     if theorem := context.quick(goal):
@@ -114,7 +111,7 @@ def _known_events(context: Context, atom: Term) -> Iterator[Term]:
                     yield apply("Not", body_at(other, x))
 
 
-def _by_known_events(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def _by_known_events(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     x, _ = context.entering(atom)
     events = list(dict.fromkeys(_known_events(context, atom)))[::-1]
     for chosen in [*([event] for event in events), *([events] if len(events) > 1 else [])]:
@@ -131,7 +128,7 @@ def _by_known_events(context: Context, atom: Term, d: Term, search: "Search") ->
     return None
 
 
-def _by_countable_union(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def _by_countable_union(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     x, _ = context.entering(atom)
     exists = body_at(atom, x)
     if exists.op != "Exists" or x.name in exists.args[1].free:
@@ -152,7 +149,7 @@ def _by_countable_union(context: Context, atom: Term, d: Term, search: "Search")
     return None
 
 
-def _by_parts(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def _by_parts(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     x, _ = context.entering(atom)
     event = body_at(atom, x)
     if event.op == "And":
@@ -183,7 +180,7 @@ def _by_parts(context: Context, atom: Term, d: Term, search: "Search") -> Theore
     return None
 
 
-def _by_two_sides(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def _by_two_sides(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     """A large deviation of a sum is one upwards or one downwards."""
     x, _ = context.entering(atom)
     event = body_at(atom, x)
@@ -195,14 +192,14 @@ def _by_two_sides(context: Context, atom: Term, d: Term, search: "Search") -> Th
     return theorem and within(context, atom, theorem, search)
 
 
-def _by_markov(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def _by_markov(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     """The event forces some nonnegative variable above a fixed threshold."""
     tries = (_markov(context, atom, *pair, d, search) for pair in _thresholds(context, atom, d))
     return next(filter(None, tries), None)
 
 
 def _markov(
-    context: Context, atom: Term, variable: Term, threshold: Term, d: Term, search: "Search"
+    context: Context, atom: Term, variable: Term, threshold: Term, d: Term, search: Search
 ) -> Theorem | None:
     x, _ = context.entering(atom)
     mean = over(atom, x, variable)
@@ -251,7 +248,7 @@ def _thresholds(context: Context, atom: Term, d: Term) -> Iterator[tuple[Term, T
         )
 
 
-def _by_conditioning(context: Context, atom: Term, d: Term, search: "Search") -> Theorem | None:
+def _by_conditioning(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
     """With two independent variables in the event, bound its probability for each value of one."""
     s, _ = context.entering(atom)
     event = body_at(atom, s)

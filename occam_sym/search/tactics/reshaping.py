@@ -1,7 +1,6 @@
 """Restating a comparison in a form that other tactics can take."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.logic import detach, discharge, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
@@ -19,17 +18,15 @@ from occam_sym.search.core.forms import (
 )
 from occam_sym.search.core.logs import sides_for_logs
 from occam_sym.search.core.session import backwards, right
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import provided
 from occam_sym.search.tactics.shape import as_nonnegative, isolated
 from occam_sym.terms.binding import replace
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import FALSE, REALS, Term, all_of, apply, equal
 
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
-
-def by_logs(context: Context, goal: Term, search: "Search", in_cases: bool = True) -> Theorem | None:
+def by_logs(context: Context, goal: Term, search: Search, in_cases: bool = True) -> Theorem | None:
     """Compare two products of powers by their logs."""
     if goal is FALSE or not context.session.has("log_order"):
         return None
@@ -55,7 +52,7 @@ def by_logs(context: Context, goal: Term, search: "Search", in_cases: bool = Tru
     return provided(context, [a > 0, b > 0], goal, by_their_logs, search)
 
 
-def by_directions(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_directions(context: Context, goal: Term, search: Search) -> Theorem | None:
     if goal.op == "==":
         theorem = search(context, all_of([Term("<=", goal.args), Term(">=", goal.args)]))
     elif goal.op == "!=":
@@ -65,7 +62,7 @@ def by_directions(context: Context, goal: Term, search: "Search") -> Theorem | N
     return theorem and context.session.glue(goal, [theorem], goal.args)
 
 
-def by_factors(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_factors(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Drop the factors whose signs are plain."""
     shape = as_nonnegative(context, goal)
     if shape is None:
@@ -91,12 +88,12 @@ def by_factors(context: Context, goal: Term, search: "Search") -> Theorem | None
     return product_sign and context.conclude(goal, product_sign)
 
 
-def by_squaring(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_squaring(context: Context, goal: Term, search: Search) -> Theorem | None:
     """`a + b*sqrt(u) >= 0`, by comparing the squares."""
     return _squared(context, goal, search.deeper(), lambda root: bool(root.free)) if search.depth else None
 
 
-def by_squaring_a_sum(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_squaring_a_sum(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Before any termwise comparison, since a root has no tangent where the sum is 0."""
     if "sqrt" not in names(goal) or "integral" not in names(goal):
         return None
@@ -104,7 +101,7 @@ def by_squaring_a_sum(context: Context, goal: Term, search: "Search") -> Theorem
 
 
 def _squared(
-    context: Context, goal: Term, search: "Search", is_wanted: Callable[[Term], bool]
+    context: Context, goal: Term, search: Search, is_wanted: Callable[[Term], bool]
 ) -> Theorem | None:
     shape = as_nonnegative(context, goal)
     roots = [atom for atom in atoms(shape[0]) if atom.op == "sqrt" and is_wanted(atom)] if shape else []
@@ -128,7 +125,7 @@ def _squared(
     return None
 
 
-def by_unfolding(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_unfolding(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Write kl as logs, or a binomial tail as a sum."""
     normal = right(context.normal.formula(goal))
     for op in ("kl", "Bin"):
@@ -140,7 +137,7 @@ def by_unfolding(context: Context, goal: Term, search: "Search") -> Theorem | No
     return None
 
 
-def by_chernoff(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_chernoff(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Bound a tail from above through kl: the lower one `Bin`, or the upper one `1 - Bin`."""
     tails = [atom for atom in atoms(right(context.normal.formula(goal))) if atom.op == "Bin"]
     bound = isolated(context, goal, tails[0]) if len(tails) == 1 else None
@@ -170,7 +167,7 @@ def by_chernoff(context: Context, goal: Term, search: "Search") -> Theorem | Non
     return provided(context, conditions, goal, through_kl, search)
 
 
-def by_inverse(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_inverse(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Name the value of `kl_inv` or `Bin_inv`, and keep only the equation that it solves."""
     normal = context.normal.formula(goal)
     inverse = next((t for t in outside_binders(right(normal)) if t.op in ("kl_inv", "Bin_inv")), None)
@@ -200,7 +197,7 @@ def by_inverse(context: Context, goal: Term, search: "Search") -> Theorem | None
     return provided(context, [inner], goal, by_name, search)
 
 
-def by_contraposition(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_contraposition(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Suppose the goal false, and refute a fact that has more to work on than the goal has."""
     if goal.op not in RELATIONS or search.depth < 1 or FALSE in context.retired:
         return None
@@ -215,7 +212,7 @@ def by_contraposition(context: Context, goal: Term, search: "Search") -> Theorem
     return None
 
 
-def _refuting(context: Context, fact: Theorem, goal: Term, search: "Search") -> Theorem | None:
+def _refuting(context: Context, fact: Theorem, goal: Term, search: Search) -> Theorem | None:
     # Without the fact, the supposition has sample points.
     rest = context.without(fact).supposing(negation(goal))
     rest.retired |= {FALSE}

@@ -5,8 +5,6 @@ from occam_sym.search.core.forms import MIRROR, by_powers_of, outside_binders
 from occam_sym.search.core.session import right
 from occam_sym.terms.term import ZERO, Term, apply
 
-TRANSCENDENTAL = ("log", "exp", "pow", "kl", "Bin", "kl_inv", "Bin_inv")
-
 
 def as_nonnegative(context: Context, goal: Term) -> tuple[Term, str] | None:
     """An inequality as a polynomial in atoms and its relation to 0, which is `>=` or `>`."""

@@ -1,7 +1,6 @@
 """Values and bounds of single sums and series. SymPy proposes them, and telescoping proves them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.logic import chain, detach, gather, specialise
 from occam_sym.kernel.ring import constant
@@ -12,13 +11,11 @@ from occam_sym.search.core.forms import built, names, outside_binders, parts
 from occam_sym.search.core.independence import binomial_law, binomial_mean
 from occam_sym.search.core.linearity import as_combination, limits, separated
 from occam_sym.search.core.session import Symbol, backwards, joined, left, part, rewritten, right
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.proposals import antiderivative, antidifference
 from occam_sym.terms.binding import body_at, replace
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, all_of, apply, as_term, subterms
-
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
 _WEIGHTED = {1: "geometric_mean_series", 2: "geometric_square_series"}
 _HEADS = (0, 1, 3)  # how many first terms are kept exact before the rest is compared with an integral
@@ -31,7 +28,7 @@ def _explicit(term: Term) -> bool:
     )
 
 
-def by_closed_forms(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_closed_forms(context: Context, goal: Term, search: Search) -> Theorem | None:
     if goal.op not in RELATIONS:
         return None
     spelled = context.normal.formula(goal)
@@ -63,7 +60,7 @@ def by_closed_forms(context: Context, goal: Term, search: "Search") -> Theorem |
     return None
 
 
-def _value(context: Context, term: Term, search: "Search") -> Theorem | None:
+def _value(context: Context, term: Term, search: Search) -> Theorem | None:
     if ("value", term) not in context.notes:
         theorem = None
         if term.args[1] is SAMPLE:
@@ -98,7 +95,7 @@ def _moment(context: Context, mean: Term) -> Theorem | None:
     return theorem and part(theorem, 1)
 
 
-def _applied(context: Context, name: str, search: "Search", **values: Symbol) -> Theorem | None:
+def _applied(context: Context, name: str, search: Search, **values: Symbol) -> Theorem | None:
     """A lemma whose premises get the whole search."""
     lemma = context.session.use(name, **values) if context.session.has(name) else None
     premises = lemma and search(context, lemma.conclusion.args[0])
@@ -133,7 +130,7 @@ def _binomial_sum(context: Context, term: Term) -> Theorem | None:
     return joined(part(scaled, 1), rewritten(right(part(scaled, 1)), theorem))
 
 
-def _series(context: Context, term: Term, search: "Search") -> Theorem | None:
+def _series(context: Context, term: Term, search: Search) -> Theorem | None:
     """That a series converges, with its value."""
     i, inside = context.entering(term)
     [a], body = term.args[1].args, body_at(term, i)
@@ -191,7 +188,7 @@ def _named_series(
                 yield "euler_series_from", {"n": shift}
 
 
-def _below_series(context: Context, term: Term, search: "Search") -> list[Theorem]:
+def _below_series(context: Context, term: Term, search: Search) -> list[Theorem]:
     """A finite sum of terms that are not negative is at most the whole series."""
     i, domain, body = term.args
     whole = _series(context, Term("integral", [i, apply("from", domain.args[0]), body]), search)
@@ -200,7 +197,7 @@ def _below_series(context: Context, term: Term, search: "Search") -> list[Theore
     return [detach(rewritten(below.conclusion, part(whole, 1)), below)] if whole and below else []
 
 
-def _integral_bounds(context: Context, term: Term, head: int, search: "Search") -> list[Theorem]:
+def _integral_bounds(context: Context, term: Term, head: int, search: Search) -> list[Theorem]:
     """For monotone terms: each lies between the integrals over the unit steps on either side of it."""
     if ("bounds", term, head) in context.notes:
         known: list[Theorem] = context.notes["bounds", term, head]
@@ -223,7 +220,7 @@ def _integral_bounds(context: Context, term: Term, head: int, search: "Search") 
     return bounds
 
 
-def convergent(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def convergent(context: Context, goal: Term, search: Search) -> Theorem | None:
     """That an explicit series converges: by its value, by an integral, or by comparison with 1/i**2."""
     term = Term("integral", goal.args)
     if goal.args[1].op != "from" or not _explicit(term):

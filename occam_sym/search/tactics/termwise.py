@@ -8,7 +8,6 @@ and the proof of the term's sign is the proof of convexity.
 
 from collections.abc import Iterator
 from itertools import combinations, product
-from typing import TYPE_CHECKING
 
 from occam_sym.kernel.calculus import Derivative
 from occam_sym.kernel.logic import generalise
@@ -17,14 +16,12 @@ from occam_sym.search.core.context import Context
 from occam_sym.search.core.forms import atoms, by_powers_of, names, outside_binders
 from occam_sym.search.core.linearity import combination, limits
 from occam_sym.search.core.session import Symbol, flipped, joined, part, rewritten, right
+from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import provided
 from occam_sym.search.tactics.shape import as_nonnegative
 from occam_sym.terms.binding import body_at, canonical, replace
 from occam_sym.terms.signature import BINDERS, RELATIONS
 from occam_sym.terms.term import ONE, ZERO, Term, apply, conjuncts, equal, total, var
-
-if TYPE_CHECKING:
-    from occam_sym.search.prover import Search
 
 _MOST_CONSTRAINTS, _MOST_SUMS = 2, 6
 
@@ -33,7 +30,7 @@ def summand(binder: Term, x: Term) -> Term:
     return apply("Indicator", body_at(binder, x)) if binder.op == "Pr" else body_at(binder, x)
 
 
-def by_terms(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_terms(context: Context, goal: Term, search: Search) -> Theorem | None:
     if goal.op not in RELATIONS or goal.op == "!=":
         return None
     shape = as_nonnegative(context, goal)
@@ -63,7 +60,7 @@ def by_terms(context: Context, goal: Term, search: "Search") -> Theorem | None:
     return None
 
 
-def by_cauchy_schwarz(context: Context, goal: Term, _: "Search") -> Theorem | None:
+def by_cauchy_schwarz(context: Context, goal: Term, _: Search) -> Theorem | None:
     """For three sums in the goal, of which one's term is the geometric mean of the others'."""
     if "integral" not in names(goal) or goal.op not in ("<", "<=", ">", ">="):
         return None
@@ -94,7 +91,7 @@ def _with_constraints(context: Context, g: Term, sums: list[Term]) -> Iterator[t
             yield context.normal.of(g + added), [*sums, *(t for n, t in zip(signs, slack, strict=True) if n)]
 
 
-def by_like_terms(context: Context, goal: Term, search: "Search") -> Theorem | None:
+def by_like_terms(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Two sums or products over one domain, whose terms need not be integrable one by one."""
     if goal.op not in ("<=", "==", ">="):
         return None
@@ -143,7 +140,7 @@ def _by_tangent(
     g: Term,
     sums: list[Term],
     weight: Term,
-    search: "Search",
+    search: Search,
     *,
     against_uniform: bool = False,
 ) -> Theorem | None:
