@@ -15,6 +15,7 @@ from occam_sym.library import (
     hoeffding,
     information,
     jensen,
+    laws,
     maxima,
     mean_bounds,
     moments,
@@ -70,6 +71,7 @@ ENTRIES = [
         special_functions,
         information,
         maxima,
+        laws,
     )
     for entry in part.ENTRIES
 ]

@@ -87,9 +87,8 @@ class Proving:
     def by_logic_alone(self, given: Sequence[Term | Theorem], goal: Term) -> Theorem | None:
         """With every quantified statement a mere truth value, as a definition such as that of `Exists` needs."""
         with self._working(_FIRST_ROUND):
-            return self.session.ask(
-                goal, [assume(g) if isinstance(g, Term) else g for g in given], LIGHT.z3_steps
-            )
+            facts = [assume(g) if isinstance(g, Term) else g for g in given]
+            return self.session.ask(goal, facts, LIGHT.z3_steps)
         return None
 
     def contradicts(self, given: Sequence[Term], units: float) -> bool:

@@ -23,7 +23,7 @@ DISCRETE = [
     "sum_finite",
 ]
 SMOOTH = ["sin_add", "cos_subtract", "sin_cos_values", "Phi", "Phi_mirror", "Gamma_step", "Gamma_values"]
-SMOOTH += ["interval", "smooth_integrable", "improper_integral"]
+SMOOTH += ["interval", "smooth_integrable", "improper_integral", "substitution"]
 x = var("x")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from occam_sym.kernel.meaning import defined
-from occam_sym.reader.elaboration import ellipses
+from occam_sym.reader.elaboration import ellipses, laws
 from occam_sym.reader.elaboration.binders import Range
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
@@ -39,7 +39,8 @@ def _for_all(state: Elaborating, letters: Sequence[str], place: Place) -> Range:
 class Premises:
     def __init__(self, state: Elaborating, claim: Term) -> None:
         self.state = state
-        self.terms = set(subterms(claim))
+        self.in_order = list(subterms(claim))
+        self.terms = set(self.in_order)
         self.bound = {state.written.get(variable, "") for variable, _ in bound_over(claim)}
         self.bound |= {state.written[term] for term in self.terms if term.name.startswith("part ")}
         self.free = {
@@ -61,6 +62,9 @@ class Premises:
             return self._independent(fact, tree)
         if fact.property == "defined":
             return self._defined(fact, tree)
+        is_a_law = tree.signs == (r"\sim",) and not fact.guards
+        if is_a_law and (found := list(laws.meaning_of(self.state, tree, self.in_order, Place(fact.habits)))):
+            return found
         letters = frozenset().union(*(free_letters(f.formula) for f in (fact, *fact.guards) if f.formula))
         always = letters & self.state.declared.indices
         general = letters & (fact.variables | always) | self._indices(fact, tree)
@@ -206,7 +210,12 @@ class Premises:
             member = state.number(members[0], place.binding({index: Binding(counter, "counter")}))
         else:
             return []
-        return [Term("IndependentFamily", [counter, domain, Term("random", [OUTCOME, SAMPLE, member])])]
+        family = Term("IndependentFamily", [counter, domain, Term("random", [OUTCOME, SAMPLE, member])])
+        if domain.op != "from":
+            return [family]
+        n = state.fresh("n")  # a sequence is independent if each of its beginnings is
+        beginning = family.with_args([counter, apply("range", *domain.args, n), family.args[2]])
+        return [family, Term("ForAll", [n, domain, beginning])]
 
     def law(self, fact: Fact, tree: Tree) -> Law:
         state = self.state

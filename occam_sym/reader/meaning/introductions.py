@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from occam_sym.reader.meaning import forms, patterns
+from occam_sym.reader.meaning import forms, patterns, properties
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact, Sort, SortName, Symbol, evidence
 from occam_sym.reader.meaning.letters import is_capital
@@ -128,6 +128,41 @@ class Introducer:
                     self.note(name.key, Symbol(has_range=True))
         if patterns.INDEPENDENT.search(phrase) and " given " not in rest and "condition" not in rest:
             self.suppose(subject, property="independent")
+
+    def give_properties(
+        self, clause: Tree, names: Sequence[Name], words: str, formulas: Sequence[Tree]
+    ) -> None:
+        """`words` follow the symbols of `clause`, with `$` for each of the `formulas`."""
+        subject = clause.args[0] if clause.text == ":" or clause.signs[:1] == (r"\in",) else clause
+        domain = clause.args[1].args[0] if clause.text == ":" and clause.args[1].args else None
+        space = space_of(domain) if domain else None
+        for known, parameter in properties.described(words, formulas):
+            for name in names:
+                self.note(name.key, Symbol(is_random=known.is_random))
+            is_of_numbers = known.of_numbers is not None and space is not None and space.name == "number"
+            for template in (known.of_numbers or ()) if is_of_numbers else known.facts:
+                for member, index, limits in properties.members(subject, parameter):
+                    self._spell_out(
+                        template.replace("#", member).replace("@", parameter), index, limits, clause
+                    )
+
+    def _spell_out(self, latex: str, index: str, limits: str, clause: Tree) -> None:
+        variables = {letter for mark, letter in properties.POINTS.items() if mark in latex}
+        for mark, letter in properties.POINTS.items():
+            latex = latex.replace(mark, f" {letter} ")
+        ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
+        trees = [parsed(text, self.habits, clause.at) for text in (latex, *ranges)]
+        guards = (Fact(tree, self.habits, stated(tree)) for tree in trees[1:])
+        fact = replace(
+            self.model,
+            formula=trees[0],
+            evidence=self.said(properties.legible(trees[0].latex)),
+            guards=(*self.model.guards, *guards),
+            variables=self.model.variables.union(variables, [index] * bool(index)),
+        )
+        if trees[0].signs == (r"\in",):
+            self.note_sorts(trees[0], forms.subjects_of(trees[0], self.habits))
+        self.scope.add(fact, self.region)
 
     def define(self, clause: Tree, name: Name, value: Tree) -> None:
         definition = forms.abbreviation(name, value, self.habits, self.said(clause.latex))

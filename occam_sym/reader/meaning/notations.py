@@ -29,6 +29,7 @@ def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
         *_divergences(names, operators),
         *_densities(names, operators),
         *_means_as_sums(names, operators),
+        *_covariances(names),
     ]
     facts = []
     for latex, variables in list(dict.fromkeys(found))[:_MOST_FACTS]:
@@ -90,3 +91,10 @@ def _means_as_sums(names: dict[str, Name], operators: list[Tree]) -> Found:
             if total.text == "sum" and _variable(total) == x:
                 weighted = rf"{spell(total.nodes[:1])} {law}({x}) \cdot \left({mean.args[0].latex}\right)"
                 yield rf"{spell(mean.nodes[:1])}\left[{mean.args[0].latex}\right] = {weighted}", frozenset()
+
+
+def _covariances(names: dict[str, Name]) -> Found:
+    for name in names.values():
+        if re.fullmatch(r"\\mathrm\{[Cc]ov\}[(\[]#,#[)\]]", name.template):
+            x, y = (rf"({point.latex} - \mathbb{{E}}[{point.latex}])" for point in name.points)
+            yield rf"{name.latex} = \mathbb{{E}}[{x} \cdot {y}]", frozenset()

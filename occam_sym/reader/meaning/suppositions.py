@@ -6,8 +6,9 @@ results under it from being used elsewhere.
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
-from occam_sym.reader.meaning import forms, patterns
+from occam_sym.reader.meaning import forms, patterns, properties
 from occam_sym.reader.meaning.facts import Fact, Symbol, evidence
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -20,6 +21,7 @@ from occam_sym.reader.meaning.scope import Region
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
 from occam_sym.reader.notation.syntax import Tree
 
+_MOST_PARAMETERS = 6
 _MOST_DESCRIBING_FORMULAS = 3
 
 
@@ -242,6 +244,17 @@ class Supposer:
         model = Fact(None, habits, said, tuple(guards), variables, at_every_outcome=not is_an_event)
         return Introducer(self.scope, region, habits, model)
 
+    def _give_properties(
+        self, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name]
+    ) -> None:
+        passage = self.passage
+        later = passage.mentions[passage.mentions.index(mention) + 1 :]
+        if mention.after == " and " and later and re.match(" (be|are) ", later[0].after):
+            mention, *later = later  # as in "let $p$ and $q$ be"
+        read = list(takewhile(lambda other: other.formula in passage.inline, later[:_MOST_PARAMETERS]))
+        words = "$".join(other.after for other in (mention, *read)) + "$ " * (len(read) < len(later))
+        introducer.give_properties(clause, names, words, [passage.inline[other.formula] for other in read])
+
     def _describe(
         self, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name], cue: Cue | None
     ) -> None:
@@ -256,6 +269,8 @@ class Supposer:
                 and not patterns.QUALIFIES.search(mention.after[:60])
             )
             introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
+        if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):
+            self._give_properties(introducer, mention, clause, names)
         if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
             introducer.suppose(None)
         is_explained = bool(

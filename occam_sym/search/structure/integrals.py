@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from occam_sym.kernel.calculus import antiderivative
+from occam_sym.kernel.logic import gather
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders, parts
-from occam_sym.search.core.linearity import linear_parts
-from occam_sym.search.core.session import part
+from occam_sym.search.core.linearity import as_combination, linear_parts, separated
+from occam_sym.search.core.session import Symbol, joined, part, rewritten, right
 from occam_sym.search.structure.matching import entries
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics import proposals
 from occam_sym.terms.binding import body_at, replace, same
-from occam_sym.terms.term import LINE, Term, apply, total, var
+from occam_sym.terms.term import LINE, ONE, ZERO, Term, all_of, apply, total, unrestricted, var
 
 
 def is_explicit(binder: Term) -> bool:
@@ -36,8 +37,56 @@ def _proposed(scope: Scope, integral: Term) -> tuple[Term, Term] | None:
     return proposals.antiderivative(scope, integral)
 
 
+def _table_entry(inside: Scope, domain: Term, x: Term, piece: Term) -> tuple[str, dict[str, Symbol]] | None:
+    """The lemma whose integrand may be a multiple of `piece`, with the rate that would make it so."""
+    factors = parts(piece)[1]
+    power = dict(factors).get(x, 0)
+    exponent = total(n * f.args[0] for f, n in factors if f.op == "exp")
+    rate = inside.normal.of(replace(exponent + x**2 / 2 if domain is LINE else exponent, {x: ONE}))
+    if domain is LINE:
+        return "normal_moment", {"t": rate}
+    if not 0 <= power <= 2:
+        return None
+    if domain.op == "from" and domain.args[0] is ZERO:
+        r = inside.normal.of(apply("exp", rate))
+        return ("exponential_series", "poisson_mean", "poisson_square")[power], {"r" if power else "x": r}
+    if domain.op == "where" and domain.args[1] is LINE:
+        return ("exponential_mass", "exponential_mean", "exponential_square")[power], {
+            "r": inside.normal.of(-rate)
+        }
+    return None
+
+
+def _from_the_table(scope: Scope, integral: Term) -> Theorem | None:
+    """The moments of the Poisson, exponential and normal laws."""
+    domain = integral.args[1]
+    if unrestricted(domain).op not in ("line", "from"):
+        return None
+    x, inside = scope.entering(integral)
+    pieces, known = [], []
+    for c, piece in linear_parts(inside, body_at(integral, x), x):
+        entry = _table_entry(inside, domain, x, piece)
+        theorem = entry and scope.apply(entry[0], **entry[1])
+        if not theorem or not same(theorem.conclusion.args[0].args[1], domain):
+            return None
+        integrand = body_at(theorem.conclusion.args[0], x)
+        scale, moving = separated(inside.normal.of(integrand), x)
+        if moving is not piece:
+            return None
+        scope.remember(theorem)
+        pieces.append((c / scale, integrand))
+        known.append(part(theorem, 1))
+    combined = as_combination(scope, integral, x, inside, pieces)
+    if combined is None:
+        return None
+    value = joined(part(combined, 1), rewritten(right(part(combined, 1)), *known))
+    return gather(all_of([combined.conclusion.args[0], value.conclusion]), combined, value)
+
+
 def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
     """That an integral over an interval or a ray converges, with its value."""
+    if is_explicit(integral) and (theorem := _from_the_table(scope, integral)):
+        return theorem
     domain = integral.args[1]
     is_a_ray = domain.op == "where" and domain.args[1] is LINE and domain.args[2].args[1:] == domain.args[:1]
     found = (
@@ -66,8 +115,8 @@ def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
     return None
 
 
-def values(scope: Scope, formula: Term, search: Prover) -> Iterator[Theorem | None]:
-    for term in outside_binders(formula):
+def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
+    for term in outside_binders(*formulas):
         if term.op == "integral" and term not in scope.compared:
             theorem = evaluated(scope, term, search)
             yield theorem and part(theorem, 1)

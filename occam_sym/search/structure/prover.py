@@ -149,7 +149,9 @@ class _Comparison:
             if scope.style.opens_binders:
                 yield lambda: self._with(nests.in_one_order(scope, self._sums()))
                 yield lambda: self._with(nests.aligned(scope, self._sums()))
-            yield lambda: self._with(integrals.values(scope, goal, replace(onward, effort=1)))
+            yield lambda: self._with(
+                integrals.values(scope, [goal, *self._formulas()], replace(onward, effort=1))
+            )
             yield lambda: self._with(integrals.adjacent(scope, self._sums()))
             yield self._by_telescoping
             yield lambda: self._with(laws.two_values(scope, [goal, *self._formulas()]))

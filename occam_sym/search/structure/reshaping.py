@@ -20,11 +20,8 @@ def needed_bounds(scope: Scope, goal: Term, kinds: Collection[str]) -> Iterator[
     """Each atom with a binder in which the goal is linear, whether it is to be small, and the bound that it needs."""
     shape = as_nonnegative(scope, goal)
     for atom in sorted(atoms(shape[0]) if shape else (), key=lambda a: (a.op != "Sup", -a.size)):
-        if (
-            atom.op in kinds
-            and not names(atom).isdisjoint(BINDERS)
-            and (alone := isolated(scope, goal, atom))
-        ):
+        is_wanted = atom.op in kinds and not names(atom).isdisjoint(BINDERS)
+        if is_wanted and (alone := isolated(scope, goal, atom)) is not None:
             yield atom, alone.op[0] == "<", alone.args[1]
 
 

@@ -50,7 +50,7 @@ def by_hoeffding(context: Context, atom: Term, d: Term, search: Prover) -> Theor
     """For an event that is linear in the sum of an independent family."""
     s, at_outcome = context.entering(atom)
     event = body_at(atom, s)
-    has_a_family = any(fact.op == "IndependentFamily" for fact in context.stated)
+    has_a_family = any("IndependentFamily" in names(fact) for fact in context.stated)
     if not has_a_family or atom.args[1] is not SAMPLE or event.op not in ("<", "<=", ">", ">="):
         return None
     large, small = event.args if event.op[0] == ">" else event.args[::-1]

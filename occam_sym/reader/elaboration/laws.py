@@ -1,0 +1,103 @@
+"""What `X ~ law` means for one step: each mean of a function of X is a sum or an integral against the density."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
+from occam_sym.reader.meaning.letters import Custom, is_usually, stem
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.terms.binding import replace
+from occam_sym.terms.term import INFINITY, OUTCOME, PI, SAMPLE, ZERO, Term, all_of, apply, equal
+
+
+class Density(NamedTuple):
+    """The variable is `value` at a point of `domain` that is drawn with the `weight`."""
+
+    parameters: Term  # their ranges
+    domain: Term
+    value: Term
+    weight: Term
+    support: Callable[[Term], list[Term]] = lambda _: []
+    moments: tuple[Term, ...] = ()  # the mean and the variance, where the notation gives them
+
+
+def _uniform(x: Term, a: Term, b: Term) -> Density:
+    return Density(a < b, apply("interval", a, b), x, 1 / (b - a), lambda value: [a <= value, value <= b])
+
+
+def _exponential(x: Term, rate: Term) -> Density:
+    weight = rate * apply("exp", -rate * x)
+    return Density(rate > 0, apply("interval", ZERO, INFINITY), x, weight, lambda value: [value >= 0])
+
+
+def _poisson(x: Term, rate: Term) -> Density:
+    weight = apply("exp", -rate) * rate**x / apply("factorial", x)
+    return Density(rate > 0, apply("from", ZERO), x, weight, lambda value: [value >= 0])
+
+
+def _normal(x: Term, mean: Term, variance: Term) -> Density:
+    weight = apply("exp", -(x**2) / 2) / apply("sqrt", 2 * PI)
+    value = mean + apply("sqrt", variance) * x
+    return Density(
+        variance >= 0, apply("interval", -INFINITY, INFINITY), value, weight, moments=(mean, variance)
+    )
+
+
+_LAWS: dict[tuple[str, int], Callable[..., Density]] = {
+    ("u|unif|uniform", 2): _uniform,
+    ("exp|exponential", 1): _exponential,
+    ("po|poi|pois|poisson", 1): _poisson,
+    ("n|normal|gaussian", 2): _normal,
+}
+
+
+def _density(state: Elaborating, law: Tree, x: Term, place: Place) -> Density | None:
+    if law.kind not in ("beside", "row") or not law.nodes[-1].is_group("(", "["):
+        return None
+    name = re.sub(r"[^a-z]", "", "".join(stem(node.text) for node in law.nodes[:-1]).lower())
+    group = next(tree for tree in law.subtrees() if tree.kind == "group" and tree.node.at == law.nodes[-1].at)
+    parameters = group.args[0].items() if group.args else ()
+    for (names, count), make in _LAWS.items():
+        if re.fullmatch(names, name) and len(parameters) == count and _is_plain(make, parameters):
+            return make(x, *(state.number(parameter, place) for parameter in parameters))
+    return None
+
+
+def _is_plain(make: Callable[..., Density], parameters: tuple[Tree, ...]) -> bool:
+    r"""`N(0, \sigma)` may give a deviation, `Exp(\theta)` a mean, and `U[1, n]` a law on the integers."""
+    last = parameters[-1]
+    if make is _normal:
+        return last.latex == "1" or (last.latex.endswith("^2") and last.kind == "letter")
+    if make is _exponential:
+        return last.latex in ("1", r"\lambda")
+    return make is not _uniform or not any(is_usually(Custom.COUNT, part.text) for part in last.subtrees())
+
+
+def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place: Place) -> Iterator[Term]:
+    """Of a law that `statement` gives, for the means and probabilities among the step's `terms`."""
+    subject, law = statement.args
+    x = state.fresh("x")
+    density = _density(state, law, x, place) if subject.kind == "letter" else None
+    if density is None:
+        return
+    variable = state.number(subject, place.drawing(SAMPLE_DRAW))
+    if OUTCOME.name not in variable.free:
+        return
+    if support := density.support(variable):
+        yield Term("ForAll", [OUTCOME, SAMPLE, all_of(support)])
+    if density.moments:
+        centre, variance = density.moments
+        yield equal(Term("integral", [OUTCOME, SAMPLE, variable]), centre)
+        yield equal(Term("integral", [OUTCOME, SAMPLE, (variable - centre) ** 2]), variance)
+    for mean in terms:
+        if mean.op not in ("integral", "Pr") or mean.args[1] is not SAMPLE or mean.args[0] is not OUTCOME:
+            continue
+        body = replace(mean.args[2], {variable: density.value})
+        if OUTCOME.name in body.free or body is mean.args[2] or any("#" in name for name in mean.free):
+            continue
+        weighted = Term("mul", [apply("Indicator", body) if mean.op == "Pr" else body, density.weight])
+        exists = [Term("Integrable", mean.args)] * (mean.op == "integral")
+        value = equal(mean, Term("integral", [x, density.domain, weighted]))
+        yield apply("Implies", all_of([density.parameters, *exists]), value)

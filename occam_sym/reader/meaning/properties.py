@@ -1,0 +1,207 @@
+"""What a description in words says by definition: "convex", "$L$-smooth", "in $[0, 1]$ with mean $\\mu$".
+
+A description counts only as far as every word of it is known, so "a convex set" and "convex in $x$" say nothing.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from occam_sym.reader.notation.syntax import Tree
+
+
+def _is_an_interval(tree: Tree) -> bool:
+    return tree.is_group("[", "(") and bool(tree.args) and len(tree.args[0].items()) == 2
+
+
+def _is_a_space(tree: Tree) -> bool:
+    return tree.latex.startswith(r"\mathbb{R}")
+
+
+def _is_a_quantity(tree: Tree) -> bool:
+    return tree.kind not in ("relation", "list") and not _is_an_interval(tree)
+
+
+def _is_a_square(tree: Tree) -> bool:
+    return tree.kind == "letter" and tree.sup is not None and tree.sup.latex == "2"
+
+
+def _is_a_deviation(tree: Tree) -> bool:
+    """Other letters may stand for a variance."""
+    return tree.latex == "1" or (tree.kind == "letter" and tree.sup is None and tree.text in (r"\sigma", "R"))
+
+
+@dataclass(frozen=True)
+class Property:
+    """In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula and `#` the symbol.
+
+    `<x>` and `<y>` are any points of a function's domain, and `<t>` is any number.
+    """
+
+    words: str
+    example: str
+    facts: tuple[str, ...]
+    accepts: Callable[[Tree], bool] = _is_a_quantity
+    of_numbers: tuple[str, ...] | None = None  # the facts for a function of one number, if they differ
+    is_random: bool = False
+
+
+_TANGENT = r"#(<x>) + \langle \nabla #(<x>), <y> - <x> \rangle"
+_MIXED, _CHORD = "#(<t> <x> + (1 - <t>) <y>)", "<t> #(<x>) + (1 - <t>) #(<y>)"
+_CONVEX, _CONCAVE = (rf"0 \le <t> \le 1 \implies {_MIXED} {sign} {_CHORD}" for sign in (r"\le", r"\ge"))
+_MOMENT = r"\mathbb{E}[\exp(<t> \cdot (# - \mathbb{E}[#]))] \le \exp(<t>^2 \cdot (VARIANCE) / 2)"
+
+PROPERTIES = [
+    Property("convex", "Let $f$ be convex.", (rf"#(<y>) \ge {_TANGENT}", _CONVEX), of_numbers=(_CONVEX,)),
+    Property("concave", "Let $f$ be concave.", (rf"#(<y>) \le {_TANGENT}", _CONCAVE), of_numbers=(_CONCAVE,)),
+    Property(
+        r"\$ strongly convex",
+        "Let $f$ be $m$-strongly convex.",
+        (rf"#(<y>) \ge {_TANGENT} + \frac{{@}}{{2}} \|<y> - <x>\|^2",),
+        of_numbers=(),
+    ),
+    Property(
+        r"\$ smooth",
+        "Let $f$ be $L$-smooth.",
+        (rf"#(<y>) \le {_TANGENT} + \frac{{@}}{{2}} \|<y> - <x>\|^2",),
+        accepts=lambda tree: _is_a_quantity(tree) and not tree.latex.startswith(("C^", r"\mathcal{C}")),
+        of_numbers=(),
+    ),
+    Property(
+        r"\$ lipschitz",
+        "Let $f$ be $L$-Lipschitz.",
+        (r"|#(<x>) - #(<y>)| \le (@) \cdot \|<x> - <y>\|",),
+        of_numbers=(r"|#(<x>) - #(<y>)| \le (@) \cdot |<x> - <y>|",),
+    ),
+    Property(
+        r"((taking |with )?values |bounded |supported )?(in|(?<=supported )on) \$",
+        "Let $X$ be a random variable in $[0, 1]$.",
+        (r"# \in @",),
+        _is_an_interval,
+    ),
+    Property(r"in \$", r"Let $p$ be a probability vector in $\mathbb{R}^n$.", (r"# \in @",), _is_a_space),
+    Property(r"on \$", r"Let $f$ be convex on $\mathbb{R}^n$.", (), _is_a_space),
+    Property(
+        r"(common |the same )?(mean|expectation) \$",
+        "Let $X$ be a random variable with mean $m$.",
+        (r"\mathbb{E}[#] = @",),
+        is_random=True,
+    ),
+    Property(
+        "mean zero|zero mean|cent(e?red|ered)",
+        "Let $X$ be a centered random variable.",
+        (r"\mathbb{E}[#] = 0",),
+        is_random=True,
+    ),
+    Property(
+        r"(common |the same )?variance \$",
+        "Let $X$ be a random variable with variance $v$.",
+        (r"\mathbb{E}[(# - \mathbb{E}[#])^2] = @",),
+        is_random=True,
+    ),
+    Property(
+        "rademacher",
+        "Let $X$ be a Rademacher variable.",
+        (r"# = 1 \lor # = -1", r"\mathbb{E}[#] = 0"),
+        is_random=True,
+    ),
+    Property(
+        r"\$ sub ?gaussian",
+        r"Let $X$ be $\sigma^2$-sub-Gaussian.",
+        (_MOMENT.replace("VARIANCE", "@"),),
+        _is_a_square,
+        is_random=True,
+    ),
+    Property(
+        r"\$ sub ?gaussian",
+        r"Let $X$ be $\sigma$-sub-Gaussian.",
+        (_MOMENT.replace("VARIANCE", "(@)^2"),),
+        _is_a_deviation,
+        is_random=True,
+    ),
+    Property(
+        r"(uniformly distributed|uniform|(drawn|distributed) uniformly) (on|over|in|from) \$",
+        "Let $X$ be uniformly distributed on $[0, 1]$.",
+        (r"# \sim \mathrm{Unif}@",),
+        _is_an_interval,
+        is_random=True,
+    ),
+    Property(
+        "standard (normal|gaussian)s?",
+        "Let $X$ be a standard Gaussian variable.",
+        (r"# \sim \mathcal{N}(0, 1)",),
+        is_random=True,
+    ),
+    Property(
+        "probability vectors?",
+        "Let $p$ be a probability vector.",
+        (r"# \ge 0", r"\|#\|_1 = 1"),
+    ),
+]
+
+_OPENING = re.compile(" (be|is|are) ")
+_FILLER = re.compile(
+    r"(an?|the|both|also|each|any|twice|continuous(ly)?|differentiable|real|valued|loss|functions?|random|variables?"
+    r"|numbers?|signs?|i i d|iid"
+    r"|(mutually )?independent|identically|distributed|positive|non ?negative|bounded(?! in)) "
+)
+_JOINT = re.compile(
+    r"(,|and|with)( and| with)? (?!(with )?respect|w r t|(?!in \$)(in|on|for|over|given|condition\w+|under) )"
+)
+_END = re.compile(r"$|[.;:] |(then|where|such that|so that|we) ")
+_WORDS = [(known, re.compile(f"(?:{known.words}) ")) for known in PROPERTIES]
+INDEX = r"\iota'''"
+POINTS = {"<x>": r"\xi'''", "<y>": r"\xi''''", "<t>": r"\zeta'''"}
+
+
+def is_subject(before: str) -> bool:
+    """Not so the f of "the gradient of $f$ is $L$-Lipschitz"."""
+    return not re.search(r" (of|on|in|at|to|by|from|over|under|with) (\w+ ){0,3}$", before)
+
+
+def described(words: str, formulas: Sequence[Tree]) -> Iterator[tuple[Property, str]]:
+    """`words` follow the symbol, with `$` for each of the `formulas`. Each property comes with its formula."""
+    opening = _OPENING.match(words)
+    position = opening.end() if opening and " respectively " not in words else len(words) + 1
+    pending: list[tuple[Property, str]] = []
+    while position <= len(words):
+        following = formulas[words.count("$", 0, position) :][:1]
+        matches = ((known, pattern.match(words, position)) for known, pattern in _WORDS)
+        fitting = ((k, m) for k, m in matches if m and ("$" not in m[0] or any(map(k.accepts, following))))
+        if found := next(fitting, None):
+            pending.append((found[0], following[0].latex if "$" in found[1][0] else ""))
+            position = found[1].end()
+        elif filler := _FILLER.match(words, position):
+            position = filler.end()
+        elif joint := _JOINT.match(words, position):
+            yield from pending
+            pending, position = [], joint.end()
+        else:
+            yield from pending if _END.match(words, position) else ()
+            return
+
+
+def members(subject: Tree, parameter: str) -> Iterator[tuple[str, str, str]]:
+    r"""Each symbol of a list. `X_1, \dots, X_n` has the one member `X_i`, with its index and the range of that.
+
+    The index is the one that the `parameter` has, as in "with mean $\mu_i$".
+    """
+    inner = subject.args[0] if subject.kind == "scripted" else subject
+    listed = (inner.args[0] if inner.kind == "group" and inner.args else inner).items()
+    if not any(member.is_dots for member in listed):
+        yield from ((member.latex, "", "") for member in listed if member.kind == "letter")
+        return
+    first, last = listed[0], listed[-1]
+    is_family = all(m.is_dots or (m.kind == "letter" and m.text == first.text and not m.sup) for m in listed)
+    own = set(re.findall(r"(?<=_)\{[^}]*\}|(?<=_)\\?\w", parameter))
+    index = own.pop() if len(own) == 1 and own <= set("ijkt") else INDEX
+    if is_family and not own and first.sub and first.sub.kind == "number" and (last.is_dots or last.sub):
+        end = rf" \le {last.sub.latex}" if last.sub and not last.is_dots else ""
+        yield f"{first.text}_{{{index}}}", index, rf"{first.sub.latex} \le {index}{end}"
+
+
+def legible(latex: str) -> str:
+    """With plain letters for those that were chosen to be nobody's."""
+    for letter, plain in ((POINTS["<y>"], "v"), (POINTS["<x>"], "u"), (POINTS["<t>"], "s"), (INDEX, "i")):
+        latex = latex.replace(letter, f" {plain}")
+    return latex
