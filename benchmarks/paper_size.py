@@ -1,12 +1,17 @@
-"""Time and memory against the size of a paper: reading up to 500 pages, and checking 200 steps.
+"""Time and memory against the size of a paper: reading up to 500 pages, and checking 200 steps twice.
 
 python -m benchmarks.paper_size
 """
 
+import os
 import resource
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
+
+import psutil
 
 from benchmarks.demo import COMMAND, measure
 from occam_sym.checking.paper.proposals import propose
@@ -40,11 +45,32 @@ def paper_of(pages, folder):
     return path
 
 
+def first_finding(command):
+    """The seconds until it is printed, and the CPU seconds of the command and its workers by then."""
+    started = time.perf_counter()
+    with subprocess.Popen([*command, "--no-cache"], stdout=subprocess.PIPE) as process:
+        line = process.stdout.readline()
+        waited, parent = time.perf_counter() - started, psutil.Process(process.pid)
+        spent = sum(sum(member.cpu_times()[:2]) for member in (parent, *parent.children()))
+        process.terminate()
+    assert line.startswith(b"slip"), line
+    return waited, spent
+
+
+def check(path):
+    os.environ["OCCAM_SYM_CACHE"] = str(path.with_name("cache"))
+    command = [COMMAND, "check", "--jobs", "2", "--fail-on", "slip", str(path)]
+    figures = "{:.1f} s, {:.1f} CPU seconds, {:.0f} MB in all"
+    print("importing SymPy, to compare:", figures.format(*measure([sys.executable, "-c", "import sympy"])))
+    print("the first finding: {:.1f} s, {:.1f} CPU seconds".format(*first_finding(command)))
+    print("checking 200 steps:", figures.format(*measure(command, status=1)))
+    path.write_text("A new first line.\n" + path.read_text().replace("a^2 + 7 ab", "a^2 + 14 ab"))
+    print("again, with one slip mended:", figures.format(*measure(command, status=1)))
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        command = [COMMAND, "check", "--jobs", "2", str(paper_of(25, folder))]
-        used = measure(command, status=3)  # its cited steps stay open
-        print("checking 200 steps: {:.0f} s, {:.0f} CPU seconds, {:.0f} MB in all".format(*used))
+        check(paper_of(25, folder))
         for pages in (50, 150, 500):
             path, start = paper_of(pages, folder), time.process_time()
             paper = Paper(path)

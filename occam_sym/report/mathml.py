@@ -26,21 +26,20 @@ class Mathematics:
 
     def of_step(self, step: Step) -> Markup:
         if not step.latex:
-            return self.of_plain(step.reading, step)
-        return self.of_latex(step.latex)
+            return self.of_plain(step.reading, step, displayed=True)
+        return self.of_latex(step.latex, displayed=True)
 
-    def of_latex(self, latex: str) -> Markup:
-        return self._converted(latex) or _code(latex)
+    def of_latex(self, latex: str, *, displayed: bool = False) -> Markup:
+        return self._converted(latex, displayed) or _code(latex)
 
-    def of_plain(self, text: str, step: Step) -> Markup:
+    def of_plain(self, text: str, step: Step, *, displayed: bool = False) -> Markup:
         """A formula in the plain-text syntax, whose names are those of the step's reading."""
         try:
             term = parse(text)
             whole = _atoms_in(term, step)
             notation = Notation({atom.name: f"{{{step.atoms[atom.name]}}}" for atom in whole})
-            return self._converted(
-                formula(replace(term, {a: var(a.name) for a in whole}), notation)
-            ) or _code(text)
+            latex = formula(replace(term, {atom: var(atom.name) for atom in whole}), notation)
+            return self._converted(latex, displayed) or _code(text)
         except InputError:
             return self.of_words(text) if " is " in text or text.startswith("the ") else _code(text)
 
@@ -55,10 +54,10 @@ class Mathematics:
         texts = [(are_words, " ".join(piece for _, piece in run)) for are_words, run in runs]
         return Markup(" ").join(text if are_words else self.of_latex(text) for are_words, text in texts)
 
-    def _converted(self, latex: str) -> Markup | None:
+    def _converted(self, latex: str, displayed: bool) -> Markup | None:
         """Nothing, if the converter refuses it or lets through anything that is not plain MathML."""
         try:
-            mathml = self._converter.convert_with_local_state(latex, displaystyle=False)
+            mathml = self._converter.convert_with_local_state(latex, displaystyle=displayed)
         except (LatexError, UnicodeError):
             return None
         return None if "<" in _PLAIN_TAG.sub("", mathml) else Markup(mathml)

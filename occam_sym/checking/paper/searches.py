@@ -10,11 +10,13 @@ from occam_sym.checking import decide as deciding
 from occam_sym.checking.paper.cache import remembered
 from occam_sym.checking.result import Result
 from occam_sym.errors import InputError
-from occam_sym.kernel import certificate, statement
+from occam_sym.kernel import certificate, polynomial, statement
 from occam_sym.kernel.theorem import Rejected
 from occam_sym.library import proofs
 from occam_sym.search.refuter import trial as trying
 from occam_sym.terms.problem import Problem
+
+_ORACLE = polynomial.Oracle()  # one for all replays, since starting z3 costs as much as a small proof
 
 
 def _decide(problem: Problem, timeout: float) -> Result:
@@ -37,6 +39,7 @@ def _is_confirmed(result: Result, problem: Problem, timeout: float) -> bool:
         return False
     if result.proof is None:
         return result.verdict == "unknown"
+    token = polynomial.ORACLE.set(_ORACLE)
     try:
         proved = certificate.read_problem(result.proof) if result.verdict == "conditional" else problem
         statement.accept(
@@ -44,6 +47,8 @@ def _is_confirmed(result: Result, problem: Problem, timeout: float) -> bool:
         )
     except (Rejected, InputError, LookupError, TypeError, ValueError):
         return False
+    finally:
+        polynomial.ORACLE.reset(token)
     return True
 
 
