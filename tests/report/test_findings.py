@@ -93,12 +93,12 @@ def test_the_page_follows_the_paper():
         \begin{theorem}[Main] \[ 1 < 2 \] \end{theorem}
         \begin{proof}[Proof of Lemma~\ref{lem:a}]
           \begin{align} 1 + 1 &= 2 \label{eq:a} \\
-            &< 3 \label{eq:b} \end{align} \end{proof}""")
+            &< 3 \end{align} \end{proof}""")
     assert [str(step.location) for step in steps] == [
         "Lemma lem:a",
         "Theorem (Main)",
         "proof of Lemma lem:a, equation eq:a",
-        "proof of Lemma lem:a, equation eq:b",
+        "proof of Lemma lem:a",
     ]
     assert [step.location.continuation for step in steps] == ["", "", "", "<3"]
     shown = re.findall(r'<h[34]>(.*)</h|<details class="step (\w+)', html.page(steps, "", {}))

@@ -2,9 +2,11 @@
 
 from occam_sym.checking.steps import Location, Part
 from occam_sym.reader.document.tree import Block
-from occam_sym.reader.layout.nodes import spell
+from occam_sym.reader.layout.nodes import ROW, spell
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.paper import Paper
+
+_NUMBERED_BY_ROW = ("align", "alignat", "flalign", "eqnarray", "gather", "IEEEeqnarray")
 
 
 def location_of(paper: Paper, reading: Reading) -> Location:
@@ -40,7 +42,12 @@ def _title(block: Block) -> str:
 
 
 def _equation(paper: Paper, reading: Reading) -> str:
-    """The label on the step's own lines, or else the only one of its display."""
-    labels, source = reading.formula.labels, paper.excerpt(reading)
-    own = [label for label in labels if rf"\label{{{label}}}" in source]
-    return own[0] if own else labels[0] if len(labels) == 1 else ""
+    """The label of the step's own row, or of its display if that has only one number."""
+    formula, at = reading.formula, reading.at
+    lines = paper.document.lines.get(at.file, [])
+    if formula.environment not in _NUMBERED_BY_ROW or not formula.labels or not 0 < at.line <= len(lines):
+        return next(iter(formula.labels), "")
+    head, tail = lines[at.line - 1][: at.column], lines[at.line - 1][at.column :]
+    before = "".join([*lines[formula.start.line - 1 : at.line - 1], head]).rpartition(ROW)[2]
+    after = "".join([tail, *lines[at.line : formula.last_line]]).partition(ROW)[0]
+    return next((label for label in formula.labels if rf"\label{{{label}}}" in before + after), "")
