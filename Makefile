@@ -4,7 +4,9 @@ BIN := .venv/bin
 .PHONY: demo test test-slow lint library
 
 demo: .venv/installed
-	$(BIN)/occam-sym check derivations/occam_razor.py derivations/occam_razor.tex
+	$(BIN)/occam-sym check derivations/occam_razor.tex --all --only occam_razor.tex:50-58 --only occam_razor.tex:92
+	@echo
+	$(BIN)/occam-sym check derivations/holdout.tex --fail-on refuted
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"

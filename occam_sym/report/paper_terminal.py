@@ -22,7 +22,7 @@ _COLOURS: dict[Mark, str] = {
     "unread": "magenta",
     "assumed": "blue",
 }
-_MOST_FACTS, _MOST_GAPS = 4, 3
+_MOST_ORIGINS, _MOST_GAPS = 3, 3
 
 
 class Report:
@@ -88,8 +88,9 @@ def _finding(step: Step, sources: Sources) -> Iterator[Text | str]:
         yield f"  {instance}"
     facts = _facts(step, is_brief=True)
     if facts:
-        more = len(facts) - _MOST_FACTS
-        yield f"  using {'; '.join(facts[:_MOST_FACTS])}" + f"; and {more} more" * (more > 0)
+        yield f"  using {'; '.join(facts[:_MOST_ORIGINS])}" + "; and more, which --all lists" * (
+            len(facts) > _MOST_ORIGINS
+        )
     if slip and slip.dependents:
         yield f"  resting on it: {', '.join(slip.dependents)}"
 
@@ -99,13 +100,16 @@ def _beside(margin: str, *parts: str | tuple[str, str]) -> Text:
 
 
 def _facts(step: Step, *, is_brief: bool = False) -> list[str]:
-    """Briefly, only what the paper or the user says."""
-    shown = (said for said in step.context if said.basis in ("stated", "declared") or not is_brief)
-    return [f"{said.fact} ({findings.origin_of(said, step)})" for said in shown if said.fact]
+    """The facts of one origin stand together. Briefly, only what the paper or the user says is shown."""
+    origins: dict[str, list[str]] = {}
+    for said in step.context:
+        if said.fact and (said.basis in ("stated", "declared") or not is_brief):
+            origins.setdefault(findings.origin_of(said, step), []).append(said.fact)
+    return [f"{', '.join(facts)} ({origin})" for origin, facts in origins.items()]
 
 
 def _listed(step: Step) -> Iterator[Text]:
-    yield _headline(step, "")
+    yield _headline(step, "refuted, as the author has marked" * (mark_of(step) == "expected"))
     is_tested = step.tested and step.verdict == "unknown"
     details = [
         ("source", step.source.strip() * (step.verdict == "unread")),
