@@ -33,10 +33,10 @@ def under_signs(obligation: Obligation, timeout: float) -> Result | None:
     problem = obligation.problem
     needy = [t for t in subterms(problem.claim) if t.op in _NEED_A_SIGN and _needs_a_sign(t)]
     names = {part.name for part in subterms(*needy)}
-    signs = [sign for sign in _signs(obligation) if _core(sign).args[0].name in names]
+    signs = [sign for sign in positivity(obligation) if _core(sign).args[0].name in names]
     has_root_of_log = any(t.op == "sqrt" and any(p.op == "log" for p in subterms(t)) for t in needy)
-    conditions = [*signs, *(r for r in _usual_ranges(obligation) if has_root_of_log)]
-    if not 0 < len(signs) <= _MOST_SYMBOLS or not trial(_under(problem, conditions)).tested:
+    conditions = [*signs, *(r for r in usual_ranges(obligation) if has_root_of_log)]
+    if not 0 < len(signs) <= _MOST_SYMBOLS or not trial(under(problem, conditions)).tested:
         return None
     return _proved_under(problem, conditions, timeout)
 
@@ -48,13 +48,13 @@ def _needs_a_sign(term: Term) -> bool:
 
 def mending(obligation: Obligation, timeout: float) -> Result | None:
     """For a step that fails its trial: as few and as weak conditions as can be found, under which it is proved."""
-    problem, signs = obligation.problem, _signs(obligation)
+    problem, signs = obligation.problem, positivity(obligation)
     if len(signs) > _MOST_SYMBOLS or not _says_more_than_a_range(problem.claim):
         return None
 
     def suffice(conditions: Sequence[Term]) -> bool:
         # An instance counts only if the claim could have failed on it, so a condition that makes it trivial is none.
-        return bool(trial(_under(problem, conditions)).tested)
+        return bool(trial(under(problem, conditions)).tested)
 
     tries = ([*signs, *extra] for extra in islice(_extras(obligation), _MOST_TRIES))
     kept = ample = next((found for found in tries if found and suffice(found)), None)
@@ -70,12 +70,12 @@ def mending(obligation: Obligation, timeout: float) -> Result | None:
     return found or (_proved_under(problem, ample, timeout) if kept != ample else None)
 
 
-def _under(problem: Problem, conditions: Sequence[Term]) -> Problem:
+def under(problem: Problem, conditions: Sequence[Term]) -> Problem:
     return replace(problem, assumptions=(*problem.assumptions, *conditions))
 
 
 def _proved_under(problem: Problem, conditions: Sequence[Term], timeout: float) -> Result | None:
-    result, own = decide_step(_under(problem, conditions), timeout), len(problem.assumptions)
+    result, own = decide_step(under(problem, conditions), timeout), len(problem.assumptions)
     used = [conditions[position - own] for position in result.used if position >= own]
     if result.verdict == "unknown" or not used:
         return None
@@ -87,7 +87,7 @@ def _proved_under(problem: Problem, conditions: Sequence[Term], timeout: float) 
     )
 
 
-def _signs(obligation: Obligation) -> list[Term]:
+def positivity(obligation: Obligation) -> list[Term]:
     """That each symbol is positive, but for events and for symbols that have a lower or a negative upper bound."""
     problem = obligation.problem
     events = {
@@ -148,7 +148,7 @@ def _weakened(sign: Term) -> Term:
     return _with_core(sign, _core(sign).args[0] >= 0)
 
 
-def _usual_ranges(obligation: Obligation, below: str = "<=") -> list[Term]:
+def usual_ranges(obligation: Obligation, below: str = "<=") -> list[Term]:
     letters = {
         s: obligation.atoms.get(s.name, s.name) for s in symbols_of(obligation.problem.claim) if s.op == "var"
     }
@@ -167,7 +167,7 @@ def _extras(obligation: Obligation) -> Iterator[list[Term]]:
     ]:
         yield [remark for remark in remarks if remark is not claim]
     if _core(claim).op != "==":
-        yield from (_usual_ranges(obligation, below) for below in ("<=", "<"))
+        yield from (usual_ranges(obligation, below) for below in ("<=", "<"))
     for term in subterms(claim, under_binders=False):
         if term.op in ("mul", "div", "abs", "pow", "max", "min"):
             yield from (

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from occam_sym.checking.paper.cache import Cache, Postponed, using
 from occam_sym.checking.paper.locations import location_of
+from occam_sym.checking.paper.slips.argument import Argument
 from occam_sym.checking.paper.verdicts import FULL_TIMEOUT, QUICK_TIMEOUT, Finding, Request, judge
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Step
@@ -35,14 +36,19 @@ def check_paper(
     readings = paper.steps if readings is None else readings
     waiting = [reading for reading in readings if not reading.tree.fault]
     early: dict[Reading, Step] = {}
+    argument = Argument(paper)
     if preview:
-        looks = workers.run(_job(paper, reading, timeout, cache, is_first_look=True) for reading in waiting)
+        shown: dict[int, Step] = {}
+        looks = workers.run(
+            _job(argument, reading, timeout, cache, is_first_look=True) for reading in waiting
+        )
         for reading, look in zip(waiting, looks, strict=True):
             if look is not None:
                 early[reading] = _step(paper, reading, look)
-                preview(early[reading])
+                shown[reading.number] = argument.reported(early[reading], reading, shown)
+                preview(shown[reading.number])
     outcomes = workers.run(
-        _job(paper, reading, timeout, cache) for reading in waiting if reading not in early
+        _job(argument, reading, timeout, cache) for reading in waiting if reading not in early
     )
     checked: dict[int, Step] = {}
     for reading in readings:
@@ -52,14 +58,19 @@ def check_paper(
             reading,
             Result("unread", reason=str(fault)) if fault else next(outcomes) or Result("unknown"),
         )
-        checked[reading.number] = _with_premises(step, paper, checked)
+        checked[reading.number] = _with_premises(argument.reported(step, reading, checked), paper, checked)
         yield checked[reading.number]
 
 
 def _job(
-    paper: Paper, reading: Reading, timeout: float | None, cache: Cache | None, *, is_first_look: bool = False
+    argument: Argument,
+    reading: Reading,
+    timeout: float | None,
+    cache: Cache | None,
+    *,
+    is_first_look: bool = False,
 ) -> Job[Finding | None]:
-    situation = paper.situation(reading)
+    situation = argument.paper.situation(reading)
     # The user's own `let` can be checked against the paper's definition.
     is_checkable = reading.role == "definition" and any(
         definition.name.latex == side.latex
@@ -67,7 +78,8 @@ def _job(
         for side in reading.tree.args
     )
     is_given = reading.role in _GIVEN_ROLES and not is_checkable
-    request = Request(situation, timeout, is_given, "expect" in reading.marks, is_first_look)
+    setting = None if is_given or "expect" in reading.marks else argument.setting(reading)
+    request = Request(situation, timeout, is_given, setting, is_first_look)
     may_be_declared = bool(reading.declared.free) or not situation.symbols
     seconds = timeout or (FULL_TIMEOUT if may_be_declared else QUICK_TIMEOUT)
     return Job(_judged, (request, cache), _SEARCHES_A_STEP * seconds)
@@ -111,6 +123,7 @@ def _step(paper: Paper, reading: Reading, outcome: Finding | Result | InputError
         context=finding.context,
         tested=finding.tested,
         repair=finding.repair,
+        slip=finding.slip,
     )
 
 
@@ -126,7 +139,7 @@ def _with_premises(step: Step, paper: Paper, checked: Mapping[int, Step]) -> Ste
         if paper.steps[number].role == "definition" and not paper.steps[number].is_guessed:
             continue
         assumed += earlier.assumed if earlier and earlier.verdict == "proved" else [place]
-        if earlier and (earlier.verdict == "refuted" or earlier.repair):
+        if earlier and (earlier.verdict == "refuted" or earlier.slip):
             failing.append(f"the step at {place} holds")
         elif earlier and earlier.verdict == "conditional":
             failing += [need for need in earlier.result.conditions if need.startswith("the step at")]

@@ -9,9 +9,11 @@ from occam_sym.balls.evaluate import decide_closed
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.cache import postponing
 from occam_sym.checking.paper.proving import Attempt, attempts, with_fewest_results, with_more_fixed
-from occam_sym.checking.paper.repairs import nearest_proved
 from occam_sym.checking.paper.searches import check_consistency, decide, decide_step
+from occam_sym.checking.paper.slips.findings import Setting, flag_of
+from occam_sym.checking.paper.slips.shapes import sort_slip
 from occam_sym.checking.result import Result
+from occam_sym.checking.steps import Slip
 from occam_sym.errors import InputError
 from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
 from occam_sym.reader.meaning.evidence import Evidence
@@ -19,7 +21,6 @@ from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import INFINITY, Term, all_of, apply, subterms, var
 
 QUICK_TIMEOUT, FULL_TIMEOUT = 1.0, 10.0  # for a step with undeclared symbols, and for one with none
@@ -31,7 +32,7 @@ class Request:
     situation: Situation
     timeout: float | None = None
     is_given: bool = False  # a definition, a hypothesis or a cited result, which is only read
-    is_meant_to_fail: bool = False
+    setting: Setting | None = None  # None for a step that is meant to fail
     is_first_look: bool = (
         False  # a step that passes its trial is `Postponed`, unless its search is in the cache
     )
@@ -44,6 +45,7 @@ class Finding:
     context: tuple[Evidence, ...] = ()
     tested: int = 0
     repair: str = ""
+    slip: Slip | None = None
 
 
 def judge(request: Request) -> Finding:
@@ -51,9 +53,9 @@ def judge(request: Request) -> Finding:
         if request.is_given:
             obligation = obligation_of(request.situation)
             return _finding(obligation, Result("assumed", Problem(obligation.problem.claim)))
-        return _Judge(request).verdict()
+        return _Judge(request).examined()
     except Unread as fault:
-        return Finding(Result("unread", reason=str(fault)))
+        return Finding(Result("unread", reason=str(fault)), slip=sort_slip(request.situation, fault))
 
 
 class _Judge:
@@ -64,6 +66,17 @@ class _Judge:
         self.is_declared = not self.whole.obligation.undeclared
         self.timeout = request.timeout or (FULL_TIMEOUT if self.is_declared else QUICK_TIMEOUT)
         self.searched: list[tuple[Attempt, Result]] = []
+
+    def examined(self) -> Finding:
+        finding, setting = self.verdict(), self.request.setting
+        if setting is None or finding.tested or finding.result.verdict == "proved":
+            return finding
+        tried = list(dict.fromkeys([*self.plain, *(attempt for attempt, _ in self.searched), self.whole]))
+        timeout = self.request.timeout or QUICK_TIMEOUT
+        if flag := flag_of(self.situation, setting, tried, self.whole, finding.result, timeout):
+            context = flag.context if finding.result.verdict == "unknown" else finding.context
+            return replace(finding, slip=flag.slip, repair=flag.repair, context=context)
+        return finding
 
     def verdict(self) -> Finding:
         if self.is_declared and self.whole.obligation.is_exact:
@@ -157,9 +170,7 @@ class _Judge:
     def _open(self) -> Finding:
         if self.searched:
             attempt, result = max(self.searched, key=lambda pair: bool(pair[0].trial.tested))
-            return _finding(
-                attempt.obligation, result, 0 if attempt.obligation.needs else attempt.trial.tested
-            )
+            return _finding(attempt.obligation, result, attempt.trial.tested)
         obligation, failure = self.whole.obligation, self.whole.trial.failure
         values, sides = (failure.values, failure.sides) if failure else (None, None)
         reason = (
@@ -170,25 +181,7 @@ class _Judge:
         if found := equated(self.situation.claim, self.situation.habits):
             reason += f"; if this defines {found[0].latex}, write := or declare it with `let`"
         result = Result("unknown", obligation.problem, values, sides, reason=reason)
-        return replace(_finding(obligation, result), repair=self._likely_repair(obligation))
-
-    def _likely_repair(self, obligation: Obligation) -> str:
-        claim = obligation.problem.claim
-        sides = [{symbol.name for symbol in conditions.symbols_of(side)} for side in claim.args]
-        # A step that uses a definition or a lemma brings in a symbol, or loses one. A slip does neither.
-        if claim.op not in (*RELATIONS, "Implies", "Equivalent") or sides[0] != sides[1] or obligation.doubt:
-            return ""
-        if not obligation.is_exact or not obligation.undeclared:
-            return ""
-        return self._repair(obligation, self.timeout)
-
-    def _repair(self, obligation: Obligation, timeout: float) -> str:
-        with suppress(InputError):
-            if not self.request.is_meant_to_fail and (repair := nearest_proved(obligation.problem, timeout)):
-                return repair.reading + (
-                    f", if {' and '.join(repair.conditions)}" if repair.conditions else ""
-                )
-        return ""
+        return _finding(obligation, result)
 
     def _decided(self) -> Finding | None:
         """With every symbol declared, a counterexample refutes the step."""
@@ -215,8 +208,7 @@ class _Judge:
             found = conditions.mending(obligation, self.timeout)
             reason = "a remark beside the step rules this out: `assume` it"
             return _finding(obligation, found or replace(result, verdict="unknown", reason=reason))
-        result = answer if obligation.remarks else result
-        return replace(_finding(obligation, result), repair=self._repair(obligation, self.timeout / 4))
+        return _finding(obligation, answer if obligation.remarks else result)
 
     def _with_remarks(self, obligation: Obligation) -> Result:
         problem = obligation.problem
@@ -244,7 +236,7 @@ def _finding(obligation: Obligation, result: Result, tested: int = 0) -> Finding
         for name, latex in obligation.atoms.items()
         if name in names and latex.lstrip("\\") != name
     }
-    return Finding(result, atoms, tuple(dict.fromkeys(context)), tested)
+    return Finding(result, atoms, tuple(dict.fromkeys(context)), 0 if obligation.needs else tested)
 
 
 def _is_plain(condition: str) -> bool:

@@ -164,6 +164,10 @@ def _open_range(state: Elaborating, subject: Tree, place: Place, is_summed: bool
     )
 
 
+def is_open_range(term: Term) -> bool:
+    return term.name.startswith(_OPEN_RANGE)
+
+
 def share_ranges(state: Elaborating, formula: Term) -> None:
     r"""`\sum_i a_i` and `\sum_j a_j` run over one set, because their variables index one family."""
     slots: dict[tuple[str, int], Term] = {}

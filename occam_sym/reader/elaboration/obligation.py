@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from occam_sym.reader.elaboration import premises, presuppositions
-from occam_sym.reader.elaboration.binders import share_ranges
+from occam_sym.reader.elaboration.binders import is_open_range, share_ranges
 from occam_sym.reader.elaboration.elaborating import MISFIT, Choices, Knowledge, Learnt
 from occam_sym.reader.elaboration.elaborator import Elaborator
 from occam_sym.reader.elaboration.naming import Naming
@@ -198,6 +198,9 @@ class _Pass:
         is_shadowed = any(
             state.written.get(t) in bound for t in subterms(claim) if t.op == "var" and t.name in claim.free
         )
+        has_open_ranges = (
+            len({term for term in subterms(claim) if is_open_range(term)}) > 1
+        )  # they may be one set
         hidden = {
             latex: kind
             for latex, kind in state.undeclared.items()
@@ -213,7 +216,7 @@ class _Pass:
             tuple(map(naming.plain, remarks)),
             tuple(needs),
             self.undeclared | hidden,
-            not state.inexact and not is_shadowed and not needs,
+            not state.inexact and not is_shadowed and not has_open_ranges and not needs,
             self.doubt,
             tuple(state.folded),
             self.loose,

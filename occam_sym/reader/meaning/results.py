@@ -16,6 +16,8 @@ from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.sentences import Mention
 from occam_sym.reader.notation.syntax import Tree
 
+LIMITED = "the words around the step may rule this out"
+
 MOST_GUARDS = 12
 
 _ORDERS = ({"="}, {"=", r"\le", "<"}, {"=", r"\ge", ">"})
@@ -87,7 +89,7 @@ def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
         map(passage.formulas.states, passage.previous.formulas)
     )
     is_limited = is_described or is_supposed or not mention.is_understood or patterns.OTHERWISE.match(words)
-    return "the words around the step may rule this out" * bool(is_limited)
+    return LIMITED * bool(is_limited)
 
 
 def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Reading]) -> Entry[Fact] | None:

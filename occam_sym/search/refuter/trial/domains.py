@@ -69,6 +69,8 @@ class Domains(Compiler):
         key = (family, *self.model.symbol(family).cell(arguments)) if is_set else (family,)
         if key not in now.members:
             size = now.mood.size if is_set else max(2, now.mood.size)
+            # Nothing says that two sets are equally large.
+            size += is_set and not now.mood.is_simple and rng.random() < 0.3
             if family in self.shapes:
                 points = [self.fresh_point(self.shapes[family]) for _ in range(size)]
             else:

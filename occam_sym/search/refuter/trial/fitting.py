@@ -17,7 +17,7 @@ _MOST_CHANGED = 2
 
 
 def balancing(bench: Bench, claim: Term, name: str, start: Fraction) -> Fraction | None:
-    """The short fraction that, as the value of `name`, makes the sides of `claim` equal where the bench's last failed."""
+    """The short fraction that, as the value of `name`, makes the sides of `claim` equal on the last failure."""
     judge, model = judge_of(claim, bench.evaluator, frozenset([name])), bench.model
     if model.now is not bench.failing[-1]:
         model.load(bench.failing[-1])

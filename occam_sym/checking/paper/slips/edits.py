@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER, RELATIONS
 from occam_sym.terms.term import ONE, Term, apply, as_term, is_outcome, product, subterms, total, var
 
-Kind = Literal["sign", "constant", "factor", "relation", "exponent", "index", "symbol", "extra", "missing"]
+Kind = Literal[
+    "sign", "constant", "factor", "relation", "strictness", "exponent", "index", "symbol", "extra", "missing"
+]
 
-_TURNED = {"<": [">"], "<=": [">="], ">": ["<"], ">=": ["<="], "==": ["<=", ">="]}
+_TURNED = {"<": ["<=", ">"], "<=": [">=", "<"], ">": [">=", "<"], ">=": ["<=", ">"], "==": ["<=", ">="]}
 _SCALED_IN = (*RELATIONS, "add", "neg", "div", "sqrt", "exp", "log", "min", "max")
 _OPPOSITES = {"Sup": "Inf", "Inf": "Sup", "min": "max", "max": "min"}
 
@@ -100,7 +102,9 @@ def relations(places: list[Place]) -> Iterator[Edit]:
     for place in places:
         for op in _TURNED.get(place.term.op, ()):
             if place.side < 0 or place.term.op != "==":
-                yield place.edit("relation", Term(op, place.term.args))
+                yield place.edit(
+                    "strictness" if op[0] == place.term.op[0] else "relation", Term(op, place.term.args)
+                )
 
 
 def exponents(places: list[Place]) -> Iterator[Edit]:

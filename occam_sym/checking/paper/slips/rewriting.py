@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
 
-from occam_sym.checking.slips.edits import Edit
+from occam_sym.checking.paper.slips.edits import Edit
+from occam_sym.checking.paper.slips.source import Change
 from occam_sym.terms.term import rational_value, subterms
 
 _PIECE = re.compile(
@@ -25,34 +25,17 @@ _LAYOUT = re.compile(
 _OPENERS, _CLOSERS = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
 
 
-class Change(NamedTuple):
-    """`text` takes the place of the characters from `start` to `end`."""
-
-    start: int
-    end: int
-    text: str
-
-    def applied(self, source: str) -> str:
-        before, after = source[: self.start], source[self.end :]
-        return _joined(_joined(before, self.text), after)
-
-
-def _joined(first: str, second: str) -> str:
-    is_one_word = re.search(r"\\[A-Za-z]+$", first[-30:]) and second[:1].isalpha()
-    return first + " " * bool(is_one_word) + second
-
-
 def changes_for(edit: Edit, source: str, start: int, end: int) -> Iterator[Change]:
     """Between those places of `source`."""
     text = _Text(source, start, end)
-    match edit.kind:
+    match edit.kind if text.pieces else None:
         case "sign":
             yield from text.signs()
         case "constant" | "factor":
             yield from text.numbers(edit)
             yield from text.factors(_ratio(edit))
             yield from text.removals()
-        case "relation":
+        case "relation" | "strictness":
             yield from text.relations(edit.new.op)
         case "exponent":
             yield from text.numbers(edit)
@@ -81,7 +64,7 @@ def _spelled(value: Fraction) -> str:
 
 class _Text:
     def __init__(self, source: str, start: int, end: int) -> None:
-        self.source = source
+        self.source, self.start, self.end = source, start, end
         found = [match for match in _PIECE.finditer(source, start, end) if not _LAYOUT.match(match[0])]
         self.pieces, self.spans = [match[0] for match in found], [match.span() for match in found]
 
@@ -165,10 +148,10 @@ class _Text:
         starts = [n for n in self._term_starts() if not self.pieces[n][0].isdigit()] * (ratio != 1)
         for factor in sorted((ratio, 1 / ratio), key=lambda factor: factor.denominator):
             yield from (self._before(n, _spelled(factor) + " " * (factor.denominator > 1)) for n in starts)
-        for n in range(1, len(self.pieces)):  # the whole of a side
-            if self._at(n - 1) in _COMPARISONS and ratio != 1:
-                last = len(self.pieces) - 1 - (self.pieces[-1] in ".,")
-                yield self._change(n, last, rf"{_spelled(ratio)}\left({self._written(n, last)}\right)")
+        if ratio != 1:  # the whole of a side
+            yield Change(
+                self.start, self.end, rf"{_spelled(ratio)}\left({self.source[self.start : self.end]}\right)"
+            )
 
     def relations(self, op: str) -> Iterator[Change]:
         signs = _RELATIONS[op]
@@ -191,9 +174,9 @@ class _Text:
                 end = self._closer(last + 1)
                 yield self._change(n + 1, end, self._written(last + 1, end) + self._written(n + 1, last))
         for n, piece in enumerate(self.pieces):
-            if self._is_letter(n) or piece in (*_CLOSERS, "|", r"\|"):
-                if self._at(n + 1) not in ("^", "_", "{") and self._at(n - 1) != "^":
-                    yield Change(self.spans[n][1], self.spans[n][1], "^2")
+            ends_a_base = self._is_letter(n) or piece in (*_CLOSERS, "|", r"\|") or self._at(n - 1) == "_"
+            if ends_a_base and self._at(n + 1) not in ("^", "_", "{") and self._at(n - 1) != "^":
+                yield Change(self.spans[n][1], self.spans[n][1], "^2")
         for n in filter(self._is_letter, range(len(self.pieces))):
             if self._at(n - 1) not in ("^", "_") and self._at(n + 1) not in ("^", "_", "{"):
                 yield self._change(n, n, rf"\sqrt{{{self.pieces[n]}}}")

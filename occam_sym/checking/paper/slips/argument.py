@@ -1,0 +1,184 @@
+"""A step within the whole argument: what its surroundings say of it, where a slip starts, and what it spoils."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from occam_sym.checking.paper.slips.findings import Setting
+from occam_sym.checking.paper.slips.source import Change, Source
+from occam_sym.checking.paper.slips.strays import Letters, Stray, strays_in
+from occam_sym.checking.paper.slips.union_bounds import overspent
+from occam_sym.checking.steps import Slip, Step
+from occam_sym.reader.document.tree import Block, Formula, Sentence
+from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.meaning.facts import Symbol
+from occam_sym.reader.meaning.names import free_letters
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.results import LIMITED
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.paper import Paper
+
+_RECENT, _AHEAD = 6, 3  # formulas around a step in which a mention counts as an introduction
+_FOLLOWING = {"=": {"="}, r"\le": {"=", r"\le", "<"}, "<": {"=", r"\le", "<"}}
+_FOLLOWING |= {r"\ge": {"=", r"\ge", ">"}, ">": {"=", r"\ge", ">"}}
+
+
+class Argument:
+    def __init__(self, paper: Paper) -> None:
+        self.paper, self.formulas = paper, paper.discourse.formulas
+        self._positions = {formula: n for n, formula in enumerate(paper.document.formulas)}
+        self._steps: dict[Block | Formula, list[Reading]] = defaultdict(list)
+        for reading in paper.steps:
+            self._steps[reading.formula].append(reading)
+            for block in reading.within:
+                self._steps[block].append(reading)
+        self._proofs = {block.proves: block for block in paper.document.root.blocks() if block.proves}
+
+    def setting(self, reading: Reading) -> Setting:
+        letters = self._letters(reading)
+        unique = {x for x in free_letters(reading.tree) if letters.is_unique(x) and not letters.is_known(x)}
+        stray = self._stray(reading)
+        return Setting(
+            Source.of(self.paper, reading),
+            reading.is_supposed,
+            reading.chain_length == 1,
+            frozenset({stray.node.text} if stray else unique if len(unique) == 1 else ()),
+            self._end_of_proof(reading),
+        )
+
+    def reported(self, step: Step, reading: Reading, checked: Mapping[int, Step]) -> Step:
+        """With the slips that need no trial, and without a slip that only repeats one of the `checked` steps."""
+        slip = step.slip or self._overspent.get(reading)
+        is_open = (
+            step.verdict != "proved" and not step.tested and not reading.marks and not reading.tree.fault
+        )
+        if slip is None and is_open and (stray := self._stray(reading)):
+            slip = self._stray_slip(stray, reading)
+        if slip is None or (step.verdict != "refuted" and self._is_a_repeat(slip, step, reading, checked)):
+            return replace(step, slip=None, repair="") if step.slip else step
+        return replace(step, slip=replace(slip, dependents=self._dependents(reading)))
+
+    def _is_a_repeat(self, slip: Slip, step: Step, reading: Reading, checked: Mapping[int, Step]) -> bool:
+        """A wrong line of a chain breaks both its links, and a wrong result contradicts the lines that are right."""
+        if slip.kind == "stray-symbol":
+            before = (checked.get(other.number) for other in self._steps[reading.formula])
+            return any(other and other.slip and other.slip.message == slip.message for other in before)
+        rests_on = {number for said in step.context for number in said.steps}
+        rests_on |= {reading.number - 1} if reading.position else set()
+        return any(number in checked and checked[number].slip for number in rests_on)
+
+    def _chain(self, reading: Reading) -> list[Reading]:
+        """Up to `reading`."""
+        links = [other for other in self._steps[reading.formula] if other.number <= reading.number]
+        return links[-1 - reading.position :]
+
+    def _stray(self, reading: Reading) -> Stray | None:
+        if (
+            reading.role not in ("derived", "statement")
+            or reading.is_inline
+            or reading.doubt not in ("", LIMITED)
+        ):
+            return None
+        earlier = [link.tree for link in self._chain(reading)[:-1]]
+        return next(strays_in(reading.tree, earlier, self._letters(reading)), None)
+
+    def _stray_slip(self, stray: Stray, reading: Reading) -> Slip:
+        source, token = Source.of(self.paper, reading), stray.node.at
+        start = source.offset(token)
+        if start < 0:
+            return Slip("stray-symbol", stray.message)
+        change = Change(start, start + len(stray.node.text), stray.meant)
+        is_typed = source.text[change.start : change.end] == stray.node.text
+        is_alone = sum(node.text == stray.node.text for node in walk(reading.tree.nodes)) == 1
+        edit = source.mended_line(change) if stray.meant and is_typed and is_alone else None
+        return Slip(
+            "stray-symbol", stray.message, edit, *source.place(start, change.end if is_typed else start)
+        )
+
+    def _letters(self, reading: Reading) -> Letters:
+        at, formulas = self._positions[reading.formula], self.paper.document.formulas
+        around = [f for f in formulas[max(at - _RECENT, 0) : at + 1 + _AHEAD] if not f.environment]
+        mentioned = {node.text for formula in around for node in walk(self.formulas.nodes(formula))}
+        mentioned |= reading.quantified.union(*map(free_letters, (*reading.conditions, *reading.remarks)))
+        scope, uses = self.paper.discourse.scope, self._uses[reading.formula.section]
+        return Letters(
+            lambda letter: (
+                letter in mentioned
+                or scope.symbol(letter, reading.time) != Symbol()
+                or letter in reading.declared.free
+            ),
+            lambda letter: uses[letter] == 1,
+        )
+
+    @cached_property
+    def _uses(self) -> dict[int, Counter[str]]:
+        """In how many formulas of each section a letter stands."""
+        uses: dict[int, Counter[str]] = defaultdict(Counter)
+        for formula in self.paper.document.formulas:
+            uses[formula.section].update({node.text for node in walk(self.formulas.nodes(formula))})
+        return uses
+
+    def _end_of_proof(self, reading: Reading) -> tuple[Situation, str] | None:
+        """If the last formula of the proof is a chain that starts with the left side of the statement."""
+        proof, claim = self._proofs.get(reading.within[-1]), reading.tree
+        if proof is None or reading.role != "statement" or claim.kind != "relation" or not self._steps[proof]:
+            return None
+        last = self._steps[proof][-1]
+        chain, sentences = self._chain(last), list(_sentences(proof))
+        formulas = [formula for sentence in sentences for formula in sentence.formulas]
+        signs = {
+            sign for link in chain for sign in (link.tree.signs if link.tree.kind == "relation" else ("",))
+        }
+        if last.formula is not formulas[-1] or not signs <= _FOLLOWING.get(claim.signs[0], set()):
+            return None
+        start, end = chain[0].tree.args[0], last.tree.args[1]
+        if (
+            start.latex != claim.args[0].latex
+            or end.latex == claim.args[1].latex
+            or last.doubt not in ("", LIMITED)
+        ):
+            return None
+        nodes = [*end.nodes, *claim.nodes[len(claim.args[0].nodes) :]]
+        against = Tree("relation", nodes, "", (end, claim.args[1]), signs=claim.signs)
+        return self.paper.situation(replace(last, tree=against)), f"line {last.at.line}"
+
+    @cached_property
+    def _overspent(self) -> dict[Reading, Slip]:
+        """At the first step that is claimed with too high a probability."""
+        found: dict[Reading, Slip] = {}
+        for proof in (block for block in self.paper.document.root.blocks() if block.is_proof):
+            if excess := overspent(proof, self.formulas):
+                steps = [step for formula in excess.claim.sentence.formulas for step in self._steps[formula]]
+                found |= {step: Slip("statement", excess.message) for step in steps[:1]}
+        return found
+
+    def _dependents(self, reading: Reading) -> tuple[str, ...]:
+        """The theorem whose proof has the step, and those whose proofs refer to that theorem or to the step."""
+        own = [block for block in reading.within if block.kind == "theorem"]
+        found = dict.fromkeys([*own, *(block.proves for block in reading.within if block.proves)])
+        labels = set(reading.formula.labels).union(*(self._labels(theorem) for theorem in found))
+        while more := [t for t, cited in self._cited.items() if t not in found and cited & labels]:
+            found |= dict.fromkeys(more)
+            labels = labels.union(*map(self._labels, more))
+        return tuple(theorem.at.place for theorem in found if theorem not in own)
+
+    def _labels(self, theorem: Block) -> set[str]:
+        return {*theorem.labels, *(label for step in self._steps[theorem] for label in step.formula.labels)}
+
+    @cached_property
+    def _cited(self) -> dict[Block, set[str]]:
+        """The labels that the proof of each theorem refers to."""
+        cited: dict[Block, set[str]] = defaultdict(set)
+        for theorem, proof in self._proofs.items():
+            for sentence in _sentences(proof):
+                cited[theorem].update(
+                    sentence.references, *(formula.references for formula in sentence.formulas)
+                )
+        return cited
+
+
+def _sentences(block: Block) -> Iterator[Sentence]:
+    for part in block.parts:
+        yield from _sentences(part) if isinstance(part, Block) else [part]

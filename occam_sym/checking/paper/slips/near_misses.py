@@ -1,0 +1,179 @@
+"""For a step that fails its trial: the one small edit after which it holds on every instance."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from occam_sym.checking.paper.cache import remembered
+from occam_sym.checking.paper.slips import edits
+from occam_sym.checking.paper.slips.edits import Edit, Kind, Place
+from occam_sym.search.refuter.trial import Bench, Failure, trial
+from occam_sym.search.refuter.trial.clauses import symbols_of
+from occam_sym.search.refuter.trial.fitting import balancing, fitted_factors
+from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.term import Term, apply, var
+
+_LARGEST_CLAIM = 400
+_LARGEST_FACTOR = 100
+_MOST_TRIALS, _MOST_MISSES = 6, 3
+_MEETS = 0.02  # the relative gap at which the sides of an inequality count as having met
+_UNKNOWN = var("#c")
+_FACTORS = [Fraction(2), Fraction(1, 2), Fraction(4), Fraction(1, 4)]
+_LIKELIEST: tuple[Kind, ...] = (
+    *("strictness", "sign", "constant", "factor", "index", "exponent"),
+    *("symbol", "relation", "extra", "missing"),
+)
+
+
+class NearMiss(NamedTuple):
+    edit: Edit
+    problem: Problem  # mended
+    is_identity: bool  # whether its sides are equal on every instance
+    failure: Failure  # of the step as it stands
+
+
+@remembered
+def near_misses(problem: Problem, is_pinned: bool, strays: frozenset[str] = frozenset()) -> list[NearMiss]:
+    """The likeliest first. Unless the step `is_pinned`, only edits that a missed fact is unlikely to explain.
+
+    `strays` names the variables that nothing in the text introduces.
+    """
+    bench = Bench(problem)
+    claim = bench.claim
+    strangers = frozenset() if is_pinned else _strangers(claim, bench)
+    # A step that uses a definition or a lemma brings in a symbol, or loses one. A slip of the pen does neither.
+    if claim.size > _LARGEST_CLAIM or len(strangers - strays) > bool(strangers & strays):
+        return []
+    failure = bench.run().failure
+    if failure is None:
+        return []
+    proposed: dict[Term, Edit] = {}
+    for edit in _edits(bench, edits.places_of(claim)):
+        if is_pinned or (
+            _is_a_slip_of_the_pen(edit, claim) and not strangers & _strangers(edit.claim, bench)
+        ):
+            proposed.setdefault(edit.claim, edit)
+    proposed.pop(claim, None)
+    return list(islice(_passing(bench, proposed, failure), _MOST_MISSES))
+
+
+def _passing(bench: Bench, proposed: dict[Term, Edit], failure: Failure) -> Iterator[NearMiss]:
+    passed = [proposed[variant] for variant in bench.screen(list(proposed))]
+    equations = set(bench.screen([_as_equation(edit.claim) for edit in passed]))
+    identities = {edit for edit in passed if _as_equation(edit.claim) in equations}
+    plausible = [edit for edit in passed if edit in identities or _may_be_meant(edit, bench)]
+
+    def unlikelihood(edit: Edit) -> tuple[bool, bool, bool, int]:
+        """The left side was checked a step earlier."""
+        is_turned = (
+            edit.kind in ("relation", "strictness") and bench.claim.op != "==" and bool(bench.claim.free)
+        )
+        return edit not in identities, not is_turned, edit.side == 0, _LIKELIEST.index(edit.kind)
+
+    for edit in sorted(plausible, key=unlikelihood)[:_MOST_TRIALS]:
+        mended = replace(bench.problem, claim=edit.claim, assumptions=tuple(bench.facts), laws=())
+        if trial(mended).tested:
+            yield NearMiss(edit, mended, edit in identities, failure)
+
+
+def comparison_in(claim: Term) -> Term:
+    return comparison_in(claim.args[-1]) if claim.op in ("ForAll", "Implies") else claim
+
+
+def _as_equation(claim: Term) -> Term:
+    if claim.op in ("ForAll", "Implies"):
+        return claim.with_args([*claim.args[:-1], _as_equation(claim.args[-1])])
+    return apply("==", *claim.args) if claim.op in RELATIONS else claim
+
+
+def _strangers(claim: Term, bench: Bench) -> frozenset[str]:
+    """The symbols that stand on one side only, with no fact to tie them to the other. Sizes do not count."""
+    comparison, plan = comparison_in(claim), bench.plan
+    if comparison.op not in (*RELATIONS, "Equivalent"):
+        return frozenset()
+    left, right = (plan.behind(symbols_of(side)) & symbols_of(claim) for side in comparison.args)
+    tied = {key for c in (*plan.checked, *plan.built_in) if len(c.symbols) > 1 for key in c.symbols}
+    tied |= {key for key, symbol in bench.model.symbols.items() if symbol.is_count}
+    return frozenset((left ^ right) - tied)
+
+
+def _is_a_slip_of_the_pen(edit: Edit, claim: Term) -> bool:
+    """A term that vanishes, a bound on a factor and an equality between bounds all look like edits, and are none."""
+    comparison = comparison_in(claim)
+    if edit.kind in ("extra", "missing"):
+        return comparison.op == "==" and "add" not in (edit.old.op, edit.new.op)
+    if edit.kind == "relation":
+        is_arithmetic = not any(key.startswith("#") for key in symbols_of(claim))
+        return edit.old is comparison and (comparison.op != "==" or is_arithmetic)
+    if edit.kind in ("symbol", "index"):
+        return comparison.op == "==" or edit.old.op == "var"
+    return edit.kind != "strictness" and (edit.new.op != "num" or edit.new.value != 0)
+
+
+def _may_be_meant(edit: Edit, bench: Bench) -> bool:
+    """Of an inequality with slack. An edit that only loosens a bound until anything passes is none."""
+    if edit.kind in ("extra", "missing"):
+        return False
+    if edit.kind in ("relation", "strictness") or not symbols_of(bench.claim):
+        return True
+    return bench.least_slack(edit.claim) < _MEETS or comparison_in(bench.claim).op not in RELATIONS
+
+
+def _edits(bench: Bench, places: list[Place]) -> Iterator[Edit]:
+    claim = bench.claim
+    yield from edits.signs(places)
+    numbers, scalable = edits.numbers(places), edits.scalable(places)
+    for place in numbers:
+        if not place.is_index:
+            yield from _balanced(
+                bench, place.put(_UNKNOWN), place.term.value, partial(edits.with_number, place)
+            )
+    for place in scalable:
+        yield from _balanced(
+            bench, place.put(_UNKNOWN * place.term), Fraction(1), partial(edits.with_factor, place)
+        )
+    yield from _fitted(bench, places)
+    is_equation = comparison_in(claim).op == "=="
+    for place in numbers:
+        value = place.term.value
+        unit = next((Fraction(1, 10**n) for n in range(30) if (value * 10**n).denominator == 1), Fraction(1))
+        nearby = (value + unit, value - unit, *(value * factor for factor in _FACTORS))
+        for number in nearby[: 2 if place.is_index else 0 if is_equation else None]:
+            if number >= 0 and (number.denominator == 1 or value.denominator > 1):
+                yield edits.with_number(place, number)
+    if not is_equation:
+        yield from (edits.with_factor(place, factor) for factor in _FACTORS[:2] for place in scalable)
+    yield from edits.relations(places)
+    yield from edits.exponents(places)
+    yield from edits.symbols(
+        claim, places, {name: bench.model.symbol(name).is_integer for name in _names(places)}
+    )
+    yield from edits.extras(places)
+    yield from edits.omissions(places)
+
+
+def _names(places: list[Place]) -> set[str]:
+    return {name for place in places for name in place.term.free}
+
+
+def _balanced(bench: Bench, claim: Term, start: Fraction, edit: Callable[[Fraction], Edit]) -> Iterator[Edit]:
+    value = balancing(bench, claim, _UNKNOWN.name, start)
+    if value and value != start and 1 / _LARGEST_FACTOR < abs(value / (start or value)) < _LARGEST_FACTOR:
+        yield edit(value)
+
+
+def _fitted(bench: Bench, places: list[Place]) -> Iterator[Edit]:
+    """One factor that two terms have both lost, as when a bracket is multiplied out."""
+    for factors in fitted_factors(bench):
+        [factor, *others] = set(factors.values())
+        found = [next(place for place in places if place.term is term) for term in factors]
+        if len(found) == 2 and not others and factor and found[0].side == found[1].side:
+            first = edits.with_factor(found[0], factor)
+            second = next(
+                p for p in edits.places_of(first.claim) if p.term is found[1].term and p.side == first.side
+            )
+            yield replace(first, claim=edits.with_factor(second, factor).claim)

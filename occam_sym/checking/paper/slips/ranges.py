@@ -1,0 +1,67 @@
+"""Whether a step fails only at some values of its symbols, and whether the text allows those."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from occam_sym.checking.paper import conditions
+from occam_sym.checking.paper.searches import trial
+from occam_sym.reader.elaboration.obligation import Obligation
+from occam_sym.search.refuter.trial.clauses import opened
+from occam_sym.terms.binding import bound_over
+from occam_sym.terms.problem import Problem
+from occam_sym.terms.term import Term, rational_value, subterms
+
+_MOST_SYMBOLS = 6
+_LARGE, _LONG = 1000, 4  # a number, and the length of a sum
+_CEILINGS = (Fraction(1), Fraction(1, 2), Fraction(1, 4))
+_FLOORS = (Fraction(0), Fraction(1), Fraction(2), Fraction(3), Fraction(4))
+
+
+def as_usual(obligation: Obligation) -> Problem:
+    """With the signs and the ranges that papers often leave unsaid. A slip has to show even so."""
+    usual = [*conditions.positivity(obligation), *conditions.usual_ranges(obligation)]
+    return conditions.under(obligation.problem, usual)
+
+
+def holds_in_a_regime(problem: Problem) -> bool:
+    """Whether an inequality holds once a symbol is large or small, or its differences and logarithms are positive."""
+    return any(trial(conditions.under(problem, regime)).tested for regime in _regimes(problem.claim))
+
+
+def _regimes(claim: Term) -> Iterator[list[Term]]:
+    parts = list(subterms(claim, under_binders=False))
+    signed = [t for t in parts if t.op == "log" or (t.op == "add" and any(a.op == "neg" for a in t.args))]
+    if signed := [term for term in signed if term not in claim.args]:
+        yield [term >= 0 for term in signed]
+    sizes = {name for _, domain in bound_over(claim) for name in domain.free}
+    for symbol in _variables(claim):
+        yield [symbol >= (_LONG if symbol.name in sizes else _LARGE)]
+        yield from [[symbol <= Fraction(1, _LARGE)]] * (symbol.name not in sizes)
+
+
+def narrower_range(problem: Problem, latex: Mapping[str, str]) -> str:
+    """A plain condition under which the step holds, and the stated limit that it tightens, in words. Or nothing."""
+    claim, facts = opened(problem)
+    for symbol in _variables(claim):
+        name = latex.get(symbol.name, symbol.name)
+        for limit, is_upper in _limits(symbol, facts):
+            for end in _CEILINGS if is_upper else _FLOORS:
+                condition = symbol <= end if is_upper else symbol >= end
+                is_narrower = end < limit if is_upper else end > limit
+                if is_narrower and trial(conditions.under(problem, [condition])).tested:
+                    sign, way = (r"\le", "up") if is_upper else (r"\ge", "down")
+                    return f"it holds for {name} {sign} {end}, but the text lets {name} go {way} to {limit}"
+    return ""
+
+
+def _limits(symbol: Term, facts: list[Term]) -> Iterator[tuple[Fraction, bool]]:
+    """Each stated limit but 0, which only gives a sign, with whether it is an upper one."""
+    for fact in facts:
+        if fact.op in ("<", "<=", ">", ">=") and symbol in fact.args:
+            is_first = fact.args[0] is symbol
+            if limit := rational_value(fact.args[is_first]):
+                yield limit, is_first == (fact.op[0] == "<")
+
+
+def _variables(claim: Term) -> list[Term]:
+    return [symbol for symbol in conditions.symbols_of(claim) if symbol.op == "var"][:_MOST_SYMBOLS]
