@@ -123,7 +123,7 @@ REPAIRS = {
     declared("real x") + r"e^x > 1 + x": "exp(x) >= 1 + x",
     declared("real x, y") + r"\sqrt{x^2}\,e^y = x e^y": "sqrt(x**2)*exp(y) >= x*exp(y)",
     declared("real t, n, d", "assume n > 0; d > 0") + r"e^{-2nt} \le d \iff t \ge \frac{\ln(1/d)}{n}": (
-        "Equivalent(exp(-(2*n*t)) <= d, 2*t >= log(1/d)/n)"
+        "Equivalent(exp(-(n*t)) <= d, t >= log(1/d)/n)"
     ),
 }
 

@@ -50,6 +50,8 @@ class Argument:
 
     def reported(self, step: Step, reading: Reading, checked: Mapping[int, Step]) -> Step:
         """With the slips that need no trial, and without a slip that only repeats one of the `checked` steps."""
+        if step.tested and _has_a_slip(_premises(step), checked):
+            return replace(step, tested=0)
         slip = step.slip or self._overspent.get(reading)
         is_open = (
             step.verdict != "proved" and not step.tested and not reading.marks and not reading.tree.fault
@@ -65,9 +67,7 @@ class Argument:
         if slip.kind == "stray-symbol":
             before = (checked.get(other.number) for other in self._steps[reading.formula])
             return any(other and other.slip and other.slip.message == slip.message for other in before)
-        rests_on = {number for said in step.context for number in said.steps}
-        rests_on |= {reading.number - 1} if reading.position else set()
-        return any(number in checked and checked[number].slip for number in rests_on)
+        return _has_a_slip([*_premises(step), *[reading.number - 1] * bool(reading.position)], checked)
 
     def _chain(self, reading: Reading) -> list[Reading]:
         """Up to `reading`."""
@@ -177,6 +177,14 @@ class Argument:
                     sentence.references, *(formula.references for formula in sentence.formulas)
                 )
         return cited
+
+
+def _premises(step: Step) -> list[int]:
+    return [number for said in step.context for number in said.steps]
+
+
+def _has_a_slip(numbers: list[int], checked: Mapping[int, Step]) -> bool:
+    return any(number in checked and checked[number].slip for number in numbers)
 
 
 def _sentences(block: Block) -> Iterator[Sentence]:

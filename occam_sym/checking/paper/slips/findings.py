@@ -8,7 +8,7 @@ from typing import NamedTuple
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.proving import Attempt, attempt_of, attempts
 from occam_sym.checking.paper.searches import decide_step, trial
-from occam_sym.checking.paper.slips import ranges, wording
+from occam_sym.checking.paper.slips import edits, ranges, wording
 from occam_sym.checking.paper.slips.mending import Mended, Mender
 from occam_sym.checking.paper.slips.near_misses import NearMiss, comparison_in, near_misses
 from occam_sym.checking.paper.slips.source import Source
@@ -21,6 +21,8 @@ from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
+from occam_sym.search.refuter.trial import Failure
+from occam_sym.search.refuter.trial.clauses import opened
 from occam_sym.syntax import show
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import RELATIONS
@@ -69,12 +71,24 @@ class _Examination:
         self.situation, self.source, self.whole = mender.situation, setting.source, tried[-1]
 
     def of_refuted(self, result: Result) -> Flag:
-        flag = self._of_pinned(is_certain=True)
+        flag = self._at_one_point() or self._of_pinned(is_certain=True)
         atoms = self.whole.obligation.atoms
         values = [f"{atoms.get(name, name)} = {value}" for name, value in (result.witness or {}).items()]
         flag = flag or self.flag("counterexample", "it is false", self.whole)
         instance = flag.slip.instance or wording.at_values(values, result.sides)
         return flag._replace(slip=replace(flag.slip, instance=instance))
+
+    def _at_one_point(self) -> Flag | None:
+        """A sign that is strict or not matters only at single points, which trial may miss, so the prover is asked."""
+        problem = self.whole.obligation.problem
+        for edit in edits.relations(edits.places_of(problem.claim)):
+            is_weaker = edit.old is not problem.claim or "=" in edit.new.op
+            mended = replace(problem, claim=edit.claim)
+            is_worth_a_search = edit.kind == "strictness" and is_weaker and not trial(mended).failure
+            if is_worth_a_search and decide_step(mended, self.timeout).verdict != "unknown":
+                miss = NearMiss(replace(edit, claim=opened(mended)[0]), mended, False, Failure((), None))
+                return self.near_miss([miss], self.whole, needs_source=False)
+        return None
 
     def of_open(self) -> Flag | None:
         if self._has_ranges() and (flag := self._outside_a_lemma()):

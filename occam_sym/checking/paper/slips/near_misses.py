@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import islice
+from math import ceil, floor
 from typing import NamedTuple
 
 from occam_sym.checking.paper.cache import remembered
@@ -67,12 +68,18 @@ def _passing(bench: Bench, proposed: dict[Term, Edit], failure: Failure) -> Iter
     identities = {edit for edit in passed if _as_equation(edit.claim) in equations}
     plausible = [edit for edit in passed if edit in identities or _may_be_meant(edit, bench)]
 
-    def unlikelihood(edit: Edit) -> tuple[bool, bool, bool, int]:
+    def unlikelihood(edit: Edit) -> tuple[bool, bool, bool, bool, int]:
         """The left side was checked a step earlier."""
         is_turned = (
             edit.kind in ("relation", "strictness") and bench.claim.op != "==" and bool(bench.claim.free)
         )
-        return edit not in identities, not is_turned, edit.side == 0, _LIKELIEST.index(edit.kind)
+        return (
+            edit not in identities,
+            not _is_a_rounding(edit),
+            not is_turned,
+            edit.side == 0,
+            _LIKELIEST.index(edit.kind),
+        )
 
     for edit in sorted(plausible, key=unlikelihood)[:_MOST_TRIALS]:
         mended = replace(bench.problem, claim=edit.claim, assumptions=tuple(bench.facts), laws=())
@@ -114,11 +121,20 @@ def _is_a_slip_of_the_pen(edit: Edit, claim: Term) -> bool:
     return edit.kind != "strictness" and (edit.new.op != "num" or edit.new.value != 0)
 
 
+def _is_a_rounding(edit: Edit) -> bool:
+    is_decimal = edit.old.op == edit.new.op == "num" and edit.old.value.denominator > 1
+    return is_decimal and abs(edit.new.value - edit.old.value) == _last_digit(edit.old.value)
+
+
+def _last_digit(value: Fraction) -> Fraction:
+    return next((Fraction(1, 10**n) for n in range(30) if (value * 10**n).denominator == 1), Fraction(1))
+
+
 def _may_be_meant(edit: Edit, bench: Bench) -> bool:
     """Of an inequality with slack. An edit that only loosens a bound until anything passes is none."""
     if edit.kind in ("extra", "missing"):
         return False
-    if edit.kind in ("relation", "strictness") or not symbols_of(bench.claim):
+    if edit.kind in ("relation", "strictness") or _is_a_rounding(edit) or not symbols_of(bench.claim):
         return True
     return bench.least_slack(edit.claim) < _MEETS or comparison_in(bench.claim).op not in RELATIONS
 
@@ -140,9 +156,15 @@ def _edits(bench: Bench, places: list[Place]) -> Iterator[Edit]:
     is_equation = comparison_in(claim).op == "=="
     for place in numbers:
         value = place.term.value
-        unit = next((Fraction(1, 10**n) for n in range(30) if (value * 10**n).denominator == 1), Fraction(1))
-        nearby = (value + unit, value - unit, *(value * factor for factor in _FACTORS))
-        for number in nearby[: 2 if place.is_index else 0 if is_equation else None]:
+        unit = _last_digit(value)
+        nearby = (
+            value + unit,
+            value - unit,
+            Fraction(ceil(value)),
+            Fraction(floor(value)),
+            *(value * factor for factor in _FACTORS),
+        )
+        for number in nearby[: 2 if place.is_index or is_equation else None]:
             if number >= 0 and (number.denominator == 1 or value.denominator > 1):
                 yield edits.with_number(place, number)
     if not is_equation:

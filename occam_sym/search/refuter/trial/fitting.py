@@ -17,10 +17,12 @@ _MOST_CHANGED = 2
 
 
 def balancing(bench: Bench, claim: Term, name: str, start: Fraction) -> Fraction | None:
-    """The short fraction that, as the value of `name`, makes the sides of `claim` equal on the last failure."""
+    """The short fraction that, as the value of `name`, makes the sides of `claim` equal on a failing instance."""
     judge, model = judge_of(claim, bench.evaluator, frozenset([name])), bench.model
-    if model.now is not bench.failing[-1]:
-        model.load(bench.failing[-1])
+    # On a simple instance a wrong exponent may hide behind a base of 1.
+    instance = min(bench.failing, key=lambda failing: failing.mood.is_simple)
+    if model.now is not instance:
+        model.load(instance)
 
     def gap(value: float) -> float:
         model.bound[name] = value

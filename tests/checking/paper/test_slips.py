@@ -1,0 +1,149 @@
+"""Slips of each kind are flagged, once, and true steps that fail their trial for want of a fact are not."""
+
+import pytest
+
+from tests.papers import check_here, declared, displayed, paper_of
+
+
+def steps_of(tex):
+    return check_here(paper_of(tex if "$" in tex else displayed(tex)), timeout=None)
+
+
+def slips_of(tex):
+    return [step.slip for step in steps_of(tex) if step.slip]
+
+
+NORM = r"\newcommand{\norm}[1]{\left\|#1\right\|}" + "\n"
+# Each paper with the text that is wrong, and what takes its place.
+NEAR_MISSES = [
+    (r"\[ (a+b)^2 = a^2 + ab + b^2 \]", "+ ab", "+ 2ab"),
+    (r"\[ (a-b)(a+b) = a^2 + b^2 \]", "+ b^2", "- b^2"),
+    (r"\[ \sum_{i=1}^n i = \frac{n(n+1)}{3} \]", "{3}", "{2}"),
+    (r"\[ \frac{x}{y} \cdot \frac{1}{y} = \frac{x}{y^3} \]", "y^3", "y^2"),
+    (
+        r"\[ \sqrt{\alpha \beta^{-1}} = \frac{\sqrt{\beta}}{\sqrt{\alpha}} \]",
+        r"{\sqrt{\beta}}{\sqrt{\alpha}}",
+        r"{\sqrt{\alpha}}{\sqrt{\beta}}",
+    ),
+    (r"\[ \sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_T \]", "a_T", "a_{T+1}"),
+    (r"\[ (a+b)^2 \le 1.5 (a^2 + b^2) \]", "1.5", "2"),
+    (NORM + r"\[ \norm{x-y}^2 = \norm{x}^2 + 2\langle x,y\rangle + \norm{y}^2 \]", "+ 2", "- 2"),
+    (NORM + r"\[ \norm{x-y}^2 = \norm{x}^2 - 2\langle x,y\rangle + \norm{y} \]", r"\norm{y}", r"\norm{y}^2"),
+    (
+        r"The $Y_i$ are i.i.d., so \[ \mathbb{E}\left[\left(\sum_{i=1}^r Y_i\right)^2\right] ="
+        r" \sum_{i=1}^r\left(\mathbb{E}[Y_i^2] + \sum_{j=i+1}^r \mathbb{E}[Y_i]\mathbb{E}[Y_j]\right) \]",
+        r"+ \sum",
+        r"+ 2\sum",
+    ),
+]
+
+
+@pytest.mark.parametrize(("tex", "wrong", "right"), NEAR_MISSES)
+def test_a_near_miss_is_mended_in_the_authors_own_line(tex, wrong, right):
+    [slip] = slips_of(tex)
+    assert (slip.kind, slip.edit) == ("near-miss", tex.split("\n")[-1].replace(wrong, right))
+    assert "against" in slip.instance
+
+
+def test_a_slip_has_its_place_and_its_proof():
+    [step] = steps_of(r"\[ (a-b)^2 = a^2" + "\n" + r"+ 2ab + b^2 \]")
+    slip = step.slip
+    assert (slip.line, slip.columns, slip.message, slip.is_proved) == (
+        2,
+        (1, 1),
+        "the sign should be -",
+        True,
+    )
+    assert (slip.latex, step.repair) == ("(a-b)^2=a^2-2a b+b^2", "(a - b)**2 == a**2 - 2*a*b + b**2")
+
+
+def test_a_wrong_line_of_a_chain_is_one_slip():
+    tex = "\\begin{align} (a+b)^2\n&= a^2 + 3ab + b^2 \\\\\n&= b^2 + a(a+2b) \\end{align}"
+    assert [(slip.line, slip.message) for slip in slips_of(tex)] == [(2, "3 should be 2")]
+
+
+def test_a_proof_that_rests_on_a_slip_is_conditional():
+    first, second = steps_of(
+        r"We have \begin{equation}\label{a} (f+g)^2 = f^2 + fg + g^2. \end{equation}"
+        + "\n"
+        + r"By \eqref{a}, and since $1 < 2$, \[ 2(f+g)^2 = 2f^2 + 2fg + 2g^2. \]"
+    )[::2]
+    assert first.slip
+    assert (second.verdict, second.slip, second.tested) == ("conditional", None, 0)
+    assert second.result.conditions == (f"the step at {first.place} holds",)
+
+
+def test_a_slip_names_the_statements_that_rest_on_it():
+    [slip] = slips_of(r"""\begin{lemma}\label{l} \[ u \le v \] \end{lemma}
+        \begin{proof} \[ (a+b)^2 = a^2 + ab + b^2 \] \end{proof}
+        \begin{theorem} \[ u \le w \] \end{theorem} \begin{proof} Use Lemma \ref{l}. \end{proof}
+        \begin{theorem} \[ r \le s \] \end{theorem} \begin{proof} Plain. \end{proof}""")
+    assert [place.rpartition(":")[2] for place in slip.dependents] == ["1", "3"]
+
+
+def test_both_false_claims_of_a_sentence_are_flagged():
+    slips = slips_of(r"We use $\ln 20 \le 2$ and $\sqrt{a+b} \ge \sqrt a + \sqrt b$ for $a,b > 0$.")
+    assert [slip.message for slip in slips] == ["2 should be 3", r"\ge should be \le"]
+
+
+THEOREM = r"\begin{theorem} Let $a, b > 0$. Then \[ R \le %s. \] \end{theorem}"
+PROOF = r"\begin{proof} \begin{align} R &\le (\sqrt a + \sqrt b)^2 \\ &\le 2(a + b). \end{align} \end{proof}"
+UNION = r"""\begin{theorem} With probability at least $1-%s$, \[ |X| \le c. \] \end{theorem}
+    \begin{proof} By Hoeffding, with probability at least $1-\delta$, $X \le c$.
+    Similarly, with probability at least $1-\delta$, $-X \le c$. A union bound ends the proof. \end{proof}"""
+LEMMA = r"""\begin{lemma}\label{l} For any $x \le 1$, \[ \psi(x) \le x^2. \] \end{lemma}
+    Let $\lambda \in (0, %s]$. By Lemma \ref{l}, \[ 2\psi(\lambda) \le 2\lambda^2. \]"""
+SORTS = r"Let $x \in \mathbb{R}^d$ and $A \in \mathbb{R}^{n \times d}$. Then "
+OTHERS = [
+    ("counterexample", "", r"Let $x, y > 0$. Then \[ \ln(x + y) = \ln x \cdot e^{y} \]"),
+    ("stray-symbol", "runs over i", r"\sum_{i=1}^n x_j \le n M"),
+    ("stray-symbol", r"only \hat{h}", r"\sup_{h} L(\hat{h}) \le \epsilon"),
+    ("stray-symbol", "the t of F_t", r"\sum_{t=1}^T g_t \le F_t"),
+    ("stray-symbol", "the limit S", r"\ln u(t) - \ln u(0) = \int_0^S r(s) \, ds"),
+    ("sort", r"x\in\mathbb{R}^d", SORTS + r"\[ x^\top A^\top A x = A x \]"),
+    ("statement", "2(a+b) in the place of a+b", THEOREM % "a + b" + PROOF),
+    ("statement", r"add up to 2\delta", UNION % r"\delta"),
+    ("range", r"needs x\le1", LEMMA % 4),
+    (
+        "range",
+        r"holds for \lambda \le 1",
+        declared(r"real \lambda", r"fixed \lambda", "random Y_t", r"assume \lambda \in (0,4]; |Y_t| \le 1")
+        + r"\mathbb{E}[e^{\lambda Y_t}] \le \mathbb{E}[1 + \lambda Y_t + \lambda^2 Y_t^2]",
+    ),
+]
+
+
+@pytest.mark.parametrize(("kind", "words", "tex"), OTHERS)
+def test_other_kinds(kind, words, tex):
+    [slip] = slips_of(tex)
+    assert slip.kind == kind
+    assert words in slip.message
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\|a\|^2 + 2\langle a, b\rangle + \|b\|^2 = \|a\|^2 + \|b\|^2",  # they are orthogonal
+        r"\ln(2T) \le 2 \ln T",  # T is at least 2
+        r"\frac{1}{m}\left(1 + \sqrt{1/8}\right) \le \frac{3}{2m}",
+        r"A + (f(x) - f(y)) \le A + 2(f(x) - f(y))",  # y is the minimum
+        r"w^\top x + b = w^\top y + b",
+        r"\mu(H_i) \le \mu(H_{i+1})",
+        r"Then $b = 1$. In the second figure we have \[ b = -0.5 \]",
+        r"\max_i x_i \ge x_i + c",
+        r"\sum_{i=1}^n \mathbb{E}[X_i] = n \mathbb{E}[Y_i]",
+        r"Fix $j$. Then \[ \sum_{i=1}^n x_j \le n M \]",
+        SORTS + r"\[ x^\top A^\top A x = B x + z \]",
+        THEOREM % "3(a + b)" + PROOF,
+        UNION % r"2\delta",
+        LEMMA % 1,
+        "% occam: expect refuted\n1 + 1 = 3",
+    ],
+)
+def test_no_alarm(tex):
+    assert slips_of(tex) == []
+
+
+def test_two_sets_need_not_be_equally_large():
+    [step] = steps_of(r"\sum_i 1 = \sum_j 1")
+    assert (step.verdict, step.tested, step.slip) == ("unknown", 0, None)
