@@ -72,7 +72,7 @@ class _Judge:
         if setting is None or finding.tested or finding.result.verdict == "proved":
             return finding
         tried = list(dict.fromkeys([*self.plain, *(attempt for attempt, _ in self.searched), self.whole]))
-        timeout = self.request.timeout or QUICK_TIMEOUT
+        timeout = self.timeout / _MOST_SEARCHES if self.is_declared else self.timeout
         if flag := flag_of(self.situation, setting, tried, self.whole, finding.result, timeout):
             context = flag.context if finding.result.verdict == "unknown" else finding.context
             return replace(finding, slip=flag.slip, repair=flag.repair, context=context)

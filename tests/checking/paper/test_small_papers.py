@@ -19,7 +19,7 @@ def test_verdict(case, tmp_path):
         if case["expect"] == "false":
             assert step.verdict != "proved", step.result
         elif case["expect"] == "true":
-            assert step.verdict != "refuted" and not step.repair, step.result
+            assert step.verdict != "refuted" and not step.slip, step.result
         else:
             assert step.verdict == case["expect"]
 

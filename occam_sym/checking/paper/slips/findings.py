@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.proving import Attempt, attempt_of, attempts
-from occam_sym.checking.paper.searches import decide_step, trial
+from occam_sym.checking.paper.searches import decide, decide_step, trial
 from occam_sym.checking.paper.slips import edits, ranges, wording
 from occam_sym.checking.paper.slips.mending import Mended, Mender
 from occam_sym.checking.paper.slips.near_misses import NearMiss, comparison_in, near_misses
@@ -85,7 +85,7 @@ class _Examination:
             is_weaker = edit.old is not problem.claim or "=" in edit.new.op
             mended = replace(problem, claim=edit.claim)
             is_worth_a_search = edit.kind == "strictness" and is_weaker and not trial(mended).failure
-            if is_worth_a_search and decide_step(mended, self.timeout).verdict != "unknown":
+            if is_worth_a_search and decide(mended, self.timeout).verdict == "proved":
                 miss = NearMiss(replace(edit, claim=opened(mended)[0]), mended, False, Failure((), None))
                 return self.near_miss([miss], self.whole, needs_source=False)
         return None
@@ -207,12 +207,12 @@ class _Examination:
             return None
         miss, mended = found or (misses[0], None)
         problem = mended.problem if mended else miss.problem
-        proof = decide_step(problem, self.timeout)
+        proof = (decide if problem.laws else decide_step)(problem, self.timeout)
         if proof.verdict == "unknown" and needs_source:
             proof = (
                 conditions.under_signs(replace(attempt.obligation, problem=problem), self.timeout) or proof
             )
-        repair = show(problem.claim) * (proof.verdict != "unknown")
+        repair = show(problem.claim) * (proof.verdict in ("proved", "conditional"))
         repair += f", if {' and '.join(proof.conditions)}" * bool(repair and proof.conditions)
         flag = self.flag("near-miss", "one small edit mends it", attempt)._replace(repair=repair)
         slip = replace(flag.slip, instance=wording.instance_of(miss.failure, attempt.obligation.atoms))
