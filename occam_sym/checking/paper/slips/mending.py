@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from occam_sym.checking.paper.proving import Attempt
+from occam_sym.checking.paper.proving import Attempt, attempt_of
 from occam_sym.checking.paper.slips.near_misses import NearMiss
 from occam_sym.checking.paper.slips.rewriting import changes_for
 from occam_sym.checking.paper.slips.source import Change, Source
-from occam_sym.reader.elaboration.obligation import obligation_of
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
@@ -43,7 +42,7 @@ class Mender:
             try:
                 tree = self.source.reread(change, self.situation)
                 edited = replace(self.situation, claim=self.claim_of(tree) if self.claim_of else tree)
-                problem = obligation_of(edited, attempt.obligation.facts, attempt.choices).problem
+                problem = attempt_of(edited, attempt.facts, attempt.choices).obligation.problem
             except Unread:
                 continue
             if _is_the_same(opened(problem)[0], miss.edit.claim, bench):

@@ -1,5 +1,6 @@
 """For a step that fails its trial: the one small edit after which it holds on every instance."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -12,10 +13,10 @@ from occam_sym.checking.paper.cache import remembered
 from occam_sym.checking.paper.slips import edits
 from occam_sym.checking.paper.slips.edits import Edit, Kind, Place
 from occam_sym.search.refuter.trial import Bench, Failure, trial
-from occam_sym.search.refuter.trial.clauses import symbols_of
+from occam_sym.search.refuter.trial.clauses import symbol_key, symbols_of
 from occam_sym.search.refuter.trial.fitting import balancing, fitted_factors
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import Term, apply, var
 
 _LARGEST_CLAIM = 400
@@ -24,6 +25,7 @@ _MOST_TRIALS, _MOST_MISSES = 6, 3
 _MEETS = 0.02  # the relative gap at which the sides of an inequality count as having met
 _UNKNOWN = var("#c")
 _FACTORS = [Fraction(2), Fraction(1, 2), Fraction(4), Fraction(1, 4)]
+_OF_NUMBERS: tuple[Kind, ...] = ("sign", "constant", "factor", "exponent")
 _LIKELIEST: tuple[Kind, ...] = (
     *("strictness", "sign", "constant", "factor", "index", "exponent"),
     *("symbol", "relation", "extra", "missing"),
@@ -45,21 +47,38 @@ def near_misses(problem: Problem, is_pinned: bool, strays: frozenset[str] = froz
     """
     bench = Bench(problem)
     claim = bench.claim
-    strangers = frozenset() if is_pinned else _strangers(claim, bench)
-    # A step that uses a definition or a lemma brings in a symbol, or loses one. A slip of the pen does neither.
-    if claim.size > _LARGEST_CLAIM or len(strangers - strays) > bool(strangers & strays):
-        return []
-    failure = bench.run().failure
-    if failure is None:
+    may_be_a_slip = _plausibility(bench, strays) if claim.size <= _LARGEST_CLAIM and not is_pinned else None
+    if (
+        claim.size > _LARGEST_CLAIM
+        or not (is_pinned or may_be_a_slip)
+        or not (failure := bench.run().failure)
+    ):
         return []
     proposed: dict[Term, Edit] = {}
-    for edit in _edits(bench, edits.places_of(claim)):
-        if is_pinned or (
-            _is_a_slip_of_the_pen(edit, claim) and not strangers & _strangers(edit.claim, bench)
-        ):
-            proposed.setdefault(edit.claim, edit)
+    for edit in filter(may_be_a_slip, _edits(bench, edits.places_of(claim))):
+        proposed.setdefault(edit.claim, edit)
     proposed.pop(claim, None)
     return list(islice(_passing(bench, proposed, failure), _MOST_MISSES))
+
+
+def _plausibility(bench: Bench, strays: frozenset[str]) -> Callable[[Edit], bool] | None:
+    """Which edits may undo a slip of the pen, if any may.
+
+    A step that uses a definition or a lemma brings in a symbol, or loses one. A slip does neither, unless it keeps
+    two terms from cancelling or puts a stray letter in the place of another.
+    """
+    claim, places = bench.claim, edits.places_of(bench.claim)
+    lopsided = _lopsided(claim, bench)
+    strangers = lopsided - _tied(bench)
+    if not symbols_of(claim) and any(place.term.value.denominator > 1 for place in places):
+        return None  # a decimal may be rounded
+    if strangers & strays and len(strangers - strays) <= 1:
+        return lambda edit: edit.kind in ("symbol", "index") and not strangers & _lopsided(edit.claim, bench)
+    uses = Counter(symbol_key(p.term) for p in places if p.term.op in ("var", *FREE_FUNCTIONS))
+    if strangers and (comparison_in(claim).op != "==" or any(uses[key] == 1 for key in strangers)):
+        return None
+    # A fact that ties the sides together may be misapplied, so then only a number or a sign can be blamed.
+    return lambda edit: (not lopsided or edit.kind in _OF_NUMBERS) and _is_a_slip_of_the_pen(edit, claim)
 
 
 def _passing(bench: Bench, proposed: dict[Term, Edit], failure: Failure) -> Iterator[NearMiss]:
@@ -97,15 +116,19 @@ def _as_equation(claim: Term) -> Term:
     return apply("==", *claim.args) if claim.op in RELATIONS else claim
 
 
-def _strangers(claim: Term, bench: Bench) -> frozenset[str]:
-    """The symbols that stand on one side only, with no fact to tie them to the other. Sizes do not count."""
-    comparison, plan = comparison_in(claim), bench.plan
+def _lopsided(claim: Term, bench: Bench) -> frozenset[str]:
+    """The symbols that stand on one side only. Those that count the terms of a sum may."""
+    comparison = comparison_in(claim)
     if comparison.op not in (*RELATIONS, "Equivalent"):
-        return frozenset()
-    left, right = (plan.behind(symbols_of(side)) & symbols_of(claim) for side in comparison.args)
-    tied = {key for c in (*plan.checked, *plan.built_in) if len(c.symbols) > 1 for key in c.symbols}
-    tied |= {key for key, symbol in bench.model.symbols.items() if symbol.is_count}
-    return frozenset((left ^ right) - tied)
+        return frozenset(symbols_of(claim))
+    left, right = map(symbols_of, comparison.args)
+    return frozenset(key for key in left ^ right if not bench.model.symbol(key).is_count)
+
+
+def _tied(bench: Bench) -> frozenset[str]:
+    """The symbols that a fact relates to another."""
+    clauses = (*bench.plan.checked, *bench.plan.built_in)
+    return frozenset(key for clause in clauses if len(clause.symbols) > 1 for key in clause.symbols)
 
 
 def _is_a_slip_of_the_pen(edit: Edit, claim: Term) -> bool:
@@ -132,11 +155,9 @@ def _last_digit(value: Fraction) -> Fraction:
 
 def _may_be_meant(edit: Edit, bench: Bench) -> bool:
     """Of an inequality with slack. An edit that only loosens a bound until anything passes is none."""
-    if edit.kind in ("extra", "missing"):
-        return False
     if edit.kind in ("relation", "strictness") or _is_a_rounding(edit) or not symbols_of(bench.claim):
         return True
-    return bench.least_slack(edit.claim) < _MEETS or comparison_in(bench.claim).op not in RELATIONS
+    return edit.kind in ("constant", "factor") and bench.least_slack(edit.claim) < _MEETS
 
 
 def _edits(bench: Bench, places: list[Place]) -> Iterator[Edit]:
