@@ -31,22 +31,29 @@ LARGEST_DRAW = 10**9
 
 def betting(level: Term, losses: Losses, digits: int) -> Enclosure:
     """The least u at which the mixed wealth reaches 1/level, or 1."""
-    with ctx.workprec(bits_for(digits) + 60):
-        working = digits + 25
-        values = {var("m"): as_term(losses.count), var("delta"): level}
-        cushions = (replace(parse(CUSHION), values | {var("j"): as_term(j)}) for j in range(1, BETS + 1))
-        tops = [1 + ball_around(value_of(cushion, working)) for cushion in cushions]
-        needed = arb(BETS).log() - ball_around(value_of(apply("log", level), working))
-        for sums_of in [_sums_in_floats] * (digits <= _FLOAT_DIGITS) + [_sums_in_balls]:
-            if found := _wealth_root(tops, sums_of(losses, tops), losses.count, needed, digits):
+    values = {var("m"): as_term(losses.count), var("delta"): level}
+    cushions = [replace(parse(CUSHION), values | {var("j"): as_term(j)}) for j in range(1, BETS + 1)]
+    # The last attempt is for a level near 1 with tiny losses, where the root is tiny too.
+    attempts = [(_sums_in_floats, 25)] * (digits <= _FLOAT_DIGITS) + [
+        (_sums_in_balls, 25),
+        (_sums_in_balls, 1200),
+    ]
+    for sums_of, spare_digits in attempts:
+        with ctx.workprec(bits_for(working := digits + spare_digits)):
+            tops = [1 + ball_around(value_of(cushion, working)) for cushion in cushions]
+            needed = arb(BETS).log() - ball_around(value_of(apply("log", level), working))
+            sums = sums_of(losses, tops)
+            if found := _wealth_root(tops, sums, losses.count, needed, digits, sums_of is _sums_in_balls):
                 return found
     raise InputError("these inputs are too extreme to certify")
 
 
-def _wealth_root(tops: list[arb], sums: list[arb], m: int, needed: arb, digits: int) -> Enclosure | None:
+def _wealth_root(
+    tops: list[arb], sums: list[arb], m: int, needed: arb, digits: int, are_sharp: bool
+) -> Enclosure | None:
     """The mean at which the log of the wealth reaches `needed`, or None if the sums are not known well enough.
 
-    That log is convex and rises with the mean.
+    That log is convex and rises with the mean. If the sums `are_sharp`, a tie at the mean 1 gives 1.
     """
 
     def surplus(u: arb) -> tuple[arb, arb]:
@@ -56,10 +63,8 @@ def _wealth_root(tops: list[arb], sums: list[arb], m: int, needed: arb, digits: 
         slopes = sum(m * wealth / (top - u) for top, wealth in zip(tops, wealths, strict=True))
         return sum(wealths, arb(0)).log(), slopes / sum(wealths, arb(0))
 
-    if not surplus(arb(1))[0] > 0:
-        return (
-            exact_enclosure(Fraction(1), digits) if surplus(arb(1))[0] < 0 or digits > _FLOAT_DIGITS else None
-        )
+    if not (at_one := surplus(arb(1))[0]) > 0:
+        return exact_enclosure(Fraction(1), digits) if at_one < 0 or are_sharp else None
     if needed.overlaps(arb(BETS).log()) and all(total.is_zero() for total in sums):
         return exact_enclosure(Fraction(0), digits)
     # One bet alone is rich enough from here on, so Newton's method approaches the root from above.

@@ -89,6 +89,14 @@ def test_the_betting_value_is_the_least_that_its_statement_allows():
     ]
 
 
+@pytest.mark.parametrize("loss", [1.0, 0.25, 2e-309])
+def test_betting_at_delta_one_gives_a_constant_loss_back(loss):
+    value = bounds.get("betting").value(losses=[loss], delta=1, digits=20)
+    assert (
+        value.lo <= loss <= value.hi <= bounds.get("betting").floats(losses=[loss], delta=1) <= loss * 1.0001
+    )
+
+
 def test_the_hypergeometric_bound_is_exact_at_a_tie_and_covers():
     bound = bounds.get("hypergeometric")
     assert bound.value(m=1, k=0, population=20, delta="0.05").exact == Fraction(18, 20)

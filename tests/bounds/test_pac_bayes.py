@@ -12,7 +12,11 @@ from occam_sym.checking.decide import decide
 
 CATONI = (Path(__file__).parents[2] / "derivations" / "catoni.py").read_text(encoding="utf-8")
 RANDOM_B = {'"r(h)")': '"r(h)", "B")', '"B > 0"': '"Always(B > 0)"'}
-RANDOM_P = {'"r(h)")': '"r(h)", "P")', "ForAll((h, P)": "ForAll((h, Reals)", "D := P;": "D := Measure(P(s));"}
+RANDOM_P = {
+    '"r(h)")': '"r(h)", "P")',
+    "ForAll((h, P)": "ForAll((h, Reals)",
+    '"mixture_markov"': '"mixture_markov; D := Measure(P(s)); F[h, s] := f(h); b := m*B; c := 1; d := delta"',
+}
 
 
 @pytest.fixture(autouse=True)
