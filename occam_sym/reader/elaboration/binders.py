@@ -132,7 +132,15 @@ def _subjects(
     if sign in (r"\ge", ">") and is_counted and second.kind == "number":
         start = state.number(second, place)
         return subjects, apply("from", start + 1 if sign == ">" else start), False
-    is_pair = second.is_plain_letter and second.latex not in place.bindings and is_summed
+    is_a_limit = (
+        is_usually(Custom.COUNT, second.latex)
+        and is_usually(Custom.INDEX, first.latex)
+        and second.latex != "k"
+    )
+    if sign in (r"\ge", ">") and is_counted and is_a_limit:
+        start = state.number(second, place)
+        return subjects, apply("from", start + 1 if sign == ">" else start), False
+    is_pair = not is_a_limit and second.is_plain_letter and second.latex not in place.bindings and is_summed
     if is_pair or sign == "=" or any(subject.latex in place.bindings for subject in subjects):
         raise Unclear  # `i < j` may bind either, or both
     return subjects, None, True
@@ -299,7 +307,8 @@ def integral(state: Elaborating, tree: Tree, place: Place) -> Value:
         )
         state.inexact = True
     variable = state.fresh(subject.latex)
-    inner = place.binding({subject.latex: Binding(variable)}).drawing(Draw(variable, "moving", subject.latex))
+    draw = Draw(variable, "moving", subject.latex, is_level=is_real)
+    inner = place.binding({subject.latex: Binding(variable)}).drawing(draw)
     return linear(state, Range(((variable, domain),), inner), body)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
-from occam_sym.reader.elaboration.place import Draw, Place
+from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Draw, Place
 from occam_sym.reader.meaning.facts import evidence
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_estimate, is_usually, stem
 from occam_sym.reader.meaning.names import Name
@@ -61,7 +61,10 @@ def draws_of(state: Elaborating, name: Name, arguments: Sequence[Term], place: P
     """The draws around `name` that it may depend on."""
     if state.surveys:
         state.known.surroundings[name.template].add(_labels(place.draws))
-    found = [draw for draw in place.draws if _may_depend(state, name, arguments, draw)]
+    # The X of `\int \Pr[X > t] dt` is one random variable for every t.
+    is_drawn = SAMPLE_DRAW in place.draws and is_usually(Custom.RANDOM, name.letter.text)
+    draws = [draw for draw in place.draws if not (is_drawn and draw.is_level)]
+    found = [draw for draw in draws if _may_depend(state, name, arguments, draw)]
     if found and state.in_claim:
         state.worlds[tuple(found)] = None
     return found
@@ -87,11 +90,12 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
     if draw.kind in ("named", "moving") and any(draw.variable.name in a.free for a in arguments):
         # Where the variable is written, it is not also hidden. An estimate at `h_S` still depends on S itself.
         return is_estimate(letter) and draw.variable not in arguments
-    if is_random and draw.kind in _MEANS:
+    is_outside = any(_is_outside(draw, around) for around in state.known.surroundings[name.template])
+    is_one_point = draw.kind == "named" and not is_capital(draw.label)  # and no sample, on which much depends
+    if is_random and draw.kind in _MEANS and not (is_one_point and is_outside):
         return True
     if name.template in state.choices.fixed:
         return False
-    is_outside = any(_is_outside(draw, around) for around in state.known.surroundings[name.template])
     if _is_guessed_fixed(state, name, draw, is_outside):
         fact = f"{name.latex} is {'constant' if draw.kind == 'moving' else 'fixed'}"
         state.sorts_used.setdefault(

@@ -224,6 +224,8 @@ class Elaborator(Elaborating):
         if not tree.args:
             raise Unread("a missing operand", "the brackets are empty", tree.at)
         inside = tree.args[0]
+        if opener in place.habits.paper.redefined_brackets:
+            return self.opaque(tree, place)
         if opener == r"\|":
             return products.norm(self, tree, inside, "", place)
         if opener == r"\langle":

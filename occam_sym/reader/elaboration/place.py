@@ -29,6 +29,7 @@ class Draw:
     label: str  # the same for draws on which a symbol depends in the same way
     letters: frozenset[str] = frozenset()  # those that are certain to depend on it
     held: frozenset[str] = frozenset()  # the symbols that the mean is conditioned on, as they are written
+    is_level: bool = False  # the number that an integral runs over, written in its integrand
 
 
 SAMPLE_DRAW = Draw(OUTCOME, "sample", "")

@@ -43,14 +43,16 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
         elif term in state.counts and term.op == "item":
             yield _within(around, apply("Integer", term)), state.counts[term]
             yield _within(around, term >= 0), state.counts[term]
-        elif (exists := _existence(term)) is not None and (term in state.counts or not is_about_finiteness):
+        elif (exists := _existence(term, written)) is not None and (
+            term in state.counts or not is_about_finiteness
+        ):
             yield (
                 _within(around, exists),
                 evidence(f"{written or 'each sum and mean in it'} exists", at, "inferred"),
             )
 
 
-def _existence(term: Term) -> Term | None:
+def _existence(term: Term, written: str) -> Term | None:
     """Only where the text gives no formula from which it could be decided."""
     if term.op == "Derivative" and any(part.op == "item" for part in subterms(term.args[0])):
         return Term("Differentiable", term.args)
@@ -68,6 +70,7 @@ def _existence(term: Term) -> Term | None:
         ):  # the ends may be either way round
             exists = apply("Implies", ends[0] <= ends[1], exists)
         return exists if is_open else None
+    is_unknown |= written.startswith((r"\max", r"\min")) and any(part.op == "item" for part in subterms(body))
     is_open = kind in (*NAMED_DOMAINS, "class") or (is_unknown and domain.op != "range")
     return Term(EXTREMA[term.op], term.args) if is_open else None
 

@@ -138,7 +138,7 @@ def unknown(
         # The function is itself a value, so `h(x)` and `g(x)` are one thing where h is g.
         function = read(state, head, replace(place, in_argument=True))
         label, arguments = name.brackets, [state.code(function), *arguments[len(name.indices) :]]
-        draws, hidden = [], [written for written in hidden if written != head.latex]
+        draws, hidden = [], []
         state.stems.setdefault(label, "apply")
     else:
         behind = [state.code(place.bindings[written].value) for written in hidden]
@@ -183,7 +183,7 @@ def unfolding(state: Elaborating, definition: Definition, name: Name, place: Pla
     """Where the value of `definition` is read, for this use of it."""
     bindings = {}
     for own, given in zip(definition.name.arguments, name.arguments, strict=True):
-        if own.latex in definition.parameters:
+        if own.latex in definition.parameters and own.latex != given.latex:
             passed = symbol_in(given, place.habits)
             outer = place.bindings.get(given.latex)
             template = outer.template if outer and outer.template else passed.template if passed else ""
@@ -194,7 +194,7 @@ def unfolding(state: Elaborating, definition: Definition, name: Name, place: Pla
             is_counter = outer is not None and outer.kind == "counter"
             bindings[own.latex] = Binding(value, "counter" if is_counter else "parameter", template)
     has_mean = any(t.text in ("mean", "probability", "variance") for t in definition.value.subtrees())
-    if has_mean and any(OUTCOME.name in state.code(binding.value).free for binding in bindings.values()):
+    if has_mean and any(OUTCOME.name in state.argument(given, place).free for given in name.arguments):
         raise Captured
     state.unfolded[definition] = None
     if definition.evidence.basis != "declared":

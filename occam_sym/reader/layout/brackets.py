@@ -12,6 +12,7 @@ UNBALANCED = "unbalanced brackets"
 _CLOSERS = frozenset(BRACKETS.values())
 _BARS = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
 _LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_SPLIT_NAMES = {(rf"\mathbb{{{word[0]}}}", word[1:]): word for word in ("Var", "Pr", "Prob", "Cov")}
 _THICK_SPACE = 5
 _MARKS = {r"\prime": "'", "*": "^*"}
 
@@ -23,7 +24,15 @@ def too_deep(node: Node) -> Unread:
 def arrange(flat: list[Node], *, depth: int = 0) -> list[Node]:
     levels: list[list[Node]] = [[]]  # each but the first starts with its opening bracket
     for node in flat:
-        if node.kind == "sign" and node.text in BRACKETS:
+        last = levels[-1][-1] if levels[-1] else None
+        if (
+            last
+            and node.kind == "name"
+            and (word := _SPLIT_NAMES.get((last.text, node.text)))
+            and last.is_plain
+        ):
+            levels[-1][-1] = replace(last, kind="name", text=word)
+        elif node.kind == "sign" and node.text in BRACKETS:
             levels.append([node])
             if len(levels) + depth > MAX_NESTING:
                 raise too_deep(node)

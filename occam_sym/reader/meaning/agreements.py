@@ -1,4 +1,4 @@
-"""What a paper's prose agrees on for all its formulas: which norm is meant, and the base of its logarithms."""
+"""What a paper's prose agrees on for all its formulas: its norm, its brackets and the base of its logarithms."""
 
 from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.layout.nodes import spell
@@ -9,7 +9,7 @@ _PLAIN_NORMS = (r"\|\cdot\|", r"\|.\|", r"\|\bullet\|")
 
 
 class Agreements:
-    """It also notes the base of the logarithm in the usage of `formulas`."""
+    """It also notes the brackets and the base in the usage of `formulas`."""
 
     def __init__(self, root: Block, formulas: Formulas) -> None:
         self._sections: set[int] = set()  # those that speak of a norm that need not be Euclidean
@@ -22,9 +22,14 @@ class Agreements:
             ]
             text = " ".join(spelled)
             if not patterns.EUCLIDEAN.search(text):
-                self._is_norm_general |= any(part in _PLAIN_NORMS for part in spelled)
+                self._is_norm_general |= any(part in _PLAIN_NORMS for part in spelled) or bool(
+                    patterns.NORMED_SPACE.search(text)
+                )
                 if patterns.ANY_NORM.search(text):
                     self._sections.update(formula.section for formula in sentence.formulas)
+            formulas.usage.redefined_brackets.update(
+                found[1] for found in patterns.NEW_BRACKETS.finditer(text)
+            )
             formulas.usage.stated_log_bases.update(
                 base for base, rule in patterns.LOG_BASES if rule.search(text)
             )

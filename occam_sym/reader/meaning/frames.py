@@ -20,6 +20,7 @@ class Frame:
     is_on_an_event: bool = False
     is_proving: bool = False  # a proof has begun inside the theorem's own environment
     is_stating: bool = False  # a theorem has begun in no environment, and its proof has not
+    has_items: bool = False
     is_quoted: bool = False  # the theorem has no proof, and the sentence before it cites another work
     statements: list[tuple[Fact, list[str]]] = field(default_factory=list)  # of a theorem, with their labels
     claiming: list[Region] = field(default_factory=list)  # the local regions in which those were made
@@ -56,6 +57,7 @@ class Frame:
         if self.block.kind == "section" and sentence.opens and not goes_on:
             self.is_on_an_event = False
         self.is_on_an_event |= bool(patterns.ON_AN_EVENT.search(words))
+        self.has_items |= sentence.opens == "item"
         begins_a_proof = bool(patterns.PROVES.match(words))
         self.is_proving |= begins_a_proof
         self.is_stating &= not begins_a_proof and sentence.opens != "item"

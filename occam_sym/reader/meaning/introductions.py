@@ -7,7 +7,7 @@ from dataclasses import replace
 from occam_sym.reader.meaning import forms, patterns, properties
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact, Sort, SortName, Symbol, evidence
-from occam_sym.reader.meaning.letters import is_capital
+from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
 from occam_sym.reader.meaning.names import Name, free_letters
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.scope import Region, Scope
@@ -107,6 +107,7 @@ class Introducer:
         fact = f"{subject.latex}: {phrase}"
         is_random = any(trait.is_random for trait in traits)
         is_fixed = any(trait.is_fixed for trait in traits) and not is_random
+        is_subject = bool(patterns.DESCRIBED_AFTER.match(rest)) and with_facts
         is_generic = bool(patterns.CHANGING_CONSTANT.search(f"{phrase} {rest}"))
         for name in names:
             known = dict(
@@ -114,7 +115,11 @@ class Introducer:
             )
             if sort and name.template not in known and not (sort == "function" and name.brackets):
                 self.give_sort(name, sort, fact)
-            symbol = Symbol(self.said(fact) if is_fixed else None, is_random, is_generic=is_generic)
+            # In "the random walk at time t", the adjective is not about the t.
+            is_its_own = is_subject or not is_usually(Custom.INDEX | Custom.COUNT, name.latex)
+            symbol = Symbol(
+                self.said(fact) if is_fixed else None, is_random and is_its_own, is_generic=is_generic
+            )
             is_abstract = not traits and is_capital(name.letter.text) and not patterns.QUANTITY.search(phrase)
             symbol = replace(symbol, is_abstract=is_abstract, has_law=bool(patterns.NAMED_LAW.search(phrase)))
             symbol = replace(symbol, may_be_infinite=bool(patterns.INFINITE.search(f"{phrase} {rest}")))

@@ -127,7 +127,7 @@ SUCH_THAT = _words("such that|satisfy(ing)?|satisfies|for which|s t")
 DENIAL = _words("not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|n t|neither|nor")
 ON_AN_EVENT = _words(
     r"with (\w+ )?(probability|confidence)(?! (one|1)\b)|w h p|w p|(on|under|in) (the|this|that) (\w+ )?event"
-    "|event (holds|occurs)|condition(ed|ing|ally) on"
+    "|events?|^(on|under) (,|we|it)|condition(ed|ing|ally) on"
 )
 # A sentence that begins so is about the display before it.
 LOOKS_BACK = re.compile(
@@ -149,7 +149,8 @@ _CONTRADICTION = (
 CONTRADICTS = _words(_CONTRADICTION)
 ENDS_A_CASE = _words(
     r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
-    rf"|in general|instead|however|(drop|remov|without|relax)\w* (the|this|that) assumption|{_CONTRADICTION}"
+    rf"|general|we now|now we|turn to|remaining|no longer"
+    rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not)\b")
 # A sentence that opens with a place or a time is about a scene of its own, unless the opening is one of these.
@@ -174,7 +175,7 @@ OWN_VOICE = re.compile(
 QUALIFIES = _words(
     "(?<!for )some|one of|most|least (one|half)|half|either|all but|even|odd|sufficiently|enough|infinitely|finitely"
     "|many|few|would|had|were|could|might|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
-    "|eventually|outcome"
+    "|eventually|outcome|average|expectation"
 )
 ALTERNATIVES = _words("one of the following|either")
 # After a formula, these words begin a limit on it, unless it is one of the harmless ones.
@@ -207,12 +208,21 @@ NO_THING = re.compile(
     r"\b(that|fact|(in)?equality|bound|assumption|hypothesis|case|point|regime|range|interval|which) $"
 )
 PREPOSITION = _words("of|on|in|to|from|at|over|with|by|under|than")
+NORMED_SPACE = re.compile(r"\b(equipped|endowed|throughout)\b.*\bnorm\b")
+NEW_BRACKETS = re.compile(
+    r"(\[|\|)(\\cdot|[A-Za-z])(\]|\|) (\w+ ){1,4}(integer part|floor|nearest|round|fractional|determinant|rank)"
+)
+# What may stand between "for every" and its letter without narrowing the letter's range.
+EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")
+NARROWED = re.compile(
+    r" (in|on|with|that|whose|which|where|from|near|outside|inside|of|such that|satisfying) \w"
+)
 EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")
 LOG_BASES = [
     (
         "2",
         re.compile(
-            r"\blog\w* (\w+ ){0,6}base (\w+ )?(2|two)\b|base (2|two) log|binary log|(entropy"
+            r"\blog\w* (\w+ ){0,6}base (\w+ )?(2|two)\b|base (2|two) log|binary log|logarithms are binary|(entropy"
             r"|information) (\w+ ){0,3}in bits"
         ),
     ),
@@ -258,7 +268,11 @@ _TRAITS = [
         is_random=True,
     ),
     Trait("(vector|iterate|gradient)s?$", "Let $x$ be a unit vector.", "vector"),
-    Trait("matri(x|ces)$|hessian$|operators?$|definite$", "Let $x$ be a symmetric matrix.", "matrix"),
+    Trait(
+        "matri(x|ces)$|hessian$|operators?$|(definite|symmetric|orthogonal|invertible|hermitian)$",
+        "Let $x$ be a symmetric matrix.",
+        "matrix",
+    ),
     Trait("(sub)?sets?$|class$|(body|ball|polytope|subspace)$", "Let $x$ be a finite set.", "set"),
     Trait(
         "(distribution|density|pdf|pmf|prior|posterior)s?( function)?$",
@@ -305,7 +319,7 @@ NAMED_LAW = _words(
 INFINITE = _words("(is|be|possibly|perhaps) (infinite|infinity)|extended real")
 FROM_DATA = _words(
     "(comput|estimat|select|tun|learn|train|fitt|obtain|deriv|bas)ed|chosen (by|from|on|using)|adaptive(ly)?"
-    "|empirical|data dependent|stochastic"
+    r"|empirical|depend\w+|function of|stochastic"
 )
 ABBREVIATES = re.compile(r" (for|instead of|in place of) $")
 CHANGED = re.compile(r"\b(replac|doubl|halv|updat|increas|decreas|rescal|redefin|reset|increment)\w* $")

@@ -100,7 +100,8 @@ def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Readi
     quantified = frozenset().union(*(reading.quantified for reading in chain))
     variables = quantified | {key for key, _ in local.introduced} & free_letters(tree)
     is_sure = not frame.is_on_an_event and not (frame.case and frame.case.suppositions)
-    fact = Fact(tree, first.habits, said, (*local.suppositions, *own), variables, False, is_sure)
+    case = frame.case.suppositions if frame.case and frame.states_a_theorem else []
+    fact = Fact(tree, first.habits, said, (*case, *local.suppositions, *own), variables, False, is_sure)
     if not mention.is_understood:
         return None
     if frame.states_a_theorem:

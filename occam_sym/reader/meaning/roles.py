@@ -36,6 +36,10 @@ def settle_cue(passage: Passage, mention: Mention) -> None:
         and (is_introduction or (is_equation and _is_new(passage, mention, tree)))
     ):
         mention.cue = Cue.WHERE
+    elif (
+        cue is None and is_introduction and kind != "proof" and patterns.DESCRIBED_AFTER.match(mention.after)
+    ):
+        mention.cue = Cue.WHERE  # as in "and $\gamma < 1$ is the discount"
     elif cue is Cue.FOR_ALL and not is_introduction:
         mention.cue = Cue.CHOOSE if is_equation else Cue.IF
     elif cue is Cue.WHERE and kind == "theorem" and not is_equation:

@@ -1,5 +1,6 @@
 """Picks, of all that is in scope at a step, what may bear on it."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -7,7 +8,7 @@ from itertools import islice
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
-from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.names import key_of, keys_in
 from occam_sym.reader.meaning.notations import customary_facts
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
@@ -15,7 +16,7 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 
 MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
-_MOST_LEMMAS, _MOST_CITED = 2, 6
+_MOST_LEMMAS, _MOST_CITED, _MOST_OF_A_SYMBOL, _MOST_STRANGERS = 2, 6, 4, 4
 _GENERIC = "a constant in it may change from one place to the next"
 
 
@@ -30,29 +31,23 @@ class _Selection:
         self.definitions: dict[Definition, None] = {}
         self.keys: dict[str, None] = {}
         self.constrained = _constrained(self.declared)
+        self._uses: set[tuple[str, bool]] = set()
 
     def situation(self) -> Situation:
-        reading, scope, time = self.reading, self.scope, self.time
-        self._reach(
-            key for tree in (reading.tree, *reading.conditions) for key in sorted(keys_in(tree.nodes))
-        )
-        own = set(self.keys)
+        reading = self.reading
+        self._reach([reading.tree, *reading.conditions])
+        own, own_definitions = set(self.keys), list(self.definitions)
         cited = list(islice(self._cited(), _MOST_CITED))
-        results = list(
-            dict.fromkeys(
-                [
-                    *cited,
-                    *customary_facts(reading.tree, reading.habits),
-                    *self._results(own)[:MOST_RESULTS],
-                    *self._lemmas(own),
-                ]
-            )
-        )
-        self._reach(key for fact in results for part in (fact, *fact.guards) for key in sorted(part.keys))
-        hypotheses = self._hypotheses()
-        results = [*results[: len(cited)], *self._definedness(), *results[len(cited) :]]
-        symbols = {key: scope.symbol(key, time) for key in self.keys}
+        found = [
+            *customary_facts(reading.tree, reading.habits),
+            *self._results(own)[:MOST_RESULTS],
+            *self._lemmas(own),
+        ]
+        self._reach(_formulas([*cited, *found]))
+        hypotheses = self._hypotheses(own)
+        symbols = {key: self.scope.symbol(key, self.time) for key in self.keys}
         generic = {key for key, symbol in symbols.items() if symbol.is_generic}
+        results = [*cited, *self._definedness(own_definitions), *found]
         unguarded = {fact: _without_guards(fact, hypotheses) for fact in results if not fact.keys & generic}
         return Situation(
             reading.tree,
@@ -61,7 +56,7 @@ class _Selection:
             reading.conditions,
             tuple(hypotheses),
             tuple(unguarded.values()),
-            tuple(unguarded[fact] for fact in cited if fact in unguarded),
+            tuple(unguarded[fact] for fact in dict.fromkeys(cited) if fact in unguarded),
             tuple(self.definitions),
             self._sorts(),
             symbols,
@@ -71,18 +66,21 @@ class _Selection:
             reading.is_step,
         )
 
-    def _reach(self, keys: Iterable[str]) -> None:
-        """Adds the symbols, and through their definitions those behind them."""
-        waiting = list(keys)
+    def _reach(self, trees: Iterable[Tree]) -> None:
+        """Adds the symbols of the trees, and through their definitions those behind them."""
+        waiting = deque(trees)
         while waiting:
-            key = waiting.pop(0)
-            if key not in self.keys:
-                self.keys[key] = None
-                for definition in (
-                    self._definitions_of(key) if len(self.definitions) < MOST_DEFINITIONS else ()
-                ):
-                    self.definitions[definition] = None
-                    waiting += sorted(definition.keys)
+            tree = waiting.popleft()
+            self.keys |= dict.fromkeys(sorted(keys_in(tree.nodes)))
+            for key, is_called in sorted(_uses(tree) - self._uses):
+                self._uses.add((key, is_called))
+                for definition in self._definitions_of(key):
+                    is_declared = definition.evidence.basis == "declared"
+                    if bool(definition.name.brackets) == is_called and (
+                        is_declared or len(self.definitions) < MOST_DEFINITIONS
+                    ):
+                        self.definitions[definition] = None
+                        waiting.append(definition.value)
 
     def _definitions_of(self, key: str) -> list[Definition]:
         declared = [d for d in reversed(self.declared.definitions) if d.name.key == key]
@@ -91,20 +89,27 @@ class _Selection:
         )
         entries = self.scope.in_force(self.scope.generation(key, self.time).definitions, self.time)
         stated = (e.value for e in entries if self.reading.number not in e.value.evidence.steps)
-        return [*declared, *islice((d for d in stated if d.name.template not in overruled), 4)]
+        return [
+            *declared,
+            *islice((d for d in stated if d.name.template not in overruled), _MOST_OF_A_SYMBOL),
+        ]
 
-    def _hypotheses(self) -> list[Fact]:
-        found: dict[Fact, None] = {}
-        for _ in range(2):
-            found |= {
-                fact: None for fact in self.declared.facts if fact.keys & self.keys.keys() or not fact.keys
-            }
-            for key in list(self.keys):
+    def _hypotheses(self, own: set[str]) -> list[Fact]:
+        """First those about the step's own symbols, and then the ranges of the symbols that have come in."""
+        found = dict.fromkeys(self.declared.facts)
+        self._reach(_formulas(fact for fact in found if fact.keys & self.keys.keys()))
+        for most_strangers in (_MOST_STRANGERS, 0):
+            near = {}
+            for key in own if most_strangers else list(self.keys):
                 entries = self.scope.in_force(self.scope.generation(key, self.time).hypotheses, self.time)
-                facts = (e.value for e in entries if self._is_usable(e.value))
-                found |= dict.fromkeys(islice(facts, max(0, min(6, MOST_HYPOTHESES - len(found)))))
-            self._reach(key for fact in found for part in (fact, *fact.guards) for key in sorted(part.keys))
-        return list(dict.fromkeys([*self.declared.facts, *found]))
+                for entry in islice((e for e in entries if self._is_usable(e.value)), 2 * _MOST_OF_A_SYMBOL):
+                    strangers = entry.value.keys - entry.value.variables - self.keys.keys()
+                    if len(strangers) <= most_strangers and entry.value not in found:
+                        near[entry.value] = (len(strangers), -entry.time, entry.value.evidence.fact)
+            chosen = sorted(near, key=near.__getitem__)[: MOST_HYPOTHESES // 2]
+            found |= dict.fromkeys(chosen)
+            self._reach(_formulas(chosen))
+        return list(found)
 
     def _is_usable(self, fact: Fact) -> bool:
         subjects = {key for key in fact.keys if not is_usually(Custom.INDEX, key) or key in self.constrained}
@@ -136,12 +141,13 @@ class _Selection:
             if all("cite" in steps[number].marks for number in entry.value.evidence.steps):
                 yield entry.value
 
-    def _definedness(self) -> Iterator[Fact]:
+    def _definedness(self, definitions: list[Definition]) -> Iterator[Fact]:
         """To claim `a = 1/x` is to claim that x is not zero, so the next step of the chain may divide by it."""
         reading = self.reading
         before = self.discourse.steps[reading.number - 1] if reading.position and reading.number > 0 else None
         if (
             before
+            and _may_be_undefined(reading.tree)
             and before.formula is reading.formula
             and reading.tree.kind == "relation"
             and not before.conditions
@@ -151,8 +157,8 @@ class _Selection:
             yield Fact(
                 left, reading.habits, said, is_hypothesis=False, at_every_outcome=False, property="defined"
             )
-        for definition in self.definitions:
-            if definition.evidence.basis == "stated":
+        for definition in definitions:
+            if definition.evidence.basis == "stated" and _may_be_undefined(definition.value):
                 said = replace(definition.evidence, fact=f"{definition.value.latex} is defined")
                 yield Fact(
                     definition.value,
@@ -222,6 +228,21 @@ class _Selection:
 def _constrained(declared: Declarations) -> set[str]:
     """The symbols of which the user has assumed something, so that the text's ranges for them no longer count."""
     return {key for fact in declared.facts if fact.property != "integer" for key in fact.keys}
+
+
+def _formulas(facts: Iterable[Fact]) -> Iterator[Tree]:
+    return (part.formula for fact in facts for part in (fact, *fact.guards) if part.formula is not None)
+
+
+def _uses(tree: Tree) -> set[tuple[str, bool]]:
+    """Each symbol's key, with whether it may be called. The derivative `f'(x)` uses f."""
+    called = {key_of(part.node) for part in tree.subtrees() if part.kind == "beside"}
+    called |= {key.removesuffix("'") for key in called}
+    return {(key, False) for key in keys_in(tree.nodes)} | {(key, True) for key in called}
+
+
+def _may_be_undefined(tree: Tree) -> bool:
+    return any(part.kind in ("command", "slash", "function") or part.sup for part in tree.subtrees())
 
 
 def _parts(tree: Tree) -> set[str]:

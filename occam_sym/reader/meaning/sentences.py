@@ -37,6 +37,17 @@ class Mention:
         return self.is_in_own_voice and not self.is_qualified and not is_limited
 
     @property
+    def is_narrowed_in_words(self) -> bool:
+        """As in "for every suboptimal arm a" and "for each j in the support"."""
+        if self.cue is not Cue.FOR_ALL:
+            return False
+        adjectives = re.split(r"\bfor(?: (?:all|any|every|each))?\b", self.before)[-1]
+        is_plain = patterns.EVERY_ONE.fullmatch(adjectives) or all(
+            map(patterns.PLAIN_WORD.fullmatch, adjectives.split())
+        )
+        return not (is_plain or self.is_restricting) or bool(patterns.NARROWED.match(self.after))
+
+    @property
     def is_apposition(self) -> bool:
         """As in "a step size $\\eta > 0$"."""
         return bool(patterns.DESCRIBED_BEFORE.search(self.before[-80:])) and not patterns.NO_THING.search(
@@ -92,6 +103,9 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
             later.before.strip() == "and" and later.cue is mention.cue and not later.is_understood
         )
     _share_descriptions(mentions, states)
+    if any(mention.is_narrowed_in_words for mention in mentions):
+        for mention in mentions:
+            mention.is_qualified |= mention.cue is not Cue.FOR_ALL
     _find_main_clause([mention for mention in mentions if states(mention.formula)])
     return mentions
 
@@ -123,6 +137,8 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
     words, inherited = mention.before, previous.cue if previous else None
     cue, start, end = _last_cue(words)
     mention.is_qualified = bool(patterns.QUALIFIES.search(_BREAK.split(words[start:].rstrip(":, "))[-1]))
+    if previous and not states(previous.formula) and not _BREAK.search(words):
+        mention.is_qualified |= previous.is_qualified
     mention.is_in_a_scene = previous is None and bool(patterns.SCENE.match(words.lstrip()))
     if cue in (Cue.ASSUME, Cue.CHOOSE, Cue.LET):
         mention.is_in_own_voice = bool(patterns.OWN_VOICE.search(words[:start]))
@@ -165,6 +181,9 @@ def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], boo
         and not states(first.formula)
         and not states(second.formula)
     ]
+    for first, second in pairwise(mentions):  # "let A be a $d \times d$ matrix"
+        if re.fullmatch(r" (be|is) an? (\w+ )?", first.after) and not states(second.formula):
+            first.after += second.after.lstrip()
     for first, second in reversed(pairs):
         is_plural = second.shared or (
             re.match(" (be|are|denote) (?!an? )", second.after)

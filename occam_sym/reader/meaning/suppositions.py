@@ -171,9 +171,15 @@ class Supposer:
         )
 
     def _region(
-        self, cue: Cue | None, names: Sequence[Name], keys: frozenset[str], *, is_passing: bool = False
+        self,
+        cue: Cue | None,
+        names: Sequence[Name],
+        keys: frozenset[str],
+        *,
+        is_passing: bool = False,
+        is_standing: bool = False,
     ) -> Region:
-        """`is_passing` says that it belongs to an example or to a scene, whatever its cue."""
+        """What `is_passing` belongs to an example or a scene. What `is_standing` outlasts its section."""
         frame, kind, words = self.frame, self.frame.block.kind, self.passage.words
         if cue is Cue.FOR_ALL or (cue is Cue.IF and not words.startswith("case")):
             return self.local
@@ -183,14 +189,14 @@ class Supposer:
             is_lasting = cue is Cue.DEFINE or (kind == "assumption" and cue is not Cue.LET)
             return frame.paper if is_lasting else frame.region
         if frame.is_running_text and not frame.case and not is_passing:
-            is_named = cue in (Cue.LET, Cue.WHERE) and (_are_parameters(names) or _are_decorated(names))
+            is_named = cue in (Cue.LET, Cue.WHERE) and is_standing
             if (
                 cue is Cue.DEFINE
                 or is_named
                 or (patterns.FOR_THE_WHOLE_PAPER.search(words) and _are_parameters(names))
             ):
                 return frame.paper
-        if (is_passing or cue in (Cue.ASSUME, Cue.IF, Cue.CHOOSE)) and kind != "theorem":
+        if (is_passing or cue in (Cue.ASSUME, Cue.IF, Cue.CHOOSE)) and (kind != "theorem" or frame.has_items):
             return frame.case_about(keys)
         return frame.case or frame.region
 
@@ -216,7 +222,11 @@ class Supposer:
         )
         is_example = is_a_choice and frame.is_running_text and all(name.is_plain for name in names)
         region = self._region(
-            cue, names, keys, is_passing=is_in_a_scene or (is_example and not keys - {names[0].key})
+            cue,
+            names,
+            keys,
+            is_passing=is_in_a_scene or (is_example and not keys - {names[0].key}),
+            is_standing=_is_standing(clause, names, equation),
         )
         if is_example and region is frame.paper:
             region = frame.region
@@ -294,11 +304,19 @@ class Supposer:
                 frozenset(x for x in about if is_usually(Custom.INDEX, x) or (name.is_plain and is_supposed))
                 - own
             )
-            is_from_data = is_explained and bool(patterns.FROM_DATA.search(mention.after))
+            is_from_data = (
+                is_explained
+                and bool(patterns.FROM_DATA.search(mention.after))
+                and not _is_a_count(name, introducer)
+            )
             symbol = Symbol(
                 is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
             )
             introducer.note(name.key, symbol)
+
+
+def _is_a_count(name: Name, introducer: Introducer) -> bool:
+    return name.latex.islower() and name.key in introducer.habits.paper.counts
 
 
 def _are_parameters(names: Sequence[Name]) -> bool:
@@ -310,9 +328,13 @@ def _are_parameters(names: Sequence[Name]) -> bool:
     )
 
 
-def _are_decorated(names: Sequence[Name]) -> bool:
-    """A letter with a hat, an index or an argument is seldom used for something else."""
-    return bool(names) and not any(re.fullmatch(r"\\?[A-Za-z]+", name.latex) for name in names)
+def _is_standing(clause: Tree, names: Sequence[Name], equation: tuple[Name, Tree] | None) -> bool:
+    """A letter with a hat or an index is seldom used for something else, and a parameter keeps its usual range."""
+    are_decorated = bool(names) and not any(re.fullmatch(r"\\?[A-Za-z]+", name.head) for name in names)
+    if equation:
+        return are_decorated and bool(keys_in(equation[1].nodes))
+    numerals = {part.text for part in clause.subtrees() if part.kind == "number"}
+    return (are_decorated or _are_parameters(names)) and numerals <= {"0", "1"}
 
 
 def _limits_a_definition(guard: Fact, definition: Tree, variables: frozenset[str]) -> bool:

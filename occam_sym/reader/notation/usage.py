@@ -36,6 +36,7 @@ class Usage:
     times: set[str] = field(default_factory=set)  # as the t of `E_{t-1}`
     log_bases: set[str] = field(default_factory=set)  # "2" for `2^{\log x}`, "e" for `e^{\log x}`
     stated_log_bases: set[str] = field(default_factory=set)  # as the prose says
+    redefined_brackets: set[str] = field(default_factory=set)  # as the `[` of an integer part
     has_exp: bool = False
     has_ln: bool = False
     has_log: bool = False
