@@ -12,9 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("occam-sym"))
-DEMO = [
-    str(Path(__file__).parents[1] / "derivations" / name) for name in ("occam_razor.py", "occam_razor.tex")
-]
+DERIVATIONS = Path(__file__).parents[1] / "derivations"
+DEMO = [str(DERIVATIONS / name) for name in ("occam_razor.tex", "holdout.tex")]
 
 
 def resident_megabytes(pid: int) -> float:
@@ -50,7 +49,7 @@ if __name__ == "__main__":
         ("python -c pass", [sys.executable, "-c", "pass"], 9),
         ("occam-sym --help", [COMMAND, "--help"], 9),
         ("python -c 'import sympy'", [sys.executable, "-c", "import sympy"], 3),
-        ("the demo", [COMMAND, "check", "--no-cache", *DEMO], 3),
+        ("the demo's two papers", [COMMAND, "check", "--no-cache", "--fail-on", "refuted", *DEMO], 3),
     ]:
         wall, cpu, memory = map(statistics.median, zip(*(measure(command) for _ in range(runs)), strict=True))
         bare = bare or cpu

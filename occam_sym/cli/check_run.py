@@ -101,8 +101,11 @@ class Run:
             preview = show if self.output == "terminal" else None
             try:
                 bar.show(0)
-                for step in check_paper(paper, self.timeout, workers, readings, cache=cache, preview=preview):
+                steps = check_paper(paper, self.timeout, workers, readings, cache=cache, preview=preview)
+                for number, step in enumerate(steps):
                     bar.hide()
+                    if not number:  # the preview is over, and only the searches for proofs are left
+                        self._report.flush()
                     self._record(step)
                     show(step)
             finally:

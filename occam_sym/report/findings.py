@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from occam_sym.checking.steps import BAD_INPUT, OPEN, REFUTED, SETTLED, Step, exit_status
-from occam_sym.reader.meaning.evidence import Evidence
 
 Mark = Literal[
     "error", "refuted", "slip", "expected", "proved", "conditional", "tested", "open", "unread", "assumed"
@@ -31,6 +30,7 @@ _ALWAYS_COUNTED = ("proved", "tested", "open", "unread")
 _SURE_KINDS = ("near-miss", "counterexample")
 _OTHER_KINDS = ("statement", "sort", "stray-symbol", "range")
 _LONGEST_LINE, _MARGIN = 160, 45
+_COMMAND = re.compile(r"\\[A-Za-z]+")
 _COMMENT = re.compile(r"(\\.)|%.*")
 
 
@@ -110,10 +110,17 @@ def instance_of(step: Step) -> str:
     return instance and f"fails{' at' if ' = ' in instance else ':'} {instance}"
 
 
-def origin_of(said: Evidence, step: Step) -> str:
-    """A fact's line, with its basis unless the text states it."""
-    place = f"line {said.line}" if said.file == step.file else f"{said.file}:{said.line}"
-    return place if said.basis == "stated" else f"{said.basis}, {place}"
+def facts_of(step: Step, *, is_brief: bool = False) -> dict[str, list[str]]:
+    """The facts that were used, by their line and any basis but `stated`. Briefly, only what somebody wrote."""
+    origins: dict[str, list[str]] = {}
+    for said in step.context:
+        is_written = said.basis in ("stated", "declared") and not said.fact.endswith(" is defined")
+        if said.fact and (is_written or not is_brief):
+            place = f"line {said.line}" if said.file == step.file else f"{said.file}:{said.line}"
+            origins.setdefault(place if said.basis == "stated" else f"{said.basis}, {place}", []).append(
+                said.fact
+            )
+    return origins
 
 
 def without_comments(latex: str) -> str:
@@ -138,8 +145,9 @@ def excerpt_of(step: Step, sources: Sources, *, has_comments: bool = True) -> Ex
     fix = (step.slip and step.slip.edit) or ""
     if not has_comments:
         text, fix = without_comments(text), without_comments(fix)
-    sign = re.compile(r"\\[A-Za-z]+|.?").match(text, column - 1)
-    first, last = (step.slip and step.slip.columns) or (column, sign.end() if sign else column)
+    first, last = (step.slip and step.slip.columns) or (column, column)
+    if command := _COMMAND.match(text, last - 1):
+        last = command.end()
     start, end = len(text) - len(text.lstrip()), len(text)
     if end - start > _LONGEST_LINE:  # a whole paragraph may stand on one line
         start, end = max(start, first - 1 - _MARGIN), min(end, last + _MARGIN)

@@ -26,15 +26,23 @@ _MOST_ORIGINS, _MOST_GAPS = 3, 3
 
 
 class Report:
-    """The best findings are printed as they come, and the rest at the end."""
+    """The best findings are printed as they come. The others are held, and printed in order at each `flush`."""
 
     def __init__(self, sources: Sources, *, lists_all: bool = False) -> None:
         self._sources, self._lists_all = sources, lists_all
+        self._held: list[Step] = []
         self._printed: set[tuple[object, ...]] = set()
 
     def add(self, step: Step) -> None:
         if findings.rank_of(step) == 0:
             self._print_once(step)
+        else:
+            self._held.append(step)
+
+    def flush(self) -> None:
+        for step in findings.best_first(self._held):
+            self._print_once(step)
+        self._held.clear()
 
     def close(self, steps: Sequence[Step], skipped: int = 0) -> None:
         """The counts include the steps of any Python derivation, which prints its own."""
@@ -92,7 +100,7 @@ def _finding(step: Step, sources: Sources) -> Iterator[Text | str]:
             len(facts) > _MOST_ORIGINS
         )
     if slip and slip.dependents:
-        yield f"  resting on it: {', '.join(slip.dependents)}"
+        yield f"  it affects {', '.join(slip.dependents)}"
 
 
 def _beside(margin: str, *parts: str | tuple[str, str]) -> Text:
@@ -100,11 +108,7 @@ def _beside(margin: str, *parts: str | tuple[str, str]) -> Text:
 
 
 def _facts(step: Step, *, is_brief: bool = False) -> list[str]:
-    """The facts of one origin stand together. Briefly, only what the paper or the user says is shown."""
-    origins: dict[str, list[str]] = {}
-    for said in step.context:
-        if said.fact and (said.basis in ("stated", "declared") or not is_brief):
-            origins.setdefault(findings.origin_of(said, step), []).append(said.fact)
+    origins = findings.facts_of(step, is_brief=is_brief)
     return [f"{', '.join(facts)} ({origin})" for origin, facts in origins.items()]
 
 

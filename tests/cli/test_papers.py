@@ -1,6 +1,7 @@
 """`check`, `read` and `init` on LaTeX, as a user runs them."""
 
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -178,3 +179,17 @@ def test_a_paper_that_is_not_there_is_bad_input(command, paper, message):
     result = run(command, paper)
     assert result.exit_code == 2
     assert message in result.output
+
+
+def test_the_demo_finds_the_slips_of_the_draft_and_fits_on_two_screens(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    commands = re.findall(r"^\t\$\(BIN\)/occam-sym (.*)", Path("Makefile").read_text(), re.M)
+    razor, draft = (run(*command.split()) for command in commands)
+    assert (razor.exit_code, draft.exit_code) == (0, 0)
+    assert "2 refuted as expected, 2 proved" in razor.stdout
+    assert re.findall(r"fix \| (.*?)(?: \\label.*)?   \(proved\)", draft.stdout) == [
+        r"\[ L(\hat{h}) \le L(h^*) + 2\eps. \]",
+        r"&= L - 2\sqrt{cL} + c.",
+        r"&= \frac{1}{m}\sum_{i=1}^m x_i^2 - \mu^2",
+    ]
+    assert sum(len(line) // 100 + 1 for line in (razor.stdout + draft.stdout).splitlines()) <= 70

@@ -48,7 +48,7 @@ def test_a_finding_has_its_place_caret_fix_and_instance(capsys):
         "  fix | &= a^2 + 2ab + b^2 % ask the other author   (proved)",
         "  fails at a = 1, b = 1: 4 against 3",
         r"  using n \ge 2 (line 1)",
-        f"  resting on it: {FILE}:9",
+        f"  it affects {FILE}:9",
         "",
         "2 steps: 1 flagged, 0 proved, 1 tested, 0 open, 0 unread; 2 more skipped",
     ]
@@ -60,8 +60,10 @@ def test_the_best_findings_are_printed_at_once_and_only_once(capsys):
     for step in (weaker, STEP, STEP):
         report.add(step)
     assert re.findall(r"a.tex:(\d+):3", capsys.readouterr().out) == ["2"]
-    report.close([weaker, STEP])
+    report.flush()
     assert re.findall(r"a.tex:(\d+):3", capsys.readouterr().out) == ["1"]
+    report.close([weaker, STEP])
+    assert "a.tex" not in capsys.readouterr().out
 
 
 def test_a_long_line_is_cut_around_the_fault_and_the_fix():

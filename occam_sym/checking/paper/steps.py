@@ -15,6 +15,8 @@ from occam_sym.errors import InputError
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.paper import Paper
 
+Outcome = Finding | Result | InputError | None  # of a step's job; None if it was postponed
+
 _SEARCHES_A_STEP = 6
 _GIVEN_ROLES = ("definition", "hypothesis", "cited")
 
@@ -35,30 +37,37 @@ def check_paper(
     """
     readings = paper.steps if readings is None else readings
     waiting = [reading for reading in readings if not reading.tree.fault]
-    early: dict[Reading, Step] = {}
     argument = Argument(paper)
+    outcomes: dict[Reading, Outcome] = {}
+    # These are judged among themselves, so that no later search can withdraw a finding that has been shown.
+    early: dict[int, Step] = {}
+
+    def is_early(reading: Reading, outcome: Outcome) -> bool:
+        if isinstance(outcome, Finding) and not outcome.is_late and reading.number not in early:
+            early[reading.number] = argument.reported(_step(paper, reading, outcome), reading, early)
+        return reading.number in early
+
     if preview:
-        shown: dict[int, Step] = {}
         looks = workers.run(
             _job(argument, reading, timeout, cache, is_first_look=True) for reading in waiting
         )
         for reading, look in zip(waiting, looks, strict=True):
             if look is not None:
-                early[reading] = _step(paper, reading, look)
-                shown[reading.number] = argument.reported(early[reading], reading, shown)
-                preview(shown[reading.number])
-    outcomes = workers.run(
-        _job(argument, reading, timeout, cache) for reading in waiting if reading not in early
+                outcomes[reading] = look
+                if is_early(reading, look):
+                    preview(early[reading.number])
+    rest = workers.run(
+        _job(argument, reading, timeout, cache) for reading in waiting if reading not in outcomes
     )
     checked: dict[int, Step] = {}
     for reading in readings:
         fault = reading.tree.fault
-        step = early.get(reading) or _step(
-            paper,
-            reading,
-            Result("unread", reason=str(fault)) if fault else next(outcomes) or Result("unknown"),
-        )
-        checked[reading.number] = _with_premises(argument.reported(step, reading, checked), paper, checked)
+        outcome = Result("unread", reason=str(fault)) if fault else outcomes.get(reading) or next(rest)
+        if is_early(reading, outcome):
+            step = early[reading.number]
+        else:
+            step = argument.reported(_step(paper, reading, outcome or Result("unknown")), reading, checked)
+        checked[reading.number] = _with_premises(step, paper, checked)
         yield checked[reading.number]
 
 

@@ -33,9 +33,7 @@ class Request:
     timeout: float | None = None
     is_given: bool = False  # a definition, a hypothesis or a cited result, which is only read
     setting: Setting | None = None  # None for a step that is meant to fail
-    is_first_look: bool = (
-        False  # a step that passes its trial is `Postponed`, unless its search is in the cache
-    )
+    is_first_look: bool = False  # a search for its proof raises `Postponed`, unless it is in the cache
 
 
 @dataclass(frozen=True)
@@ -46,6 +44,7 @@ class Finding:
     tested: int = 0
     repair: str = ""
     slip: Slip | None = None
+    is_late: bool = False  # whether it passed a trial, and so waited for a proof search
 
 
 def judge(request: Request) -> Finding:
@@ -53,7 +52,8 @@ def judge(request: Request) -> Finding:
         if request.is_given:
             obligation = obligation_of(request.situation)
             return _finding(obligation, Result("assumed", Problem(obligation.problem.claim)))
-        return _Judge(request).examined()
+        judging = _Judge(request)
+        return replace(judging.examined(), is_late=judging.is_late)
     except Unread as fault:
         return Finding(Result("unread", reason=str(fault)), slip=sort_slip(request.situation, fault))
 
@@ -66,6 +66,7 @@ class _Judge:
         self.is_declared = not self.whole.obligation.undeclared
         self.timeout = request.timeout or (FULL_TIMEOUT if self.is_declared else QUICK_TIMEOUT)
         self.searched: list[tuple[Attempt, Result]] = []
+        self.is_late = False
 
     def examined(self) -> Finding:
         finding, setting = self.verdict(), self.request.setting
@@ -80,11 +81,13 @@ class _Judge:
 
     def verdict(self) -> Finding:
         if self.is_declared and self.whole.obligation.is_exact:
-            with postponing(self.request.is_first_look and not self.whole.trial.failure):
+            self.is_late = not self.whole.trial.failure
+            with postponing(self.request.is_first_look and self.is_late):
                 if finding := self._decided():
                     return finding
         self._check_declarations()
         for attempt in self._worth_a_search():
+            self.is_late = True
             with postponing(self.request.is_first_look):
                 result = self._honest(attempt, decide_step(attempt.obligation.problem, self.timeout))
             if result.verdict == "proved":
