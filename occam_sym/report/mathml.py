@@ -12,7 +12,8 @@ from occam_sym.errors import InputError
 from occam_sym.latex.writer import formula
 from occam_sym.latex.writer.notation import Notation
 from occam_sym.syntax import parse
-from occam_sym.terms.binding import replace
+from occam_sym.terms.binding import bound_over, replace
+from occam_sym.terms.signature import NUMBER
 from occam_sym.terms.term import Term, subterms, var
 
 _PLAIN_TAG = re.compile(r'</?m(?!eta|arquee)[a-z]+( (?!on|href|src)[a-z]+="[^"<>]*")*/?>')
@@ -71,7 +72,9 @@ def _atoms_in(term: Term, step: Step) -> list[Term]:
     """`step.atoms` spells one use of each name, so a function with two sets of arguments keeps its plain name."""
     claim = [step.result.problem.claim] if step.result.problem else []
     uses = Counter(name for name, _ in {(t.name, t.args) for t in subterms(*claim)})
-    return [t for t in subterms(term) if t.name in step.atoms and (not t.args or uses[t.name] == 1)]
+    bound = {variable.name for variable, _ in bound_over(term)}
+    atoms = (t for t in subterms(term) if t.name in step.atoms and t.sort == NUMBER and not t.free & bound)
+    return [atom for atom in atoms if not atom.args or uses[atom.name] == 1]
 
 
 def _pieces(text: str) -> list[str]:

@@ -124,6 +124,11 @@ def test_a_condition_is_typeset_in_the_notation_of_the_paper():
     assert math.of_plain(step.result.conditions[0], step) == math.of_latex(r"{\hat{L}(h)} \ne 0")
 
 
+def test_a_condition_may_range_over_a_set_of_the_paper():
+    step = replace(STEP, atoms={"S": r"\mathcal{S}", "p": "p_a"})
+    assert Mathematics().of_plain("ForAll((a, S), p[a] > 0)", step).startswith("<math")
+
+
 @pytest.mark.parametrize(
     ("fact", "words"),
     [(r"\theta^* is a vector", "is a vector"), (r"a \le b c", ""), (r"\text{if so} x exists", "exists")],

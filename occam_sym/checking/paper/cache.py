@@ -33,7 +33,7 @@ FOLDER_VARIABLE = "OCCAM_SYM_CACHE"
 MOST_ENTRIES, MOST_ENTRY_BYTES = 20_000, 5_000_000
 _LIBRARIES = re.compile(r"(z3_solver|python_flint|sympy|mpmath|numpy|scipy)-.*\.(dist|egg)-info")
 _ENTRY = re.compile(r"[0-9a-f]{64}\.occam-cache(\.[0-9]+)?")
-_ABSENT: Any = object()
+ABSENT: Any = object()
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Cache:
                 with suppress(OSError):
                     path.touch()
                 return entry[1]
-        return _ABSENT
+        return ABSENT
 
     def write(self, key: str, value: object) -> None:
         with suppress(OSError, RecursionError):
@@ -133,8 +133,8 @@ def remembered(function: Callable[P, T], confirms: Callable[..., bool] | None = 
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         cache = _in_use.get()
         key = cache.key(function.__module__, function.__qualname__, args, kwargs) if cache else ""
-        result: T = cache.read(key) if cache else _ABSENT
-        if result is not _ABSENT and (confirms is None or confirms(result, *args, **kwargs)):
+        result: T = cache.read(key) if cache else ABSENT
+        if result is not ABSENT and (confirms is None or confirms(result, *args, **kwargs)):
             return result
         if _is_postponing.get():
             raise Postponed
@@ -144,6 +144,26 @@ def remembered(function: Callable[P, T], confirms: Callable[..., bool] | None = 
         return result
 
     return call
+
+
+def fingerprint(value: object) -> str:
+    """For any value that can be pickled. Unequal values never share one, though equal values may not either."""
+    written = io.BytesIO()
+    _WithSortedSets(written).dump(value)
+    return hashlib.sha256(written.getbuffer()).hexdigest()
+
+
+class _WithSortedSets(pickle.Pickler):
+    """The order of a set of texts changes from one process to the next."""
+
+    def persistent_id(self, value: Any) -> str | None:
+        if type(value) in (set, frozenset) and all(map(_is_text, value)):
+            return repr(sorted(value, key=repr))
+        return None
+
+
+def _is_text(value: object) -> bool:
+    return type(value) is str or (type(value) is tuple and all(map(_is_text, value)))
 
 
 def _digest(value: Any) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from occam_sym.checking.paper.cache import Cache, Postponed, using
+from occam_sym.checking.paper.cache import Cache, Postponed, fingerprint, using
 from occam_sym.checking.paper.locations import location_of
 from occam_sym.checking.paper.slips.argument import Argument
 from occam_sym.checking.paper.verdicts import FULL_TIMEOUT, QUICK_TIMEOUT, Finding, Request, judge
@@ -95,9 +95,21 @@ def _job(
 
 
 def _judged(request: Request, cache: Cache | None) -> Finding | None:
+    """A step whose text and context are as before need not be read again, unless the kernel must confirm something."""
+    key = cache.key(fingerprint(replace(request, is_first_look=False))) if cache else ""
+    if cache and isinstance(stored := cache.read(key), Finding) and not _needs_the_kernel(stored):
+        return stored
     with using(cache), suppress(Postponed):
-        return judge(request)
+        finding = judge(request)
+        if cache and not _needs_the_kernel(finding):
+            cache.write(key, finding)
+        return finding
     return None
+
+
+def _needs_the_kernel(finding: Finding) -> bool:
+    is_mended = bool(finding.repair or (finding.slip and finding.slip.is_proved))
+    return is_mended or finding.result.verdict not in ("unknown", "unread", "assumed")
 
 
 def _step(paper: Paper, reading: Reading, outcome: Finding | Result | InputError) -> Step:

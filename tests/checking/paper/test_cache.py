@@ -12,11 +12,13 @@ from click.testing import CliRunner
 
 from occam_sym.checking import decide
 from occam_sym.checking.paper import searches
+from occam_sym.checking.paper import steps as driver
 from occam_sym.checking.paper.cache import Cache, remembered, using, version_of
 from occam_sym.checking.paper.steps import check_paper
 from occam_sym.checking.result import Result
 from occam_sym.cli.main import main
 from occam_sym.kernel.certificate import verify
+from occam_sym.reader.paper import Paper
 from occam_sym.report.json_lines import step_record
 from occam_sym.syntax import read_problem
 from tests.inline import InThisProcess
@@ -59,6 +61,24 @@ def test_an_edit_rechecks_only_what_it_touched(cache, searched):
     assert verdicts(again[:2]) == verdicts(first[:2])
     assert [said["line"] for said in step_record(again[0])["context"]] == [2]
     assert verify(again[0].result.certificate()).problem == again[0].result.problem
+
+
+def test_an_open_step_is_read_again_only_if_its_context_has_changed(cache, tmp_path, monkeypatch):
+    judged, judge = [], driver.judge
+    monkeypatch.setattr(
+        driver, "judge", lambda request: judged.append(request.situation.claim.latex) or judge(request)
+    )
+
+    def lines(source):
+        judged.clear()
+        (tmp_path / "a.tex").write_text(source)
+        steps = check_paper(Paper(tmp_path / "a.tex"), 5, InThisProcess(), cache=cache)
+        return [(step.verdict, [said.line for said in step.context]) for step in steps]
+
+    source = "Let $L > 0$.\n\\[ L \\le R \\]\n\\[ 1 < 2 \\]"
+    assert lines(source) == lines(source.replace("2", "3")) == [("unknown", [1]), ("proved", [])]
+    assert judged == ["1<3"]
+    assert lines("\n" + source)[0] == ("unknown", [2])
 
 
 def test_a_changed_hypothesis_is_another_obligation(cache):
