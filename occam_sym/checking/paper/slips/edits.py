@@ -27,6 +27,7 @@ class Edit:
     new: Term
     part: Term | None = None
     side: int = 1  # of the comparison
+    is_in_an_event: bool = False
 
 
 class Place(NamedTuple):
@@ -36,9 +37,10 @@ class Place(NamedTuple):
     side: int
     bound: tuple[Term, ...]  # the variables of the binders around it
     is_index: bool
+    is_in_an_event: bool = False
 
     def edit(self, kind: Kind, new: Term, part: Term | None = None) -> Edit:
-        return Edit(kind, self.put(new), self.term, new, part, self.side)
+        return Edit(kind, self.put(new), self.term, new, part, self.side, self.is_in_an_event)
 
 
 def places_of(claim: Term) -> list[Place]:
@@ -61,7 +63,8 @@ def _places(here: Place) -> Iterator[Place]:
         is_index = term.op in (*FREE_FUNCTIONS, "range", "from") or (
             here.is_index and term.op in ("add", "neg")
         )
-        yield from _places(Place(term.args[n], put, term, side, bound, is_index))
+        is_in_an_event = here.is_in_an_event or (term.op in RELATIONS and here.side >= 0)
+        yield from _places(Place(term.args[n], put, term, side, bound, is_index, is_in_an_event))
 
 
 def numbers(places: list[Place]) -> list[Place]:

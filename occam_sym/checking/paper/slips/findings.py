@@ -118,9 +118,10 @@ class _Examination:
                 name for name, latex in obligation.atoms.items() if latex in self.setting.strays
             )
             misses = near_misses(usual, False, strays)
-            # With slack, only the attempt that knows most can say that the constant is wrong.
-            is_informed = attempt is self.whole and not attempt.trial.waived
-            misses = [miss for miss in misses if miss.is_identity or is_informed]
+            # With slack, a constant is wrong only if all that the step uses is known: it is supposed or referred to.
+            is_known = all(fact.is_hypothesis or fact in self.situation.cited for fact in obligation.facts)
+            is_known &= not (attempt.trial.waived or obligation.folded)
+            misses = [miss for miss in misses if miss.is_identity or is_known]
             if misses and not self._may_lack_a_range(usual) and self._fails_with_every_fact(attempt):
                 return self.near_miss(misses, attempt, needs_source=True)
         return None
@@ -142,7 +143,8 @@ class _Examination:
 
     def _may_lack_a_range(self, usual: Problem) -> bool:
         is_equation = comparison_in(usual.claim).op == "=="
-        return bool(trial(usual).tested) or (not is_equation and ranges.holds_in_a_regime(usual))
+        settled = ranges.settled_symbols(self.whole.obligation, self.source.sign)
+        return bool(trial(usual).tested) or (not is_equation and ranges.holds_in_a_regime(usual, settled))
 
     def _fails_with_every_fact(self, attempt: Attempt) -> bool:
         return attempt is self.whole or not trial(ranges.as_usual(self.whole.obligation)).tested

@@ -12,17 +12,19 @@ from typing import NamedTuple
 from occam_sym.checking.paper.cache import remembered
 from occam_sym.checking.paper.slips import edits
 from occam_sym.checking.paper.slips.edits import Edit, Kind, Place
-from occam_sym.search.refuter.trial import Bench, Failure, trial
+from occam_sym.search.refuter.trial import Bench, Failure
 from occam_sym.search.refuter.trial.clauses import symbol_key, symbols_of
 from occam_sym.search.refuter.trial.fitting import balancing, fitted_factors
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import Term, apply, var
 
-_LARGEST_CLAIM = 400
+_LARGEST_CLAIM = 250
+_WORK = 1_500_000  # after which no more constants are solved for
 _LARGEST_FACTOR = 100
 _MOST_TRIALS, _MOST_MISSES = 6, 3
 _MEETS = 0.02  # the relative gap at which the sides of an inequality count as having met
+_MAY_MEET = 0.3  # the same, on instances that were drawn for another claim
 _UNKNOWN = var("#c")
 _FACTORS = [Fraction(2), Fraction(1, 2), Fraction(4), Fraction(1, 4)]
 _OF_NUMBERS: tuple[Kind, ...] = ("sign", "constant", "factor", "exponent")
@@ -72,38 +74,51 @@ def _plausibility(bench: Bench, strays: frozenset[str]) -> Callable[[Edit], bool
     strangers = lopsided - _tied(bench)
     if not symbols_of(claim) and any(place.term.value.denominator > 1 for place in places):
         return None  # a decimal may be rounded
+    if lopsided and comparison_in(claim).op not in RELATIONS:
+        return None
     if strangers & strays and len(strangers - strays) <= 1:
         return lambda edit: edit.kind in ("symbol", "index") and not strangers & _lopsided(edit.claim, bench)
     uses = Counter(symbol_key(p.term) for p in places if p.term.op in ("var", *FREE_FUNCTIONS))
     if strangers and (comparison_in(claim).op != "==" or any(uses[key] == 1 for key in strangers)):
         return None
     # A fact that ties the sides together may be misapplied, so then only a number or a sign can be blamed.
-    return lambda edit: (not lopsided or edit.kind in _OF_NUMBERS) and _is_a_slip_of_the_pen(edit, claim)
+    return lambda edit: (
+        (not lopsided or (edit.kind in _OF_NUMBERS and not edit.is_in_an_event))
+        and _is_a_slip_of_the_pen(edit, claim)
+    )
 
 
 def _passing(bench: Bench, proposed: dict[Term, Edit], failure: Failure) -> Iterator[NearMiss]:
-    passed = [proposed[variant] for variant in bench.screen(list(proposed))]
-    equations = set(bench.screen([_as_equation(edit.claim) for edit in passed]))
-    identities = {edit for edit in passed if _as_equation(edit.claim) in equations}
-    plausible = [edit for edit in passed if edit in identities or _may_be_meant(edit, bench)]
+    """Each edit gets a trial of its own, whose instances then screen the edits that are left."""
+    left = [proposed[variant] for variant in bench.screen(list(proposed))]
+    identities = _identities(left, bench)
+    left = [edit for edit in left if edit in identities or _may_be_meant(edit, bench, _MAY_MEET)]
 
     def unlikelihood(edit: Edit) -> tuple[bool, bool, bool, bool, int]:
         """The left side was checked a step earlier."""
         is_turned = (
             edit.kind in ("relation", "strictness") and bench.claim.op != "==" and bool(bench.claim.free)
         )
-        return (
-            edit not in identities,
-            not _is_a_rounding(edit),
-            not is_turned,
-            edit.side == 0,
-            _LIKELIEST.index(edit.kind),
-        )
+        order = _LIKELIEST.index(edit.kind)
+        return edit not in identities, not _is_a_rounding(edit), not is_turned, edit.side == 0, order
 
-    for edit in sorted(plausible, key=unlikelihood)[:_MOST_TRIALS]:
+    for _ in range(_MOST_TRIALS):
+        if not left:
+            return
+        left.remove(edit := min(left, key=unlikelihood))
         mended = replace(bench.problem, claim=edit.claim, assumptions=tuple(bench.facts), laws=())
-        if trial(mended).tested:
+        own = Bench(mended)
+        is_tested = own.run().tested
+        identities &= _identities([other for other in (edit, *left) if other in identities], own)
+        if is_tested and (edit in identities or _may_be_meant(edit, own, _MEETS)):
             yield NearMiss(edit, mended, edit in identities, failure)
+        surviving = set(own.screen([other.claim for other in left]))
+        left = [other for other in left if other.claim in surviving]
+
+
+def _identities(variants: list[Edit], bench: Bench) -> set[Edit]:
+    equations = set(bench.screen([_as_equation(edit.claim) for edit in variants]))
+    return {edit for edit in variants if _as_equation(edit.claim) in equations}
 
 
 def comparison_in(claim: Term) -> Term:
@@ -120,7 +135,7 @@ def _lopsided(claim: Term, bench: Bench) -> frozenset[str]:
     """The symbols that stand on one side only. Those that count the terms of a sum may."""
     comparison = comparison_in(claim)
     if comparison.op not in (*RELATIONS, "Equivalent"):
-        return frozenset(symbols_of(claim))
+        return symbols_of(claim)
     left, right = map(symbols_of, comparison.args)
     return frozenset(key for key in left ^ right if not bench.model.symbol(key).is_count)
 
@@ -153,11 +168,11 @@ def _last_digit(value: Fraction) -> Fraction:
     return next((Fraction(1, 10**n) for n in range(30) if (value * 10**n).denominator == 1), Fraction(1))
 
 
-def _may_be_meant(edit: Edit, bench: Bench) -> bool:
+def _may_be_meant(edit: Edit, bench: Bench, gap: float) -> bool:
     """Of an inequality with slack. An edit that only loosens a bound until anything passes is none."""
     if edit.kind in ("relation", "strictness") or _is_a_rounding(edit) or not symbols_of(bench.claim):
         return True
-    return edit.kind in ("constant", "factor") and bench.least_slack(edit.claim) < _MEETS
+    return edit.kind in ("constant", "factor") and bench.least_slack(edit.claim) < gap
 
 
 def _edits(bench: Bench, places: list[Place]) -> Iterator[Edit]:
@@ -204,7 +219,7 @@ def _names(places: list[Place]) -> set[str]:
 
 
 def _balanced(bench: Bench, claim: Term, start: Fraction, edit: Callable[[Fraction], Edit]) -> Iterator[Edit]:
-    value = balancing(bench, claim, _UNKNOWN.name, start)
+    value = balancing(bench, claim, _UNKNOWN.name, start) if bench.model.spent < _WORK else None
     if value and value != start and 1 / _LARGEST_FACTOR < abs(value / (start or value)) < _LARGEST_FACTOR:
         yield edit(value)
 

@@ -1,17 +1,20 @@
 """Whether a step fails only at some values of its symbols, and whether the text allows those."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.searches import trial
 from occam_sym.reader.elaboration.obligation import Obligation
+from occam_sym.reader.tex.tokens import Token
 from occam_sym.search.refuter.trial.clauses import opened
 from occam_sym.terms.binding import bound_over
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import Term, rational_value, subterms
 
 _MOST_SYMBOLS = 6
+_NEAR = 3  # lines
+_ORDERS = ("<", "<=", ">", ">=")
 _LARGE, _LONG = 1000, 4  # a number, and the length of a sum
 _CEILINGS = (Fraction(1), Fraction(1, 2), Fraction(1, 4))
 _FLOORS = (Fraction(0), Fraction(1), Fraction(2), Fraction(3), Fraction(4))
@@ -23,20 +26,44 @@ def as_usual(obligation: Obligation) -> Problem:
     return conditions.under(obligation.problem, usual)
 
 
-def holds_in_a_regime(problem: Problem) -> bool:
-    """Whether an inequality holds once a symbol is large or small, or its differences and logarithms are positive."""
-    return any(trial(conditions.under(problem, regime)).tested for regime in _regimes(problem.claim))
+def holds_in_a_regime(problem: Problem, settled: Collection[str] = ()) -> bool:
+    """Whether an inequality holds once a symbol is large or small, or its differences and logarithms are positive.
+
+    Nothing more is supposed of the `settled` symbols.
+    """
+    return any(trial(conditions.under(problem, regime)).tested for regime in _regimes(problem.claim, settled))
 
 
-def _regimes(claim: Term) -> Iterator[list[Term]]:
-    parts = list(subterms(claim, under_binders=False))
+def settled_symbols(obligation: Obligation, at: Token) -> set[str]:
+    """Those whose range is given right beside the step, so that the author is unlikely to have another in mind."""
+    facts = obligation.problem.assumptions
+    near = [
+        fact
+        for fact in facts
+        for said in obligation.sources[fact]
+        if said.basis == "stated"
+        and not said.steps
+        and said.file == at.file
+        and abs(said.line - at.line) <= _NEAR
+    ]
+    return {side.name for fact in near if fact.op in _ORDERS for side in fact.args if side.op == "var"}
+
+
+def _regimes(claim: Term, settled: Collection[str]) -> Iterator[list[Term]]:
+    parts = [
+        t for t in subterms(claim, under_binders=False) if t not in claim.args and not _is_settled(t, settled)
+    ]
     signed = [t for t in parts if t.op == "log" or (t.op == "add" and any(a.op == "neg" for a in t.args))]
-    if signed := [term for term in signed if term not in claim.args]:
+    if signed:
         yield [term >= 0 for term in signed]
     sizes = {name for _, domain in bound_over(claim) for name in domain.free}
-    for symbol in _variables(claim):
+    for symbol in (symbol for symbol in _variables(claim) if symbol.name not in settled):
         yield [symbol >= (_LONG if symbol.name in sizes else _LARGE)]
         yield from [[symbol <= Fraction(1, _LARGE)]] * (symbol.name not in sizes)
+
+
+def _is_settled(term: Term, settled: Collection[str]) -> bool:
+    return all(symbol.name in settled for symbol in conditions.symbols_of(term))
 
 
 def narrower_range(problem: Problem, latex: Mapping[str, str]) -> str:
@@ -57,7 +84,7 @@ def narrower_range(problem: Problem, latex: Mapping[str, str]) -> str:
 def _limits(symbol: Term, facts: list[Term]) -> Iterator[tuple[Fraction, bool]]:
     """Each stated limit but 0, which only gives a sign, with whether it is an upper one."""
     for fact in facts:
-        if fact.op in ("<", "<=", ">", ">=") and symbol in fact.args:
+        if fact.op in _ORDERS and symbol in fact.args:
             is_first = fact.args[0] is symbol
             if limit := rational_value(fact.args[is_first]):
                 yield limit, is_first == (fact.op[0] == "<")

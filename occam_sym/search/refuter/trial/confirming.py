@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import arb, fmpq
@@ -16,10 +17,11 @@ from occam_sym.search.refuter.trial.floats import Coded, TooMuchWork, coded, rat
 from occam_sym.terms.term import Term, subterms
 
 _WORK, _PRECISION = 60_000, 128
-_NUMERICAL = ("from", "reals", "space")
+_NUMERICAL = ("from", "reals", "space", "Vector")  # the exact code of a vector takes too long
 _DOUBT = 1e-10  # of a value that was solved for, relative to its size
 
 
+@lru_cache(maxsize=4096)
 def simple_fraction(x: float) -> fmpq | None:
     """The short decimal or fraction that `x` is the rounding of."""
     for near in (Fraction(f"{x:.6e}"), Fraction(x).limit_denominator(5000)):
