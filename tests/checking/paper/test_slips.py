@@ -127,6 +127,9 @@ def test_other_kinds(kind, words, tex):
         r"\ln(2T) \le 2 \ln T",  # T is at least 2
         r"\frac{1}{m}\left(1 + \sqrt{1/8}\right) \le \frac{3}{2m}",
         r"A + (f(x) - f(y)) \le A + 2(f(x) - f(y))",  # y is the minimum
+        r"\Pr(|r| \ge k) = 2 \Pr(r \ge k)",  # r is symmetric
+        r"\sum_{i=0}^n a_i b_i = \sum_{i=1}^n b_i a_i",
+        r"\theta_n = \theta_{n-1}",
         r"w^\top x + b = w^\top y + b",
         r"\mu(H_i) \le \mu(H_{i+1})",
         r"Then $b = 1$. In the second figure we have \[ b = -0.5 \]",
@@ -144,6 +147,17 @@ def test_no_alarm(tex):
     assert slips_of(tex) == []
 
 
-def test_two_sets_need_not_be_equally_large():
-    [step] = steps_of(r"\sum_i 1 = \sum_j 1")
-    assert (step.verdict, step.tested, step.slip) == ("unknown", 0, None)
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\sum_i 1 = \sum_j 1",
+        r"\{x : f(x) \le t\} = \mathcal{H}",
+        r"Let $A, B \subseteq S$. Then \[ A \cup B = A \cap B \]",
+        r"f(x) = 0 \iff g(x) = 0",
+        r"For $x \in \mathbb{R}^d$, \[ \|x\|_1 \le 3 \|x\|_2 \]",
+        r"Let $x_i \in [0,1]$. Then \[ \sum_{i \in S} x_i \le 8 \]",
+    ],
+)
+def test_a_false_step_that_holds_on_most_small_instances_is_not_tested(tex):
+    [step] = steps_of(tex)
+    assert (step.verdict, step.tested) == ("unknown", 0)

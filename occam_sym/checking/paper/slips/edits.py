@@ -9,7 +9,17 @@ from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER, RELATIONS
 from occam_sym.terms.term import ONE, Term, apply, as_term, is_outcome, product, subterms, total, var
 
 Kind = Literal[
-    "sign", "constant", "factor", "relation", "strictness", "exponent", "index", "symbol", "extra", "missing"
+    "sign",
+    "constant",
+    "factor",
+    "relation",
+    "strictness",
+    "exponent",
+    "index",
+    "limit",
+    "symbol",
+    "extra",
+    "missing",
 ]
 
 _TURNED = {"<": ["<=", ">"], "<=": [">=", "<"], ">": [">=", "<"], ">=": ["<=", ">"], "==": ["<=", ">="]}
@@ -75,6 +85,8 @@ def with_number(place: Place, value: Fraction) -> Edit:
     is_decimal = place.term.value.denominator > 1 and 10**12 % value.denominator == 0 and value > 0
     new = Term("num", value=value) if is_decimal else as_term(value)
     is_exponent = place.parent.op == "pow" and place.parent.args[1] is place.term
+    if place.parent.op in ("range", "from"):
+        return place.edit("limit", new)
     return place.edit("index" if place.is_index else "exponent" if is_exponent else "constant", new)
 
 

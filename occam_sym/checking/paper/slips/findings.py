@@ -117,7 +117,7 @@ class _Examination:
             strays = frozenset(
                 name for name, latex in obligation.atoms.items() if latex in self.setting.strays
             )
-            misses = near_misses(usual, False, strays)
+            misses = near_misses(ranges.as_usual(obligation, keeps_bars=True), False, strays)
             # With slack, a constant is wrong only if all that the step uses is known: it is supposed or referred to.
             is_known = all(fact.is_hypothesis or fact in self.situation.cited for fact in obligation.facts)
             is_known &= not (attempt.trial.waived or obligation.folded)

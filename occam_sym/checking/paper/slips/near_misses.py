@@ -17,7 +17,7 @@ from occam_sym.search.refuter.trial.clauses import symbol_key, symbols_of
 from occam_sym.search.refuter.trial.fitting import balancing, fitted_factors
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
-from occam_sym.terms.term import Term, apply, var
+from occam_sym.terms.term import ZERO, Term, apply, var
 
 _LARGEST_CLAIM = 250
 _WORK = 1_500_000  # after which no more constants are solved for
@@ -27,9 +27,9 @@ _MEETS = 0.02  # the relative gap at which the sides of an inequality count as h
 _MAY_MEET = 0.3  # the same, on instances that were drawn for another claim
 _UNKNOWN = var("#c")
 _FACTORS = [Fraction(2), Fraction(1, 2), Fraction(4), Fraction(1, 4)]
-_OF_NUMBERS: tuple[Kind, ...] = ("sign", "constant", "factor", "exponent")
+_OF_NUMBERS: tuple[Kind, ...] = ("sign", "constant", "factor", "exponent", "limit")
 _LIKELIEST: tuple[Kind, ...] = (
-    *("strictness", "sign", "constant", "factor", "index", "exponent"),
+    *("strictness", "sign", "constant", "factor", "limit", "index", "exponent"),
     *("symbol", "relation", "extra", "missing"),
 )
 
@@ -154,9 +154,11 @@ def _is_a_slip_of_the_pen(edit: Edit, claim: Term) -> bool:
     if edit.kind == "relation":
         is_arithmetic = not any(key.startswith("#") for key in symbols_of(claim))
         return edit.old is comparison and (comparison.op != "==" or is_arithmetic)
-    if edit.kind in ("symbol", "index"):
+    if edit.new is ZERO or (edit.kind == "limit" and edit.old is ZERO):
+        return False
+    if edit.kind in ("symbol", "index", "limit"):
         return comparison.op == "==" or edit.old.op == "var"
-    return edit.kind != "strictness" and (edit.new.op != "num" or edit.new.value != 0)
+    return edit.kind != "strictness"
 
 
 def _is_a_rounding(edit: Edit) -> bool:

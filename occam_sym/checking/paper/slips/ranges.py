@@ -20,10 +20,19 @@ _CEILINGS = (Fraction(1), Fraction(1, 2), Fraction(1, 4))
 _FLOORS = (Fraction(0), Fraction(1), Fraction(2), Fraction(3), Fraction(4))
 
 
-def as_usual(obligation: Obligation) -> Problem:
-    """With the signs and the ranges that papers often leave unsaid. A slip has to show even so."""
-    usual = [*conditions.positivity(obligation), *conditions.usual_ranges(obligation)]
-    return conditions.under(obligation.problem, usual)
+def as_usual(obligation: Obligation, *, keeps_bars: bool = False) -> Problem:
+    """With the signs and the ranges that papers often leave unsaid. A slip has to show even so.
+
+    With `keeps_bars`, what stands in an absolute value gets no sign, which would take the meaning out of the bars.
+    """
+    bars = [term for term in subterms(obligation.problem.claim) if term.op == "abs" and keeps_bars]
+    barred = {term.name for term in subterms(*bars) if term.name}
+    signs = [
+        sign
+        for sign in conditions.positivity(obligation)
+        if barred.isdisjoint(s.name for s in conditions.symbols_of(sign))
+    ]
+    return conditions.under(obligation.problem, [*signs, *conditions.usual_ranges(obligation)])
 
 
 def holds_in_a_regime(problem: Problem, settled: Collection[str] = ()) -> bool:

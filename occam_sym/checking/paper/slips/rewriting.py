@@ -37,6 +37,8 @@ def changes_for(edit: Edit, source: str, start: int, end: int) -> Iterator[Chang
             yield from text.removals()
         case "relation" | "strictness":
             yield from text.relations(edit.new.op)
+        case "limit":
+            yield from text.numbers(edit)
         case "exponent":
             yield from text.numbers(edit)
             yield from text.exponents()

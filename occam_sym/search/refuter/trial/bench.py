@@ -9,7 +9,7 @@ from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.chance import Grown
 from occam_sym.search.refuter.trial.clauses import opened, symbols_of
 from occam_sym.search.refuter.trial.confirming import exact_truth
-from occam_sym.search.refuter.trial.drawing import MOODS
+from occam_sym.search.refuter.trial.drawing import LONG_MOODS, MOODS
 from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
 from occam_sym.search.refuter.trial.judging import Outcome, judge_of
 from occam_sym.search.refuter.trial.meeting import Meeting
@@ -17,7 +17,7 @@ from occam_sym.search.refuter.trial.model import Arguments, Instance, Model, Sym
 from occam_sym.search.refuter.trial.planning import Plan
 from occam_sym.search.refuter.trial.wording import Failure, failure_of
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.term import Term
+from occam_sym.terms.term import SAMPLE, Term, subterms
 
 WORK = 220_000  # steps of about a ninth of a microsecond
 ENOUGH = 8
@@ -92,7 +92,16 @@ class Bench:
             self._try(self._next(), work // 2, is_new=True)
         if not (tally.failing or tally.doubts or self._is_closed) and self.claim.op != "==":
             self._narrow(min(end + work // 4, model.spent + work // 2), work // 4)
+            self._lengthen(work // 10)
         return self._result()
+
+    def _lengthen(self, work: int) -> None:
+        """A few instances with long sums. The outcomes of many random variables would be too many."""
+        parts = list(subterms(self.claim))
+        has_sums = any(part.op == "set" or (part.op == "range" and part.free) for part in parts)
+        for mood in LONG_MOODS if has_sums and SAMPLE not in parts else ():
+            if len(self.tally.passing) >= ENOUGH and not self.tally.failing:
+                self._try(Instance(mood), work, is_new=False)
 
     def _next(self) -> Instance:
         self.draws += 1

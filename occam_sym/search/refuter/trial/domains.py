@@ -69,8 +69,8 @@ class Domains(Compiler):
         key = (family, *self.model.symbol(family).cell(arguments)) if is_set else (family,)
         if key not in now.members:
             size = now.mood.size if is_set else max(2, now.mood.size)
-            # Nothing says that two sets are equally large.
-            size += is_set and not now.mood.is_simple and rng.random() < 0.3
+            if is_set and not now.mood.is_simple:  # nothing says that two sets are equally large
+                size += rng.choice((-(size > 2), 0, 0, 1))
             if family in self.shapes:
                 points = [self.fresh_point(self.shapes[family]) for _ in range(size)]
             else:
@@ -127,6 +127,16 @@ class Domains(Compiler):
             symbol.is_watched = True
         ends = [self.of(end, bound) for end in ends_of(name, limits) if not shape]
         named = [self.of(hint) for hint in hints if not shape]
+        memberships = (
+            t
+            for t in subterms(*parts, *limits, under_binders=False)
+            if t.op == "In" and t.args[0] is var(name)
+        )
+        sets = [
+            self.space(t.args[1], bound)
+            for t in memberships
+            if t.args[1].op == "set" and name not in t.args[1].free
+        ]
 
         def run() -> list[float]:
             seen = model.now.seen
@@ -137,6 +147,7 @@ class Domains(Compiler):
                 for s, place, shift in uses
                 for at in seen.get(s, ())
             ]
+            points += [x for members in sets for x, _ in members()]
             points = [x for x in points if not shape or type(x) is Coded]
             if are_few and points:
                 return list(dict.fromkeys(points))

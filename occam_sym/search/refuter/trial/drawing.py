@@ -36,6 +36,12 @@ MOODS = (
     Mood(3, scale=0.1, spread=0.5, edges=0.3),
     Mood(2, scale=20.0, spread=1.0, tight=0.8),
 )
+# A bound that lacks a factor of the dimension holds on short sums.
+LONG_MOODS = (
+    Mood(12, is_alike=True, tight=1.0),
+    Mood(60, is_alike=True, tight=1.0, edges=1.0),
+    Mood(60, edges=0.0),
+)
 
 
 class Room:

@@ -50,7 +50,11 @@ def judge_of(claim: Term, evaluator: Evaluator, bound: Bound = frozenset()) -> J
     truth = evaluator.of(claim, bound)
     # Finite instances say nothing about convergence.
     is_telling = op != "True" and not any(part.op in EXISTENCE for part in subterms(claim))
-    return lambda: Outcome(True, is_telling, 1.0) if truth() else Outcome(False, is_telling, -1.0)
+    # Two statements that are rarely true agree on most instances, which therefore show nothing.
+    is_met = evaluator.of(args[0], bound) if op == "Equivalent" else lambda: True
+    return lambda: (
+        Outcome(True, is_telling and bool(is_met()), 1.0) if truth() else Outcome(False, is_telling, -1.0)
+    )
 
 
 def _worst(outcomes: list[Outcome]) -> Outcome:
