@@ -61,9 +61,9 @@ class Elaborating(ABC):
         self.counts: dict[Term, Evidence] = {}  # terms that are whole numbers by their use
         self.conditioned: dict[Term, str] = {}  # the probabilities of the events that are conditioned on
         self.sizes: dict[Term, str] = {}  # unknown terms whose notation says that they are not negative
-        self.commuted: dict[
-            str, None
-        ] = {}  # factors that are taken for numbers, though the text leaves it open
+        self.orders: set[tuple[str, str]] = set()  # capitals that are multiplied, as they are written
+        # These factors are taken for numbers, though the text leaves it open.
+        self.commuted: dict[str, None] = {}
         self.dimensions: set[Term] = set()
         self.undeclared: dict[str, str] = {}  # the claim's symbols as written, to `real` or `atom`
         self.inexact = False  # whether the problem has models that the formula has not

@@ -95,13 +95,12 @@ def _base(state: Elaborating, log: Tree, place: Place) -> Term:
         # With exponentials and no \ln, one power of two in another section settles nothing.
         natural = {"e"} if habits.paper.has_exp and not habits.paper.has_ln else set()
         bases = (
-            habits.display.log_bases
-            or habits.paper.stated_log_bases
+            habits.display.log_bases | habits.paper.stated_log_bases
             or habits.section.log_bases
             or habits.paper.log_bases | natural
         )
-        if len(bases) > 1:
-            advice = "the paper seems to use both 2 and e: declare `log 2` or `log e`"
+        if len(bases) > 1 or "its own" in bases:
+            advice = "the paper seems to use more than one logarithm: declare `log 2` or `log e`"
             raise Unread("the base of a logarithm", advice, log.at)
         [base] = bases or {"e"}
     return E if base == "e" else as_term(Fraction(base))

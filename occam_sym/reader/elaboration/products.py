@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from occam_sym.reader.elaboration import sorts
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value, up_to
@@ -119,8 +120,11 @@ def product(state: Elaborating, tree: Tree, signed: Sequence[tuple[str, Tree]], 
 
 def _note_factors(state: Elaborating, factors: Sequence[Tree], place: Place) -> None:
     """Numbers commute. So where two factors may be something else, a verdict says that they were taken for numbers."""
-    letters = (part for factor in factors for part in sorts.computed_letters(factor))
-    names = {(name := name_of(letter, place.habits)).latex: name for letter in letters}
+    written = [
+        {(name := name_of(letter, place.habits)).latex: name for letter in sorts.computed_letters(factor)}
+        for factor in factors
+    ]
+    names = {latex: name for factor in written for latex, name in factor.items()}
     unsure = [
         name
         for name in names.values()
@@ -136,8 +140,13 @@ def _note_factors(state: Elaborating, factors: Sequence[Tree], place: Place) -> 
         for name in unsure
         if is_capital(name.letter.text) and not is_usually(Custom.NUMBER | Custom.RANDOM, name.letter.text)
     ]
+    quantities = {name.latex for name in unsure if (s := state.symbol(name.key)).has_range or s.is_random}
     if len(factors) > 1 and state.in_claim:
         state.commuted |= dict.fromkeys(abstract if len(abstract) > 1 else ())
+        for before, after in combinations(written, 2):
+            state.orders |= {(a, b) for a in before for b in after if a != b and {a, b} <= set(capitals)}
+        swapped = sorted({a for a, b in state.orders if (b, a) in state.orders} - quantities)
+        state.commuted |= dict.fromkeys(swapped if len(swapped) > 1 else ())
         if len(capitals) > 1 and state.situation.claim.signs == ("=",):
             state.note(f"{' and '.join(sorted(capitals))} are numbers", factors[0], "customary")
 

@@ -30,9 +30,12 @@ class Agreements:
             formulas.usage.redefined_brackets.update(
                 found[1] for found in patterns.NEW_BRACKETS.finditer(text)
             )
-            formulas.usage.stated_log_bases.update(
-                base for base, rule in patterns.LOG_BASES if rule.search(text)
-            )
+            if patterns.SPEAKS_OF_LOGARITHMS.search(text) or patterns.IN_BITS.search(text):
+                formulas.usage.stated_log_bases.update(
+                    base for base, rule in patterns.LOG_BASES if rule.search(text)
+                )
+            if patterns.NEW_LOGARITHM.search(text):
+                formulas.usage.stated_log_bases.add("its own")
 
     def has_general_norm(self, section: int) -> bool:
         return self._is_norm_general or section in self._sections

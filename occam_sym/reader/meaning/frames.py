@@ -6,6 +6,7 @@ from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.meaning import patterns
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.scope import Region, Scope
+from occam_sym.reader.meaning.sentences import sets_a_scene
 
 
 @dataclass
@@ -95,4 +96,4 @@ class Frame:
 def _sets_a_scene(sentence: Sentence) -> bool:
     """As "In the convex setting" does. What was supposed before may not hold there."""
     first_formula = next((i for i, part in enumerate(sentence.parts) if not isinstance(part, str)), None)
-    return bool(patterns.SCENE.match(" ".join(map(str, sentence.parts[:first_formula])) + " "))
+    return sets_a_scene(" ".join(map(str, sentence.parts[:first_formula])) + " ")

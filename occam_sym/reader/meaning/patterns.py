@@ -53,7 +53,11 @@ _CUES = [
         "Choosing $x = 2$.",
     ),
     Pattern(Cue.WHERE, r"where|here|with(?= " + _NOUNS + "$)", "It holds, where $x > 0$."),
-    Pattern(Cue.FOR_ALL, r"for (all|any|every|each|arbitrary)|for(?= " + _NOUNS + "$)", "For all $x > 0$."),
+    Pattern(
+        Cue.FOR_ALL,
+        r"for (all|any|every|each|arbitrary)|(any|every)(?= $)|for(?= " + _NOUNS + "$)",
+        "For all $x > 0$.",
+    ),
     Pattern(Cue.EXISTS, r"there (exists?|is|are)|for (some|at least one)", "There is a constant $c > 0$."),
     Pattern(
         Cue.ASSUME,
@@ -153,17 +157,24 @@ ENDS_A_CASE = _words(
     rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not)\b")
-# A sentence that opens with a place or a time is about a scene of its own, unless the opening is one of these.
+# A phrase that opens with a place, a time or a manner sets a scene of its own, unless it is one of the asides.
 _ASIDES = (
-    r"in (particular|addition|fact|turn|total|summary|other words|order|view|light|what follows|the (following|sequel))"
+    r"in (particular|addition|fact|turn|total|summary|other words|order|view|light|what follows|the (following|sequel)"
+    r"|(the )?(same|a similar) (way|manner)|conclusion|detail|short|words|terms of|symbols|(the )?(last|next) step)"
     r"|(in|on|for|with|under) (this|that|these|the same) (?!new)|for (all|any|every|each|some|brevity"
-    r"|simplicity|convenience|ease)"
-    r"|for the (\w+ )?(term|sum|inequality|factor|sake|rest)|with (\w+ )?probability|on the one hand"
+    r"|simplicity|convenience|ease)|(for|with|when) ((?!the|an?\b)\w+ )?$|after (\w+ing|some (algebra|manipulations?))"
+    r"|(at|in|on|after) ((each|every|any) )?(time|round|step|iteration|epoch)( step)? $"
+    r"|for the (\w+ )?(term|sum|inequality|factor|sake|rest)|with (\w+ )?probability|on the (one|other) hand"
+    r"|without loss|at (last|the same time|this point)"
+    r"|(similar|final|consequent|clear|additional|equivalent|obvious|explicit|specifical|precise|first|second|last"
+    r"|formal|concrete|according|analogous|trivial|direct|immediate|evident|app|multip|simp|notab|important)ly"
 )
 SCENE = re.compile(
-    rf"(?!{_ASIDES})((in|for|under|on|with|after|when) (the|an?|our|its|other|\w+ \w+ ,) ?|(there"
-    rf"|initially|on) ,? ?$|there ,)"
+    rf"(?!{_ASIDES})(in|on|at|for|under|with|within|without|after|before|during|when|once|until|inside|outside|near"
+    r"|beyond|along|among|up to|ignoring|neglecting|barring|except|there(?= ,| $)|\w+ly(?= ,| we| $))\b"
 )
+# These end a phrase, so that a scene may follow them.
+PHRASE_ENDS = re.compile(r"[,;:(] |\b(?:and|but|so|then|thus|hence|therefore|that|now|also|whereas|while) ")
 # The author supposes a thing only if one of these comes before the verb.
 OWN_VOICE = re.compile(
     r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by"
@@ -218,17 +229,18 @@ NARROWED = re.compile(
     r" (in|on|with|that|whose|which|where|from|near|outside|inside|of|such that|satisfying) \w"
 )
 EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")
+SPEAKS_OF_LOGARITHMS = re.compile(
+    r"\blogarithms?\b|\blogs?\b(?! (loss|like|conc|odds|rat|part|fact|dens|prob|wea))"
+)
 LOG_BASES = [
-    (
-        "2",
-        re.compile(
-            r"\blog\w* (\w+ ){0,6}base (\w+ )?(2|two)\b|base (2|two) log|binary log|logarithms are binary|(entropy"
-            r"|information) (\w+ ){0,3}in bits"
-        ),
-    ),
-    ("10", re.compile(r"\blog\w* (\w+ ){0,6}base (\w+ )?(10|ten)\b|base (10|ten) log|(common|decimal) log")),
-    ("e", re.compile(r"\blog\w* (\w+ ){0,6}(base e|natural)\b|natural log")),
+    ("2", re.compile(r"\bbase (\w+ )?(2|two)\b|\bbinary( log|\W*$)|\bbits\b")),
+    ("10", re.compile(r"\bbase (\w+ )?(10|ten)\b|\b(common|decimal)( log|\W*$)")),
+    ("e", re.compile(r"\bbase (\w+ )?e\b|\bnatural( log|\W*$| and| unless| ,)")),
 ]
+IN_BITS = re.compile(r"(entropy|information) (\w+ ){0,3}in bits")
+NEW_LOGARITHM = re.compile(
+    r"\blog\b.{0,12} (means|denotes?|stands for|for) (\w+ ){0,3}(larger|max|trunc|clip|posit|\\max)"
+)
 FOR_THE_WHOLE_PAPER = _words("throughout|(this|the) (paper|thesis|article|notes)|from now on|henceforth")
 ANY_NORM = _words("(arbitrary|any|general|dual|some|a|operator|spectral|nuclear) norms?|normed|banach")
 SINGLES_OUT = _words(

@@ -105,11 +105,17 @@ def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Readi
     if not mention.is_understood:
         return None
     if frame.states_a_theorem:
+        if mention.is_in_a_scene:
+            fact = replace(fact, guards=(*fact.guards, Fact(None, first.habits, said)))
         frame.statements.append((fact, first.formula.labels))
         frame.claiming += [local] * (local not in frame.claiming)
         return None
     is_confined = any(guard.formula is None for guard in fact.guards) or len(fact.guards) > MOST_GUARDS
-    if is_confined or any(generation.definitions for _, generation in local.introduced):
+    if (
+        is_confined
+        or mention.is_in_a_scene
+        or any(generation.definitions for _, generation in local.introduced)
+    ):
         return passage.scope.add(
             replace(fact, guards=own, variables=quantified, at_every_outcome=False), local
         )

@@ -97,6 +97,8 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
         if states(formula) and patterns.DOUBTED_AFTER.match(mention.after):
             mention.cue = Cue.MENTION
         mention.is_in_a_scene |= bool(mentions and mentions[0].is_in_a_scene and mention.cue is not Cue.WHERE)
+        if not mentions and states(formula) and mention.cue not in SUPPOSING:  # as in "at time $t = 0$"
+            mention.is_in_a_scene |= bool(re.match(r" (at|in|on|after) (\w+ ){1,3}$", mention.before))
         mentions.append(mention)
     for later, mention in pairwise(reversed(mentions)):  # "a > 0 and b > 0 on average" limits both
         mention.is_qualified |= (
@@ -108,6 +110,11 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
             mention.is_qualified |= mention.cue is not Cue.FOR_ALL
     _find_main_clause([mention for mention in mentions if states(mention.formula)])
     return mentions
+
+
+def sets_a_scene(words: str) -> bool:
+    """Whether the words before a sentence's first formula say where it holds, as "in the convex setting" does."""
+    return any(map(patterns.SCENE.match, patterns.PHRASE_ENDS.split(words.lstrip())))
 
 
 def _spaced(words: Sequence[str]) -> str:
@@ -139,7 +146,7 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
     mention.is_qualified = bool(patterns.QUALIFIES.search(_BREAK.split(words[start:].rstrip(":, "))[-1]))
     if previous and not states(previous.formula) and not _BREAK.search(words):
         mention.is_qualified |= previous.is_qualified
-    mention.is_in_a_scene = previous is None and bool(patterns.SCENE.match(words.lstrip()))
+    mention.is_in_a_scene = previous is None and sets_a_scene(words)
     if cue in (Cue.ASSUME, Cue.CHOOSE, Cue.LET):
         mention.is_in_own_voice = bool(patterns.OWN_VOICE.search(words[:start]))
     elif cue is Cue.WHERE:  # "the situation where x > 0" singles out a case

@@ -221,11 +221,13 @@ class Supposer:
             mention.is_in_a_scene and (equation is None or is_a_choice) and clause.kind == "relation"
         )
         is_example = is_a_choice and frame.is_running_text and all(name.is_plain for name in names)
+        # Under a heading of its own, "let r < 1" opens a case, where "let r > 0" only says what r is.
+        is_a_case = frame.has_items and not equation and _narrows(clause) and not _are_parameters(names)
         region = self._region(
             cue,
             names,
             keys,
-            is_passing=is_in_a_scene or (is_example and not keys - {names[0].key}),
+            is_passing=is_in_a_scene or is_a_case or (is_example and not keys - {names[0].key}),
             is_standing=_is_standing(clause, names, equation),
         )
         if is_example and region is frame.paper:
@@ -326,6 +328,11 @@ def _are_parameters(names: Sequence[Name]) -> bool:
         letter == "n" or (is_usually(Custom.PARAMETER, letter) and not is_usually(Custom.INDEX, letter))
         for letter in letters
     )
+
+
+def _narrows(clause: Tree) -> bool:
+    is_positive = clause.signs in ((">",), (r"\ge",)) and clause.args[1].latex == "0"
+    return len(clause.signs) == 1 and clause.signs[0] in ("<", ">", r"\le", r"\ge") and not is_positive
 
 
 def _is_standing(clause: Tree, names: Sequence[Name], equation: tuple[Name, Tree] | None) -> bool:
