@@ -167,11 +167,15 @@ def _attached(nodes: list[Node]) -> list[Node]:
             result[-2:] = [replace(result[-2], text=f"{result[-2].text}.{spell([node])}")]  # as in x.grad
         elif node.kind != "script":
             result.append(node)
-        elif not result or (result[-1].joins and not result[-1].is_relation):
+        elif not result or not _takes_a_script(result[-1], node.text):
             result.append(bad("a script on nothing", f"put {node.text} after its base", node.at))
         elif node.parts[0]:
             result[-1] = _scripted(result[-1], node.text, node.parts[0])
     return result
+
+
+def _takes_a_script(base: Node, mark: str) -> bool:
+    return not base.joins or base.is_relation or (mark == "_" and base.is_sign(r"\cup", r"\cap"))
 
 
 def _ends_in_dot(nodes: list[Node]) -> bool:

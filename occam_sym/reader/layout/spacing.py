@@ -20,6 +20,8 @@ def follow(run: Run, token: Token, text: str) -> bool:
     elif text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
         while (part := run.stream.visible()).text in DIGITS | set("+-."):
             pass
+        if not part.text:  # as in `x^\mkern`, where its length would be taken for a term
+            run.add(bad("a space with no length", "put braces around the script", token))
         run.stream.push([part.spelled(part.text[2:])] if part.is_word and part.text[2:] else [])
     elif text in known.SIZES:
         _sized(run, text)

@@ -42,6 +42,7 @@ SPELLINGS = _spellings(
         r"\le": r"\leq \leqslant \leqq",
         r"\ge": r"\geq \geqslant \geqq",
         r"\ne": r"\neq",
+        r"\setminus": r"\backslash \smallsetminus",
         "<": r"\lt",
         ">": r"\gt",
         r"\coloneqq": r"\coloneq \triangleq \defeq \colonequals \eqdef \doteq",
@@ -109,7 +110,7 @@ BIG_OPERATORS = _commands(
     "sum prod int iint oint bigcup bigcap bigvee bigwedge bigoplus bigotimes nabla partial"
 )
 OTHER_SIGNS = _commands(
-    "infty dots forall exists nexists neg mid top bot perp dagger prime emptyset varnothing backslash bullet "
+    "infty dots forall exists nexists neg mid top bot perp dagger prime emptyset varnothing bullet "
     "sharp flat angle bigcirc triangle square Box diamond uparrow downarrow bmod mod pmod # % & _ |"
 )
 
