@@ -16,6 +16,7 @@ from occam_sym.terms.term import ONE, ZERO, Term, rational_value, subterms
 
 _MOST_SYMBOLS = 12
 _MOST_TRIES = 8
+_MOST_CONDITIONS = 6  # a longer list is not what the author left unsaid
 _NEED_A_SIGN = ("log", "log2", "sqrt", "div", "pow", "range")
 
 
@@ -77,7 +78,7 @@ def under(problem: Problem, conditions: Sequence[Term]) -> Problem:
 def _proved_under(problem: Problem, conditions: Sequence[Term], timeout: float) -> Result | None:
     result, own = decide_step(under(problem, conditions), timeout), len(problem.assumptions)
     used = [conditions[position - own] for position in result.used if position >= own]
-    if result.verdict == "unknown" or not used:
+    if result.verdict == "unknown" or not 0 < len(used) <= _MOST_CONDITIONS:
         return None
     order = [_core(condition).args[0] for condition in conditions]
     needed = [show(condition) for condition in sorted(used, key=lambda c: order.index(_core(c).args[0]))]
@@ -153,7 +154,9 @@ def usual_ranges(obligation: Obligation, below: str = "<=") -> list[Term]:
         s: obligation.atoms.get(s.name, s.name) for s in symbols_of(obligation.problem.claim) if s.op == "var"
     }
     small = [
-        Term(below, [symbol, ONE]) for symbol, letter in letters.items() if is_usually(Custom.SMALL, letter)
+        Term(below, [symbol, ONE])
+        for symbol, letter in letters.items()
+        if is_usually(Custom.SMALL, letter) and symbol.name not in _sizes(obligation.problem.claim)
     ]
     return [*small, *(symbol >= 1 for symbol, letter in letters.items() if is_usually(Custom.COUNT, letter))]
 
@@ -175,13 +178,20 @@ def _extras(obligation: Obligation) -> Iterator[list[Term]]:
                 for part in term.args
                 if part.op == "add" and any(a.op == "neg" for a in part.args)
             )
-    sizes = {name for _, domain in bound_over(claim) for name in domain.free}  # a sum of one term is no sum
-    for symbol in (
-        s
-        for s in symbols_of(claim)
-        if s.op == "var" and s.name not in sizes and s not in _compared(claim) and _core(claim).op != "=="
-    ):
-        yield from ([symbol <= 1], [symbol >= 1])
+    # With `0 < x <= 1` stated, the condition `x >= 1` would leave one value.
+    bounded = {side for a in obligation.problem.assumptions if ONE in a.args for side in a.args}
+    for symbol in symbols_of(claim) if _core(claim).op != "==" else ():
+        if (
+            symbol.op == "var"
+            and symbol.name not in _sizes(claim)
+            and symbol not in _compared(claim) | bounded
+        ):
+            yield from ([symbol <= 1], [symbol >= 1])
+
+
+def _sizes(claim: Term) -> set[str]:
+    """The limits of its sums. To keep one small would leave no sum."""
+    return {name for _, domain in bound_over(claim) for name in domain.free}
 
 
 def _says_more_than_a_range(claim: Term) -> bool:

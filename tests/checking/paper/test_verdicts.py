@@ -50,6 +50,8 @@ def test_conditional(latex):
     "latex",
     [
         r"\Pr[X \le \delta Y] \ge 1 - \delta",
+        r"\sum_{r=1}^p a_r^2 \le p\,b^2",
+        declared(r"assume 0 < \delta \le 1") + r"f(x)^2 / \delta \le \delta f(x)^2",
         r"\sum_{u=s+1}^t a_u \ge \sum_{u=s+1}^t 2",
         r"f(x) = 0 \implies f(x) + g(x) = 0",
         declared("random X") + r"\mathbb{E}[XY] = X\mathbb{E}[Y]",
