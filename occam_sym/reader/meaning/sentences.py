@@ -176,7 +176,9 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
         mention.is_restricting = cue in SUPPOSING
         if not mention.is_restricting:
             cue = Cue.THEN if "satisfies" in words else Cue.MENTION
-    mention.cue = Cue.MENTION if patterns.DENIAL.search(_BREAK.split(words.rstrip(":, "))[-1]) else cue
+    clause = _BREAK.split(words.rstrip(":, "))[-1]
+    is_a_reason = bool(re.fullmatch(r" (since|because|as) .*", clause)) and words.endswith(", ")
+    mention.cue = Cue.MENTION if patterns.DENIAL.search(clause) and not is_a_reason else cue
 
 
 def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], bool]) -> None:
