@@ -72,7 +72,7 @@ class Symbol:
         self.longest = 0  # if it counts or picks the terms of a sum, about how large it may be
         self.is_count = False  # whether it is a limit of a sum
         self.is_weight = False
-        self.landmark: float | None = None  # a value that some event asks it to equal
+        self.landmarks: tuple[float, ...] = ()  # the values that some event asks it to equal
         self.is_smooth = False  # whether it must be one function of the reals, and no table
         self.is_concrete = False  # whether formulas give it at every argument, with no unknown function
         self.is_watched = False  # whether some quantifier asks where it has been used
@@ -124,8 +124,9 @@ class Symbol:
         if self.is_weight:
             is_even = mood.is_simple or mood.is_alike
             return 1.0 if is_even else float(rng.choice((1, 1, 2, 5, 40) if mood.spread else (1, 2, 3, 6)))
-        if self.landmark is not None and room.low <= self.landmark <= room.high and rng.random() < 0.4:
-            return self.landmark
+        for landmark in self.landmarks:
+            if room.low <= landmark <= room.high and rng.random() < 0.4 ** (1 / len(self.landmarks)):
+                return landmark
         if mood.is_alike and cells and self.cell_of is None and rng.random() < 0.9:
             return next(iter(cells.values()))
         if mood.is_alike and not cells and now.drawn and rng.random() < 0.5:

@@ -20,6 +20,7 @@ from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import REALS, SAMPLE, Term, apply, rational_value, subterms, unrestricted, var
 
 _LONGEST_PLAIN_SUM, _MOST_TRIALS = 120, 20
+_LABELS = (1.0, -1.0)
 _WHOLE_ARGUMENTS = {"range": 2, "from": 1, "factorial": 1, "binomial": 2, "Bin": 2, "Bin_inv": 2}
 
 
@@ -38,6 +39,7 @@ class Usage:
             definitions,
         )
         self.parts = list(subterms(*claims, *(part for clause in clauses for part in clause.parts)))
+        self.statements = {*claims, *(clause.core for clause in clauses)}
         self.binders = [part for part in self.parts if part.op in BINDERS]
         self.unknowns = [part for part in self.parts if part.op in FREE_FUNCTIONS]
 
@@ -52,13 +54,8 @@ class Usage:
             for argument in part.args[: _WHOLE_ARGUMENTS.get(part.op, 0)]:
                 for term in _linear_in(argument):
                     self._symbol(term).is_integer = True
-            if (
-                part.op == "=="
-                and part.args[0].op in FREE_FUNCTIONS
-                and not any(c.core is part for c in self.clauses)
-            ):
-                value = rational_value(part.args[1])
-                self._symbol(part.args[0]).landmark = None if value is None else float(value)
+            if part.op in ("==", "!=") and part not in self.statements:
+                self._mark_compared(*part.args)
             if part.op == "Binomial":
                 self._mark_count(part.args[1], _MOST_TRIALS)
         for binder in self.binders:
@@ -102,6 +99,14 @@ class Usage:
             shape, shapes = shape_of(name, parts), self.evaluator.shapes
             if shape or not all(is_only_an_index(name, part) for part in parts):
                 shapes[family_of(domain)] = max(shape, shapes.get(family_of(domain), []), key=len)
+
+    def _mark_compared(self, first: Term, second: Term) -> None:
+        """An equation in an event is never met by values that are drawn from the reals."""
+        if first.op in FREE_FUNCTIONS and (value := rational_value(second)) is not None:
+            self._symbol(first).landmarks = (float(value),)
+        elif first.op in FREE_FUNCTIONS and second.op in FREE_FUNCTIONS:
+            for side in (first, second):
+                self._symbol(side).landmarks = self._symbol(side).landmarks or _LABELS
 
     def _mark_count(self, term: Term, longest: int) -> None:
         for part in _linear_in(term):
