@@ -108,6 +108,9 @@ class _Examination:
         return flag or self.flag("counterexample", "it fails at values that the text allows", attempt)
 
     def _of_a_slip_of_the_pen(self) -> Flag | None:
+        # An inline formula is short, and takes much of its meaning from words that were not understood here.
+        if not self.source.environment and (self.setting.is_supposed or self.situation.doubt):
+            return None
         failing = [
             attempt for attempt in self.tried if attempt.trial.failure and self._may_be_a_claim(attempt)
         ]
@@ -117,7 +120,7 @@ class _Examination:
             strays = frozenset(
                 name for name, latex in obligation.atoms.items() if latex in self.setting.strays
             )
-            misses = near_misses(ranges.as_usual(obligation, keeps_bars=True), False, strays)
+            misses = near_misses(ranges.as_usual(obligation, keeps_cases=True), False, strays)
             # With slack, a constant is wrong only if all that the step uses is known: it is supposed or referred to.
             is_known = all(fact.is_hypothesis or fact in self.situation.cited for fact in obligation.facts)
             is_known &= not (attempt.trial.waived or obligation.folded)

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.searches import trial
+from occam_sym.checking.paper.slips.near_misses import comparison_in
 from occam_sym.reader.elaboration.obligation import Obligation
 from occam_sym.reader.tex.tokens import Token
 from occam_sym.search.refuter.trial.clauses import opened
@@ -20,12 +21,14 @@ _CEILINGS = (Fraction(1), Fraction(1, 2), Fraction(1, 4))
 _FLOORS = (Fraction(0), Fraction(1), Fraction(2), Fraction(3), Fraction(4))
 
 
-def as_usual(obligation: Obligation, *, keeps_bars: bool = False) -> Problem:
+def as_usual(obligation: Obligation, *, keeps_cases: bool = False) -> Problem:
     """With the signs and the ranges that papers often leave unsaid. A slip has to show even so.
 
-    With `keeps_bars`, what stands in an absolute value gets no sign, which would take the meaning out of the bars.
+    With `keeps_cases`, what stands in an absolute value or an event gets no sign, which would settle the case.
     """
-    bars = [term for term in subterms(obligation.problem.claim) if term.op == "abs" and keeps_bars]
+    claim = opened(obligation.problem)[0]
+    sides = subterms(*comparison_in(claim).args) if keeps_cases else ()
+    bars = [term for term in sides if term.op in ("abs", *_ORDERS)]
     barred = {term.name for term in subterms(*bars) if term.name}
     signs = [
         sign
