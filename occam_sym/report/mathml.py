@@ -18,7 +18,7 @@ from occam_sym.terms.term import Term, subterms, var
 
 _PLAIN_TAG = re.compile(r'</?m(?!eta|arquee)[a-z]+( (?!on|href|src)[a-z]+="[^"<>]*")*/?>')
 _WORD = re.compile(r"[A-Za-z][a-z'-]+[,.;:]?|\S+\.tex:\d+\S*")
-_ARTICLE_AFTER = ("is", "has", "by", "of", "be")
+_BEFORE_AN_ARTICLE = re.compile("is|has|by|of|be|.*:")
 
 
 class Mathematics:
@@ -48,7 +48,8 @@ class Mathematics:
         r"""Words around LaTeX that has no dollar signs, as in `\theta^* is a vector`."""
         pieces = _pieces(text)
         is_word = [
-            bool(_WORD.fullmatch(piece)) or (piece == "a" and n > 0 and pieces[n - 1] in _ARTICLE_AFTER)
+            bool(_WORD.fullmatch(piece))
+            or (piece == "a" and n > 0 and _BEFORE_AN_ARTICLE.fullmatch(pieces[n - 1]) is not None)
             for n, piece in enumerate(pieces)
         ]
         runs = groupby(zip(is_word, pieces, strict=True), key=lambda pair: pair[0])
