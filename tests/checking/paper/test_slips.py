@@ -57,6 +57,12 @@ def test_a_slip_has_its_place_and_its_proof():
     assert (slip.latex, step.repair) == ("(a-b)^2=a^2-2a b+b^2", "(a - b)**2 == a**2 - 2*a*b + b**2")
 
 
+def test_the_edit_is_of_the_line_as_it_was_saved():
+    tex = "\\newcommand{\\e}{\\epsilon}\r\nSoit é: \\[ (1+\\e)^2 % x + 1\r\n\t= 1 + 3\\e + \\e^2 \\] % 3\r\n"
+    [slip] = slips_of(tex + "$x$")
+    assert (slip.line, slip.columns, slip.edit) == (3, (8, 8), "\t= 1 + 2\\e + \\e^2 \\] % 3")
+
+
 def test_a_wrong_line_of_a_chain_is_one_slip():
     tex = "\\begin{align} (a+b)^2\n&= a^2 + 3ab + b^2 \\\\\n&= b^2 + a(a+2b) \\end{align}"
     assert [(slip.line, slip.message) for slip in slips_of(tex)] == [(2, "3 should be 2")]

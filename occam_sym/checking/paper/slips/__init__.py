@@ -1,1 +1,5 @@
-"""Slips: what trial can say against a step. Start at `findings.py`."""
+"""Slips: the steps of a paper that are probably wrong.
+
+`findings.py` decides for one step, in a worker. `near_misses.py` finds an edit of the term, and `mending.py` finds the
+change of the source that makes it. `argument.py` sees the whole paper: it adds the lints, and drops repeats.
+"""

@@ -8,6 +8,7 @@ from functools import cached_property
 from occam_sym.checking.paper.slips.findings import Setting
 from occam_sym.checking.paper.slips.source import Change, Source
 from occam_sym.checking.paper.slips.strays import Letters, Stray, strays_in
+from occam_sym.checking.paper.slips.theorems import EndOfProof, end_of_proof
 from occam_sym.checking.paper.slips.union_bounds import overspent
 from occam_sym.checking.steps import Slip, Step
 from occam_sym.reader.document.tree import Block, Formula, Sentence
@@ -16,13 +17,9 @@ from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.names import free_letters
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.results import LIMITED
-from occam_sym.reader.meaning.situation import Situation
-from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.paper import Paper
 
 _RECENT, _AHEAD = 6, 3  # formulas around a step in which a mention counts as an introduction
-_FOLLOWING = {"=": {"="}, r"\le": {"=", r"\le", "<"}, "<": {"=", r"\le", "<"}}
-_FOLLOWING |= {r"\ge": {"=", r"\ge", ">"}, ">": {"=", r"\ge", ">"}}
 
 
 class Argument:
@@ -120,29 +117,16 @@ class Argument:
             uses[formula.section].update({node.text for node in walk(self.formulas.nodes(formula))})
         return uses
 
-    def _end_of_proof(self, reading: Reading) -> tuple[Situation, str] | None:
-        """If the last formula of the proof is a chain that starts with the left side of the statement."""
-        proof, claim = self._proofs.get(reading.within[-1]), reading.tree
-        if proof is None or reading.role != "statement" or claim.kind != "relation" or not self._steps[proof]:
+    def _end_of_proof(self, reading: Reading) -> EndOfProof | None:
+        proof = self._proofs.get(reading.within[-1])
+        if proof is None or reading.role != "statement" or not self._steps[proof]:
             return None
         last = self._steps[proof][-1]
-        chain, sentences = self._chain(last), list(_sentences(proof))
-        formulas = [formula for sentence in sentences for formula in sentence.formulas]
-        signs = {
-            sign for link in chain for sign in (link.tree.signs if link.tree.kind == "relation" else ("",))
-        }
-        if last.formula is not formulas[-1] or not signs <= _FOLLOWING.get(claim.signs[0], set()):
+        formulas = [formula for sentence in _sentences(proof) for formula in sentence.formulas]
+        # A later formula, as in "now replace δ by δ/2", may close the gap.
+        if formulas[-1:] != [last.formula] or last.doubt not in ("", LIMITED):
             return None
-        start, end = chain[0].tree.args[0], last.tree.args[1]
-        if (
-            start.latex != claim.args[0].latex
-            or end.latex == claim.args[1].latex
-            or last.doubt not in ("", LIMITED)
-        ):
-            return None
-        nodes = [*end.nodes, *claim.nodes[len(claim.args[0].nodes) :]]
-        against = Tree("relation", nodes, "", (end, claim.args[1]), signs=claim.signs)
-        return self.paper.situation(replace(last, tree=against)), f"line {last.at.line}"
+        return end_of_proof(self.paper, reading.tree, self._chain(last))
 
     @cached_property
     def _overspent(self) -> dict[Reading, Slip]:
