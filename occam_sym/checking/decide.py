@@ -199,7 +199,7 @@ class _Attempt:
         given, goal = self._given(), statement.goal(self.narrowed)
         proving, is_elementary = self.proving, not has_structure(goal)
         return (
-            proving.by_structure(given, goal, self.work / (6 if is_elementary else 1))
+            proving.by_structure(given, goal, self.work / (10 if is_elementary else 1))
             or proving.prove(near(given, goal), goal, self.work)
             or (proving.by_structure(given, goal, self.work) if is_elementary else None)
         )

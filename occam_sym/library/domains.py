@@ -172,6 +172,27 @@ ENTRIES = [
         f"vanishing_on_ray; z := -G[a] - Sum(F[x], (x, {_RAY}))",
     ),
     lemma(
+        "power_rises",
+        "0 <= x, x <= y, z > 0",
+        "x**z <= y**z",
+        "Implies(x > 0, x**z <= y**z)",
+        "Implies(x == 0, x**z <= y**z)",
+        on="x**z; y**z",
+        level=1,
+    ),
+    lemma(
+        "product_as_exp",
+        "Integer(a), Integer(b), a <= b + 1, ForAll((i, a, b), F[i] > 0)",
+        "Product(F[i], (i, a, b)) == exp(Sum(log(F[i]), (i, a, b)))",
+        "product_of_exps; F[i] := log(F[i])",
+        "Product(F[i], (i, a, b)) == Product(exp(log(F[i])), (i, a, b))",
+    ),
+    lemma(
+        "product_of_two",
+        "Integer(a), Integer(b), a <= b + 1",
+        "Product(F[i]*G[i], (i, a, b)) == Product(F[i], (i, a, b))*Product(G[i], (i, a, b))",
+    ),
+    lemma(
         "log_of_factors",
         "Integer(a), Integer(b), a <= b + 1, ForAll((i, a, b), F[i] > 0)",
         "log(Product(F[i], (i, a, b))) == Sum(log(F[i]), (i, a, b))",

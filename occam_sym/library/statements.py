@@ -33,6 +33,7 @@ from occam_sym.library import (
     tail_estimates,
     tails,
     unions,
+    variances,
     weights,
 )
 
@@ -72,6 +73,7 @@ ENTRIES = [
         information,
         maxima,
         laws,
+        variances,
     )
     for entry in part.ENTRIES
 ]

@@ -76,6 +76,11 @@ def for_each(fact, i="i", n="n"):
     return f"ForAll(({i}, Reals), Implies(And(Integer({i}), 1 <= {i}, {i} <= {n}), {fact}))"
 
 
+def product(body, i="i", n="n"):
+    return f"Product({body}, ({i}, 1, {n}))"
+
+
+POSITIVE = [for_each("a[i] > 0"), for_each("b[i] > 0")]
 NOISE = [
     *("d >= 1", "T >= 1", "n >= 1", "eta > 0", "0 < delta", "delta < 1", "sigma > 0"),
     each_step(f"reg[t] == Sum(loss[s, {vector('v[s, k]')}] - loss[s, {vector('best[k]')}], (s, 1, t))"),
@@ -340,6 +345,52 @@ STEPS = [
     ("ucb", "mu[s] - mu[a] <= 2*sqrt(2*log(T)/N[a])", [every("i", "N[i] >= 1"), every("i", "abs(m[i] - mu[i]) <= sqrt(2*log(T)/N[i])"), every("i", "m[i] + sqrt(2*log(T)/N[i]) <= m[a] + sqrt(2*log(T)/N[a])")]),
     ("pigeonhole", f"{samples('sqrt(N[i])')} <= sqrt(n*T)", [for_each("N[i] >= 0"), samples("N[i]")+" == T"]),
     ("mean by cases", "Expect(X) <= c + B*delta", ["Always(X <= B)", "Pr(X > c) <= delta", "c >= 0", "B >= 0"]),
+    # Products, counts and second moments
+    ("product merge", f"{product('a[i]')}*{product('b[i]')} == {product('a[i]*b[i]')}", []),
+    ("product quotient", f"{product('a[i]')}/{product('b[i]')} == {product('a[i]/b[i]')}", POSITIVE),
+    ("product constant out", f"{product('c*a[i]')} == c**n*{product('a[i]')}", ["c > 0"]),
+    ("product last", f"{product('a[i]',n='n + 1')} == a[n + 1]*{product('a[i]')}", []),
+    ("product powers", f"{product('p**x[i]*(1 - p)**(1 - x[i])')} == p**{samples('x[i]')}*(1 - p)**(n - {samples('x[i]')})", ["0 < p < 1"]),
+    ("product below power", f"{product('a[i]')} <= (1 - eta)**n", [for_each("And(0 <= a[i], a[i] <= 1 - eta)")]),
+    ("product below exp", f"{product('1 - a[i]')} <= exp(-{samples('a[i]')})", [for_each("And(0 <= a[i], a[i] <= 1)")]),
+    ("product telescopes", f"{product('a[i]/a[i - 1]')} == a[n]/a[0]", [every("i", "a[i] > 0")]),
+    ("posterior", f"{product(product('m[k]**x[i, k]','k','d'))}*{product('m[k]**(a[k] - 1)','k','d')} == {product('m[k]**('+samples('x[i, k]')+' + a[k] - 1)','k','d')}", [every("k", "m[k] > 0")]),
+    ("power sum", "Sum((1 - e[h])**n, (h, Set(S))) <= Sum(1, (h, Set(S)))*exp(-eta*n)", ["ForAll((h, Set(S)), And(eta <= e[h], e[h] <= 1))"]),
+    ("log of ratio mean", f"{mean('log(p[h]/(q[h]*c))')} == {mean('log(p[h]/q[h])')} - log(c)", [every("h", "And(p[h] > 0, q[h] > 0)"), "c > 0"]),
+    ("log markov", f"log({mean('exp(f[h])')}/delta) == log({mean('exp(f[h])')}) + log(1/delta)", []),
+    ("nested means", f"Expect({mean('f[h]*X + g[h]')}) == Expect(X)*{mean('f[h]')} + {mean('g[h]')}", []),
+    ("tandem", f"{mean('f[h]')}**2 == Expect(Expect(f[h]*f[k], k, Q), h, Q)", []),
+    ("disagreement", "Expect(Expect(Indicator(f[h] != f[k]), k, Q), h, Q) == (1 - Expect(f[h], h, Q)**2)/2", [every("h", "Or(f[h] == 1, f[h] == -1)")]),
+    ("indicator to sign", "Pr(f[h]*y == -1, h, Q) == (1 - y*Expect(f[h], h, Q))/2", [every("h", "Or(f[h] == 1, f[h] == -1)"), "Or(y == 1, y == -1)"]),
+    ("cantelli", "Pr(X <= 0) <= 1 - Expect(X)**2/Expect(X**2)", ["Expect(X) > 0", "Expect(X**2) > 0"]),
+    ("cs for means", "Expect(X*Y) <= sqrt(Expect(X**2))*sqrt(Expect(Y**2))", []),
+    ("cs indicator", "Expect(X*Indicator(Y > c)) <= sqrt(Expect(X**2)*Pr(Y > c))", []),
+    ("independent product", "Expect(X*Y) == Expect(X)*Expect(Y)", ["Independent(X, Y)"]),
+    ("variance of sum", f"Expect({samples('L[i]')}**2) == {samples('Expect(L[i]**2)')}", ["Independent(L[i], (i, 1, n))", for_each("Expect(L[i]) == 0")]),
+    ("counts", f"Sum({steps('Indicator(A[t] == i)')}, (i, 1, n)) == T", [each_step("And(Integer(A[t]), 1 <= A[t], A[t] <= n)")]),
+    ("regret decomposition", f"{steps('D[A[t]]')} == Sum(D[i]*{steps('Indicator(A[t] == i)')}, (i, 1, n))", [each_step("And(Integer(A[t]), 1 <= A[t], A[t] <= n)")]),
+    ("indicator split", f"{steps('Indicator(A[t] == 1)')} <= {steps('Indicator(And(A[t] == 1, N[t] <= u))')} + {steps('Indicator(N[t] > u)')}", []),
+    ("expected count", f"Expect({steps('Indicator(L[t] > c)')}) == {steps('Pr(L[t] > c)')}", []),
+    ("series tail", f"{steps('2/t**2')} <= pi**2/3", []),
+    ("start split", f"{steps('a[t]')} <= m + Sum(a[t], (t, m + 1, T))", ["Integer(m)", "1 <= m <= T", each_step("a[t] <= 1")]),
+    ("extend range", f"Sum(a[t], (t, 2, T)) <= {steps('a[t]')}", [each_step("a[t] >= 0")]),
+    ("abel", f"{steps('(D[t] - D[t + 1])/e[t]')} == D[1]/e[1] - D[T + 1]/e[T] + Sum(D[t]*(1/e[t] - 1/e[t - 1]), (t, 2, T))", [every("t", "e[t] > 0")]),
+    ("min of two", f"{steps('min(1, a[t])')} <= 2*{steps('log(1 + a[t])')}", [each_step("a[t] >= 0")]),
+    ("max split", "Sup(max(a[i], b[i]), (i, 1, n)) == max(Sup(a[i], (i, 1, n)), Sup(b[i], (i, 1, n)))", []),
+    ("min below mean", f"Inf(a[i], (i, 1, n)) <= {samples('a[i]')}/n", []),
+    ("argmin", f"f[a] <= {inf('f[h]')}", ["ForAll((h, Space(H)), f[a] <= f[h])"]),
+    ("projection", f"{total('(p[k] - u[k])**2')} <= {total('(y[k] - u[k])**2')}", [f"{dot('y[k] - p[k]','u[k] - p[k]')} <= 0"]),
+    ("cs then young", f"{dot('g[k]','x[k]')} - {total('x[k]**2')}/(2*eta) <= eta/2*{total('g[k]**2')}", []),
+    ("average norm", f"{total('('+samples('x[i, k]')+'/n)**2')} <= {samples(total('x[i, k]**2'))}/n", []),
+    ("sgd variance", f"Expect({total('L[k]**2')}) == {total('Expect(L[k])**2')} + Expect({total('(L[k] - Expect(L[k]))**2')})", []),
+    ("lipschitz use", f"f[{vector('x[k] - eta*g[k]')}] - f[{vector('x[k]')}] <= K*eta*{norm('g[k]')}", [every("a b", f"abs(f[{vector('Entry(a, k)')}] - f[{vector('Entry(b, k)')}]) <= K*{norm('Entry(a, k) - Entry(b, k)')}")]),
+    ("jensen finite", f"exp({samples('p[i]*a[i]')}) <= {samples('p[i]*exp(a[i])')}", SIMPLEX),
+    ("symmetrize", f"Expect({sup('L[h] + X*f[h]')}) <= Expect({sup('L[h]')}) + Expect({sup('X*f[h]')})", []),
+    ("abs sup", f"{sup('abs(f[h])')} <= max({sup('f[h]')}, {sup('-f[h]')})", []),
+    ("peeling", "Pr(X > c) <= Pr(And(X > c, Y <= a)) + delta", ["Pr(Y > a) <= delta"]),
+    ("conditional chain", "Pr(X == 1) >= Pr(And(X == 1, Y == 1))/Pr(Y == 1)*(1 - delta)", ["Pr(Y == 1) >= 1 - delta"]),
+    ("logsumexp shift", f"log({samples('exp(a[i] + c)')}) == c + log({samples('exp(a[i])')})", []),
+    ("sqrt sum split", f"sqrt({samples('a[i]')}) <= {samples('sqrt(a[i])')}", [for_each("a[i] >= 0")]),
 ]  # fmt: skip
 
 

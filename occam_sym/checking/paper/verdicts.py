@@ -16,8 +16,10 @@ from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Slip
 from occam_sym.errors import InputError
 from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
+from occam_sym.reader.meaning import orders
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.forms import equated
+from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.problem import Problem
@@ -25,6 +27,7 @@ from occam_sym.terms.term import INFINITY, Term, all_of, apply, subterms, var
 
 QUICK_TIMEOUT, FULL_TIMEOUT = 1.0, 10.0  # for a step with undeclared symbols, and for one with none
 _MOST_SEARCHES = 3
+_CONSTANTS = (100, 10_000)  # tried for the constant of an order
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,29 @@ def judge(request: Request) -> Finding:
         judging = _Judge(request)
         return replace(judging.examined(), is_late=judging.is_late)
     except Unread as fault:
-        return Finding(Result("unread", reason=str(fault)), slip=sort_slip(request.situation, fault))
+        slip = sort_slip(request.situation, fault)
+        return _with_a_constant(request) or Finding(Result("unread", reason=str(fault)), slip=slip)
+
+
+def _with_a_constant(request: Request) -> Finding | None:
+    """An order is proved with a number for its constant. A failure says nothing, since a larger one may do."""
+    situation, finding = request.situation, None
+    for constant in _CONSTANTS:
+        if (latex := orders.with_constant(situation.claim, constant)) is None:
+            return None
+        explicit = replace(situation, claim=parsed(latex, situation.habits, situation.claim.at))
+        try:
+            judge = _Judge(replace(request, situation=explicit))
+            if request.is_given:
+                return Finding(Result("assumed"))
+            finding = judge.proof() or Finding(
+                Result("unknown", reason="no constant was found for which it holds")
+            )
+        except Unread:
+            return None
+        if judge.searched or finding.result.verdict == "proved":
+            break
+    return finding
 
 
 class _Judge:
@@ -86,6 +111,9 @@ class _Judge:
                 if finding := self._decided():
                     return finding
         self._check_declarations()
+        return self.proof() or self._conditional() or self._open()
+
+    def proof(self) -> Finding | None:
         for attempt in self._worth_a_search():
             self.is_late = True
             with postponing(self.request.is_first_look):
@@ -95,7 +123,7 @@ class _Judge:
             self.searched.append((attempt, result))
             if len(self.searched) == _MOST_SEARCHES:
                 break
-        return self._conditional() or self._open()
+        return None
 
     def _check_declarations(self) -> None:
         """Raises `InputError` if the user's own assumptions contradict each other. The text's may, at no cost."""

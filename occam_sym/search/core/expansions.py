@@ -131,11 +131,13 @@ def root_degree(atom: Term) -> int:
     if atom.op == "exp":
         c = parts(atom.args[0])[0]
         return c.denominator if c.numerator == 1 and c.denominator <= _MOST_EXP_POWER else 1
-    return 2 if atom.op in ("sqrt", "abs") else 1
+    return 2 if atom.op in ("sqrt", "abs", "Indicator") else 1
 
 
 def root_equation(context: Facts, atom: Term) -> Theorem | None:
     [u] = atom.args
+    if atom.op == "Indicator":
+        return context.session.glue(equal(atom**2, atom), [context.session.use("indicator", P=u)], [atom, u])
     if atom.op == "exp":
         return context.apply("power_of_exp", x=u, n=root_degree(atom))
     if atom.op == "abs":

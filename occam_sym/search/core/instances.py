@@ -69,7 +69,7 @@ class Instances:
     def _root_equation(self, atom: Term) -> list[Theorem]:
         """`sqrt(u)**2 == u`, cleared of fractions but otherwise as it stands: its normal form is `0 == 0`."""
         context = self._context
-        if atom.op == "abs" or expansions.root_degree(atom) == 1:
+        if atom.op in ("abs", "Indicator") or expansions.root_degree(atom) == 1:
             return []
         try:
             equation = expansions.root_equation(context, atom)

@@ -12,6 +12,7 @@ from occam_sym.search.core.forms import built, names, negation, outside_binders,
 from occam_sym.search.core.linearity import limits, linear_parts, separated
 from occam_sym.search.core.normal import Entry, Normaliser
 from occam_sym.search.core.session import Symbol, forwards, joined, left, part, right
+from occam_sym.search.structure import products
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
@@ -197,7 +198,7 @@ def _opened(scope: Scope, term: Term) -> Theorem | None:
         case "Sup":
             return _affine(scope, term, x, inside)
         case "Product" if term.args[1].op == "range":
-            return linearity.product_value(scope, term)
+            return products.simplified(scope, term)
     return None
 
 
@@ -257,12 +258,18 @@ def _single(scope: Scope, term: Term, x: Term, body: Term) -> Theorem | None:
         is_inner_sum = factor.op == "integral" and n == 1 and x.name not in factor.args[1].free
         if (
             is_inner_sum
-            and linearity.rank(factor) < linearity.rank(term)
+            and (linearity.rank(factor) < linearity.rank(term) or _picks(factor, x))
             and (theorem := linearity.exchanged(scope, term, factor))
         ):
             scope.remember(part(theorem, 0))
             return part(theorem, 1)
     return None
+
+
+def _picks(inner: Term, x: Term) -> bool:
+    """Whether each term of the sum is 0 at all x but one, as in the number of times that arm x is played."""
+    events = (f.args[0] for f, _ in parts(inner.args[2])[1] if f.op == "Indicator")
+    return any(event.op == "==" and x in event.args and inner.args[0] not in event.args for event in events)
 
 
 def mass(scope: Scope, domain: Term) -> Theorem | None:

@@ -114,7 +114,9 @@ def _of_a_product(scope: Scope, goal: Term) -> Theorem | None:
         return theorem
     c, factors = parts(inside.normal.of(body))
     for factor, n in sorted(factors, key=lambda pair: pair[0].op != "Indicator"):
-        is_sum = factor.op == "integral" and n == 1 and x.name not in factor.args[1].free
+        is_sum = (
+            factor.op == "integral" and (factor, 1) in parts(body)[1] and x.name not in factor.args[1].free
+        )
         if is_sum and (theorem := exchanged(scope, Term("integral", goal.args), factor)):
             return part(theorem, 0)
         one, rest = built(1, [(factor, n)]), built(c, [(f, k) for f, k in factors if f is not factor])

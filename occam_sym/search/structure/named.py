@@ -7,7 +7,7 @@ from occam_sym.kernel.logic import detach
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import names, outside_binders
-from occam_sym.search.core.session import BY_SHAPE, Symbol, right
+from occam_sym.search.core.session import BY_SHAPE, Lemma, Symbol, right
 from occam_sym.search.core.unifying import Values, as_pattern, unified
 from occam_sym.search.structure.binders import mass
 from occam_sym.search.structure.reshaping import needed_bounds
@@ -41,12 +41,16 @@ def _meeting(triggers: Sequence[Term], targets: Sequence[Term], values: Values) 
             yield from _meeting(triggers[1:], targets, wider)
 
 
+def _gives_a_value(lemma: Lemma) -> bool:
+    return any(part.op == "==" for part in conjuncts(lemma.theorem().conclusion.args[-1]))
+
+
 def instances(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
     targets = [t for t in outside_binders(*formulas) if t.op in (*BINDERS, "kl") and t not in scope.compared]
     for op in dict.fromkeys(target.op for target in targets):
         for lemma in scope.session.by_trigger.get(op, ()):
-            guesses = _meeting(lemma.triggers, targets, {}) if lemma.level == BY_SHAPE else ()
-            for values in islice(guesses, _MOST_INSTANCES):
+            is_fit = lemma.level == BY_SHAPE and (formulas[0].op != "==" or _gives_a_value(lemma))
+            for values in islice(_meeting(lemma.triggers, targets, {}), _MOST_INSTANCES) if is_fit else ():
                 yield searched(scope, scope.session.use(lemma.name, **values), search)
 
 

@@ -4,8 +4,11 @@ from occam_sym.kernel.calculus import differentiate
 from occam_sym.kernel.logic import domain_kind, gather, member
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Context
 from occam_sym.search.core.forms import CONNECTIVES, MIRROR, names
+from occam_sym.search.core.independence import as_function, random_parts
 from occam_sym.search.core.integers import integer
+from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.session import backwards, part, right
 from occam_sym.search.structure import arithmetic, existence, signs
 from occam_sym.search.structure.binders import with_body
@@ -17,6 +20,10 @@ from occam_sym.terms.term import TRUE, ZERO, Term, conjuncts
 _STRICT = ("<", ">", "!=")
 
 
+def _quick(context: Context, goal: Term) -> Theorem | None:
+    return context.quick(goal)
+
+
 def answer(scope: Scope, goal: Term) -> Theorem | None:
     scope.session.spend(0.1)
     match goal.op:
@@ -24,14 +31,16 @@ def answer(scope: Scope, goal: Term) -> Theorem | None:
             proofs = scope.all_quick(conjuncts(goal))
             return None if proofs is None else gather(goal, *proofs)
         case "ForAll":
-            return scope.for_all(goal, lambda x: body_at(goal, x), Scope.quick)  # type: ignore[arg-type]
+            return scope.for_all(goal, lambda x: body_at(goal, x), _quick)
         case "Implies":
-            return scope.implying(*goal.args, Scope.quick)  # type: ignore[arg-type,call-arg]
+            return scope.implying(goal.args[0], goal.args[1], _quick)
         case "Probability" | "Countable":
             theorem = domain_kind(goal.args[0])
             return theorem if theorem.conclusion is goal else None
         case "Integrable":
             return existence.integrable(scope, goal)
+        case "IndependentFamily":
+            return scope.by_clauses(goal) or _of_an_independent_family(scope, goal)
         case "HasSup" | "HasInf":
             return existence.has_sup(scope, goal)
     return _by_form(scope, goal) or scope.by_clauses(goal) or _worked_out(scope, goal)
@@ -105,3 +114,21 @@ def _differentiable(scope: Scope, goal: Term) -> Theorem | None:
     equivalence = with_body(function, x, unfolded, within=goal)
     theorem = scope.quick(right(equivalence))
     return theorem and backwards(equivalence, theorem)
+
+
+def _of_an_independent_family(scope: Scope, goal: Term) -> Theorem | None:
+    """Functions of independent variables, one of each, are independent; and so are the first few."""
+    if goal.args[1].op != "range":
+        return None
+    (i, inside), ends = scope.entering(goal), limits(goal)
+    s, _ = inside.entering(body_at(goal, i))
+    member = body_at(body_at(goal, i), s)
+    variable = next(iter(random_parts(member, s)), member)
+    if variable is not member and (function := as_function(member, variable, s)):
+        theorem = scope.apply("family_map", **ends, X=(i, s, variable), F=(i, *function))
+        return theorem and gather(goal, theorem)
+    wider = (c.pattern.args[1] for c in scope.clauses() if c.pattern.op == goal.op and not c.binders)
+    for a, b in (domain.args for domain in wider if domain.op == "range" and not same(domain, goal.args[1])):
+        if theorem := scope.apply("family_part", a=a, b=b, c=ends["a"], d=ends["b"], X=(i, s, member)):
+            return gather(goal, theorem)
+    return None

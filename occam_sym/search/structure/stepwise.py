@@ -1,6 +1,7 @@
 """A goal about sums up to T, from how it changes as T grows by one: telescoping, and potentials."""
 
 from functools import partial
+from itertools import combinations
 from typing import cast
 
 from occam_sym.kernel.logic import chain
@@ -75,6 +76,10 @@ def _from(scope: Scope, goal: Term, surplus: Term, end: Term, start: Term, searc
 def by_induction(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
     """For a goal about the term at T of a sequence with a recurrence."""
     recurring = {t.name for clause in scope.clauses() if clause.is_recurrence for t in clause.triggers}
+    for body in (t.args[2] for t in outside_binders(goal) if t.op == "Product"):  # it may telescope
+        recurring |= {
+            a.name for a, b in combinations(dict.fromkeys(subterms(body)), 2) if a.name == b.name != ""
+        }
     indices = [a for entry in entries(goal) if entry.name in recurring for a in entry.args]
     ends = [t for t in outside_binders(*indices) if t.op == "var" and t.name in goal.free]
     end = next((t for t in ends if t not in dict(scope.points) and scope.is_integer(t)), None)

@@ -16,7 +16,7 @@ from occam_sym.search.structure.binders import mass, with_body
 from occam_sym.search.structure.matching import entries
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, replace, same
-from occam_sym.terms.signature import BINDERS, RELATIONS
+from occam_sym.terms.signature import BINDERS, NUMBER, RELATIONS
 from occam_sym.terms.term import ONE, ZERO, Term, equal, total, var
 
 Pieces = list[tuple[Term, Term]]  # each a factor, and a sum
@@ -48,7 +48,7 @@ def by_terms(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Prover)
 
 def _tangent(scope: Scope, g: Term, sums: list[Term]) -> tuple[Pieces, Term] | None:
     """g as a combination of the sums, with its slopes for factors, and what is left."""
-    binders = dict.fromkeys([*sums, *(t for t in outside_binders(g) if t.op in BINDERS)])
+    binders = dict.fromkeys([*sums, *(t for t in outside_binders(g) if t.op in BINDERS and t.sort == NUMBER)])
     holes = {binder: var(f"#sum{n}") for n, binder in enumerate(binders)}
     filled = {hole: binder for binder, hole in holes.items()}
     tangents = [Derivative(replace(g, holes), holes[atom], of_unknowns=True) for atom in sums]
@@ -155,9 +155,8 @@ def _summed(scope: Scope, goal: Term, pieces: Pieces, search: Prover) -> Theorem
     return scope.session.glue(linear, [sign, value], [sign.conclusion.args[0], *value.conclusion.args])
 
 
-def summed_facts(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
-    """Each comparison that is known of the terms of a sum in the goal, summed up."""
-    sums = [t for t in outside_binders(goal) if t.op == "integral" and t not in scope.compared]
+def summed_facts(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
+    """Each comparison that is known of the terms of one of the sums, summed up."""
     for term in sums:
         x, inside = scope.entering(term)
         for fact in inside.relevant([body_at(term, x)], [2]):

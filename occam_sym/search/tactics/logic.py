@@ -3,7 +3,7 @@
 from occam_sym.kernel.logic import assume, discharge, gather, generalise, specialise
 from occam_sym.kernel.polynomial import NoConsequence
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.context import Context
+from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.engine import LIGHT
 from occam_sym.search.core.forms import CONNECTIVES, negation
 from occam_sym.search.core.session import right
@@ -16,9 +16,7 @@ from occam_sym.terms.term import FALSE, Term, any_of, apply, conjuncts
 
 
 def by_logic(context: Context, goal: Term, search: Search) -> Theorem | None:
-    return (
-        as_written(context, goal, search) or _by_connectives(context, goal) or by_parts(context, goal, search)
-    )
+    return as_written(context, goal, search) or _as_a_whole(context, goal) or _by_parts(context, goal, search)
 
 
 def _statements(formula: Term) -> set[Term]:
@@ -28,7 +26,7 @@ def _statements(formula: Term) -> set[Term]:
     return {canonical(formula)} if formula.op in ("ForAll", "Exists", "holds") else set()
 
 
-def _by_connectives(context: Context, goal: Term) -> Theorem | None:
+def _as_a_whole(context: Context, goal: Term) -> Theorem | None:
     """A quantified statement that the facts argue about as a whole, as in a proof by contraposition."""
     wanted = _statements(goal)
     if not any(fact.op in CONNECTIVES and wanted & _statements(fact) for fact in context.stated):
@@ -39,7 +37,7 @@ def _by_connectives(context: Context, goal: Term) -> Theorem | None:
         return None
 
 
-def by_parts(context: Context, goal: Term, search: Search) -> Theorem | None:
+def by_connective(context: Context, goal: Term, search: Prover) -> Theorem | None:
     args = goal.args
     match goal.op:
         case "And":
@@ -57,15 +55,21 @@ def by_parts(context: Context, goal: Term, search: Search) -> Theorem | None:
             return context.quick(goal) or _some(context, goal, search)
         case "Not":
             return context.quick(goal) or _absurd(context, goal, search)
-        case "Exists":
-            return _example(context, goal, search)
+    return None
+
+
+def _by_parts(context: Context, goal: Term, search: Search) -> Theorem | None:
+    if goal.op in (*CONNECTIVES, "ForAll"):
+        return by_connective(context, goal, search)
+    if goal.op == "Exists":
+        return _example(context, goal, search)
     theorem = (
         context.quick(goal) or by_wishes(context, goal, search) or by_disjunctions(context, goal, search)
     )
     return theorem or (by_induction(context, goal, search) if goal.op == "Integer" else None)
 
 
-def _each(context: Context, goal: Term, search: Search) -> Theorem | None:
+def _each(context: Context, goal: Term, search: Prover) -> Theorem | None:
     proofs = []
     for part in conjuncts(goal):
         theorem = search(context, part)
@@ -75,7 +79,7 @@ def _each(context: Context, goal: Term, search: Search) -> Theorem | None:
     return gather(goal, *proofs)
 
 
-def _some(context: Context, goal: Term, search: Search) -> Theorem | None:
+def _some(context: Context, goal: Term, search: Prover) -> Theorem | None:
     for option in goal.args:
         if theorem := search(context, option):
             return context.session.glue(goal, [theorem], goal.args)
@@ -85,7 +89,7 @@ def _some(context: Context, goal: Term, search: Search) -> Theorem | None:
     return theorem and context.session.glue(goal, [theorem], goal.args)
 
 
-def _absurd(context: Context, goal: Term, search: Search) -> Theorem | None:
+def _absurd(context: Context, goal: Term, search: Prover) -> Theorem | None:
     [inner] = goal.args
     if negation(inner).op != "Not":
         theorem = search(context, negation(inner))
@@ -125,7 +129,7 @@ def _example(context: Context, goal: Term, search: Search) -> Theorem | None:
     return None
 
 
-def by_witnesses(context: Context, goal: Term, search: Search) -> Theorem | None:
+def by_witnesses(context: Context, goal: Term, search: Prover) -> Theorem | None:
     """Name the index of which a known "there is" speaks."""
     for fact in context.stated.values():
         claim = fact.conclusion
