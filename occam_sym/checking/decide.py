@@ -18,7 +18,7 @@ from occam_sym.library.hints import Hint
 from occam_sym.search import conditions
 from occam_sym.search.core.session import BY_SHAPE, Lemma, OutOfBudget
 from occam_sym.search.dependence import dependence_note
-from occam_sym.search.focus import has_structure, in_focus, near
+from occam_sym.search.focus import has_structure, in_focus, is_beyond_tactics, near
 from occam_sym.search.proving import Proving
 from occam_sym.search.refuter import find_point, find_witness
 from occam_sym.search.structure.matching import functions
@@ -200,7 +200,7 @@ class _Attempt:
         proving, is_elementary = self.proving, not has_structure(goal)
         return (
             proving.by_structure(given, goal, self.work / (10 if is_elementary else 1))
-            or proving.prove(near(given, goal), goal, self.work)
+            or (None if is_beyond_tactics(goal) else proving.prove(near(given, goal), goal, self.work))
             or (proving.by_structure(given, goal, self.work) if is_elementary else None)
         )
 

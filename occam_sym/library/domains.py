@@ -180,6 +180,8 @@ ENTRIES = [
         on="x**z; y**z",
         level=1,
     ),
+    lemma("power_of_two_factors", "Integer(n), n >= 0", "(x*y)**n == x**n*y**n"),
+    lemma("power_of_product", "Integer(n), n >= 0, u == x*y", "u**n == x**n*y**n", "power_of_two_factors"),
     lemma(
         "product_as_exp",
         "Integer(a), Integer(b), a <= b + 1, ForAll((i, a, b), F[i] > 0)",

@@ -16,6 +16,7 @@ from occam_sym.library import (
     information,
     jensen,
     laws,
+    martingales,
     maxima,
     mean_bounds,
     moments,
@@ -74,6 +75,7 @@ ENTRIES = [
         maxima,
         laws,
         variances,
+        martingales,
     )
     for entry in part.ENTRIES
 ]

@@ -20,6 +20,11 @@ def has_structure(*formulas: Term) -> bool:
     return any(term.op in _STRUCTURE for term in subterms(*formulas))
 
 
+def is_beyond_tactics(goal: Term) -> bool:
+    """Whether it has suprema, sets, vectors or calculus, of which `search/tactics/` knows nothing."""
+    return any(term.op in _STRUCTURE - FREE_FUNCTIONS for term in subterms(goal))
+
+
 def near(given: Given, goal: Term) -> Given:
     """The facts that have no function but those of `goal`, and share a symbol with it or with such a fact."""
     facts = {fact: fact if isinstance(fact, Term) else fact.conclusion for fact in given}

@@ -160,6 +160,8 @@ def _derivative(scope: Scope, term: Term) -> Theorem | None:
 
 def _of_a_product(scope: Scope, term: Term) -> Theorem | None:
     """A factor whose sign is known comes out of an absolute value."""
+    if term.op == "pow" and constant(term.args[1]) is None:
+        return _power_of_a_product(scope, term)
     if term.op != "abs":
         return None
     c, factors = parts(term.args[0])
@@ -172,6 +174,20 @@ def _of_a_product(scope: Scope, term: Term) -> Theorem | None:
         pieces = [built(1, [(f, step)]), built(1, [(f, n - step), *factors[1:]])]
     equation = scope.normal.equality(term.args[0], Term("mul", pieces)) if ONE not in pieces else None
     return equation and scope.apply("abs_of_product", equation, u=term.args[0], x=pieces[0], y=pieces[1])
+
+
+def _power_of_a_product(scope: Scope, term: Term) -> Theorem | None:
+    """With a whole exponent, a base that may be 0 comes apart too."""
+    (base, n), (c, factors) = term.args, parts(term.args[0])
+    if len(factors) < 2 or not scope.is_integer(n):
+        return None
+    for factor, power in factors:
+        signs = (s for s in (1, -1) if factor.op != "add" or scope.quick(built(s, [(factor, 1)]) >= 0))
+        if power > 0 and (sign := next(signs, None)):
+            x, y = built(sign, [(factor, 1)]), built(c * sign, [(f, k - (f is factor)) for f, k in factors])
+            equation = scope.normal.equality(base, Term("mul", [x, y]))
+            return equation and scope.apply("power_of_product", equation, u=base, x=x, y=y, n=n)
+    return None
 
 
 def _opened(scope: Scope, term: Term) -> Theorem | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from occam_sym.kernel.logic import chain, generalise
+from occam_sym.kernel.logic import chain, generalise, rewrite
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
@@ -101,6 +101,12 @@ def compared(scope: Scope, small: Term, large: Term, is_equation: bool, search: 
     return scope.apply(_MONOTONE[small.op], generalise(x, domain, each), D=domain, **bodies)
 
 
+def by_bodies(scope: Scope, equivalence: Term, search: Prover) -> Theorem | None:
+    """Two quantified statements are equivalent if their bodies are."""
+    a, b = equivalence.args
+    return _equal(scope, a, b, search) if a.op in BINDERS and _are_alike(a, b) else None
+
+
 def _equal(scope: Scope, a: Term, b: Term, search: Prover) -> Theorem | None:
     if a.op in BINDERS:
         x, inside = scope.entering(a)
@@ -110,6 +116,9 @@ def _equal(scope: Scope, a: Term, b: Term, search: Prover) -> Theorem | None:
     places = [n for n, (u, v) in enumerate(zip(a.args, b.args, strict=True)) if not same(u, v)]
     proofs = []
     for n in places:
+        if a.op == "Indicator":
+            both = search(scope, apply("Equivalent", a.args[0], b.args[0]))
+            return both and rewrite(a, both)
         if a.args[n].sort != NUMBER or (proof := search(scope, equal(a.args[n], b.args[n]))) is None:
             return None
         proofs.append(proof)

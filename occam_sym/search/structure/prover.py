@@ -16,6 +16,7 @@ from occam_sym.search.structure import (
     existence,
     integrals,
     named,
+    pairs,
 )
 from occam_sym.search.structure.binders import BinderNormaliser
 from occam_sym.search.structure.comparison import MOST_DEPTH, Comparison, Descent
@@ -80,6 +81,8 @@ class _Search(Descent):
                     return converges
             theorem = integrals.evaluated(scope, Term("integral", goal.args), replace(self, effort=1))
             return theorem and part(theorem, 0)
+        if goal.op == "Equivalent" and (theorem := pairs.by_bodies(scope, goal, self)):
+            return theorem
         if goal.op == "Exists":
             return by_example(scope, goal, self)
         if goal.op == "False":

@@ -26,7 +26,7 @@ from occam_sym.search.core.forms import CONNECTIVES
 from occam_sym.search.core.universals import Universals
 from occam_sym.search.tactics.budget import Search
 from occam_sym.terms.binding import body_at, canonical, replace, same
-from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER, RELATIONS
 from occam_sym.terms.term import TRUE, Term, all_of, apply, conjuncts, var
 
 _DEEP = 3  # quantifiers and means within one another; with fewer, normal forms are cheap and see more
@@ -105,7 +105,7 @@ class _Arithmetic:
 
     def _from(self, facts: list[Theorem], goal: Term, prover: Prover) -> Theorem | None:
         claim = apply("Implies", all_of(fact.conclusion for fact in facts), goal)
-        hidden = {unknown: self._variable(unknown) for unknown in _unknowns(claim)}
+        hidden = {unknown: self._variable(unknown) for unknown in _unknowns(claim) if unknown.sort == NUMBER}
         given, wanted = replace(claim, hidden).args
         if given not in self.contexts:
             context = Context(self.outer.session, self.outer.side_prover)
