@@ -224,6 +224,17 @@ def _count_of_conditions(formula: Term) -> int:
     return len(conjuncts(defined(formula)))
 
 
+def _integral(x: Any, inner: Callable[..., Term]) -> Term:
+    if any(len(limits) != 3 for limits in x.limits):
+        raise InputError("an integral needs both its limits")
+    symbols = [symbol for symbol, _, _ in x.limits]
+    body = inner(x.function, *symbols)
+    for n, (symbol, *ends) in enumerate(x.limits):
+        a, b = (inner(end, *symbols[n + 1 :]) for end in ends)
+        body = build_call("Integral", [body, (inner(symbol, symbol), a, b)])
+    return body
+
+
 def _rarer(x: Any, inner: Callable[..., Term]) -> Term:
     name = type(x).__name__
     if isinstance(x, sympy.Contains) and x.args[1] is S.Integers:
@@ -235,6 +246,13 @@ def _rarer(x: Any, inner: Callable[..., Term]) -> Term:
     if isinstance(x, sympy.ITE):
         condition, then, otherwise = map(inner, x.args)
         return apply("And", apply("Implies", condition, then), apply("Or", condition, otherwise))
+    if isinstance(x, sympy.Integral):
+        return _integral(x, inner)
+    if isinstance(x, sympy.Derivative) and all(v.is_Symbol and n in range(9) for v, n in x.variable_count):
+        body = inner(x.expr)
+        for symbol in x.variables:
+            body = build_call("Derivative", [body, inner(symbol)])
+        return body
     if isinstance(x, sympy.gamma):
         [u] = x.args
         return apply("factorial", inner(u - 1)) if u.is_integer else apply("Gamma", inner(u))

@@ -189,3 +189,13 @@ def deep():
 def test_what_has_no_counterpart_is_refused(build, message):
     with pytest.raises(InputError, match=message):
         from_sympy(build())
+
+
+def test_an_integral_and_a_derivative_are_read_as_their_text_is():
+    x, y = sympy.symbols("x y")
+    assert from_sympy(sympy.Integral(x, (x, 0, y), (y, 0, 1))) is parse(
+        "Integral(Integral(x, (x, 0, y)), (y, 0, 1))"
+    )
+    assert from_sympy(sympy.Derivative(sympy.exp(x), x, 2)) is parse("Derivative(Derivative(exp(x), x), x)")
+    with pytest.raises(InputError, match="both its limits"):
+        from_sympy(sympy.Integral(x, x))

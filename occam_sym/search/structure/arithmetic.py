@@ -118,7 +118,7 @@ def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theo
     if atom.op == "Sup":
         points += [p for p, where in scope.points[::-1] if same(unrestricted(where), whole)]
         if not pattern:
-            points += _critical_points(scope, atom)
+            points += critical_points(scope, atom)
             points += [t for t in outside_binders(*around) if t.op == "var"][:_MOST_POINTS]
     if points and (atom.op == "Sup" or may_be_nonnegative(scope, body)):
         general = scope.apply("sup_above" if atom.op == "Sup" else "sum_above_term", D=domain, F=(x, body))
@@ -126,7 +126,7 @@ def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theo
             yield general and at_point(scope, general, point)
 
 
-def _critical_points(scope: Scope, atom: Term) -> list[Term]:
+def critical_points(scope: Scope, atom: Term) -> list[Term]:
     """Where the slope of an explicit function is 0, if that is a linear equation in x or in its square."""
     if unrestricted(atom.args[1]).op not in ("reals", "interval"):
         return []

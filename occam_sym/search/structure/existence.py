@@ -14,6 +14,7 @@ from occam_sym.search.core.linearity import (
     written_parts,
 )
 from occam_sym.search.core.session import Symbol, backwards, part, right
+from occam_sym.search.structure.arithmetic import critical_points
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.matching import entries, functions
 from occam_sym.search.structure.scope import Scope
@@ -165,7 +166,8 @@ def has_sup(scope: Scope, goal: Term) -> Theorem | None:
     body = body_at(goal, x)
     sizes = [apply("abs", Term("Sup", other.args)) for other in known[:_MOST_KNOWN]]
     bound = size_bound(inside, body, x)
-    for c in [*([bound.conclusion.args[1]] if bound else []), *([2 * total(sizes)] if sizes else [])]:
+    peaks = [] if functions(body) else [body_at(goal, point) for point in critical_points(scope, goal)]
+    for c in [*peaks, *([bound.conclusion.args[1]] if bound else []), *([2 * total(sizes)] if sizes else [])]:
         if theorem := scope.apply("sup_bounded", D=domain, F=function, c=c):
             return theorem
     return None
