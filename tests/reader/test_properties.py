@@ -63,3 +63,8 @@ def test_a_step_follows_from_the_description_and_its_twin_does_not(context, step
 def test_a_law_with_two_readings_says_nothing(law):
     [*_, step] = check(rf"Let $X \sim {law}$. Then \[ \mathbb{{E}}[X] \ge 0 \]", 1)
     assert step.verdict != "proved"
+
+
+def test_a_law_with_a_random_parameter_is_a_conditional_one():
+    laws = r"Let $\theta \sim \mathcal{N}(0, 1)$, and let $X \sim \mathcal{N}(\theta, 1)$."
+    assert check(rf"{laws} Then \[ \mathrm{{Var}}(X) = 1 \]", 1)[-1].verdict != "proved"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
+from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.binding import replace
 from occam_sym.terms.term import INFINITY, OUTCOME, PI, SAMPLE, ZERO, Term, all_of, apply, equal
@@ -79,7 +80,9 @@ def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place
     """Of a law that `statement` gives, for the means and probabilities among the step's `terms`."""
     subject, law = statement.args
     x = state.fresh("x")
-    density = _density(state, law, x, place) if subject.kind == "letter" else None
+    # With a random parameter, it is the law given that parameter.
+    is_conditional = any(state.symbol(key).is_random for key in keys_in(law.nodes[-1:]))
+    density = _density(state, law, x, place) if subject.kind == "letter" and not is_conditional else None
     if density is None:
         return
     variable = state.number(subject, place.drawing(SAMPLE_DRAW))

@@ -12,7 +12,7 @@ from occam_sym.search.structure.clauses import Clause
 from occam_sym.search.structure.matching import UNKNOWN, match
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import same
-from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import Term, subterms
 
 
@@ -29,11 +29,11 @@ class Definitions:
                 head, value = clause.pattern.args[side], clause.pattern.args[1 - side]
                 is_used = any(clause is other for group in self.rules.values() for other, _ in group)
                 if (
-                    head.name in wanted
+                    _key(head) in wanted
                     and not is_used
                     and not self._leads_to(names(value) - {head.name}, head.name)
                 ):
-                    self.rules.setdefault(head.name, []).append((clause, side))
+                    self.rules.setdefault(_key(head), []).append((clause, side))
                     reached |= names(value)
 
     def _leads_to(self, symbols: frozenset[str], name: str) -> bool:
@@ -42,7 +42,7 @@ class Definitions:
         return name in symbols or (bool(inner) and self._leads_to(symbols | inner, name))
 
     def __call__(self, scope: Scope, term: Term) -> Theorem | None:
-        for clause, side in self.rules.get(term.name, ()):
+        for clause, side in self.rules.get(_key(term), ()):
             head, value = clause.pattern.args[side], clause.pattern.args[1 - side]
             guess = match(head, term, {})
             if guess is None or (head.name in names(value) and not self._is_ahead(term)):
@@ -58,21 +58,29 @@ class Definitions:
         return bool(others) and _offset(term) > min(map(_offset, others))
 
 
+def _key(head: Term) -> str:
+    return head.name or head.op
+
+
 def _offset(entry: Term) -> Fraction:
     moving = [arg for arg in entry.args if arg.free and arg.op == "add"]
     return sum((constant(m) or Fraction(0) for arg in moving for m in monomials(arg)), Fraction(0))
 
 
 def _equations(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, int]]:
-    """Each equation with the side that is a bare symbol; a left side comes before a right one."""
+    """Each equation with the side that is a bare symbol, or a mean with a plain value; a left side comes before a right one."""
     for side in (0, 1):
         for clause in clauses:
             if clause.pattern.op == "==":
                 head, value = clause.pattern.args[side], clause.pattern.args[1 - side]
-                is_variable = (
-                    head.op == "var" and not head.name.startswith(UNKNOWN) and head.name not in value.free
-                )
-                if is_variable or head.op in FREE_FUNCTIONS:
+                is_variable = head.op == "var" and head.name[0] != UNKNOWN and head.name not in value.free
+                is_variable &= side == 0 or value.op != "integral" or value.args[1].op != "measure"
+                is_a_mean = head.op == "integral" and head.args[1].op == "measure"
+                if (
+                    is_variable
+                    or head.op in FREE_FUNCTIONS
+                    or (is_a_mean and names(value).isdisjoint(BINDERS))
+                ):
                     yield clause, side
 
 
@@ -81,6 +89,8 @@ def _from(scope: Scope, term: Term, equation: Theorem) -> Theorem | None:
     head = equation.conclusion.args[0]
     if same(head, term):
         return chain(term, equation)
+    if term.op in BINDERS:
+        return None
     pairs = [scope.normal.equality(a, b) for a, b in zip(term.args, head.args, strict=True)]
     if not all(pairs):
         return None
