@@ -35,7 +35,7 @@ def prove_entry(entry: Entry, earlier: Sequence[Lemma]) -> Theorem:
     proving = Proving(earlier, math.inf)
     statement = entry.statement
     premises, claim = statement.args if statement.op == "Implies" else (TRUE, statement)
-    given: list[Term | Theorem] = [premises]
+    given: list[Term | Theorem] = [] if premises is TRUE else [premises]
 
     def proved(goal: Term, called: str) -> Theorem:
         theorem = (

@@ -68,7 +68,7 @@ def _offset(entry: Term) -> Fraction:
 
 
 def _equations(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, int]]:
-    """Each equation with the side that is a bare symbol, or a mean with a plain value; a left side comes before a right one."""
+    """Each equation with the side that is a bare symbol, or a mean with a plain value. Left sides come first."""
     for side in (0, 1):
         for clause in clauses:
             if clause.pattern.op == "==":
