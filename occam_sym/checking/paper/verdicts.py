@@ -21,6 +21,7 @@ from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import INFINITY, Term, all_of, apply, subterms, var
@@ -205,7 +206,9 @@ class _Judge:
         obligation, failure = self.whole.obligation, self.whole.trial.failure
         values, sides = (failure.values, failure.sides) if failure else (None, None)
         reason = (
-            obligation.doubt or _rounding(obligation.problem.claim) or "the text may rule these values out"
+            obligation.doubt
+            or _rounding(obligation.problem.claim, self.situation.claim)
+            or "the text may rule these values out"
         )
         if obligation.undeclared:
             reason += f"; if the symbols are free, declare {_declarations(obligation.undeclared)}"
@@ -233,7 +236,7 @@ class _Judge:
                 again = self._honest(fixed, decide(fixed.obligation.problem, self.timeout))
                 if again.verdict != "refuted":
                     return _finding(fixed.obligation, again)
-        if doubt := obligation.doubt or _rounding(obligation.problem.claim):
+        if doubt := obligation.doubt or _rounding(obligation.problem.claim, self.situation.claim):
             return _finding(obligation, replace(result, verdict="unknown", reason=doubt))
         if obligation.remarks and (answer := self._with_remarks(obligation)).verdict != "refuted":
             found = conditions.mending(obligation, self.timeout)
@@ -281,18 +284,19 @@ def _declarations(undeclared: Mapping[str, str]) -> str:
     return ", ".join(f"`{kind} {', '.join(symbols)}`" for kind, symbols in kinds.items() if symbols)
 
 
-def _rounding(claim: Term) -> str:
+def _rounding(claim: Term, written: Tree) -> str:
     """The reason, if an equality of numbers holds once its exact side is rounded as the decimal on the other is."""
     for printed, exact in (claim.args, claim.args[::-1]) if claim.op == "==" and not claim.free else ():
         size = printed.args[0] if printed.op == "neg" else printed
         is_percent = size.op == "div" and size.args[1].value == 100
         decimal = size.args[0] if is_percent else size
-        if decimal.op == "num" and (decimal.value.denominator > 1 or is_percent):
-            denominator = decimal.value.denominator
-            digits = (
-                next(n for n in range(denominator.bit_length() + 1) if 10**n % denominator == 0)
-                + 2 * is_percent
-            )
+        # The digits are counted as they are printed, since `3.00` says more than `3`.
+        numerals = [part.text for part in written.subtrees() if part.kind == "number"]
+        places = [
+            len(n.partition(".")[2]) for n in numerals if decimal.op == "num" and Fraction(n) == decimal.value
+        ]
+        if places and (min(places) or is_percent):
+            digits = min(places) + 2 * is_percent
             with suppress(ArithmeticError):
                 if decide_closed(apply("abs", exact - printed) < Fraction(1, 2 * 10**digits)):
                     return r"it holds to the printed digits, but not exactly: write \approx"

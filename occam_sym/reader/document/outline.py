@@ -17,7 +17,7 @@ _KINDS: dict[BlockKind, str] = {
 }
 # A full stop after one of these ends no sentence. Single letters cover "i.e." and "w.r.t.".
 _ABBREVIATION = re.compile("[a-z]|eqs?|eqn|cf|resp|al|vs|thm|lem|prop|sec|fig|def|ineq|cor|app|pp")
-_STOPS = (".", "?", "!")
+_STOPS = (".", "!")
 
 
 def kind_of(name: str) -> BlockKind | None:
@@ -44,7 +44,10 @@ class Outline:
 
     def punctuation(self, mark: str) -> None:
         last = self.sentence.parts[-1] if self.sentence.parts else ""
-        if mark not in _STOPS:
+        if mark == "?" and self.sentence.parts:  # a question claims nothing
+            self.sentence.parts.append(mark)
+            self.end_sentence()
+        elif mark not in _STOPS:
             self.sentence.parts.append(mark)
         elif not isinstance(last, str) or not _ABBREVIATION.fullmatch(last):
             self.end_sentence()

@@ -34,6 +34,7 @@ class Agreements:
                 formulas.usage.stated_log_bases.update(
                     base for base, rule in patterns.LOG_BASES if rule.search(text)
                 )
+            formulas.usage.pi_is_a_name |= bool(patterns.NAMES_PI.search(text))
             if patterns.NEW_LOGARITHM.search(text):
                 formulas.usage.stated_log_bases.add("its own")
 

@@ -22,6 +22,7 @@ class Frame:
     is_proving: bool = False  # a proof has begun inside the theorem's own environment
     is_stating: bool = False  # a theorem has begun in no environment, and its proof has not
     has_items: bool = False
+    is_in_an_example: bool = False  # its case is one such as "in our experiments we set"
     is_quoted: bool = False  # the theorem has no proof, and the sentence before it cites another work
     statements: list[tuple[Fact, list[str]]] = field(default_factory=list)  # of a theorem, with their labels
     claiming: list[Region] = field(default_factory=list)  # the local regions in which those were made
@@ -48,6 +49,7 @@ class Frame:
             sentence.opens == "item"
             or patterns.ENDS_A_CASE.search(words.partition(",")[0])
             or _sets_a_scene(sentence)
+            or (self.is_in_an_example and not patterns.CONTINUES.match(words))
         ):
             self.end_case()
         elif not (goes_on and self._may_go_on):
@@ -80,7 +82,7 @@ class Frame:
         self.end_local()
         if self.case:
             self.scope.close(self.case)
-        self.case = None
+        self.case, self.is_in_an_example = None, False
 
     def case_about(self, keys: frozenset[str]) -> Region:
         """To suppose something else of the same symbols, in a later sentence, begins another case."""

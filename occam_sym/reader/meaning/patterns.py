@@ -66,7 +66,7 @@ _CUES = [
     ),
     Pattern(
         Cue.IF,
-        r"(?<!only )if|when(ever)?|provided|as (long|soon) as|case( \d)?( [:(])?(?= "
+        r"(?<!only )if|when(ever)?|while(?= $)|provided|as (long|soon) as|case( \d)?( [:(])?(?= "
         + _NOUNS
         + "$)|on the event",
         "If $x > 0$.",
@@ -150,6 +150,7 @@ _CONTRADICTION = (
     r"contradict(s|ing)|(?<!for a )(?<!towards a )(?<!toward a )(?<!for )(?<!by )(?<!of )contradiction"
     r"|absurd|impossible"
 )
+BY_CONTRADICTION = _words("contradiction|contrary")
 CONTRADICTS = _words(_CONTRADICTION)
 ENDS_A_CASE = _words(
     r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
@@ -171,10 +172,17 @@ _ASIDES = (
 )
 SCENE = re.compile(
     rf"(?!{_ASIDES})(in|on|at|for|under|with|within|without|after|before|during|when|once|until|inside|outside|near"
+    r"|about|above|across|against|amid|around|away|behind|below(?! (, )?we)|beneath|between|despite|off|out|over"
+    r"|past|per|prior|towards?(?! (a )?contra)|unlike|upon(?! \w+ing)|while|almost surely|always|surely"
     r"|beyond|along|among|up to|ignoring|neglecting|barring|except|there(?= ,| $)|\w+ly(?= ,| we| $))\b"
 )
 # These end a phrase, so that a scene may follow them.
 PHRASE_ENDS = re.compile(r"[,;:(] |\b(?:and|but|so|then|thus|hence|therefore|that|now|also|whereas|while) ")
+# A sentence that begins so goes on with an example.
+CONTINUES = re.compile(
+    r"$|\W|(then|thus|hence|therefore|so|we|this|these|it|that|by|from|since|because|as|in th(is|at)|with th(is|ese)"
+    r"|now|also|moreover|and|note|consequently|\w+ing)\b"
+)
 # The author supposes a thing only if one of these comes before the verb.
 OWN_VOICE = re.compile(
     r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by"
@@ -185,9 +193,10 @@ OWN_VOICE = re.compile(
 # Words that make a formula hold only in part, or only in thought.
 QUALIFIES = _words(
     "(?<!for )some|one of|most|least (one|half)|half|either|all but|even|odd|sufficiently|enough|infinitely|finitely"
-    "|many|few|would|had|were|could|might|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
+    "|many|few|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
     "|eventually|outcome|average|expectation"
 )
+IN_THOUGHT = _words("would(?! (give|yield|imply))|had|were|could|might|suppose[sd] to")
 ALTERNATIVES = _words("one of the following|either")
 # After a formula, these words begin a limit on it, unless it is one of the harmless ones.
 LIMITING = re.compile(
@@ -211,7 +220,11 @@ SUPPOSED_IN_WORDS = _words(
 )
 LASTS = re.compile("assum|suppos|case|symmetry|generality")
 SOLVES = _words("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
-OTHER_ARITHMETIC = _words("modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical")
+OTHER_ARITHMETIC = _words(
+    "modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
+)
+    "modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
+)
 DERIVES = _words(
     "differentiating|integrating|summing|computing|expanding|rearranging|combining|simplifying|solving"
 )
@@ -226,7 +239,7 @@ NEW_BRACKETS = re.compile(
 # What may stand between "for every" and its letter without narrowing the letter's range.
 EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")
 NARROWED = re.compile(
-    r" (in|on|with|that|whose|which|where|from|near|outside|inside|of|such that|satisfying) \w"
+    r" (in|on|with|that|whose|which|where|from|near|outside|inside|of|such that|satisfying|except|but|other than|save|apart|besides) \w"
 )
 EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")
 SPEAKS_OF_LOGARITHMS = re.compile(
@@ -237,6 +250,9 @@ LOG_BASES = [
     ("10", re.compile(r"\bbase (\w+ )?(10|ten)\b|\b(common|decimal)( log|\W*$)")),
     ("e", re.compile(r"\bbase (\w+ )?e\b|\bnatural( log|\W*$| and| unless| ,)")),
 ]
+NAMES_PI = re.compile(
+    r"\b(called|denoted( by)?|denote( \w+){0,6} by|write|policy|prior|proportion|permutation) \\pi( |$)"
+)
 IN_BITS = re.compile(r"(entropy|information) (\w+ ){0,3}in bits")
 NEW_LOGARITHM = re.compile(
     r"\blog\b.{0,12} (means|denotes?|stands for|for) (\w+ ){0,3}(larger|max|trunc|clip|posit|\\max)"
@@ -292,7 +308,11 @@ _TRAITS = [
         is_density=True,
     ),
     Trait("events?$", "Let $x$ be an event.", "event"),
-    Trait("functions?$|maps?$|polynomials?$", "Let $x$ be a smooth function.", "function"),
+    Trait(
+        "functions?$|maps?$|polynomials?$|(sigmoid|activation|nonlinearity|softmax|relu)$",
+        "Let $x$ be a smooth function.",
+        "function",
+    ),
     Trait(
         "complex(?! (model|class))|quaternions?|th root$|tensors?$|permutations?$",
         "Let $x$ be a complex number.",
@@ -334,7 +354,10 @@ FROM_DATA = _words(
     r"|empirical|depend\w+|function of|stochastic"
 )
 ABBREVIATES = re.compile(r" (for|instead of|in place of) $")
-CHANGED = re.compile(r"\b(replac|doubl|halv|updat|increas|decreas|rescal|redefin|reset|increment)\w* $")
+CHANGED = re.compile(
+    r"\b(replac|doubl|halv|updat|increas|decreas|rescal|redefin|reset|increment|overwrit)\w* $"
+    r"|\b(multipl|divid|scal|shift|modif)\w*(s|ed) (each|every|the) (entry|entries|coordinates?) of $"
+)
 STANDS_FOR = re.compile(
     r" (now |will )?(stands? for|denotes?|refers? to|is (now|redefined|replaced|updated)) "
 )

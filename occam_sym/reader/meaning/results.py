@@ -1,5 +1,6 @@
 """Files what a sentence claims, for later steps to use, and notes where the words leave a claim in doubt."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -45,6 +46,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         chain = [reading for _, reading in links]
         for reading in chain:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
+            reading.scene = passage.local.spans[-1][0] if mention.is_in_a_scene else 0
             if not reading.is_inline:
                 reading.remarks += tuple(reason for reason in reasons if reason.kind == "relation")
         usable = [reading for reading in chain if is_usable and _is_a_result(reading)]
@@ -67,8 +69,12 @@ def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
         return "the text does not seem to claim this"
     if not keys:
         is_other = patterns.OTHER_ARITHMETIC.search(f"{passage.previous.words} {words}") or any(
-            r"\mathbb{F}" in tree.latex or r"\mathbb{Z}_" in tree.latex for tree in passage.inline.values()
+            re.search(r"\\mathbb\{(F|Z\}_)", passage.formulas.tree(formula).latex)
+            for formula in (*passage.previous.formulas, *passage.inline)
+            if not formula.environment
         )
+        if patterns.BY_CONTRADICTION.search(f"{passage.previous.words} {words}"):
+            return "it may be the contradiction that the proof is after"
         return "the text may mean another arithmetic" * bool(is_other)
     if reading.is_inline and forms.subjects_of(reading.tree, reading.habits):
         return "it gives the range of a symbol"

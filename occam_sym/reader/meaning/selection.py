@@ -186,7 +186,7 @@ class _Selection:
         scored = []
         for age, entry in enumerate(self._near(sorted(own))):
             fact = entry.value
-            if fact.formula is None or self._begs_the_question(fact):
+            if fact.formula is None or entry.time < self.reading.scene or self._begs_the_question(fact):
                 continue
             keys = fact.keys - fact.variables
             strangers = len(keys - own)

@@ -48,6 +48,13 @@ class Mention:
         return not (is_plain or self.is_restricting) or bool(patterns.NARROWED.match(self.after))
 
     @property
+    def gives_a_new_meaning(self) -> bool:
+        """As in "x now stands for", in "we double x", and in "in the model with p covariates"."""
+        is_counted = self.is_in_a_scene and self.before.endswith(" with ") and re.match(r" \w+s ", self.after)
+        is_renamed = self.cue not in SUPPOSING and patterns.STANDS_FOR.match(self.after)
+        return bool(is_counted or is_renamed or patterns.CHANGED.search(self.before))
+
+    @property
     def is_apposition(self) -> bool:
         """As in "a step size $\\eta > 0$"."""
         return bool(patterns.DESCRIBED_BEFORE.search(self.before[-80:])) and not patterns.NO_THING.search(
@@ -94,7 +101,7 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
         governing = _governing(mention.before, governing, is_in_a_range)
         if governing and mention.cue in (None, Cue.THEN) and states(formula):
             mention.cue = governing
-        if states(formula) and patterns.DOUBTED_AFTER.match(mention.after):
+        if states(formula) and (patterns.DOUBTED_AFTER.match(mention.after) or runs[-1][-1:] == ["?"]):
             mention.cue = Cue.MENTION
         mention.is_in_a_scene |= bool(mentions and mentions[0].is_in_a_scene and mention.cue is not Cue.WHERE)
         if not mentions and states(formula) and mention.cue not in SUPPOSING:  # as in "at time $t = 0$"
@@ -144,6 +151,7 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
     words, inherited = mention.before, previous.cue if previous else None
     cue, start, end = _last_cue(words)
     mention.is_qualified = bool(patterns.QUALIFIES.search(_BREAK.split(words[start:].rstrip(":, "))[-1]))
+    mention.is_qualified |= bool(patterns.IN_THOUGHT.search(_BREAK.split(words.rstrip(":, "))[-1]))
     if previous and not states(previous.formula) and not _BREAK.search(words):
         mention.is_qualified |= previous.is_qualified
     mention.is_in_a_scene = previous is None and sets_a_scene(words)

@@ -76,22 +76,17 @@ class Supposer:
     def _inline(self, mention: Mention, clause: Tree) -> None:
         passage, cue = self.passage, mention.cue
         habits = passage.formulas.habits(mention.formula)
-        if (
-            cue is not None
-            and cue in (*SUPPOSING, Cue.DEFINE, Cue.EQUATE)
-            and not passage.steps[mention.formula]
-        ):
-            self._file(mention, clause, cue, cue in DEFINING, None)
-            return
-        introducer = Introducer(
-            self.scope, self.frame.case or self.frame.region, habits, Fact(None, habits, stated(clause))
-        )
-        names = forms.names_in(clause, habits)
-        if names and (patterns.CHANGED.search(mention.before) or patterns.STANDS_FOR.match(mention.after)):
+        is_filed = cue in (*SUPPOSING, Cue.DEFINE, Cue.EQUATE) and not passage.steps[mention.formula]
+        region, names = self.frame.case or self.frame.region, forms.names_in(clause, habits)
+        introducer = Introducer(self.scope, region, habits, Fact(None, habits, stated(clause)))
+        if mention.gives_a_new_meaning:
             introducer.renew(names)
-        if names and cue is not Cue.MENTION:
+        if is_filed:
+            self._file(mention, clause, cue, cue in DEFINING, None)
+            introducer.region = self.frame.case or self.frame.region
+        if names and not is_filed and cue is not Cue.MENTION:
             self._describe(introducer, mention, clause, names, cue)
-        if clause.signs[:1] in ((r"\succeq",), (r"\succ",), (r"\preceq",), (r"\prec",)):
+        if not is_filed and clause.signs[:1] in ((r"\succeq",), (r"\succ",), (r"\preceq",), (r"\prec",)):
             introducer.note_sorts(clause, [])
         if (equation := forms.equated(clause, habits)) and equation[0].is_plain:
             # Whatever the sentence makes of `\eta = 1/t`, the step size may depend on t.
@@ -221,15 +216,18 @@ class Supposer:
             mention.is_in_a_scene and (equation is None or is_a_choice) and clause.kind == "relation"
         )
         is_example = is_a_choice and frame.is_running_text and all(name.is_plain for name in names)
+        is_one_value = is_a_choice and not keys - {names[0].key} and (is_example or frame.block.is_proof)
         # Under a heading of its own, "let r < 1" opens a case, where "let r > 0" only says what r is.
         is_a_case = frame.has_items and not equation and _narrows(clause) and not _are_parameters(names)
+        is_a_case |= _narrows(clause) and mention.before.endswith(" consider ")
         region = self._region(
             cue,
             names,
             keys,
-            is_passing=is_in_a_scene or is_a_case or (is_example and not keys - {names[0].key}),
+            is_passing=is_in_a_scene or is_a_case or is_one_value,
             is_standing=_is_standing(clause, names, equation),
         )
+        frame.is_in_an_example |= region is frame.case and is_example and is_in_a_scene
         if is_example and region is frame.paper:
             region = frame.region
         has_a_law = any(self.scope.symbol(key, self.scope.now).has_law for key in keys)

@@ -202,6 +202,8 @@ class Parser(Parsing):
         if _is_mixed_number(node, part) and not any(factor.is_letter for factor in later):
             advice = rf"{spell([node, part])} may be a product or a mixed number: write + or \cdot"
             raise Unread("a mixed number", advice, node.at)
+        if part.text == "e" and part.sup is None and later and _is_an_exponent(node, part, later[0]):
+            raise Unread("a number as a program prints it", r"write it with \times 10^{...}", node.at)
         return number
 
     def _is_point(self, bracket: Node) -> bool:
@@ -224,6 +226,12 @@ def _refusal(node: Node) -> Unread:
         return Unread(r"a \pm", "state the two cases, or use an absolute value", node.at)
     advice = f"{spell([node])[:30]} has no reading here: declare the quantity an `atom`"
     return Unread("an unexpected sign", advice, node.at)
+
+
+def _is_an_exponent(mantissa: Node, e: Node, after: Node) -> bool:
+    """As in `1e-3`. In `2e - 1`, the e may be Euler's number."""
+    is_signed = after.is_sign("-", "+") and (mantissa.text == "1" or "." in mantissa.text or e.kind == "name")
+    return is_signed or after.kind == "number" or after.is_group("{")
 
 
 def _is_mixed_number(whole: Node, part: Node) -> bool:
