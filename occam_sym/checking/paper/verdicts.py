@@ -292,11 +292,11 @@ def _rounding(claim: Term, written: Tree) -> str:
         decimal = size.args[0] if is_percent else size
         # The digits are counted as they are printed, since `3.00` says more than `3`.
         numerals = [part.text for part in written.subtrees() if part.kind == "number"]
-        places = [
+        decimals = [
             len(n.partition(".")[2]) for n in numerals if decimal.op == "num" and Fraction(n) == decimal.value
         ]
-        if places and (min(places) or is_percent):
-            digits = min(places) + 2 * is_percent
+        if decimals and (min(decimals) or is_percent):
+            digits = min(decimals) + 2 * is_percent
             with suppress(ArithmeticError):
                 if decide_closed(apply("abs", exact - printed) < Fraction(1, 2 * 10**digits)):
                     return r"it holds to the printed digits, but not exactly: write \approx"

@@ -1,10 +1,33 @@
 """What a paper's prose agrees on for all its formulas: its norm, its brackets and the base of its logarithms."""
 
+import re
+
 from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.layout.nodes import spell
-from occam_sym.reader.meaning import patterns
+from occam_sym.reader.meaning.patterns import words_of
 from occam_sym.reader.meaning.readings import Formulas
 
+_NORMED_SPACE = re.compile(r"\b(equipped|endowed|throughout)\b.*\bnorm\b")
+_NEW_BRACKETS = re.compile(
+    r"(\[|\|)(\\cdot|[A-Za-z])(\]|\|) (\w+ ){1,4}(integer part|floor|nearest|round|fractional|determinant|rank)"
+)
+_EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")
+_SPEAKS_OF_LOGARITHMS = re.compile(
+    r"\blogarithms?\b|\blogs?\b(?! (loss|like|conc|odds|rat|part|fact|dens|prob|wea))"
+)
+_LOG_BASES = [
+    ("2", re.compile(r"\bbase (\w+ )?(2|two)\b|\bbinary( log|\W*$)|\bbits\b")),
+    ("10", re.compile(r"\bbase (\w+ )?(10|ten)\b|\b(common|decimal)( log|\W*$)")),
+    ("e", re.compile(r"\bbase (\w+ )?e\b|\bnatural( log|\W*$| and| unless| ,)")),
+]
+_NAMES_PI = re.compile(
+    r"\b(called|denoted( by)?|denote( \w+){0,6} by|write|policy|prior|proportion|permutation) \\pi( |$)"
+)
+_IN_BITS = re.compile(r"(entropy|information) (\w+ ){0,3}in bits")
+_NEW_LOGARITHM = re.compile(
+    r"\blog\b.{0,12} (means|denotes?|stands for|for) (\w+ ){0,3}(larger|max|trunc|clip|posit|\\max)"
+)
+_ANY_NORM = words_of("(arbitrary|any|general|dual|some|a|operator|spectral|nuclear) norms?|normed|banach")
 _PLAIN_NORMS = (r"\|\cdot\|", r"\|.\|", r"\|\bullet\|")
 
 
@@ -21,21 +44,17 @@ class Agreements:
                 part if isinstance(part, str) else spell(formulas.nodes(part)[:6]) for part in sentence.parts
             ]
             text = " ".join(spelled)
-            if not patterns.EUCLIDEAN.search(text):
+            if not _EUCLIDEAN.search(text):
                 self._is_norm_general |= any(part in _PLAIN_NORMS for part in spelled) or bool(
-                    patterns.NORMED_SPACE.search(text)
+                    _NORMED_SPACE.search(text)
                 )
-                if patterns.ANY_NORM.search(text):
+                if _ANY_NORM.search(text):
                     self._sections.update(formula.section for formula in sentence.formulas)
-            formulas.usage.redefined_brackets.update(
-                found[1] for found in patterns.NEW_BRACKETS.finditer(text)
-            )
-            if patterns.SPEAKS_OF_LOGARITHMS.search(text) or patterns.IN_BITS.search(text):
-                formulas.usage.stated_log_bases.update(
-                    base for base, rule in patterns.LOG_BASES if rule.search(text)
-                )
-            formulas.usage.pi_is_a_name |= bool(patterns.NAMES_PI.search(text))
-            if patterns.NEW_LOGARITHM.search(text):
+            formulas.usage.redefined_brackets.update(found[1] for found in _NEW_BRACKETS.finditer(text))
+            if _SPEAKS_OF_LOGARITHMS.search(text) or _IN_BITS.search(text):
+                formulas.usage.stated_log_bases.update(base for base, rule in _LOG_BASES if rule.search(text))
+            formulas.usage.pi_is_a_name |= bool(_NAMES_PI.search(text))
+            if _NEW_LOGARITHM.search(text):
                 formulas.usage.stated_log_bases.add("its own")
 
     def has_general_norm(self, section: int) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from occam_sym.reader.document.tree import Block, Sentence
-from occam_sym.reader.meaning import patterns, results, roles
+from occam_sym.reader.meaning import results, roles, scenes
 from occam_sym.reader.meaning.agreements import Agreements
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.frames import Frame
@@ -139,6 +139,6 @@ def _passages(parts: Sequence[Block | Sentence]) -> Iterator[Block | Sentence]:
 def _looks_back(sentence: Sentence) -> bool:
     if sentence.opens == "item" or not isinstance(sentence.parts[0], str):
         return False
-    found = patterns.LOOKS_BACK.match(sentence.words)
+    found = scenes.LOOKS_BACK.match(sentence.words)
     is_new_claim = found is not None and found[1].startswith(("for a", "with")) and len(sentence.parts) > 5
     return found is not None and not is_new_claim and not any(f.environment for f in sentence.formulas)

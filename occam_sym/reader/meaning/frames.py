@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from occam_sym.reader.document.tree import Block, Sentence
-from occam_sym.reader.meaning import patterns
+from occam_sym.reader.meaning import hedges, scenes
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.scope import Region, Scope
 from occam_sym.reader.meaning.sentences import sets_a_scene
@@ -44,33 +44,31 @@ class Frame:
     def begin(self, sentence: Sentence) -> Region:
         """Ends what the sentence shows to be over, and gives the region of the sentence itself."""
         words = sentence.words
-        goes_on = bool(patterns.GOES_ON.match(words))
+        goes_on = bool(scenes.GOES_ON.match(words))
         if (
             sentence.opens == "item"
-            or patterns.ENDS_A_CASE.search(words.partition(",")[0])
+            or scenes.ENDS_A_CASE.search(words.partition(",")[0])
             or _sets_a_scene(sentence)
-            or (self.is_in_an_example and not patterns.CONTINUES.match(words))
+            or (self.is_in_an_example and not scenes.CONTINUES.match(words))
         ):
             self.end_case()
         elif not (goes_on and self._may_go_on):
             self.end_local()
-        self._may_go_on = goes_on or (
-            bool(patterns.MAY_GO_ON.match(words)) and not patterns.DENIAL.search(words)
-        )
+        self._may_go_on = goes_on or (bool(scenes.MAY_GO_ON.match(words)) and not hedges.DENIAL.search(words))
         if self.block.kind == "section" and sentence.opens and not goes_on:
             self.is_on_an_event = False
-        self.is_on_an_event |= bool(patterns.ON_AN_EVENT.search(words))
+        self.is_on_an_event |= bool(scenes.ON_AN_EVENT.search(words))
         self.has_items |= sentence.opens == "item"
-        begins_a_proof = bool(patterns.PROVES.match(words))
+        begins_a_proof = bool(scenes.PROVES.match(words))
         self.is_proving |= begins_a_proof
         self.is_stating &= not begins_a_proof and sentence.opens != "item"
-        self.is_stating |= bool(patterns.STATES.match(words))
+        self.is_stating |= bool(scenes.STATES.match(words))
         self.local = self.local or self.scope.open()
         self.scope.tick()
         return self.local
 
     def end(self, sentence: Sentence) -> None:
-        if patterns.CONTRADICTS.search(sentence.words):
+        if scenes.CONTRADICTS.search(sentence.words):
             self.end_case()
 
     def end_local(self) -> None:

@@ -101,7 +101,7 @@ _CUES = [
 CUES = [(pattern, re.compile(rf"\b({pattern.words})(?= )")) for pattern in _CUES]
 
 
-def _words(expression: str) -> re.Pattern[str]:
+def words_of(expression: str) -> re.Pattern[str]:
     return re.compile(rf"\b({expression})\b")
 
 
@@ -109,12 +109,12 @@ def _words(expression: str) -> re.Pattern[str]:
 THAT_CLAUSES = [
     (
         Cue.ASSUME,
-        _words("(assumes?|supposes?|assumption) that|(assume|suppose)(?= (we|for|there))"),
+        words_of("(assumes?|supposes?|assumption) that|(assume|suppose)(?= (we|for|there))"),
     ),
-    (Cue.GOAL, _words("(to|we|will|shall|now|first|next|us) (show|prove|establish|verify|claim)")),
+    (Cue.GOAL, words_of("(to|we|will|shall|now|first|next|us) (show|prove|establish|verify|claim)")),
     (
         Cue.MENTION,
-        _words(
+        words_of(
             "(event|probability|chance) that|whether|unless|until|hypothesis that|(like|want|wish|hope) to (have"
             "|get|ensure)|if (we|it|there)(?= ha| hold)"
         ),
@@ -123,143 +123,15 @@ THAT_CLAUSES = [
 MAIN_CLAUSE = re.compile(
     r";|\b(then|thus|hence|therefore|so|gets?|obtain|gives|yields|follows|implies|note|observe|since|because|indeed)\b"
 )
-DOUBTED_AFTER = re.compile(
-    r" (or|(is|are) (false|not|wrong|impossible)|does not|fails|cannot|iff|if and only if) "
-)
-SUCH_THAT = _words("such that|satisfy(ing)?|satisfies|for which|s t")
-# After these, no formula of the clause is claimed or assumed.
-DENIAL = _words("not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|n t|neither|nor")
-ON_AN_EVENT = _words(
-    r"with (\w+ )?(probability|confidence)(?! (one|1)\b)|w h p|w p|(on|under|in) (the|this|that) (\w+ )?event"
-    "|events?|^(on|under) (,|we|it)|condition(ed|ing|ally) on"
-)
-# A sentence that begins so is about the display before it.
-LOOKS_BACK = re.compile(
-    r"(here|where|in which|in the above|with|for all|for any"
-    r"|(in |for )?the (\w+ )?(first|second|third|fourth|last|final) (\w+ )?(in)?(equality|step|line))\b"
-)
-# A theorem and its proof that are set by hand, in no environment.
-STATES = re.compile(r"(theorem|lemma|claim|proposition|corollary|conjecture|goal)( \d\w*)*( [:(]|$)")
-PROVES = re.compile(r"(proof|pf)\b")
-# A sentence that begins so stays under the "if" or the "for all" with which the one before began.
-GOES_ON = re.compile(r"(then|in (this|that) case)\b")
-MAY_GO_ON = re.compile(
-    r"((now|first|next|also|and|moreover|thus|hence|so|finally) (, )?)*(if|when|for|given|let|fix|suppose|assume)\b"
-)
-_CONTRADICTION = (
-    r"contradict(s|ing)|(?<!for a )(?<!towards a )(?<!toward a )(?<!for )(?<!by )(?<!of )contradiction"
-    r"|absurd|impossible"
-)
-BY_CONTRADICTION = _words("contradiction|contrary")
-CONTRADICTS = _words(_CONTRADICTION)
-ENDS_A_CASE = _words(
-    r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
-    rf"|general|we now|now we|turn to|remaining|no longer"
-    rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
-)
-OTHERWISE = re.compile(r"(otherwise|else|if not)\b")
-# A phrase that opens with a place, a time or a manner sets a scene of its own, unless it is one of the asides.
-_ASIDES = (
-    r"in (particular|addition|fact|turn|total|summary|other words|order|view|light|what follows|the (following|sequel)"
-    r"|(the )?(same|a similar) (way|manner)|conclusion|detail|short|words|terms of|symbols|(the )?(last|next) step)"
-    r"|(in|on|for|with|under) (this|that|these|the same) (?!new)|for (all|any|every|each|some|brevity"
-    r"|simplicity|convenience|ease)|(for|with|when) ((?!the|an?\b)\w+ )?$|after (\w+ing|some (algebra|manipulations?))"
-    r"|(at|in|on|after) ((each|every|any) )?(time|round|step|iteration|epoch)( step)? $"
-    r"|for the (\w+ )?(term|sum|inequality|factor|sake|rest)|with (\w+ )?probability|on the (one|other) hand"
-    r"|without loss|at (last|the same time|this point)"
-    r"|(similar|final|consequent|clear|additional|equivalent|obvious|explicit|specifical|precise|first|second|last"
-    r"|formal|concrete|according|analogous|trivial|direct|immediate|evident|app|multip|simp|notab|important)ly"
-)
-SCENE = re.compile(
-    rf"(?!{_ASIDES})(in|on|at|for|under|with|within|without|after|before|during|when|once|until|inside|outside|near"
-    r"|about|above|across|against|amid|around|away|behind|below(?! (, )?we)|beneath|between|despite|off|out|over"
-    r"|past|per|prior|towards?(?! (a )?contra)|unlike|upon(?! \w+ing)|while|almost surely|always|surely"
-    r"|beyond|along|among|up to|ignoring|neglecting|barring|except|there(?= ,| $)|\w+ly(?= ,| we| $))\b"
-)
-# These end a phrase, so that a scene may follow them.
-PHRASE_ENDS = re.compile(r"[,;:(] |\b(?:and|but|so|then|thus|hence|therefore|that|now|also|whereas|while) ")
-# A sentence that begins so goes on with an example.
-CONTINUES = re.compile(
-    r"$|\W|(then|thus|hence|therefore|so|we|this|these|it|that|by|from|since|because|as|in th(is|at)|with th(is|ese)"
-    r"|now|also|moreover|and|note|consequently|\w+ing)\b"
-)
-# The author supposes a thing only if one of these comes before the verb.
-OWN_VOICE = re.compile(
-    r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by"
-    r"|therefore|thus|hence"
-    r"|so|is|are|be|was|generality|wlog|always|simply|just|here|throughout|finally|moreover|additionally|again|the|our"
-    r"|this|induction|inductive|if|upon|after|on|for|with|simplicity|that|proof|where|when|and so|\d)) $"
-)
-# Words that make a formula hold only in part, or only in thought.
-QUALIFIES = _words(
-    "(?<!for )some|one of|most|least (one|half)|half|either|all but|even|odd|sufficiently|enough|infinitely|finitely"
-    "|many|few|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
-    "|eventually|outcome|average|expectation"
-)
-IN_THOUGHT = _words("would(?! (give|yield|imply))|had|were|could|might|suppose[sd] to")
-ALTERNATIVES = _words("one of the following|either")
-# After a formula, these words begin a limit on it, unless it is one of the harmless ones.
-LIMITING = re.compile(
-    r" (holds? )?(for|on|in|under|at|except|unless|up to|only|if|when(ever)?|provided|as long|as soon|most|almost|or"
-    r"|\( (resp|or)|\w+ly|infinitely|often|w h p|with (high|overwhelming|positive))\b"
-)
-_QUANTIFIED = (
-    r"for( (all|any|every|each))?( (?!but|even|odd|large|small|suff|some|most|almost|the|at|a\b)\w+){0,2}"
-)
-HARMLESS = re.compile(
-    rf" (holds? )?(({_QUANTIFIED}|if|when(ever)?|provided( that)?|as long as|in|on|at|for (some|an?"
-    rf"|the)( \w+){{0,3}}) $"
-    r"|for (all|any|every|each) (round|time|step|arm|index|example|point|iteration)s? ([,;:]|$)"
-    r"|(almost surely|uniformly|respectively|trivially|clearly|identically|simultaneously) ([,;:]|and |for |$)"
-    r"|in (the )?(ref|eq|equation|above|previous|last|lemma|theorem|bound|inequality|what follows|this|the sequel)"
-    r"|for (simplicity|brevity|convenience|short|the rest)|for (a )?contradiction|(\w+ly) (gives|yields"
-    r"|implies|follows))"
-)
-SUPPOSED_IN_WORDS = _words(
-    r"assum\w+|suppos\w+|case|symmetry|generality|if|when\w*|under|provided|enough|sufficiently|as long as"
-)
-LASTS = re.compile("assum|suppos|case|symmetry|generality")
-SOLVES = _words("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
-OTHER_ARITHMETIC = _words(
-    "modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
-)
-    "modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
-)
-DERIVES = _words(
+SUCH_THAT = words_of("such that|satisfy(ing)?|satisfies|for which|s t")
+DERIVES = words_of(
     "differentiating|integrating|summing|computing|expanding|rearranging|combining|simplifying|solving"
 )
 NO_THING = re.compile(
     r"\b(that|fact|(in)?equality|bound|assumption|hypothesis|case|point|regime|range|interval|which) $"
 )
-PREPOSITION = _words("of|on|in|to|from|at|over|with|by|under|than")
-NORMED_SPACE = re.compile(r"\b(equipped|endowed|throughout)\b.*\bnorm\b")
-NEW_BRACKETS = re.compile(
-    r"(\[|\|)(\\cdot|[A-Za-z])(\]|\|) (\w+ ){1,4}(integer part|floor|nearest|round|fractional|determinant|rank)"
-)
-# What may stand between "for every" and its letter without narrowing the letter's range.
-EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")
-NARROWED = re.compile(
-    r" (in|on|with|that|whose|which|where|from|near|outside|inside|of|such that|satisfying|except|but|other than|save|apart|besides) \w"
-)
-EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")
-SPEAKS_OF_LOGARITHMS = re.compile(
-    r"\blogarithms?\b|\blogs?\b(?! (loss|like|conc|odds|rat|part|fact|dens|prob|wea))"
-)
-LOG_BASES = [
-    ("2", re.compile(r"\bbase (\w+ )?(2|two)\b|\bbinary( log|\W*$)|\bbits\b")),
-    ("10", re.compile(r"\bbase (\w+ )?(10|ten)\b|\b(common|decimal)( log|\W*$)")),
-    ("e", re.compile(r"\bbase (\w+ )?e\b|\bnatural( log|\W*$| and| unless| ,)")),
-]
-NAMES_PI = re.compile(
-    r"\b(called|denoted( by)?|denote( \w+){0,6} by|write|policy|prior|proportion|permutation) \\pi( |$)"
-)
-IN_BITS = re.compile(r"(entropy|information) (\w+ ){0,3}in bits")
-NEW_LOGARITHM = re.compile(
-    r"\blog\b.{0,12} (means|denotes?|stands for|for) (\w+ ){0,3}(larger|max|trunc|clip|posit|\\max)"
-)
-FOR_THE_WHOLE_PAPER = _words("throughout|(this|the) (paper|thesis|article|notes)|from now on|henceforth")
-ANY_NORM = _words("(arbitrary|any|general|dual|some|a|operator|spectral|nuclear) norms?|normed|banach")
-SINGLES_OUT = _words(
+PREPOSITION = words_of("of|on|in|to|from|at|over|with|by|under|than")
+SINGLES_OUT = words_of(
     "the|smallest|largest|first|last|best|optimal|which|whose|that|maximi[sz]\\w+|minimi[sz]\\w+"
 )
 
@@ -320,10 +192,10 @@ _TRAITS = [
     ),
 ]
 TRAITS = [(trait, re.compile(rf"\b({trait.words})(?!\w)")) for trait in _TRAITS]
-CHANGING_CONSTANT = _words(
+CHANGING_CONSTANT = words_of(
     r"(chang|vary|differ)\w* (\w+ ){0,3}(line|place|occurrence|appearance)s?|generic constants?"
 )
-INDEPENDENT = _words("(?<!not )(?<!pairwise )(?<!conditionally )independent(?! of)|i i d|iid")
+INDEPENDENT = words_of("(?<!not )(?<!pairwise )(?<!conditionally )independent(?! of)|i i d|iid")
 
 # The words that describe a symbol: after it, as in "be a positive integer", or before it, as in "any integer".
 _ENDS_A_PHRASE = (
@@ -340,16 +212,16 @@ PLAIN_WORD = re.compile(
     "an?|any|all|every|each|two|some|for|given|let|fix|with|arbitrary|fixed|positive|non|(non)?(negative|zero)|natural"
     "|(integer|number|real|scalar|constant|vector)s?"
 )
-QUANTITY = _words(
+QUANTITY = words_of(
     "(bound|parameter|radius|size|rate|horizon|time|loss|losse|error|risk|regret|diameter|value|level|probability"
     "|mean|average|variance|sum|cost|reward|budget|length|dimension|count|gap|threshold|norm|distance|variable|term"
     "|quantity|factor|coefficient|margin|complexity|degree|depth|width|round|sample|temperature|range|volume)s?"
 )
-NAMED_LAW = _words(
+NAMED_LAW = words_of(
     "normal|(?<!sub )gaussian|bernoulli|binomial|uniform|poisson|(?<!sub )exponential|rademacher|cauchy"
 )
-INFINITE = _words("(is|be|possibly|perhaps) (infinite|infinity)|extended real")
-FROM_DATA = _words(
+INFINITE = words_of("(is|be|possibly|perhaps) (infinite|infinity)|extended real")
+FROM_DATA = words_of(
     "(comput|estimat|select|tun|learn|train|fitt|obtain|deriv|bas)ed|chosen (by|from|on|using)|adaptive(ly)?"
     r"|empirical|depend\w+|function of|stochastic"
 )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from occam_sym.reader.layout.vocabulary import DEFINITIONS
-from occam_sym.reader.meaning import forms, patterns
+from occam_sym.reader.meaning import forms, hedges, scenes
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import stated
 from occam_sym.reader.meaning.names import free_letters, keys_in
@@ -36,7 +36,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         fact.formula is None for region in regions for fact in region.suppositions[-MOST_GUARDS:]
     )
     is_usable = mention.cue not in (Cue.GOAL, Cue.MENTION, Cue.EXISTS) and not frame.is_stating
-    is_usable &= not patterns.CONTRADICTS.search(passage.words) and not patterns.ALTERNATIVES.search(
+    is_usable &= not scenes.CONTRADICTS.search(passage.words) and not hedges.ALTERNATIVES.search(
         passage.words
     )
     reasons = [
@@ -65,15 +65,15 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
 def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
     """Why a counterexample to the formula may be none to what the sentence says."""
     words, keys = passage.words, keys_in(reading.tree.nodes)
-    if mention.cue is Cue.MENTION or patterns.CONTRADICTS.search(words) or patterns.SOLVES.search(words):
+    if mention.cue is Cue.MENTION or scenes.CONTRADICTS.search(words) or hedges.SOLVES.search(words):
         return "the text does not seem to claim this"
     if not keys:
-        is_other = patterns.OTHER_ARITHMETIC.search(f"{passage.previous.words} {words}") or any(
+        is_other = hedges.OTHER_ARITHMETIC.search(f"{passage.previous.words} {words}") or any(
             re.search(r"\\mathbb\{(F|Z\}_)", passage.formulas.tree(formula).latex)
             for formula in (*passage.previous.formulas, *passage.inline)
             if not formula.environment
         )
-        if patterns.BY_CONTRADICTION.search(f"{passage.previous.words} {words}"):
+        if scenes.BY_CONTRADICTION.search(f"{passage.previous.words} {words}"):
             return "it may be the contradiction that the proof is after"
         return "the text may mean another arithmetic" * bool(is_other)
     if reading.is_inline and forms.subjects_of(reading.tree, reading.habits):
@@ -91,10 +91,10 @@ def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
         if region
         for fact in region.suppositions
     )
-    is_supposed |= bool(patterns.LASTS.search(passage.previous.words)) and not any(
+    is_supposed |= bool(scenes.LASTS.search(passage.previous.words)) and not any(
         map(passage.formulas.states, passage.previous.formulas)
     )
-    is_limited = is_described or is_supposed or not mention.is_understood or patterns.OTHERWISE.match(words)
+    is_limited = is_described or is_supposed or not mention.is_understood or scenes.OTHERWISE.match(words)
     return LIMITED * bool(is_limited)
 
 

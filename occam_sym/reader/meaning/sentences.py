@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from occam_sym.reader.document.tree import Formula
-from occam_sym.reader.meaning import patterns
+from occam_sym.reader.meaning import hedges, patterns, scenes
 from occam_sym.reader.meaning.patterns import Cue
 
 SUPPOSING = (Cue.LET, Cue.CHOOSE, Cue.WHERE, Cue.FOR_ALL, Cue.EXISTS, Cue.ASSUME, Cue.IF)
@@ -33,7 +33,7 @@ class Mention:
     @property
     def is_understood(self) -> bool:
         """Whether the words around the formula leave it as it stands."""
-        is_limited = bool(patterns.LIMITING.match(self.after)) and not patterns.HARMLESS.match(self.after)
+        is_limited = bool(hedges.LIMITING.match(self.after)) and not hedges.HARMLESS.match(self.after)
         return self.is_in_own_voice and not self.is_qualified and not is_limited
 
     @property
@@ -42,10 +42,10 @@ class Mention:
         if self.cue is not Cue.FOR_ALL:
             return False
         adjectives = re.split(r"\bfor(?: (?:all|any|every|each))?\b", self.before)[-1]
-        is_plain = patterns.EVERY_ONE.fullmatch(adjectives) or all(
+        is_plain = hedges.EVERY_ONE.fullmatch(adjectives) or all(
             map(patterns.PLAIN_WORD.fullmatch, adjectives.split())
         )
-        return not (is_plain or self.is_restricting) or bool(patterns.NARROWED.match(self.after))
+        return not (is_plain or self.is_restricting) or bool(hedges.NARROWED.match(self.after))
 
     @property
     def gives_a_new_meaning(self) -> bool:
@@ -101,7 +101,7 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
         governing = _governing(mention.before, governing, is_in_a_range)
         if governing and mention.cue in (None, Cue.THEN) and states(formula):
             mention.cue = governing
-        if states(formula) and (patterns.DOUBTED_AFTER.match(mention.after) or runs[-1][-1:] == ["?"]):
+        if states(formula) and (hedges.DOUBTED_AFTER.match(mention.after) or runs[-1][-1:] == ["?"]):
             mention.cue = Cue.MENTION
         mention.is_in_a_scene |= bool(mentions and mentions[0].is_in_a_scene and mention.cue is not Cue.WHERE)
         if not mentions and states(formula) and mention.cue not in SUPPOSING:  # as in "at time $t = 0$"
@@ -121,7 +121,7 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
 
 def sets_a_scene(words: str) -> bool:
     """Whether the words before a sentence's first formula say where it holds, as "in the convex setting" does."""
-    return any(map(patterns.SCENE.match, patterns.PHRASE_ENDS.split(words.lstrip())))
+    return any(map(scenes.SCENE.match, scenes.PHRASE_ENDS.split(words.lstrip())))
 
 
 def _spaced(words: Sequence[str]) -> str:
@@ -150,13 +150,13 @@ def _governing(words: str, before: Cue | None, is_in_a_range: bool) -> Cue | Non
 def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Formula], bool]) -> None:
     words, inherited = mention.before, previous.cue if previous else None
     cue, start, end = _last_cue(words)
-    mention.is_qualified = bool(patterns.QUALIFIES.search(_BREAK.split(words[start:].rstrip(":, "))[-1]))
-    mention.is_qualified |= bool(patterns.IN_THOUGHT.search(_BREAK.split(words.rstrip(":, "))[-1]))
+    mention.is_qualified = bool(hedges.QUALIFIES.search(_BREAK.split(words[start:].rstrip(":, "))[-1]))
+    mention.is_qualified |= bool(hedges.IN_THOUGHT.search(_BREAK.split(words.rstrip(":, "))[-1]))
     if previous and not states(previous.formula) and not _BREAK.search(words):
         mention.is_qualified |= previous.is_qualified
     mention.is_in_a_scene = previous is None and sets_a_scene(words)
     if cue in (Cue.ASSUME, Cue.CHOOSE, Cue.LET):
-        mention.is_in_own_voice = bool(patterns.OWN_VOICE.search(words[:start]))
+        mention.is_in_own_voice = bool(hedges.OWN_VOICE.search(words[:start]))
     elif cue is Cue.WHERE:  # "the situation where x > 0" singles out a case
         mention.is_in_a_scene |= bool(re.search(r"\w $", words[:start])) and not words[:start].endswith(
             " and "
@@ -186,7 +186,7 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
             cue = Cue.THEN if "satisfies" in words else Cue.MENTION
     clause = _BREAK.split(words.rstrip(":, "))[-1]
     is_a_reason = bool(re.fullmatch(r" (since|because|as) .*", clause)) and words.endswith(", ")
-    mention.cue = Cue.MENTION if patterns.DENIAL.search(clause) and not is_a_reason else cue
+    mention.cue = Cue.MENTION if hedges.DENIAL.search(clause) and not is_a_reason else cue
 
 
 def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], bool]) -> None:

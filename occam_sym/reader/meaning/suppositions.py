@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from occam_sym.reader.meaning import forms, patterns, properties
+from occam_sym.reader.meaning import forms, hedges, patterns, properties, scenes
 from occam_sym.reader.meaning.facts import Fact, Symbol, evidence
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -58,9 +58,9 @@ class Supposer:
         runs = [m.before for m in passage.mentions if not (m.cue in SUPPOSING and states(m.formula))]
         runs.append(passage.mentions[-1].after if passage.mentions else passage.words)
         if found := next(
-            (match[1] for run in runs for match in patterns.SUPPOSED_IN_WORDS.finditer(run)), None
+            (match[1] for run in runs for match in scenes.SUPPOSED_IN_WORDS.finditer(run)), None
         ):
-            lasts = bool(patterns.LASTS.match(found)) and not self.frame.is_running_text
+            lasts = bool(scenes.LASTS.match(found)) and not self.frame.is_running_text
             region = self._region(Cue.ASSUME, [], frozenset()) if lasts else self.local
             habits = passage.formulas.no_habits
             region.suppositions.append(Fact(None, habits, evidence("", self.frame.block.at, "stated")))
@@ -188,7 +188,7 @@ class Supposer:
             if (
                 cue is Cue.DEFINE
                 or is_named
-                or (patterns.FOR_THE_WHOLE_PAPER.search(words) and _are_parameters(names))
+                or (scenes.FOR_THE_WHOLE_PAPER.search(words) and _are_parameters(names))
             ):
                 return frame.paper
         if (is_passing or cue in (Cue.ASSUME, Cue.IF, Cue.CHOOSE)) and (kind != "theorem" or frame.has_items):
@@ -272,11 +272,11 @@ class Supposer:
         is_supposed = cue in SUPPOSING or cue is Cue.DEFINE
         sides = clause.args if clause.kind == "relation" else (clause,)
         subject = next((side for side in sides if forms.names_in(side, introducer.habits)), None)
-        if phrase and subject and not patterns.DENIAL.search(phrase):
+        if phrase and subject and not hedges.DENIAL.search(phrase):
             is_told = (
                 (is_supposed or cue is None)
                 and mention.is_in_own_voice
-                and not patterns.QUALIFIES.search(mention.after[:60])
+                and not hedges.QUALIFIES.search(mention.after[:60])
             )
             introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
         if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):

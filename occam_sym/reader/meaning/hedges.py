@@ -1,0 +1,58 @@
+"""The words that deny or limit a formula, so that it is no fact and no witness refutes it.
+
+They are written as those of `patterns` are.
+"""
+
+import re
+
+from occam_sym.reader.meaning.patterns import words_of
+
+DOUBTED_AFTER = re.compile(
+    r" (or|(is|are) (false|not|wrong|impossible)|does not|fails|cannot|iff|if and only if) "
+)
+# After these, no formula of the clause is claimed or assumed.
+DENIAL = words_of(
+    "not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|n t|neither|nor"
+)
+# The author supposes a thing only if one of these comes before the verb.
+OWN_VOICE = re.compile(
+    r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by"
+    r"|therefore|thus|hence"
+    r"|so|is|are|be|was|generality|wlog|always|simply|just|here|throughout|finally|moreover|additionally|again|the|our"
+    r"|this|induction|inductive|if|upon|after|on|for|with|simplicity|that|proof|where|when|and so|\d)) $"
+)
+# Words that make a formula hold only in part, or only in thought.
+QUALIFIES = words_of(
+    "(?<!for )some|one of|most|least (one|half)|half|either|all but|even|odd|sufficiently|enough|infinitely|finitely"
+    "|many|few|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
+    "|eventually|outcome|average|expectation"
+)
+IN_THOUGHT = words_of("would(?! (give|yield|imply))|had|were|could|might|suppose[sd] to")
+ALTERNATIVES = words_of("one of the following|either")
+# After a formula, these words begin a limit on it, unless it is one of the harmless ones.
+LIMITING = re.compile(
+    r" (holds? )?(for|on|in|under|at|except|unless|up to|only|if|when(ever)?|provided|as long|as soon|most|almost|or"
+    r"|\( (resp|or)|\w+ly|infinitely|often|w h p|with (high|overwhelming|positive))\b"
+)
+_QUANTIFIED = (
+    r"for( (all|any|every|each))?( (?!but|even|odd|large|small|suff|some|most|almost|the|at|a\b)\w+){0,2}"
+)
+HARMLESS = re.compile(
+    rf" (holds? )?(({_QUANTIFIED}|if|when(ever)?|provided( that)?|as long as|in|on|at|for (some|an?"
+    rf"|the)( \w+){{0,3}}) $"
+    r"|for (all|any|every|each) (round|time|step|arm|index|example|point|iteration)s? ([,;:]|$)"
+    r"|(almost surely|uniformly|respectively|trivially|clearly|identically|simultaneously) ([,;:]|and |for |$)"
+    r"|in (the )?(ref|eq|equation|above|previous|last|lemma|theorem|bound|inequality|what follows|this|the sequel)"
+    r"|for (simplicity|brevity|convenience|short|the rest)|for (a )?contradiction|(\w+ly) (gives|yields"
+    r"|implies|follows))"
+)
+SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
+OTHER_ARITHMETIC = words_of(
+    "modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
+)
+# What may stand between "for every" and its letter without narrowing the letter's range.
+EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")
+NARROWED = re.compile(
+    r" (in|on|with|that|whose|which|where|from|near|outside|inside|of|such that|satisfying"
+    r"|except|but|other than|save|apart|besides) \w"
+)
