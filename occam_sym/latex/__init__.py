@@ -1,1 +1,4 @@
-"""Formulas as LaTeX, in and out."""
+"""Writes formulas as LaTeX, in `writer`.
+
+A paper's LaTeX is read by `occam_sym.reader`.
+"""

@@ -1,4 +1,7 @@
-"""Formulas as plain text, in and out."""
+"""Formulas as plain text, in and out.
+
+Start reading at `grammar.py`. `calls.py` says what each `name(arguments)` means, and `printing.py` writes terms back.
+"""
 
 from occam_sym.syntax.grammar import parse, read
 from occam_sym.syntax.printing import show
