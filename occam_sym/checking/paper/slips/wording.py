@@ -28,8 +28,15 @@ def at_values(values: Sequence[str], sides: Sequence[str] | None) -> str:
 def _family(latex: str, entries: Sequence[Entry]) -> str:
     if not entries[0].arguments:
         return f"{latex} = {entries[0].value}"
-    if all(re.fullmatch(r"(omega)?\d+", argument) for entry in entries for argument in entry.arguments):
+    if len(entries) > 1 and len({entry.value for entry in entries}) == 1:
+        return f"{latex} = {entries[0].value} throughout"
+    varying = [
+        set(column) for column in zip(*(e.arguments for e in entries), strict=False) if len(set(column)) > 1
+    ]
+    if varying and all(re.fullmatch(r"(omega)?\d+", argument) for column in varying for argument in column):
         return f"{latex} = ({_listed([entry.value for entry in entries], _MOST_VALUES)})"
+    if not varying and "(" not in latex:
+        return f"{latex} = {entries[0].value}"
     head = re.split(r"\\left\(|\(", latex)[0] or latex
     calls = [f"{head}({', '.join(entry.arguments)}) = {entry.value}" for entry in entries]
     return _listed([call.replace("omega", r"\omega_") for call in calls], _MOST_VALUES // 2)
