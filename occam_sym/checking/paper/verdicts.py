@@ -292,11 +292,9 @@ def _rounding(claim: Term, written: Tree) -> str:
         decimal = size.args[0] if is_percent else size
         # The digits are counted as they are printed, since `3.00` says more than `3`.
         numerals = [part.text for part in written.subtrees() if part.kind == "number"]
-        decimals = [
-            len(n.partition(".")[2]) for n in numerals if decimal.op == "num" and Fraction(n) == decimal.value
-        ]
-        if decimals and (min(decimals) or is_percent):
-            digits = min(decimals) + 2 * is_percent
+        same = [n for n in numerals if decimal.op == "num" and Fraction(n) == decimal.value]
+        digits = min((len(n.partition(".")[2]) for n in same), default=0) + 2 * is_percent
+        if same and digits:
             with suppress(ArithmeticError):
                 if decide_closed(apply("abs", exact - printed) < Fraction(1, 2 * 10**digits)):
                     return r"it holds to the printed digits, but not exactly: write \approx"

@@ -79,9 +79,7 @@ class Symbol:
     is_density: bool = False
     templates: frozenset[str] = frozenset()  # the forms in which it has been introduced
     has_law: bool = False  # so what is supposed of it later is an event
-    is_abstract: bool = (
-        False  # it is a member of a set, or a thing of a kind, that need not be one of numbers
-    )
+    is_abstract: bool = False  # it is a member of a set, or a thing of a kind, that need not be numbers
     may_be_infinite: bool = False
 
     def __or__(self, other: "Symbol") -> "Symbol":

@@ -45,8 +45,9 @@ class Frame:
         """Ends what the sentence shows to be over, and gives the region of the sentence itself."""
         words = sentence.words
         goes_on = bool(scenes.GOES_ON.match(words))
+        is_an_item = sentence.opens == "item" or bool(scenes.NUMBERED.match(words))
         if (
-            sentence.opens == "item"
+            is_an_item
             or scenes.ENDS_A_CASE.search(words.partition(",")[0])
             or _sets_a_scene(sentence)
             or (self.is_in_an_example and not scenes.CONTINUES.match(words))
@@ -58,7 +59,7 @@ class Frame:
         if self.block.kind == "section" and sentence.opens and not goes_on:
             self.is_on_an_event = False
         self.is_on_an_event |= bool(scenes.ON_AN_EVENT.search(words))
-        self.has_items |= sentence.opens == "item"
+        self.has_items |= is_an_item
         begins_a_proof = bool(scenes.PROVES.match(words))
         self.is_proving |= begins_a_proof
         self.is_stating &= not begins_a_proof and sentence.opens != "item"

@@ -48,7 +48,7 @@ HARMLESS = re.compile(
 )
 SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
 OTHER_ARITHMETIC = words_of(
-    "modulo|mod|field|ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
+    "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
 )
 # What may stand between "for every" and its letter without narrowing the letter's range.
 EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")

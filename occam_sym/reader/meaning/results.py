@@ -75,6 +75,8 @@ def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
         )
         if scenes.BY_CONTRADICTION.search(f"{passage.previous.words} {words}"):
             return "it may be the contradiction that the proof is after"
+        if mention.is_qualified:
+            return LIMITED
         return "the text may mean another arithmetic" * bool(is_other)
     if reading.is_inline and forms.subjects_of(reading.tree, reading.habits):
         return "it gives the range of a symbol"

@@ -18,6 +18,7 @@ LOOKS_BACK = re.compile(
 )
 # A theorem and its proof that are set by hand, in no environment.
 STATES = re.compile(r"(theorem|lemma|claim|proposition|corollary|conjecture|goal)( \d\w*)*( [:(]|$)")
+NUMBERED = re.compile(r"\( ([ivx]+|[a-h]|\d) \) \w")  # an item that is set by hand
 PROVES = re.compile(r"(proof|pf)\b")
 # A sentence that begins so stays under the "if" or the "for all" with which the one before began.
 GOES_ON = re.compile(r"(then|in (this|that) case)\b")
@@ -26,13 +27,13 @@ MAY_GO_ON = re.compile(
 )
 _CONTRADICTION = (
     r"contradict(s|ing)|(?<!for a )(?<!towards a )(?<!toward a )(?<!for )(?<!by )(?<!of )contradiction"
-    r"|absurd|impossible"
+    r"|absurd\w*|impossible"
 )
 BY_CONTRADICTION = words_of("contradiction|contrary")
 CONTRADICTS = words_of(_CONTRADICTION)
 ENDS_A_CASE = words_of(
     r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
-    rf"|general|we now|now we|turn to|remaining|no longer"
+    rf"|general|we now|now we|(turn|move|switch|pass)\w* (on )?to (the|an?)|turn to|remaining|no longer"
     rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not)\b")

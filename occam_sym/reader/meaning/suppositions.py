@@ -233,6 +233,8 @@ class Supposer:
         has_a_law = any(self.scope.symbol(key, self.scope.now).has_law for key in keys)
         is_an_event = cue is Cue.IF or is_in_a_scene or (region is frame.case and frame.block.is_proof)
         is_an_event |= cue is Cue.ASSUME and (frame.is_on_an_event or has_a_law)
+        # An induction hypothesis holds at one index, as an event does at one outcome.
+        is_an_event |= cue is Cue.ASSUME and "induct" in f"{self.passage.previous.words} {self.passage.words}"
         guards = [Fact(tree, habits, stated(tree)) for tree in reading.conditions] if reading else []
         variables = reading.quantified if reading else frozenset()
         used = self.variables & free_letters(clause)
