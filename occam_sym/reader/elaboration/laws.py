@@ -76,6 +76,17 @@ def _is_plain(make: Callable[..., Density], parameters: tuple[Tree, ...]) -> boo
     return make is not _uniform or not any(is_usually(Custom.COUNT, part.text) for part in last.subtrees())
 
 
+def _part_where(event: Term, x: Term, domain: Term) -> tuple[Term, list[Term]] | None:
+    """The part of an interval on one side of a point, with the statement that the point lies in it."""
+    if domain.op != "interval" or event.op not in ("<", "<=", ">", ">=") or event.args[0] is not x:
+        return None
+    (low, high), point = domain.args, event.args[1]
+    if x.name in point.free:
+        return None
+    inside = [low <= point] if high is INFINITY else [low <= point, point <= high]
+    return apply("interval", *((low, point) if event.op[0] == "<" else (point, high))), inside
+
+
 def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place: Place) -> Iterator[Term]:
     """Of a law that `statement` gives, for the means and probabilities among the step's `terms`."""
     subject, law = statement.args
@@ -101,6 +112,10 @@ def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place
         if OUTCOME.name in body.free or body is mean.args[2] or any("#" in name for name in mean.free):
             continue
         weighted = Term("mul", [apply("Indicator", body) if mean.op == "Pr" else body, density.weight])
-        exists = [Term("Integrable", mean.args)] * (mean.op == "integral")
+        if mean.op == "Pr" and (part := _part_where(body, x, density.domain)):
+            value = equal(mean, Term("integral", [x, part[0], density.weight]))
+            yield apply("Implies", all_of([density.parameters, *part[1]]), value)
+            continue
+        exists = [Term("Integrable", mean.args)] if mean.op == "integral" else []
         value = equal(mean, Term("integral", [x, density.domain, weighted]))
         yield apply("Implies", all_of([density.parameters, *exists]), value)
