@@ -41,6 +41,7 @@ _DIFFERENCES = (
     f"Integer(m), m >= 1, {_each_time('B[n] > 0')}, {_each_time(always('abs(X[n, s]) <= B[n]'))}, "
     + _each_time(always(_given("X[n, r]", _past("X", 1, "n", "r")) + " == 0"))
 )
+_SUB_GAUSSIAN = f"And({integrable('exp(t*Y[s])')}, {expect('exp(t*Y[s])')} <= exp(t**2*v/2))"
 _SEEN = _past("X", 1, "n", "s")
 _SUPERMARTINGALE = (
     f"Integer(m), m >= 0, c > 0, ForAll((n, 0, m), And({integrable('M[n, s]')}, {always('M[n, s] >= 0')})), "
@@ -119,6 +120,13 @@ ENTRIES = [
         f"v > 0, u >= 0, {integrable('exp(u/v*Y[s])')}, {expect('exp(u/v*Y[s])')} <= exp((u/v)**2*v/2)",
         "Pr(Y[s] >= u, (s, Sample)) <= exp(-u**2/(2*v))",
         f"Pr(Y[s] >= u, (s, Sample)) <= exp(-u**2/v)*{expect('exp(u/v*Y[s])')}",
+    ),
+    lemma(
+        "sub_gaussian_bound",
+        f"v > 0, u >= 0, ForAll((t, Reals), {_SUB_GAUSSIAN})",
+        "Pr(Y[s] >= u, (s, Sample)) <= exp(-u**2/(2*v))",
+        f"for_this_real; Holds(P, t) := {_SUB_GAUSSIAN}; y := u/v",
+        "sub_gaussian_tail",
     ),
     lemma(
         "azuma_hoeffding",

@@ -16,6 +16,12 @@ STEPS = [  # with `@` the first value it is true, and with the second false
     (r"Let $U \sim \mathrm{Unif}[0, 2]$.", r"\mathbb{E}[U^3] = @", "2", "1"),
     (r"Let $X \sim \mathrm{Exp}(\lambda)$ with $\lambda > 0$.", r"\mathbb{E}[X^2] = @/\lambda^2", "2", "1"),
     (r"Let $U \sim \mathrm{Unif}(0, 4)$.", r"\Pr(U > 1) = @/4", "3", "1"),
+    (
+        r"Let $X$ be a centered $1$-sub-Gaussian random variable, and let $t > 0$.",
+        r"\Pr(X \ge t) \le \exp(-t^2/@)",
+        "2",
+        "1",
+    ),
     (r"Let $N \sim \mathrm{Poisson}(3)$.", r"\mathbb{E}[N^2] = @", "12", "9"),
     (r"Let $X \sim \mathcal{N}(0, 1)$.", r"\mathbb{E}[e^{2X}] = \exp(@)", "2", "4"),
     (r"Let $X \sim \mathcal{N}(1, \sigma^2)$.", r"\mathbb{E}[X^2] = @ + \sigma^2", "1", "0"),

@@ -21,6 +21,8 @@ PROVED = [
     "closed sup",
     "Donsker-Varadhan",
     "massart",
+    "counts",
+    "product powers",
     "hoeffding",
     "rademacher cosh",
     "contraction",

@@ -124,7 +124,18 @@ class _Judge:
             self.searched.append((attempt, result))
             if len(self.searched) == _MOST_SEARCHES:
                 break
-        return None
+        return None if self.searched else self._despite_trial()
+
+    def _despite_trial(self) -> Finding | None:
+        """Trial meets a fact about all reals only at a few of them, and a proof may use another."""
+        attempt = self.plain[-1]
+        problem, failure = attempt.obligation.problem, attempt.trial.failure
+        general = (fact for fact in problem.assumptions if fact.op == "ForAll")
+        has_moments = any({"exp", "integral"} <= {t.op for t in subterms(fact)} for fact in general)
+        if failure is None or not failure.is_sampled or not has_moments:
+            return None
+        result = self._honest(attempt, decide_step(problem, self.timeout))
+        return _finding(attempt.obligation, result) if result.verdict == "proved" else None
 
     def _check_declarations(self) -> None:
         """Raises `InputError` if the user's own assumptions contradict each other. The text's may, at no cost."""

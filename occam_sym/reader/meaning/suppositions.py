@@ -264,7 +264,8 @@ class Supposer:
         if mention.after == " and " and later and re.match(" (be|are) ", later[0].after):
             mention, *later = later  # as in "let $p$ and $q$ be"
         read = list(takewhile(lambda other: other.formula in passage.inline, later[:_MOST_PARAMETERS]))
-        words = "$".join(other.after for other in (mention, *read)) + "$ " * (len(read) < len(later))
+        runs = [*(other.before for other in later[: len(read) + 1]), (later or [mention])[-1].after]
+        words = "$".join(runs[: len(read) + 1]) + "$ " * (len(read) < len(later))
         introducer.give_properties(clause, names, words, [passage.inline[other.formula] for other in read])
 
     def _describe(

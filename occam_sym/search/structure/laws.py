@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import negation, outside_binders
+from occam_sym.search.core.forms import names, negation, outside_binders
 from occam_sym.search.core.independence import as_function, random_parts
+from occam_sym.search.structure.clauses import Clause
+from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_lemma
 from occam_sym.search.tactics.events import chance, within
 from occam_sym.terms.binding import body_at
-from occam_sym.terms.term import SAMPLE, Term, apply
+from occam_sym.terms.term import REALS, SAMPLE, Term, apply
 
 
 def two_values(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | None]:
@@ -38,8 +40,10 @@ def moment_bounds(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 
 
 def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
-    """Hoeffding's inequality, on one side or both, for an event or for its complement."""
-    if not any(clause.pattern.op == "IndependentFamily" for clause in scope.clauses()):
+    """Hoeffding's inequality or a sub-Gaussian tail, on one side or both, for an event or for its complement."""
+    if not any(
+        clause.pattern.op == "IndependentFamily" or _bounds_moments(clause) for clause in scope.clauses()
+    ):
         return
     for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
         if mean.args[1] is SAMPLE and mean.args[2].op == "Indicator":
@@ -53,16 +57,43 @@ def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | 
                 yield scope.apply("complement", D=SAMPLE, P=(x, event))
 
 
+def _bounds_moments(clause: Clause) -> bool:
+    return any(domain is REALS for _, domain in clause.binders) and {"exp", "integral"} <= names(
+        clause.pattern
+    )
+
+
+def _one_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    """The variance of a sub-Gaussian tail is the one that gives just this bound."""
+    if (theorem := by_hoeffding(scope, atom, bound, search)) or not any(
+        map(_bounds_moments, scope.clauses())
+    ):
+        return theorem
+    x, _, event = atom.args
+    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    if x.name in small.free:
+        return None
+    v = scope.normal.of(-(small**2) / (2 * apply("log", bound)))
+    tail = searched(scope, scope.session.use("sub_gaussian_bound", Y=(x, large), u=small, v=v), search)
+    enough = tail and search(scope, tail.conclusion.args[1] <= bound)
+    if not (tail and enough):
+        return None
+    wider = scope.session.glue(
+        tail.conclusion.args[0] <= bound, [tail, enough], [*tail.conclusion.args, bound]
+    )
+    return within(scope, atom, wider, search)
+
+
 def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     x, _, event = atom.args
     if event.op not in ("<", "<=", ">", ">="):
         return None
     large, small = event.args if event.op[0] == ">" else event.args[::-1]
     if large.op != "abs":
-        return by_hoeffding(scope, atom, bound, search)
+        return _one_tail(scope, atom, bound, search)
     up, down = (Term(event.op.replace("<", ">"), [u, small]) for u in (large.args[0], -large.args[0]))
-    first = by_hoeffding(scope, chance(atom, x, up), bound / 2, search)
-    second = first and by_hoeffding(scope, chance(atom, x, down), bound / 2, search)
+    first = _one_tail(scope, chance(atom, x, up), bound / 2, search)
+    second = first and _one_tail(scope, chance(atom, x, down), bound / 2, search)
     union = second and scope.apply("union_of_two", D=SAMPLE, P=(x, up), Q=(x, down))
     if not (first and second and union):
         return None

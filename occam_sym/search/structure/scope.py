@@ -160,7 +160,8 @@ class Scope(Context):
             alike = [p for p, where in points if same(unrestricted(where), whole)]
             if alike or whole.op == "measure":
                 return alike or [ZERO] * (domain is SAMPLE)
-        return [p for p, _ in points if letter(p) == letter(x)][:1] or [var(letter(x))]
+        reals = [p for p, where in points if where is REALS]
+        return [p for p, _ in points if letter(p) == letter(x)][:1] or [*reals[:1], var(letter(x))]
 
     def instances(
         self, clause: Clause, targets: Sequence[Term], keeps_premises: bool = True, is_wide: bool = False
