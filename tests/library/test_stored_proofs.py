@@ -7,7 +7,9 @@ from occam_sym.kernel.certificate import replay
 from occam_sym.kernel.polynomial import ORACLE, Oracle
 from occam_sym.kernel.statement import axioms_behind, check_citations
 from occam_sym.library import proofs
+from occam_sym.library.entry import BY_SHAPE
 from occam_sym.library.statements import ENTRIES
+from occam_sym.syntax.schemas import parse_schema
 from occam_sym.terms.binding import same
 
 LEMMAS = [entry for entry in ENTRIES if not entry.is_axiom]
@@ -41,3 +43,9 @@ def test_nothing_else_is_stored():
 
 def test_no_lemma_takes_the_name_of_an_axiom():
     assert [e.name for e in ENTRIES if e.is_axiom and e.text != AXIOMS[e.name]] == []
+
+
+def test_a_trigger_is_one_function_of_plain_variables():
+    """The search matches no deeper, except by shape."""
+    triggers = [parse_schema(on) for entry in ENTRIES if entry.level != BY_SHAPE for on in entry.triggers]
+    assert [on for on in triggers if any(arg.op != "var" for arg in on.args)] == []
