@@ -192,6 +192,7 @@ class _Pass:
         needs = [f"{latex} is fixed" for latex in state.choices.fixed.values()]
         if state.commuted and self.situation.claim.signs == ("=",):
             needs.append(f"{' and '.join(state.commuted)} are numbers")
+        needs += [f"{name} is a factor" for name in state.applied]
         if presuppositions.depends_on_finiteness(claim):
             needs += [f"{latex} is finite" for latex in self.unbounded.values()]
         bound = {state.written.get(variable) for variable, _ in bound_over(claim)}

@@ -143,6 +143,13 @@ def _note_factors(state: Elaborating, factors: Sequence[Tree], place: Place) -> 
     quantities = {name.latex for name in unsure if (s := state.symbol(name.key)).has_range or s.is_random}
     if len(factors) > 1 and state.in_claim:
         state.commuted |= dict.fromkeys(abstract if len(abstract) > 1 else ())
+        # In `TV`, a function T may be applied to V.
+        leading = [name_of(factor, place.habits) for factor in factors[:-1] if factor.kind == "letter"]
+        state.applied |= {
+            name.latex: None
+            for name in leading
+            if (sort := sorts.sort_of(state, name, place)) and sort.name == "function"
+        }
         for before, after in combinations(written, 2):
             state.orders |= {(a, b) for a in before for b in after if a != b and {a, b} <= set(capitals)}
         swapped = sorted({a for a, b in state.orders if (b, a) in state.orders} - quantities)

@@ -28,7 +28,9 @@ _NEW_LOGARITHM = re.compile(
     r"\blog\b.{0,12} (means|denotes?|stands for|for) (\w+ ){0,3}(larger|max|trunc|clip|posit|\\max)"
 )
 _ANY_NORM = words_of("(arbitrary|any|general|dual|some|a|operator|spectral|nuclear) norms?|normed|banach")
-_PLAIN_NORMS = (r"\|\cdot\|", r"\|.\|", r"\|\bullet\|")
+_PLAIN_NORM = re.compile(
+    r"\\\|(\\cdot|\.|\\bullet)\\\|($|=)|\\\|[^|]{1,12}\\\|\\coloneqq"
+)  # named, or defined
 
 
 class Agreements:
@@ -45,7 +47,7 @@ class Agreements:
             ]
             text = " ".join(spelled)
             if not _EUCLIDEAN.search(text):
-                self._is_norm_general |= any(part in _PLAIN_NORMS for part in spelled) or bool(
+                self._is_norm_general |= any(map(_PLAIN_NORM.match, spelled)) or bool(
                     _NORMED_SPACE.search(text)
                 )
                 if _ANY_NORM.search(text):

@@ -169,7 +169,7 @@ _TRAITS = [
     ),
     Trait("(vector|iterate|gradient)s?$", "Let $x$ be a unit vector.", "vector"),
     Trait(
-        "matri(x|ces)$|hessian$|operators?$|(definite|symmetric|orthogonal|invertible|hermitian)$",
+        "matri(x|ces)$|hessian$|linear (operator|map)s?$|(definite|symmetric|orthogonal|invertible|hermitian)$",
         "Let $x$ be a symmetric matrix.",
         "matrix",
     ),
@@ -181,7 +181,7 @@ _TRAITS = [
     ),
     Trait("events?$", "Let $x$ be an event.", "event"),
     Trait(
-        "functions?$|maps?$|polynomials?$|(sigmoid|activation|nonlinearity|softmax|relu)$",
+        "functions?$|(?<!linear )(operator|map)s?$|polynomials?$|(sigmoid|activation|nonlinearity|softmax|relu)$",
         "Let $x$ be a smooth function.",
         "function",
     ),
@@ -228,7 +228,7 @@ FROM_DATA = words_of(
 ABBREVIATES = re.compile(r" (for|instead of|in place of) $")
 CHANGED = re.compile(
     r"\b(replac|doubl|halv|updat|increas|decreas|rescal|redefin|reset|increment|overwrit)\w* $"
-    r"|\b(again|also|still|now) (call(ed)?|denoted? by|written|name[d]?)( it)? $"
+    r"|\b(again|also|still|now|keep) (call(ed|ing)?|denoted? by|written|name[d]?)( it)? $"
     r"|\b(multipl|divid|scal|shift|modif)\w*(s|ed) (each|every|the) (entry|entries|coordinates?) of $"
 )
 STANDS_FOR = re.compile(

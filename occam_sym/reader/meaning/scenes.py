@@ -33,7 +33,8 @@ BY_CONTRADICTION = words_of("contradiction|contrary")
 CONTRADICTS = words_of(_CONTRADICTION)
 ENDS_A_CASE = words_of(
     r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
-    rf"|general|we now|now we|(turn|move|switch|pass)\w* (on )?to (the|an?)|turn to|remaining|no longer"
+    r"|general|we now|now we|(turn|move|switch|pass)\w* (on )?to (the|an?)"
+    r"|back (in|to)|return\w* to|remains to (treat|handle|consider|cover|deal)|turn to|remaining|no longer"
     rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not)\b")

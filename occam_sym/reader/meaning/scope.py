@@ -22,6 +22,7 @@ class Region:
     spans: list[tuple[int, float]] = field(default_factory=list)
     introduced: list[tuple[str, "Generation"]] = field(default_factory=list)
     suppositions: list[Fact] = field(default_factory=list)
+    is_formal: bool = False  # it is that of a theorem or a proof
 
     def is_open(self, time: int) -> bool:
         return any(start <= time < end for start, end in self.spans)

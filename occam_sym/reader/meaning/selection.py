@@ -102,7 +102,10 @@ class _Selection:
             near = {}
             for key in own if most_strangers else list(self.keys):
                 entries = self.scope.in_force(self.scope.generation(key, self.time).hypotheses, self.time)
-                for entry in islice((e for e in entries if self._is_usable(e.value)), 2 * _MOST_OF_A_SYMBOL):
+                for entry in islice(
+                    (e for e in entries if self._is_usable(e.value) and self._reaches_the_scene(e)),
+                    2 * _MOST_OF_A_SYMBOL,
+                ):
                     strangers = entry.value.keys - entry.value.variables - self.keys.keys()
                     if len(strangers) <= most_strangers and entry.value not in found:
                         near[entry.value] = (len(strangers), -entry.time, entry.value.evidence.fact)
@@ -115,6 +118,15 @@ class _Selection:
         subjects = {key for key in fact.keys if not is_usually(Custom.INDEX, key) or key in self.constrained}
         is_overruled = bool(subjects) and subjects <= self.constrained
         return self.reading.number not in fact.evidence.steps and not is_overruled
+
+    def _reaches_the_scene(self, entry: Entry[Fact]) -> bool:
+        """In "for a fractional solution", an earlier bound of the running text may be what is left behind."""
+        formula, keys = entry.value.formula, entry.value.keys
+        if entry.time >= self.reading.scene or entry.region.is_formal or formula is None:
+            return True
+        is_a_sign = formula.args[-1].latex == "0" if formula.signs else True
+        is_a_space = r"\mathbb" in formula.latex and formula.signs == (r"\in",)
+        return is_a_sign or is_a_space or all(is_usually(Custom.PARAMETER, key) for key in keys)
 
     def _sorts(self) -> dict[str, Sort]:
         found: dict[str, Sort] = {}
