@@ -11,6 +11,7 @@ _NORMED_SPACE = re.compile(r"\b(equipped|endowed|throughout)\b.*\bnorm\b")
 _NEW_BRACKETS = re.compile(
     r"(\[|\|)(\\cdot|[A-Za-z])(\]|\|) (\w+ ){1,4}(integer part|floor|nearest|round|fractional|determinant|rank)"
 )
+_SQUARE_BRACKETS = re.compile(r"\bbrackets (\w+ ){0,4}(integer part|floor|nearest|round|indicator|iverson)")
 _EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")
 _SPEAKS_OF_LOGARITHMS = re.compile(
     r"\blogarithms?\b|\blogs?\b(?! (loss|like|conc|odds|rat|part|fact|dens|prob|wea))"
@@ -55,6 +56,8 @@ class Agreements:
             formulas.usage.redefined_brackets.update(found[1] for found in _NEW_BRACKETS.finditer(text))
             if _SPEAKS_OF_LOGARITHMS.search(text) or _IN_BITS.search(text):
                 formulas.usage.stated_log_bases.update(base for base, rule in _LOG_BASES if rule.search(text))
+            if _SQUARE_BRACKETS.search(text):
+                formulas.usage.redefined_brackets.add("[")
             formulas.usage.pi_is_a_name |= bool(_NAMES_PI.search(text))
             if _NEW_LOGARITHM.search(text):
                 formulas.usage.stated_log_bases.add("its own")

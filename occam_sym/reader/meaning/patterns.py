@@ -232,5 +232,5 @@ CHANGED = re.compile(
     r"|\b(multipl|divid|scal|shift|modif)\w*(s|ed) (each|every|the) (entry|entries|coordinates?) of $"
 )
 STANDS_FOR = re.compile(
-    r" (now |will )?(stands? for|denotes?|refers? to|is (now|redefined|replaced|updated)) "
+    r" (now |will )?(stands? for|denotes?|refers? to|counts|indexes|represents|is (now|redefined|replaced|updated)) "
 )

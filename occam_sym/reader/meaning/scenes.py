@@ -32,12 +32,13 @@ _CONTRADICTION = (
 BY_CONTRADICTION = words_of("contradiction|contrary")
 CONTRADICTS = words_of(_CONTRADICTION)
 ENDS_A_CASE = words_of(
-    r"otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
+    r"^(else|if not|failing|or else)\b|does not hold|fails|opposite|contrary|alternative(ly)?"
+    r"|otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
     r"|general|we now|now we|(turn|move|switch|pass)\w* (on )?to (the|an?)"
     r"|back (in|to)|return\w* to|remains to (treat|handle|consider|cover|deal)|turn to|remaining|no longer"
     rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
 )
-OTHERWISE = re.compile(r"(otherwise|else|if not)\b")
+OTHERWISE = re.compile(r"(otherwise|else|if not|failing)\b")
 # A phrase that opens with a place, a time or a manner sets a scene of its own, unless it is one of the asides.
 _ASIDES = (
     r"in (particular|addition|fact|turn|total|summary|other words|order|view|light|what follows|the (following|sequel)"
