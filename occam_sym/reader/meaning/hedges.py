@@ -8,11 +8,15 @@ import re
 from occam_sym.reader.meaning.patterns import words_of
 
 DOUBTED_AFTER = re.compile(
-    r" (or|(is|are) (false|not|wrong|impossible)|does not|fails|cannot|iff|if and only if) "
+    r" (or|(is|are) (false|not|wrong|impossible|violated|broken|untrue|ruled out|excluded|dropped|removed|relaxed"
+    r"|lifted|rejected|unnecessary|never|no longer)|(may|might|need) not|may fail|breaks"
+    r"|does not|fails|cannot|iff|if and only if) "
 )
 # After these, no formula of the clause is claimed or assumed.
 DENIAL = words_of(
     "not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|n t|neither|nor"
+    r"|(dispens\w+ with|without|remov\w+|drop\w*|avoid\w*|lift\w*|relax\w*|waiv\w+|violat\w+) (\w+ ){1,3}"
+    "(requirement|assumption|condition|restriction|hypothesis|constraint)"
 )
 # The author supposes a thing only if one of these comes before the verb.
 OWN_VOICE = re.compile(

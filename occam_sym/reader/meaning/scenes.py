@@ -55,6 +55,7 @@ SCENE = re.compile(
     rf"(?!{_ASIDES})(in|on|at|for|under|with|within|without|after|before|during|when|once|until|inside|outside|near"
     r"|about|above|across|against|amid|around|away|behind|below(?! (, )?we)|beneath|between|despite|off|out|over"
     r"|past|per|prior|towards?(?! (a )?contra)|unlike|upon(?! \w+ing)|while|almost surely|always|surely"
+    r"|consider (the|an?) (\w+ ){1,3}(case|model|setting|regime|example|situation)"
     r"|beyond|along|among|up to|ignoring|neglecting|barring|except|there(?= ,| $)|\w+ly(?= ,| we| $))\b"
 )
 # These end a phrase, so that a scene may follow them.

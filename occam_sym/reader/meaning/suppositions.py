@@ -212,9 +212,9 @@ class Supposer:
             and cue is not Cue.DEFINE
             and (not keys_in(equation[1].nodes) or _are_parameters(names))
         )
-        is_in_a_scene = (
-            mention.is_in_a_scene and (equation is None or is_a_choice) and clause.kind == "relation"
-        )
+        sets_the_scene = cue is Cue.WHERE and mention is self.passage.mentions[0]
+        is_in_a_scene = mention.is_in_a_scene and clause.kind == "relation"
+        is_in_a_scene &= equation is None or is_a_choice or sets_the_scene
         is_example = is_a_choice and frame.is_running_text and all(name.is_plain for name in names)
         is_one_value = is_a_choice and not keys - {names[0].key} and (is_example or frame.block.is_proof)
         # Under a heading of its own, "let r < 1" opens a case, where "let r > 0" only says what r is.
