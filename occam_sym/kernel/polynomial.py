@@ -38,6 +38,10 @@ class Oracle:
         self._written: dict[Term, tuple[str, tuple[Term, ...]]] = {}
         self._context: Any = None
 
+    def release(self) -> None:
+        """Give z3's memory back. A later question starts it afresh."""
+        self._context, self.work = None, 0
+
     def script(self, formulas: list[Term]) -> str:
         written = [self.written(formula) for formula in formulas]
         atoms = dict.fromkeys(atom for _, used in written for atom in used)

@@ -1,12 +1,11 @@
 """One proof search: its budget, the lemmas it may use, and shorthands for the kernel's rules."""
 
-import gc
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
-from weakref import WeakSet
 
 from occam_sym.clock import Stopwatch
 from occam_sym.kernel.axioms import AXIOMS, axiom
@@ -21,7 +20,7 @@ REWRITE, BY_SHAPE = -1, -2
 Symbol = Like | tuple[Term, ...]  # a tuple is a function: its parameters, then its body
 
 _Z3_STEPS_A_UNIT = 4000
-_ORACLES: WeakSet[Oracle] = WeakSet()
+_ORACLES: deque[Oracle] = deque()
 _MOST_ORACLES = 4
 _COMMON_LAWS: dict[Term, Theorem] = {}  # such as that a product of positive numbers is positive
 _LARGEST_COMMON_LAW = 40
@@ -160,8 +159,8 @@ def _is_bare(pattern: Term) -> bool:
 def _new_oracle() -> Oracle:
     """A finished search is a reference cycle around a z3 context, whose 16 MB the collector does not count."""
     if len(_ORACLES) >= _MOST_ORACLES:
-        gc.collect()
-    _ORACLES.add(oracle := Oracle())
+        _ORACLES.popleft().release()
+    _ORACLES.append(oracle := Oracle())
     return oracle
 
 
