@@ -15,6 +15,7 @@ DOUBTED_AFTER = re.compile(
 # After these, no formula of the clause is claimed or assumed.
 DENIAL = words_of(
     "not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|n t|neither|nor"
+    r"|(claimed|asserted|believed|conjectured?s?|hoped?|guess(ed)?|expected) that"
     r"|(dispens\w+ with|without|remov\w+|drop\w*|avoid\w*|lift\w*|relax\w*|waiv\w+|violat\w+) (\w+ ){1,3}"
     "(requirement|assumption|condition|restriction|hypothesis|constraint)"
 )

@@ -228,6 +228,7 @@ FROM_DATA = words_of(
 ABBREVIATES = re.compile(r" (for|instead of|in place of) $")
 CHANGED = re.compile(
     r"\b(replac|doubl|halv|updat|increas|decreas|rescal|redefin|reset|increment|overwrit)\w* $"
+    r"|\b(move|perturb|vary|change|call (it|the result|them)) $"
     r"|\b(again|also|still|now|keep) (call(ed|ing)?|denoted? by|written|name[d]?)( it| the \w+)? $"
     r"|\b(multipl|divid|scal|shift|modif)\w*(s|ed) (each|every|the) (entry|entries|coordinates?) of $"
 )

@@ -127,6 +127,8 @@ def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Readi
         return passage.scope.add(
             replace(fact, guards=own, variables=quantified, at_every_outcome=False), local
         )
+    if frame.has_items and first.is_inline and forms.subjects_of(tree, first.habits):
+        return passage.scope.add(fact, frame.case_about(fact.keys))  # a range that tells the items apart
     return passage.scope.add(fact, frame.case or frame.region)
 
 
