@@ -137,6 +137,7 @@ def test_other_kinds(kind, words, tex):
         r"\sum_{i=0}^n a_i b_i = \sum_{i=1}^n b_i a_i",
         r"\theta_n = \theta_{n-1}",
         r"\mathbb{E}[r \mid z > 0] \Pr[z > 0] = \frac{1}{2} \mathbb{E}[r \mid z > 0]",
+        r"Let $e$ be the joint error. Then \[ 2\sqrt{e} - 2e \le 1 - 2e \]",
         r"w^\top x + b = w^\top y + b",
         r"\mu(H_i) \le \mu(H_{i+1})",
         r"Then $b = 1$. In the second figure we have \[ b = -0.5 \]",

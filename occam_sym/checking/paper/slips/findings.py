@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.proving import Attempt, attempt_of
 from occam_sym.checking.paper.searches import decide, trial
 from occam_sym.checking.paper.slips import edits, pinning, ranges, wording
@@ -111,13 +112,21 @@ class _Examination:
                 name for name, latex in obligation.atoms.items() if latex in self.setting.strays
             )
             misses = near_misses(ranges.as_usual(obligation, keeps_cases=True), False, strays)
-            # With slack, a constant is wrong only if all that the step uses is known: it is supposed or referred to.
-            is_known = all(fact.is_hypothesis or fact in self.situation.cited for fact in obligation.facts)
-            is_known &= not (attempt.trial.waived or obligation.folded)
-            misses = [miss for miss in misses if miss.is_identity or is_known]
+            misses = [miss for miss in misses if miss.is_identity or self._knows_what_it_uses(attempt)]
             if misses and not self._may_lack_a_range(usual) and self._fails_with_every_fact(attempt):
                 return near_miss_flag(misses, attempt, self.mender, self.timeout)
         return None
+
+    def _knows_what_it_uses(self, attempt: Attempt) -> bool:
+        """Only then can a bound with slack be blamed: its facts are supposed or referred to, and none is left out."""
+        obligation, claim = attempt.obligation, attempt.obligation.problem.claim
+        is_given = all(fact.is_hypothesis or fact in self.situation.cited for fact in obligation.facts)
+        # Without symbols the step would be refuted, unless its e or its π may be a variable.
+        if not is_given or attempt.trial.waived or obligation.folded or not conditions.symbols_of(claim):
+            return False
+        return pinning.has_the_same_symbols(claim) or not (
+            attempt.choices.unfolded or self.setting.is_supposed
+        )
 
     def _may_be_a_claim(self, attempt: Attempt) -> bool:
         """`b = 2` beside an earlier `b = 1` is another case or a new definition, unless it refers to that line."""
