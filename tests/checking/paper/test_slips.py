@@ -138,6 +138,7 @@ def test_other_kinds(kind, words, tex):
         r"\theta_n = \theta_{n-1}",
         r"\mathbb{E}[r \mid z > 0] \Pr[z > 0] = \frac{1}{2} \mathbb{E}[r \mid z > 0]",
         r"Let $e$ be the joint error. Then \[ 2\sqrt{e} - 2e \le 1 - 2e \]",
+        r"c + f(3x) \le f(4x) + c",
         r"w^\top x + b = w^\top y + b",
         r"\mu(H_i) \le \mu(H_{i+1})",
         r"Then $b = 1$. In the second figure we have \[ b = -0.5 \]",

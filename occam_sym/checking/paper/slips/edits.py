@@ -37,7 +37,7 @@ class Edit:
     new: Term
     part: Term | None = None
     side: int = 1  # of the comparison
-    is_in_an_event: bool = False
+    around: frozenset[str] = frozenset()  # the operations around it, within its side
 
 
 class Place(NamedTuple):
@@ -47,10 +47,10 @@ class Place(NamedTuple):
     side: int
     bound: tuple[Term, ...]  # the variables of the binders around it
     is_index: bool
-    is_in_an_event: bool = False
+    around: frozenset[str] = frozenset()  # the operations around it, within its side
 
     def edit(self, kind: Kind, new: Term, part: Term | None = None) -> Edit:
-        return Edit(kind, self.put(new), self.term, new, part, self.side, self.is_in_an_event)
+        return Edit(kind, self.put(new), self.term, new, part, self.side, self.around)
 
 
 def places_of(claim: Term) -> list[Place]:
@@ -73,8 +73,8 @@ def _places(here: Place) -> Iterator[Place]:
         is_index = term.op in (*FREE_FUNCTIONS, "range", "from") or (
             here.is_index and term.op in ("add", "neg")
         )
-        is_in_an_event = here.is_in_an_event or (term.op in RELATIONS and here.side >= 0)
-        yield from _places(Place(term.args[n], put, term, side, bound, is_index, is_in_an_event))
+        around = here.around | {term.op} if here.side >= 0 else here.around
+        yield from _places(Place(term.args[n], put, term, side, bound, is_index, around))
 
 
 def numbers(places: list[Place]) -> list[Place]:

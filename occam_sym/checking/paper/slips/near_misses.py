@@ -83,7 +83,7 @@ def _plausibility(bench: Bench, strays: frozenset[str]) -> Callable[[Edit], bool
         return None
     # A fact that ties the sides together may be misapplied, so then only a number or a sign can be blamed.
     return lambda edit: (
-        (not lopsided or (edit.kind in _OF_NUMBERS and not edit.is_in_an_event))
+        (not lopsided or (edit.kind in _OF_NUMBERS and edit.around.isdisjoint(RELATIONS)))
         and _is_a_slip_of_the_pen(edit, claim)
     )
 
@@ -154,6 +154,8 @@ def _is_a_slip_of_the_pen(edit: Edit, claim: Term) -> bool:
     if edit.kind == "relation":
         is_arithmetic = not any(key.startswith("#") for key in symbols_of(claim))
         return edit.old is comparison and (comparison.op != "==" or is_arithmetic)
+    if comparison.op != "==" and edit.kind in _OF_NUMBERS and not edit.around.isdisjoint(FREE_FUNCTIONS):
+        return False  # the function may be monotone, convex or a norm
     if edit.new is ZERO or (edit.kind == "limit" and edit.old is ZERO):
         return False
     if edit.kind in ("symbol", "index", "limit"):
