@@ -232,7 +232,15 @@ def norm(
 ) -> Term:
     """`kind` is the subscript. A norm with no formula is the size of an unknown function of the entries."""
     is_general = not kind and (state.situation.has_general_norm or place.habits.section.has_dual_norm)
-    if _is_function(state, inside, place) or inside.kind == "list":
+    is_plain = kind in (
+        "",
+        "1",
+        "2",
+        r"\infty",
+        *_FROBENIUS,
+    )  # an Orlicz or a weighted norm of a number is no |x|
+    is_opaque = not is_plain and _are_numbers(state, inside, place)
+    if is_opaque or _is_function(state, inside, place) or inside.kind == "list":
         size = state.size(state.opaque(whole, place), whole.latex)
         return size**2 if is_squared else size
     if _are_numbers(state, inside, place):

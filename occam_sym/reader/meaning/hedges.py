@@ -33,6 +33,7 @@ QUALIFIES = words_of(
     "|eventually|outcome|average|expectation"
 )
 IN_THOUGHT = words_of("would(?! (give|yield|imply))|had|were|could|might|suppose[sd] to")
+BY_CHANCE = re.compile(" (with probability|w p) ")
 ALTERNATIVES = words_of("one of the following|either")
 # After a formula, these words begin a limit on it, unless it is one of the harmless ones.
 LIMITING = re.compile(
@@ -53,7 +54,7 @@ HARMLESS = re.compile(
 )
 SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
 OTHER_ARITHMETIC = words_of(
-    "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|rounded|integer division"
+    "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|round(ed|ing)|integer division|degrees"
 )
 # What may stand between "for every" and its letter without narrowing the letter's range.
 EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")

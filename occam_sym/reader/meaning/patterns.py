@@ -181,7 +181,8 @@ _TRAITS = [
     ),
     Trait("events?$", "Let $x$ be an event.", "event"),
     Trait(
-        "functions?$|(?<!linear )(operator|map)s?$|polynomials?$|(sigmoid|activation|nonlinearity|softmax|relu)$",
+        "functions?$|(?<!linear )(operator|map)s?$|polynomials?$"
+        "|(sigmoid|binary entropy|activation|nonlinearity|softmax|relu)$",
         "Let $x$ be a smooth function.",
         "function",
     ),

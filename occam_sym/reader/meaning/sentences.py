@@ -27,13 +27,16 @@ class Mention:
     is_restricting: bool = False  # it follows "such that"
     shared: str = ""  # the description of a symbol that is listed with this one
     is_qualified: bool = False  # by words before it, such as "at least one of"
+    is_last: bool = False  # in its sentence
     is_in_own_voice: bool = True  # or else others assume it
     is_in_a_scene: bool = False  # its sentence opens with words such as "in the convex setting"
 
     @property
     def is_understood(self) -> bool:
         """Whether the words around the formula leave it as it stands."""
-        is_limited = bool(hedges.LIMITING.match(self.after)) and not hedges.HARMLESS.match(self.after)
+        after = self.after + "; " * self.is_last  # "for the" is harmless only before a formula
+        is_limited = bool(hedges.LIMITING.match(after)) and not hedges.HARMLESS.match(after)
+        is_limited |= self.cue is Cue.LET and bool(hedges.BY_CHANCE.match(after))
         return self.is_in_own_voice and not self.is_qualified and not is_limited
 
     @property
@@ -107,7 +110,11 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
         if not mentions and states(formula) and mention.cue not in SUPPOSING:  # as in "at time $t = 0$"
             mention.is_in_a_scene |= bool(re.match(r" (at|in|on|after) (\w+ ){1,3}$", mention.before))
         mentions.append(mention)
+    if mentions:
+        mentions[-1].is_last = True
     for later, mention in pairwise(reversed(mentions)):  # "a > 0 and b > 0 on average" limits both
+        is_conditional = re.fullmatch(" (if|when(ever)?|provided( that)?|as long as) ", later.before)
+        mention.is_qualified |= bool(is_conditional) and not states(later.formula)  # as in "if $k$ is even"
         mention.is_qualified |= (
             later.before.strip() == "and" and later.cue is mention.cue and not later.is_understood
         )
