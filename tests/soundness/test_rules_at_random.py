@@ -130,6 +130,15 @@ class Writer(Random):
                 return apply("Or", goal, self.comparison(ops=ARITHMETIC)), *map(assume, premises)
             case "mean_value":
                 return self.number(2, SMOOTH), X, *self.sample([-2, -1, 0, 1, 2], 2), self.choice([">", ">="])
+            case "member":
+                return b, self.domain()
+            case "rebind":
+                domain, new = self.domain(), self.choice([b + c - c, b * 1, self.number(1)])
+                total = apply("integral", x, domain, b)
+                term = self.choice(
+                    [total + a, apply("integral", self.choice(VARIABLES), self.domain(), total)]
+                )
+                return term, "integral", assume(apply("ForAll", x, domain, equal(b, new)))
         raise AssertionError(f"no arguments are known for {rule}")
 
 
@@ -153,7 +162,12 @@ def on_a_grid(formula):
     return apply("ForAll", step, apply("range", -16, 16), substitute(formula.args[2], {X: step / 8}))
 
 
-@pytest.mark.parametrize("rule", sorted(RULES.keys() - {"assume", "axiom", "cite"}))  # these check nothing
+UNCHECKED = {"assume", "axiom", "cite"}
+# The evaluator has no derivatives and no real integrals. `test_analysis.py` holds these rules to numerical ones.
+OF_CALCULUS = {"differentiate", "antiderivative"}
+
+
+@pytest.mark.parametrize("rule", sorted(RULES.keys() - UNCHECKED - OF_CALCULUS))
 def test_what_a_rule_accepts_is_true(rule):
     writer, seen = Writer(rule), Counter()
     for _ in range(ROUNDS):

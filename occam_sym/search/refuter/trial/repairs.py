@@ -3,9 +3,11 @@
 So `Sum(p[i]) == 1` and `Sum(u[k]**2) == 1` are met by scaling, and `Expect(X) == 0` by a shift.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from occam_sym.search.refuter.trial import calculus
@@ -233,7 +235,11 @@ class Repairer:
             return None
 
         def put(values: list[float]) -> None:
-            for n, x in zip(places, values, strict=True):
+            moved = dict(zip(places, values, strict=True))
+            after = sorted(moved.get(n, x) for n, x in enumerate(members))
+            if any(math.isclose(x, y, rel_tol=1e-6, abs_tol=1e-6) for x, y in pairwise(after)):
+                return  # a set has each member once
+            for n, x in moved.items():
                 members[n] = x
             binding.update({name: values[0]} if name else {})
             model.forget(model.symbols.values())
