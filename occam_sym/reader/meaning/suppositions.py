@@ -216,7 +216,7 @@ class Supposer:
         is_in_a_scene = mention.is_in_a_scene and clause.kind == "relation"
         is_in_a_scene &= equation is None or is_a_choice or sets_the_scene
         is_example = is_a_choice and frame.is_running_text and all(name.is_plain for name in names)
-        is_one_value = is_a_choice and not keys - {names[0].key} and (is_example or frame.block.is_proof)
+        is_one_value = is_example or (is_a_choice and not keys - {names[0].key} and frame.block.is_proof)
         # Under a heading of its own, "let r < 1" opens a case, where "let r > 0" only says what r is.
         is_a_case = frame.has_items and not equation and _narrows(clause) and not _are_parameters(names)
         is_a_case |= _narrows(clause) and mention.before.endswith(" consider ")
