@@ -35,7 +35,8 @@ ENDS_A_CASE = words_of(
     r"^(else|if not|failing|or else)\b|does not hold|fails|opposite|contrary|alternative(ly)?"
     r"|otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
     r"|general|we now|now we|(turn|move|switch|pass)\w* (on )?to (the|an?)"
-    r"|back (in|to|on)|restor\w+|reinstat\w+|return\w* to|remains to (treat|handle|consider|cover|deal)|turn to|remaining|no longer"
+    r"|back (in|to|on)|restor\w+|reinstat\w+|return\w* to"
+    r"|remains to (treat|handle|consider|cover|deal)|turn to|remaining|no longer"
     rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not|failing)\b")
