@@ -1,6 +1,6 @@
 """Substitution that never captures a variable, and equality up to the names of bound variables."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from occam_sym.terms.signature import BINDERS, NAMED, NAMED_DOMAINS
 from occam_sym.terms.term import MalformedTerm, Term, subterms, var
@@ -82,6 +82,14 @@ class _Substitution:
         if plain or self.functions:
             body = _Substitution(plain, self.functions).of(body)
         return term.with_args([variable, self.of(domain), body])
+
+
+def for_all_within(around: Sequence[Term], formula: Term) -> Term:
+    """`formula` for every value of each variable of it that the binders `around`, outermost first, bind."""
+    for binder in reversed(around):
+        if binder.args[0].name in formula.free:
+            formula = Term("ForAll", [*binder.args[:2], formula])
+    return formula
 
 
 def canonical(term: Term) -> Term:

@@ -9,7 +9,7 @@ from occam_sym.checking.result import Result
 from occam_sym.reader.elaboration.obligation import Obligation
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.syntax import show
-from occam_sym.terms.binding import bound_over
+from occam_sym.terms.binding import bound_over, for_all_within
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import ONE, ZERO, Term, rational_value, subterms
@@ -103,7 +103,7 @@ def positivity(obligation: Obligation) -> list[Term]:
     found = symbols_of(problem.claim)
 
     return [
-        _within(around, symbol > 0)
+        for_all_within(around, symbol > 0)
         for symbol, around in found.items()
         if symbol not in events and symbol.name not in settled
     ]
@@ -124,13 +124,6 @@ def _signed(assumption: Term) -> Iterator[str]:
             yield large.name
         if high is not None and high <= 0:
             yield small.name
-
-
-def _within(around: Sequence[Term], formula: Term) -> Term:
-    for binder in reversed(around):
-        if binder.args[0].name in formula.free:
-            formula = Term("ForAll", [*binder.args[:2], formula])
-    return formula
 
 
 def _core(condition: Term) -> Term:

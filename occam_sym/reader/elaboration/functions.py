@@ -13,6 +13,7 @@ from occam_sym.reader.meaning.names import Name
 from occam_sym.reader.notation.functions import unclear_argument
 from occam_sym.reader.notation.habits import BUILT_IN_ARITIES, is_label
 from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.notation.usage import REDEFINED_LOG
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.term import PI, E, Term, apply, as_term
 
@@ -99,7 +100,7 @@ def _base(state: Elaborating, log: Tree, place: Place) -> Term:
             or habits.section.log_bases
             or habits.paper.log_bases | natural
         )
-        if len(bases) > 1 or "its own" in bases:
+        if len(bases) > 1 or REDEFINED_LOG in bases:
             advice = "the paper seems to use more than one logarithm: declare `log 2` or `log e`"
             raise Unread("the base of a logarithm", advice, log.at)
         [base] = bases or {"e"}

@@ -9,6 +9,7 @@ from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.terms.binding import for_all_within
 from occam_sym.terms.signature import BINDERS, EXTREMA, NAMED_DOMAINS
 from occam_sym.terms.term import (
     INFINITY,
@@ -36,18 +37,18 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
     for term, around in _places(claim, ()):
         written = state.written.get(term, "")
         if term in state.sizes:
-            yield _within(around, term >= 0), evidence(rf"{state.sizes[term]} \ge 0", at, "customary")
+            yield for_all_within(around, term >= 0), evidence(rf"{state.sizes[term]} \ge 0", at, "customary")
         elif term in state.conditioned:
             fact = f"the condition {state.conditioned[term]} has a positive probability"
-            yield _within(around, term > 0), evidence(fact, at, "inferred")
+            yield for_all_within(around, term > 0), evidence(fact, at, "inferred")
         elif term in state.counts and term.op == "item":
-            yield _within(around, apply("Integer", term)), state.counts[term]
-            yield _within(around, term >= 0), state.counts[term]
+            yield for_all_within(around, apply("Integer", term)), state.counts[term]
+            yield for_all_within(around, term >= 0), state.counts[term]
         elif (exists := _existence(term, written)) is not None and (
             term in state.counts or not is_about_finiteness
         ):
             yield (
-                _within(around, exists),
+                for_all_within(around, exists),
                 evidence(f"{written or 'each sum and mean in it'} exists", at, "inferred"),
             )
 
@@ -86,13 +87,6 @@ def _places(term: Term, around: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[
     yield term, around
 
 
-def _within(around: Sequence[Term], formula: Term) -> Term:
-    for binder in reversed(around):
-        if binder.args[0].name in formula.free:
-            formula = Term("ForAll", [*binder.args[:2], formula])
-    return formula
-
-
 def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
     """Limits of sums, dimensions, and the letters up to which the paper sums elsewhere. A declaration overrules it."""
     at, habits = state.situation.claim.at, state.situation.habits
@@ -117,7 +111,7 @@ def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
                         )
                     elif count.op == "item" and formula is formulas[0]:
                         fact = f"{state.written.get(count, '')} is a whole number"
-                        yield _within(around, apply("Integer", count)), evidence(fact, at, "inferred")
+                        yield for_all_within(around, apply("Integer", count)), evidence(fact, at, "inferred")
     for term in subterms(formulas[0]):
         written = state.written.get(term, "")
         is_usual = term.op == "var" and term.name in formulas[0].free and is_usually(Custom.COUNT, written)

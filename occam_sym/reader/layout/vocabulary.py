@@ -196,14 +196,3 @@ WITH_AN_ARGUMENT = frozenset(
         "empheq",
     }
 )
-
-UNICODE = {
-    pair[0]: pair[1:]
-    for pair in r"""
-    ≤\le ≥\ge ≠\ne ⩽\le ⩾\ge ≈\approx ≲\lesssim ≳\gtrsim ≔\coloneqq ≜\coloneqq −- –- ×\times ·\cdot ⋅\cdot ∗* ÷/
-    ±\pm ∑\sum ∏\prod ∫\int ∞\infty √\sqrt ∇\nabla ∂\partial ∈\in ∉\notin ∼\sim ∀\forall ∃\exists ∧\land ∨\lor
-    ⇒\implies ⟹\implies ⇔\iff ⟺\iff →\to ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil ⟨\langle ⟩\rangle ‖\| ∥\| ∣\mid ′'
-    …\dots ⋯\dots ∪\cup ∩\cap ⊤\top ℓ\ell ε\varepsilon ϵ\epsilon φ\varphi ϕ\phi ϑ\vartheta ϱ\varrho
-    ½\frac12 ¼\frac14 ¾\frac34
-    """.split()  # noqa: SIM905
-}

@@ -6,6 +6,7 @@ from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.patterns import words_of
 from occam_sym.reader.meaning.readings import Formulas
+from occam_sym.reader.notation.usage import REDEFINED_LOG
 
 _NORMED_SPACE = re.compile(r"\b(equipped|endowed|throughout)\b.*\bnorm\b")
 _NEW_BRACKETS = re.compile(
@@ -29,9 +30,8 @@ _NEW_LOGARITHM = re.compile(
     r"\blog\b.{0,12} (means|denotes?|stands for|for) (\w+ ){0,3}(larger|max|trunc|clip|posit|\\max)"
 )
 _ANY_NORM = words_of("(arbitrary|any|general|dual|some|a|operator|spectral|nuclear) norms?|normed|banach")
-_PLAIN_NORM = re.compile(
-    r"\\\|(\\cdot|\.|\\bullet)\\\|($|=)|\\\|[^|]{1,12}\\\|\\coloneqq"
-)  # named, or defined
+# A paper that names or defines its plain norm may not mean the Euclidean one.
+_PLAIN_NORM = re.compile(r"\\\|(\\cdot|\.|\\bullet)\\\|($|=)|\\\|[^|]{1,12}\\\|\\coloneqq")
 
 
 class Agreements:
@@ -60,7 +60,7 @@ class Agreements:
                 formulas.usage.redefined_brackets.add("[")
             formulas.usage.pi_is_a_name |= bool(_NAMES_PI.search(text))
             if _NEW_LOGARITHM.search(text):
-                formulas.usage.stated_log_bases.add("its own")
+                formulas.usage.stated_log_bases.add(REDEFINED_LOG)
 
     def has_general_norm(self, section: int) -> bool:
         return self._is_norm_general or section in self._sections

@@ -49,7 +49,7 @@ class Frame:
         if (
             is_an_item
             or scenes.ENDS_A_CASE.search(words.partition(",")[0])
-            or _sets_a_scene(sentence)
+            or _opens_with_a_scene(sentence)
             or (self.is_in_an_example and not scenes.CONTINUES.match(words))
         ):
             self.end_case()
@@ -94,7 +94,7 @@ class Frame:
         return self.case
 
 
-def _sets_a_scene(sentence: Sentence) -> bool:
+def _opens_with_a_scene(sentence: Sentence) -> bool:
     """As "In the convex setting" does. What was supposed before may not hold there."""
     first_formula = next((i for i, part in enumerate(sentence.parts) if not isinstance(part, str)), None)
     return sets_a_scene(" ".join(map(str, sentence.parts[:first_formula])) + " ")

@@ -46,7 +46,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         chain = [reading for _, reading in links]
         for reading in chain:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
-            reading.scene = passage.local.spans[-1][0] if mention.is_in_a_scene else 0
+            reading.scene_began = passage.local.spans[-1][0] if mention.is_in_a_scene else 0
             if not reading.is_inline:
                 reading.remarks += tuple(reason for reason in reasons if reason.kind == "relation")
         usable = [reading for reading in chain if is_usable and _is_a_result(reading)]

@@ -122,7 +122,7 @@ class _Selection:
     def _reaches_the_scene(self, entry: Entry[Fact]) -> bool:
         """In "for a fractional solution", an earlier bound of the running text may be what is left behind."""
         formula, keys = entry.value.formula, entry.value.keys
-        if entry.time >= self.reading.scene or entry.region.is_formal or formula is None:
+        if entry.time >= self.reading.scene_began or entry.region.is_formal or formula is None:
             return True
         is_a_sign = formula.args[-1].latex == "0" if formula.signs else True
         is_a_space = r"\mathbb" in formula.latex and formula.signs == (r"\in",)
@@ -198,7 +198,7 @@ class _Selection:
         scored = []
         for age, entry in enumerate(self._near(sorted(own))):
             fact = entry.value
-            if fact.formula is None or entry.time < self.reading.scene or self._begs_the_question(fact):
+            if fact.formula is None or entry.time < self.reading.scene_began or self._begs_the_question(fact):
                 continue
             keys = fact.keys - fact.variables
             strangers = len(keys - own)

@@ -332,6 +332,7 @@ def _are_parameters(names: Sequence[Name]) -> bool:
 
 
 def _narrows(clause: Tree) -> bool:
+    """Whether it is one inequality that says more than that something is positive."""
     is_positive = clause.signs in ((">",), (r"\ge",)) and clause.args[1].latex == "0"
     return len(clause.signs) == 1 and clause.signs[0] in ("<", ">", r"\le", r"\ge") and not is_positive
 

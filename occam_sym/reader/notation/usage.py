@@ -9,6 +9,8 @@ from occam_sym.reader.layout.nodes import Node, Nodes, spell, split, split_at, w
 from occam_sym.reader.layout.vocabulary import TRANSPOSES
 from occam_sym.reader.notation import conventions
 
+# It stands among the stated bases where the prose gives \log another meaning, such as max(ln x, 1).
+REDEFINED_LOG = "redefined"
 SEPARATORS = (",", ";", r"\mid", r"\|")
 
 
