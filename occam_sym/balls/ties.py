@@ -13,7 +13,8 @@ from flint import fmpq, fmpz
 
 from occam_sym.balls.scope import Scope, key_of
 from occam_sym.balls.values import ONE, ZERO, OutOfReach, Undecided, exact_bits
-from occam_sym.terms.signature import FREE_FUNCTIONS, FUNCTIONS
+from occam_sym.terms.functions import FUNCTIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import Term
 
 # An atom is (kind, content). Only a positive atom takes an exponent that is no integer, or a logarithm.

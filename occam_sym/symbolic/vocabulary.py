@@ -5,6 +5,7 @@ from typing import Any
 import sympy
 
 from occam_sym.symbolic import binders, functions
+from occam_sym.terms.functions import FUNCTIONS as RECORDS
 
 CONSTANTS: dict[str, Any] = {
     "E": sympy.E,
@@ -18,15 +19,7 @@ RELATIONS: dict[str, Any] = {
 }
 CONNECTIVES: dict[str, Any] = {op: getattr(sympy, op) for op in ("And", "Or", "Not", "Implies", "Equivalent")}
 FUNCTIONS: dict[str, Any] = {
-    **{
-        op: getattr(sympy, op)
-        for op in ("log", "exp", "floor", "cosh", "sinh", "tanh", "factorial", "binomial", "sin", "cos")
-    },
-    "Gamma": sympy.gamma,
-    "abs": sympy.Abs,
-    "ceil": sympy.ceiling,
-    "min": sympy.Min,
-    "max": sympy.Max,
+    **{op: getattr(sympy, function.sympy) for op, function in RECORDS.items() if function.sympy},
     **{op: getattr(functions, op) for op in ("kl", "kl_inv", "Bin", "Bin_inv")},
     **{op: getattr(binders, op) for op in ("Indicator", "ExpectGiven", "Independent")},
     "Binomial": binders.IsBinomial,

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from occam_sym.terms.signature import DOMAIN, FORMULA, FUNCTIONS, NUMBER
+from occam_sym.terms.functions import FUNCTIONS, SPELLINGS
+from occam_sym.terms.signature import DOMAIN, FORMULA, NUMBER
 from occam_sym.terms.term import (
     CLASS,
     INFINITY,
@@ -21,11 +22,7 @@ Item = Term | tuple["Item", ...]
 CallReader = Callable[[str, Sequence[Item]], Term]
 
 _ALIASES = {
-    "ln": "log",
-    "Abs": "abs",
-    "Min": "min",
-    "Max": "max",
-    "ceiling": "ceil",
+    **{name: op for name, op in SPELLINGS.items() if name != op},
     "SumOver": "Sum",
     "Rational": "div",
     "Eq": "==",
@@ -34,12 +31,9 @@ _ALIASES = {
     "Lt": "<",
     "Ge": ">=",
     "Gt": ">",
-    "NormalCDF": "Phi",
-    "GammaFunction": "Gamma",
     "Interval": "interval",
 }
-# `Phi(h)` and `Gamma(h)` stay free for users' own functions.
-_PLAIN = FUNCTIONS.keys() - {"Phi", "Gamma"}
+_PLAIN = FUNCTIONS.keys() & SPELLINGS.keys()
 _PLAIN |= {"Entry", "And", "Or", "Not", "Implies", "Equivalent", "Integer", "Indicator"}
 _EXTREMA = ("Sup", "Inf", "HasSup", "HasInf")
 _USAGE = {

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from occam_sym.terms.decimals import decimal_text
+from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.signature import BINDERS, RELATIONS
 from occam_sym.terms.term import CLASS, SAMPLE, Term, is_outcome, subterms, unrestricted
@@ -10,8 +11,7 @@ from occam_sym.terms.term import CLASS, SAMPLE, Term, is_outcome, subterms, unre
 _RELATION, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6)
 _NAMES = {
     "Binomial": "IsBinomial",
-    "Phi": "NormalCDF",
-    "Gamma": "GammaFunction",
+    **{op: function.long_name for op, function in FUNCTIONS.items() if function.long_name},
     "IndependentFamily": "Independent",
     "interval": "Interval",
     "range": "Range",

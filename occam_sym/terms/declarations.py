@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from occam_sym.errors import InputError
 from occam_sym.terms.binding import bound_over
+from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.lookalikes import advice_on_call, advice_on_entry
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.signature import BINDERS, FORMULA, FREE_FUNCTIONS, NAMED_DOMAINS, RELATIONS
@@ -29,7 +30,7 @@ MAX_SIZE = 20_000
 # The operators that are defined wherever their arguments are.
 _TOTAL = frozenset(
     {*RELATIONS, "And", "Or", "Not", "Implies", "Equivalent", "ForAll", "Exists", "Integer", "Indicator"}
-    | {"var", "add", "neg", "mul", "abs", "min", "max", "floor", "ceil", "exp", "cosh", "sinh", "tanh"}
+    | {"var", "add", "neg", "mul", *(op for op, function in FUNCTIONS.items() if function.is_total)}
 )
 _MEANS = ("integral", "Pr")
 

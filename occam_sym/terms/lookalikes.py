@@ -1,9 +1,9 @@
-"""Names that a reader takes for a known function. As unknown ones, they would have true claims refuted."""
+"""Names that look like a known function, such as `Exp`. As unknown functions, they would make true claims false."""
 
-_SUPPORTED = {
-    *("log", "ln", "log2", "log10", "exp", "sqrt", "abs", "min", "max"),
-    *("floor", "ceil", "ceiling", "cosh", "sinh", "tanh", "factorial", "binomial", "sin", "cos"),
-}
+from occam_sym.terms.functions import SPELLINGS
+
+# These are matched in any case. `KL` stays free, because authors use it for divergences of their own.
+_SUPPORTED = {"log10", *filter(str.islower, SPELLINGS)} - {"kl", "kl_inv"}
 _UNSUPPORTED = {
     *("tan", "cot", "sec", "csc", "asin", "acos", "atan", "arcsin", "arccos", "arctan"),
     *("coth", "sech", "asinh", "acosh", "atanh", "arctanh", "erf", "erfc", "sign", "sgn", "round"),

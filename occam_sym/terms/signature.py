@@ -6,6 +6,8 @@ variable or a real function as a whole. A pattern is a regular expression over t
 
 import re
 
+from occam_sym.terms.functions import FUNCTIONS
+
 NUMBER, FORMULA, DOMAIN, RANDOM = "n", "f", "d", "r"
 
 RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
@@ -24,18 +26,9 @@ FREE_FUNCTIONS = frozenset({"call", "item"})
 NAMED_DOMAINS = frozenset({"measure", "set", "space"})
 NAMED = FREE_FUNCTIONS | NAMED_DOMAINS | {"var", "holds", "domain"}
 
-FUNCTIONS = {
-    **dict.fromkeys(["log", "log2", "exp", "sqrt", "abs", "floor", "ceil"], "n"),
-    **dict.fromkeys(["cosh", "sinh", "tanh", "factorial"], "n"),
-    **dict.fromkeys(["sin", "cos", "Phi", "Gamma"], "n"),  # Phi is the normal distribution function
-    **dict.fromkeys(["binomial", "kl", "kl_inv"], "nn"),
-    **dict.fromkeys(["Bin", "Bin_inv"], "nnn"),
-    **dict.fromkeys(["min", "max"], "nn+"),
-}
-
 _BY_RESULT = {
     NUMBER: {
-        **FUNCTIONS,
+        **{op: function.arguments for op, function in FUNCTIONS.items()},
         **dict.fromkeys(["num", "var", "E", "pi", "oo"], ""),
         **dict.fromkeys(["add", "mul"], "nn+"),
         **dict.fromkeys(["div", "pow"], "nn"),

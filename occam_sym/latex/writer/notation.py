@@ -7,12 +7,10 @@ from dataclasses import dataclass, field
 
 from occam_sym.errors import InputError
 from occam_sym.latex.writer.escaping import GREEK, escape
+from occam_sym.terms.functions import FUNCTIONS
 
 OPERATORS = {
-    "log": r"\ln",
-    "log2": r"\log_2",
-    "kl": r"\mathrm{kl}",
-    "Bin": r"\mathrm{Bin}",
+    **{op: f.latex for op, f in FUNCTIONS.items() if f.latex and not f.long_name},
     "Pr": r"\Pr",
     "Expect": r"\mathbb{E}",
     "Indicator": r"\mathbf{1}",
@@ -22,7 +20,6 @@ OPERATORS = {
     ">=": r"\ge",
     "And": r"\text{ and }",
     "Or": r"\text{ or }",
-    **{name: f"\\{name}" for name in ("exp", "cosh", "sinh", "tanh", "min", "max", "sin", "cos")},
 }
 SLOT = re.compile(r"#([1-9])")
 

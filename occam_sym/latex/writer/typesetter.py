@@ -22,6 +22,7 @@ from occam_sym.latex.writer.boxes import (
 from occam_sym.latex.writer.notation import SLOT, Notation
 from occam_sym.latex.writer.tidying import one_fraction, one_root, without_sign
 from occam_sym.terms.decimals import decimal_text
+from occam_sym.terms.functions import FUNCTIONS, OPERATOR_NAMES
 from occam_sym.terms.signature import BINDERS, EXTREMA, FORMULA, NAMED_DOMAINS, RELATIONS
 from occam_sym.terms.term import CLASS, INFINITY, SAMPLE, TRUE, Term, is_outcome, subterms, unrestricted
 
@@ -52,13 +53,14 @@ _WORDS = {
     "reals": r"\mathbb{R}",
     "line": r"\mathbb{R}",
 }
-_GREEK_FUNCTIONS = {"Phi": r"\Phi", "Gamma": r"\Gamma"}
+# A variable may share the short name of these functions, so a user's notation does not apply to them.
+_FIXED_SPELLINGS = {op: function.latex for op, function in FUNCTIONS.items() if function.long_name}
 _PROPERTIES = {
     "Integer": r" \in \mathbb{Z}",
     "Probability": r" \text{ has mass } 1",
     "Countable": r" \text{ is countable}",
 }
-_WITHOUT_BRACKETS = ("log", "log2", "cosh", "sinh", "tanh", "sin", "cos")
+_WITHOUT_BRACKETS = {"log2", *OPERATOR_NAMES} - {"exp"}
 _SHORT_EXPONENT = 75.0
 
 
@@ -212,8 +214,8 @@ class Typesetter:
             return bracketed(
                 _listed([self.box(end, style) for end in args]), "[("[is_open[0]], "])"[is_open[1]]
             )
-        if op in _GREEK_FUNCTIONS:
-            return [*word(_GREEK_FUNCTIONS[op]), *bracketed(self.box(args[0], style))]
+        if op in _FIXED_SPELLINGS:
+            return [*word(_FIXED_SPELLINGS[op]), *bracketed(self.box(args[0], style))]
         if op == "Entry":
             vector = self.box(args[0], style)
             index = self._script("_", self.box(args[1], Style.SCRIPT))

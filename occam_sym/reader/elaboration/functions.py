@@ -15,6 +15,7 @@ from occam_sym.reader.notation.habits import BUILT_IN_ARITIES, is_label
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.notation.usage import REDEFINED_LOG
 from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.functions import OPERATOR_NAMES
 from occam_sym.terms.term import PI, E, Term, apply, as_term
 
 _BUILT_IN = {
@@ -24,7 +25,8 @@ _BUILT_IN = {
     r"\mathrm{Bin}^{-1}": "Bin_inv",
     r"\bar{\mathrm{Bin}}": "Bin_inv",
 }
-_IN_THE_KERNEL = {"ln": "log", **{name: name for name in ("exp", "cosh", "sinh", "tanh", "sin", "cos")}}
+# The base of \log depends on the paper.
+_IN_THE_KERNEL = {"ln": "log", **{name: name for name in OPERATOR_NAMES if name != "log"}}
 
 
 def function(state: Elaborating, tree: Tree, place: Place) -> Value:

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from occam_sym.reader.elaboration.elaborating import UNKNOWN_SIZE, Elaborating
 from occam_sym.terms.binding import canonical
-from occam_sym.terms.signature import BINDERS, FUNCTIONS, NAMED_DOMAINS
+from occam_sym.terms.functions import FUNCTIONS
+from occam_sym.terms.signature import BINDERS, NAMED_DOMAINS
 from occam_sym.terms.term import OUTCOME, SAMPLE, Term, rational_value, var
 
 _LONGEST_NAME = 40

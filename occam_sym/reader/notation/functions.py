@@ -12,8 +12,9 @@ from occam_sym.reader.notation.parsing import Parsing, bare
 from occam_sym.reader.notation.statements import states_something
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
+from occam_sym.terms.functions import OPERATOR_NAMES
 
-_ELEMENTARY = ("ln", "log", "lg", "exp", "cosh", "sinh", "tanh", "coth", "det")
+_ELEMENTARY = (*OPERATOR_NAMES, "ln", "lg", "coth", "det")
 _TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
 _TRACES = ("tr", "Tr", "trace", "Trace")
 _ORDERS = re.compile(

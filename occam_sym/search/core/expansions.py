@@ -14,7 +14,7 @@ from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import built, expanded, fraction, monomials, names, parts, split
 from occam_sym.search.core.session import REWRITE, Symbol, carried, left, part
 from occam_sym.terms.binding import bound_over
-from occam_sym.terms.signature import FUNCTIONS
+from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.term import ONE, ZERO, Term, apply, as_term, conjuncts, equal, total
 
 _MOST_EXP_POWER = 8

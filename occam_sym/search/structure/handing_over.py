@@ -11,11 +11,12 @@ from occam_sym.search.prover import side_question
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.budget import Search
 from occam_sym.terms.binding import canonical, replace
+from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER
 from occam_sym.terms.term import Term, all_of, apply, var
 
-_ANALYTIC = {"log", "log2", "exp", "sqrt", "pow", "kl", "kl_inv", "Bin", "Bin_inv", "factorial", "binomial"}
-_ANALYTIC |= {"cosh", "sinh", "tanh", "integral", "Product", "floor", "ceil", "sin", "cos", "Phi"}
+# The structural prover's own arithmetic already decides abs, min and max.
+_ANALYTIC = {*FUNCTIONS, "pow", "integral", "Product"} - {"abs", "min", "max"}
 
 
 def _unknowns(term: Term) -> list[Term]:

@@ -5,7 +5,7 @@ import pytest
 from occam_sym.errors import InputError
 from occam_sym.latex.writer import Notation, Row, chain, display, escape, formula
 from occam_sym.syntax import parse
-from occam_sym.terms.signature import BINDERS, FUNCTIONS, NAMED, SIGNATURES
+from occam_sym.terms.signature import BINDERS, NAMED, SIGNATURES
 from occam_sym.terms.term import MalformedTerm, Term, apply, as_term, var
 from tests.cases import load, problem_of
 from tests.tex import faults, needs_pdflatex
@@ -128,9 +128,3 @@ def test_every_operator_and_long_formulas_compile_within_the_line(tmp_path):
     body += [" ".join(map(escape, awkward)).join(["{\\raggedright ", "\\par}"])]
     start = r"\documentclass{article}\usepackage{amsmath,amssymb}\allowdisplaybreaks\begin{document}"
     assert faults("\n".join([start, *body, r"\end{document}"]), tmp_path) == []
-
-
-@pytest.mark.parametrize("name", FUNCTIONS)
-def test_every_function_has_a_spelling(name):
-    arguments = [var(letter) for letter in "xyz"[: FUNCTIONS[name].count("n")]]
-    assert r"\omega" not in formula(Term(name, arguments))

@@ -4,8 +4,9 @@ from random import Random
 
 from occam_sym.search.refuter import find_witness
 from occam_sym.search.refuter.trial import trial
+from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.signature import FUNCTIONS, RELATIONS
+from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import CLASS, INFINITY, OUTCOME, REALS, SAMPLE, Term, apply, as_term, var
 
 
@@ -24,7 +25,7 @@ class Maker:
         return pick(
             [
                 self.variable,
-                lambda: apply(op, *(inner() for _ in FUNCTIONS[op].strip("+"))),
+                lambda: apply(op, *(inner() for _ in FUNCTIONS[op].arguments.strip("+"))),
                 lambda: apply(pick(["add", "add", "mul", "div", "pow", "Entry"]), inner(), inner()),
                 lambda: Term("item", [self.number(depth - 2) for _ in range(pick([1, 2]))], pick("fg")),
                 lambda: Term("item", [self.variable()], pick("fg")),

@@ -7,6 +7,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from occam_sym.balls.functions import FUNCTIONS as EXACT_FUNCTIONS
+from occam_sym.terms.functions import FUNCTIONS as RECORDS
 
 # What an evaluation raises where a term is undefined or overflows.
 NO_VALUE = (ArithmeticError, ValueError)
@@ -102,8 +103,8 @@ def _by_balls(op: str) -> Callable[..., float]:
 
 
 FUNCTIONS: dict[str, Callable[..., float]] = {
+    **{op: _by_balls(op) for op in RECORDS},  # slow, so most are replaced below
     **{op: getattr(math, op) for op in ("log2", "exp", "sqrt", "cosh", "sinh", "tanh", "sin", "cos")},
-    **{op: _by_balls(op) for op in ("kl_inv", "Bin", "Bin_inv")},
     "log": _log,
     "pow": math.pow,
     "abs": abs,
