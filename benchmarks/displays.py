@@ -6,7 +6,6 @@ FOLDER holds a clone of each repository of `displays.jsonl`, at its commit, unde
 Nothing in it is changed. pdflatex needs the packages that these papers load, as a full TeX Live has them.
 """
 
-import argparse
 import json
 import os
 import re
@@ -16,6 +15,8 @@ import tempfile
 from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
+
+from paper_options import is_chosen, paper_parser, parse_options
 
 from occam_sym.reader.paper import Paper
 from occam_sym.report.readings import understood
@@ -84,12 +85,7 @@ def score(clone, root, *, is_listed):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--half", choices=("build", "aside"), default="build")
-    parser.add_argument("--source", default="", help="only the repositories with this in their name")
-    parser.add_argument("--list", action="store_true", help="print what is lost, extra or unread")
-    options = parser.parse_args()
+    options = parse_options(paper_parser(__doc__, "what is lost, extra or unread"))
     total = Counter()
 
     def show(name, counts):
@@ -97,7 +93,7 @@ def main():
 
     show("", {column: column for column in COLUMNS})
     for paper in map(json.loads, PAPERS.read_text(encoding="utf-8").splitlines()):
-        if paper["aside"] == (options.half == "aside") and options.source in paper["repo"]:
+        if is_chosen(paper, options):
             name = paper["repo"].split("/")[1]
             counts = score(options.folder / name, paper["root"], is_listed=options.list)
             total += counts

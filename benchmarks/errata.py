@@ -6,7 +6,6 @@ FOLDER holds a clone of each repository of `errata.jsonl`, with its history, und
 Each slip was found in a commit that fixed it, and is model-labelled. The half that is set aside gives only a score.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from os.path import relpath
 from pathlib import Path
 
 from command import is_flagged, occam_sym, share
+from paper_options import is_chosen, paper_parser, parse_options
 
 ERRATA = Path(__file__).with_name("errata.jsonl")
 SOURCES = (".tex", ".sty", ".cls")
@@ -51,17 +51,10 @@ def records_at(clone, commit, root, places):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--half", choices=("build", "aside"), default="build")
-    parser.add_argument("--source", default="", help="only the sources with this in their name")
-    parser.add_argument("--list", action="store_true", help="print each slip; for the build half only")
-    options = parser.parse_args()
-    if options.list and options.half == "aside":
-        parser.error("the half that is set aside gives only a score")
+    options = parse_options(paper_parser(__doc__, "each slip"))
     fixes = defaultdict(list)
     for slip in map(json.loads, ERRATA.read_text(encoding="utf-8").splitlines()):
-        if slip["aside"] == (options.half == "aside") and options.source in slip["repo"]:
+        if is_chosen(slip, options):
             fixes[slip["repo"], slip["before"], slip["after"], slip["root"]].append(slip)
     scores = defaultdict(list)
     for (repo, before, after, root), slips in fixes.items():

@@ -10,7 +10,6 @@ A step is `false` if it is wrong as printed, be it by a slip of the pen. The con
 a `hypothesis`, and a goal ("we now show that") is a `statement`. `ordinal` counts the displayed steps of a line.
 """
 
-import argparse
 import json
 import os
 import resource
@@ -21,6 +20,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from command import is_flagged, occam_sym, share
+from paper_options import is_chosen, paper_parser, parse_options
 
 LABELS = Path(__file__).with_name("labelled_steps.jsonl")
 GIVEN_ROLES = ("definition", "hypothesis", "cited")
@@ -117,27 +117,20 @@ def row(name, scores):
     return f"{name:18}" + "".join(f"{cell:>13}" for cell in cells)
 
 
-def parse_options():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--half", choices=("build", "aside"), default="build")
-    parser.add_argument("--source", default="", help="only the sources with this in their name")
+def own_parser():
+    parser = paper_parser(__doc__, "each step")
     parser.add_argument("--verify", action="store_true", help="replay each certificate")
-    parser.add_argument("--list", action="store_true", help="print each step; for the build half only")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=900, help="the cap on each paper's time")
     parser.add_argument("--gigabytes", type=float, default=4, help="the cap on each process's memory")
-    options = parser.parse_args()
-    if options.list and options.half == "aside":
-        parser.error("the half that is set aside gives only a score")
-    return options
+    return parser
 
 
 def main():
-    options = parse_options()
+    options = parse_options(own_parser())
     papers = defaultdict(list)
     for label in map(json.loads, LABELS.read_text(encoding="utf-8").splitlines()):
-        if label["aside"] == (options.half == "aside") and options.source in label["repo"]:
+        if is_chosen(label, options):
             papers[label["repo"].split("/")[0], label["commit"], label["root"]].append(label)
     if not papers:
         sys.exit(f"no source of the {options.half} half has {options.source!r} in its name")

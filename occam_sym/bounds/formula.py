@@ -10,10 +10,10 @@ from occam_sym.bounds.statement import Side
 from occam_sym.errors import InputError
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace, substitute
+from occam_sym.terms.signature import MIRROR
 from occam_sym.terms.term import Term, apply, conjuncts, rational_value, var
 
 _IN_WORDS = {">": "above ", ">=": "at least ", "==": "", "<": "below ", "<=": "at most "}
-_TURNED = {">": "<", ">=": "<=", "==": "==", "<": ">", "<=": ">="}
 
 
 class Requirement(NamedTuple):
@@ -150,8 +150,8 @@ def _conditions(bound: Entry) -> list[Term]:
 def _requirement(condition: Term, bound: str, inputs: list[str]) -> Requirement:
     if condition.op == "Integer":
         return Requirement(min(condition.free), condition, "a whole number")
-    if condition.op in _TURNED and rational_value(condition.args[0]) is not None:
-        condition = apply(_TURNED[condition.op], *condition.args[::-1])
+    if condition.op in MIRROR and rational_value(condition.args[0]) is not None:
+        condition = apply(MIRROR[condition.op], *condition.args[::-1])
     if condition.op in _IN_WORDS and condition.args[0].op == "var":
         words = f"{_IN_WORDS[condition.op]}{show(condition.args[1])} for {bound}"
         return Requirement(condition.args[0].name, condition, words, True)

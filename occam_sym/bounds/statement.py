@@ -6,6 +6,7 @@ from typing import Literal
 
 from occam_sym.kernel.logic import membership
 from occam_sym.syntax import show
+from occam_sym.terms.binding import for_all
 from occam_sym.terms.term import CLASS, OUTCOME, SAMPLE, Term, all_of, any_of, apply, conjuncts
 
 Side = Literal["lower", "upper"]
@@ -51,10 +52,7 @@ class Guarantee:
 
     def always(self, formula: Term) -> str:
         """That the formula holds for every sample and at all indices."""
-        formula = Term("ForAll", [OUTCOME, SAMPLE, formula])
-        for index, domain in reversed(self.indices):
-            formula = Term("ForAll", [index, domain, formula])
-        return show(formula)
+        return show(for_all([*self.indices, (OUTCOME, SAMPLE)], formula))
 
     @property
     def memberships(self) -> list[Term]:

@@ -24,7 +24,7 @@ from occam_sym.search.refuter import find_point, find_witness
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.vacuity import against_laws, telling_instances
 from occam_sym.syntax.printing import show
-from occam_sym.terms.binding import bound_over, canonical, same
+from occam_sym.terms.binding import bound_over, canonical, for_all, same
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import FALSE, Term, conjuncts
 
@@ -157,9 +157,7 @@ class _Attempt:
         bound = dict.fromkeys(
             b for b in bound_over(*self.problem.assumptions) if b[1].op in ("class", "measure")
         )
-        absurd = FALSE
-        for variable, domain in bound:
-            absurd = Term("ForAll", [variable, domain, absurd])
+        absurd = for_all(reversed(bound), FALSE)
         given = statement.hypotheses(self.problem)
         if self.proving.prove(given, absurd, 2 * self.side_work, most_depth=2):
             raise InputError("the assumptions contradict each other", "assumptions")

@@ -8,7 +8,7 @@ from occam_sym.errors import InputError
 from occam_sym.kernel.meaning import defined
 from occam_sym.kernel.statement import hypotheses
 from occam_sym.syntax import show
-from occam_sym.terms.binding import bound_over, canonical, substitute
+from occam_sym.terms.binding import bound_over, canonical, for_all, for_all_occurring, substitute
 from occam_sym.terms.declarations import Source
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import (
@@ -77,9 +77,7 @@ def premise(earlier: Problem, values: Values, later: Problem) -> Premise:
     if missing is not TRUE:
         # An assumption holds only where it is defined, so without its guard this one would narrow the later step.
         fact = apply("Implies", all_of([*conjuncts(defined(missing)), *conjuncts(missing)]), fact)
-    for variable in spare:
-        fact = Term("ForAll", [variable, REALS, fact])
-    return Premise(fact)
+    return Premise(for_all([(variable, REALS) for variable in spare][::-1], fact))
 
 
 def _bound_only(earlier: Problem, later: Problem) -> list[Term]:
@@ -114,10 +112,7 @@ def _instance(earlier: Problem, needed: list[Term], values: Values, later: Probl
         indices = {**dict.fromkeys(parameters, REALS), **dict(values.indices)}
         if any(index.name in formula.free & values.limits.free for index, _ in values.indices):
             formula = apply("Implies", values.limits, formula)
-        for variable, domain in reversed(indices.items()):
-            if variable.name in formula.free:
-                formula = Term("ForAll", [variable, domain, formula])
-        return formula
+        return for_all_occurring(indices.items(), formula)
 
     fact = substitute(claim, values.by_symbol)
     obligations = [

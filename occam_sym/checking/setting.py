@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from occam_sym.errors import InputError
 from occam_sym.syntax import read, show
 from occam_sym.syntax.problems import read_integer_names, read_random
-from occam_sym.terms.binding import substitute
+from occam_sym.terms.binding import for_all, substitute
 from occam_sym.terms.declarations import RandomDeclaration, Source, build_problem, check_size
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import FORMULA, FREE_FUNCTIONS, NUMBER
@@ -224,7 +224,6 @@ class Setting:
             indices = [var("i" + "'" * n) for n, _ in enumerate(term.args, 1) if term.op == "item"]
             for fact in facts_about(term.with_args(indices) if indices else term, assumed):
                 fact = Term("ForAll", [OUTCOME, SAMPLE, fact]) if term.name in laws else fact
-                for index in indices:
-                    fact = Term("ForAll", [index, REALS, fact])
+                fact = for_all(((index, REALS) for index in reversed(indices)), fact)
                 facts[fact] = Source(fact, f"the assumptions of the symbol {term.name}")
         return list(facts.values()), integers

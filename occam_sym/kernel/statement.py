@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from occam_sym.kernel.meaning import asserted, binomial_range, defined, meaning
 from occam_sym.kernel.theorem import Theorem, require
-from occam_sym.terms.binding import body_at, canonical, fresh, replace, same
+from occam_sym.terms.binding import body_at, canonical, for_all, fresh, replace, same
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import OUTCOME, REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts, subterms, var
@@ -15,7 +15,7 @@ def hypotheses(problem: Problem) -> list[Term]:
     for law in problem.laws:
         variable = Term("random", [OUTCOME, SAMPLE, law.variable])
         has_law = apply("Binomial", variable, meaning(law.trials), meaning(law.rate))
-        given.append(_for_each_index(law, apply("Implies", _in_range(law), has_law)))
+        given.append(for_all(law.indices, apply("Implies", _in_range(law), has_law)))
     return list(dict.fromkeys(part for formula in given for part in conjuncts(formula)))
 
 
@@ -28,7 +28,7 @@ def goal(problem: Problem, *, at_every_index: bool = False) -> Term:
     in_range = [
         _in_range_where_used(law, problem.claim)
         if _varies_with_a_number(law) and not at_every_index
-        else _for_each_index(law, _in_range(law))
+        else for_all(law.indices, _in_range(law))
         for law in problem.laws
         if law.variable.name in used
     ]
@@ -66,21 +66,13 @@ def _in_range(law: Law) -> Term:
     return all_of([defined(law.trials), defined(law.rate), *in_range])
 
 
-def _for_each_index(law: Law, formula: Term) -> Term:
-    for index, domain in reversed(law.indices):
-        formula = Term("ForAll", [index, domain, formula])
-    return formula
-
-
 def _integer_symbols(problem: Problem) -> list[Term]:
     formulas = []
     for term in subterms(*problem.terms()):
         if term.name in problem.integers and term.op in ("var", *FREE_FUNCTIONS):
             points = [var(f"x{i}") for i in range(len(term.args))]
             formula = apply("Integer", term.with_args(points))
-            for point in reversed(points):
-                formula = Term("ForAll", [point, REALS, formula])
-            formulas.append(formula)
+            formulas.append(for_all(((point, REALS) for point in points), formula))
     return formulas
 
 

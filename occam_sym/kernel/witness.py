@@ -10,7 +10,7 @@ from flint import fmpq
 
 from occam_sym.balls.evaluate import MOST_WORK, Undecided, Undefined, decide_closed
 from occam_sym.balls.scope import VECTORS, Table, Vectors, key_of
-from occam_sym.terms.binding import body_at, bound_over
+from occam_sym.terms.binding import body_at, bound_over, for_all
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import (
@@ -166,9 +166,7 @@ def _probability_spaces(measure: Mapping[Index, Sequence[fmpq]]) -> Iterator[tup
 
 def _as_formula(law: Law) -> Term:
     formula = apply("Binomial", apply("random", OUTCOME, SAMPLE, law.variable), law.trials, law.rate)
-    for index, domain in law.indices:
-        formula = apply("ForAll", index, domain, formula)
-    return formula
+    return for_all(reversed(law.indices), formula)
 
 
 def _has_every_combination(problem: Problem, witness: Witness) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from occam_sym.kernel.meaning import defined
 from occam_sym.kernel.statement import goal
 from occam_sym.search.core.forms import names
-from occam_sym.terms.binding import canonical
+from occam_sym.terms.binding import canonical, for_all
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import BINDERS
 from occam_sym.terms.term import ZERO, Term, apply, conjuncts
@@ -34,9 +34,7 @@ def for_exchange(problem: Problem) -> list[Term]:
             for binder in reversed(around[around.index(outer) + 1 :]):
                 condition = binder.with_args([*binder.args[:2], condition])
             condition = Term("Integrable", [*outer.args[:2], condition])
-            for binder in reversed(around[: around.index(outer)]):
-                condition = Term("ForAll", [*binder.args[:2], condition])
-            found.append(condition)
+            found.append(for_all(((b.args[0], b.args[1]) for b in around[: around.index(outer)]), condition))
     return found
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from occam_sym.kernel.logic import assume, specialise
 from occam_sym.kernel.statement import hypotheses
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.terms.binding import for_all
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import CLASS, ONE, OUTCOME, REALS, SAMPLE, ZERO, Term, all_of, apply, subterms
 
@@ -38,9 +39,7 @@ def against_laws(problem: Problem) -> Iterator[Term]:
             for end, is_possible in ((ZERO, law.rate < 1), (law.trials, law.rate > 0)):
                 never = Term("ForAll", [OUTCOME, SAMPLE, apply("!=", law.variable, end)])
                 statement = all_of([never, is_possible, law.trials >= 1, law.rate >= 0, law.rate <= 1])
-                for index, domain in law.indices:
-                    statement = Term("ForAll", [index, domain, statement])
-                yield statement
+                yield for_all(reversed(law.indices), statement)
 
 
 def _computes_with(term: Term, index: Term) -> bool:

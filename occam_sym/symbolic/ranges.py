@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from sympy import Expr
 
+from occam_sym.terms.binding import for_all_occurring
 from occam_sym.terms.term import Term
 
 
@@ -34,8 +35,4 @@ class Ranges:
     def in_order(self, domain: Term, first: Expr, last: Expr) -> bool:
         if domain.op != "range" or (last - first + 1).is_nonnegative:
             return True
-        needed = domain.args[0] <= domain.args[1] + 1
-        for variable, over in reversed(self._enclosing):
-            if variable.name in needed.free:
-                needed = Term("ForAll", [variable, over, needed])
-        return self._holds(needed)
+        return self._holds(for_all_occurring(self._enclosing, domain.args[0] <= domain.args[1] + 1))

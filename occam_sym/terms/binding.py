@@ -1,6 +1,6 @@
 """Substitution that never captures a variable, and equality up to the names of bound variables."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from occam_sym.terms.signature import BINDERS, NAMED, NAMED_DOMAINS
 from occam_sym.terms.term import MalformedTerm, Term, subterms, var
@@ -84,12 +84,24 @@ class _Substitution:
         return term.with_args([variable, self.of(domain), body])
 
 
-def for_all_within(around: Sequence[Term], formula: Term) -> Term:
-    """`formula` for every value of each variable of it that the binders `around`, outermost first, bind."""
-    for binder in reversed(around):
-        if binder.args[0].name in formula.free:
-            formula = Term("ForAll", [*binder.args[:2], formula])
+def for_all(variables: Iterable[tuple[Term, Term]], formula: Term) -> Term:
+    """`formula` quantified over each variable in its domain, the first outermost."""
+    for variable, domain in reversed(list(variables)):
+        formula = Term("ForAll", [variable, domain, formula])
     return formula
+
+
+def for_all_occurring(variables: Iterable[tuple[Term, Term]], formula: Term) -> Term:
+    """As `for_all`, without the variables that neither `formula` nor an inner domain mentions."""
+    for variable, domain in reversed(list(variables)):
+        if variable.name in formula.free:
+            formula = for_all([(variable, domain)], formula)
+    return formula
+
+
+def for_all_within(binders: Sequence[Term], formula: Term) -> Term:
+    """`formula` quantified over its variables that the enclosing `binders` bind, the first outermost."""
+    return for_all_occurring(((binder.args[0], binder.args[1]) for binder in binders), formula)
 
 
 def canonical(term: Term) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from occam_sym.errors import InputError
-from occam_sym.terms.binding import bound_over
+from occam_sym.terms.binding import bound_over, for_all
 from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.lookalikes import advice_on_call, advice_on_entry
 from occam_sym.terms.problem import Law, Problem
@@ -196,9 +196,7 @@ class _Scope:
         ]
         if guards:
             formula = Term("Implies", [all_of(guards), formula])
-        for name in sorted(general, reverse=True):
-            formula = Term("ForAll", [var(name), self.indices[name], formula])
-        return formula
+        return for_all(((var(name), self.indices[name]) for name in sorted(general)), formula)
 
     def _check_total(self, source: Source, limit: Term) -> None:
         """An assumption holds only where it is defined, so "for all i with log(i) > 0" would be a contradiction."""

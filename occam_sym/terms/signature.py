@@ -11,6 +11,8 @@ from occam_sym.terms.functions import FUNCTIONS
 NUMBER, FORMULA, DOMAIN, RANDOM = "n", "f", "d", "r"
 
 RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
+MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}  # with the sides swapped
+OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}  # the negation
 
 # A binder's arguments are (variable, domain, body), and it binds the variable in the body alone.
 EXTREMA = {"Sup": "HasSup", "Inf": "HasInf"}  # each with the statement that it exists

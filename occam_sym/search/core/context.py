@@ -16,7 +16,7 @@ from occam_sym.kernel.logic import (
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core import engine, restating
 from occam_sym.search.core.facts import Circular, Fact, Facts
-from occam_sym.search.core.forms import CONNECTIVES, MIRROR, comparisons, names
+from occam_sym.search.core.forms import CONNECTIVES, comparisons, names
 from occam_sym.search.core.guide import Guide, Seeds
 from occam_sym.search.core.integers import integer
 from occam_sym.search.core.logs import between_logs
@@ -25,7 +25,7 @@ from occam_sym.search.core.session import Session, Symbol, forwards, right
 from occam_sym.search.core.sum_facts import term_bound
 from occam_sym.search.core.universals import Universals
 from occam_sym.terms.binding import body_at, canonical
-from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS, MIRROR, RELATIONS
 from occam_sym.terms.term import FALSE, TRUE, ZERO, Term, apply, conjuncts, subterms
 
 _MOST_NESTING = 7

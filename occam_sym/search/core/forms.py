@@ -6,14 +6,12 @@ from typing import Any
 
 from occam_sym.kernel.ring import MAX_EXPONENT, Polynomial, Ring, constant, operands, small_exponent
 from occam_sym.kernel.theorem import require
-from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER, RELATIONS
+from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER, OPPOSITE, RELATIONS
 from occam_sym.terms.term import ONE, ZERO, Term, apply, as_term, product, subterms, total
 
 Factors = list[tuple[Term, int]]
 
 _MOST_MONOMIALS = 1500
-MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 CONNECTIVES = ("And", "Or", "Not", "Implies", "Equivalent")
 
 
@@ -88,10 +86,13 @@ def by_powers_of(polynomial: Term, atom: Term) -> dict[int, Term]:
     return {n: total(group) for n, group in sorted(groups.items())}
 
 
-def solved_for(polynomial: Term, atom: Term) -> tuple[Term, Term] | None:
-    """The slope and the root of a polynomial that is linear in `atom`, with `atom` inside no other atom."""
+def solved_for(polynomial: Term, atom: Term, under_binders: bool = True) -> tuple[Term, Term] | None:
+    """The slope and the root of a polynomial that is linear in `atom`, with `atom` inside no other atom.
+
+    Without `under_binders`, `atom` may still occur in a sum or a probability, as a mean does in `Pr(X >= 2*mean)`.
+    """
     groups = by_powers_of(polynomial, atom)
-    if max(groups, default=0) != 1 or atom in subterms(*groups.values()):
+    if max(groups, default=0) != 1 or atom in subterms(*groups.values(), under_binders=under_binders):
         return None
     return groups[1], -groups.get(0, ZERO) / groups[1] if groups[1] is not ONE else -groups.get(0, ZERO)
 

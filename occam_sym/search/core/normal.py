@@ -11,7 +11,6 @@ from occam_sym.search.core import expansions, linearity
 from occam_sym.search.core.facts import Circular, Facts, NormalForms
 from occam_sym.search.core.forms import (
     CONNECTIVES,
-    MIRROR,
     atoms,
     built,
     by_powers_of,
@@ -23,7 +22,7 @@ from occam_sym.search.core.forms import (
 )
 from occam_sym.search.core.session import joined, left, right
 from occam_sym.terms.binding import same
-from occam_sym.terms.signature import BINDERS, FORMULA, NUMBER, RELATIONS
+from occam_sym.terms.signature import BINDERS, FORMULA, MIRROR, NUMBER, RELATIONS
 from occam_sym.terms.term import TRUE, ZERO, Term, apply, product, total, var
 
 Entry = tuple[Theorem, tuple[Term, ...]]

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import product as choices
 
 from occam_sym.kernel.theorem import Rejected
-from occam_sym.search.core.forms import MIRROR, tidied
+from occam_sym.search.core.forms import tidied
 from occam_sym.terms.binding import body_at, canonical, substitute
-from occam_sym.terms.signature import BINDERS, NUMBER
+from occam_sym.terms.signature import BINDERS, MIRROR, NUMBER
 from occam_sym.terms.term import ONE, Term, product, subterms, total, var
 
 Values = dict[str, tuple[Term, ...]]  # for each symbol: its parameters, then its value

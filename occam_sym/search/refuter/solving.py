@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.signature import OPPOSITE, RELATIONS
 from occam_sym.terms.term import INFINITY, ONE, ZERO, Term, apply, as_term, product, rational_value, total
 
-_OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 _DIRECTION = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}
 
 
@@ -41,7 +40,7 @@ def negation(formula: Term) -> Term:
     """With the `Not` moved inwards, one level."""
     op, args = formula.op, formula.args
     if op in RELATIONS:
-        return Term(_OPPOSITE[op], args)
+        return Term(OPPOSITE[op], args)
     if op in ("And", "Or"):
         return Term("Or" if op == "And" else "And", map(negation, args))
     if op == "Implies":

@@ -5,7 +5,7 @@ from occam_sym.kernel.logic import domain_kind, gather, member
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context
-from occam_sym.search.core.forms import CONNECTIVES, MIRROR, names
+from occam_sym.search.core.forms import CONNECTIVES, names
 from occam_sym.search.core.independence import as_function, random_parts
 from occam_sym.search.core.integers import integer
 from occam_sym.search.core.linearity import limits
@@ -14,7 +14,7 @@ from occam_sym.search.structure import arithmetic, existence, signs
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, same
-from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.signature import MIRROR, RELATIONS
 from occam_sym.terms.term import TRUE, ZERO, Term, conjuncts
 
 _STRICT = ("<", ">", "!=")

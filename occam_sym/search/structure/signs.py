@@ -4,9 +4,10 @@ from occam_sym.kernel.algebra import identity
 from occam_sym.kernel.ring import constant, small_exponent
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core import engine
-from occam_sym.search.core.forms import MIRROR, power
+from occam_sym.search.core.forms import power
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import canonical
+from occam_sym.terms.signature import MIRROR
 from occam_sym.terms.term import ONE, ZERO, Term, apply
 
 _IMPLYING = {">": (">",), ">=": (">=", ">"), "!=": ("!=", ">", "<"), "<": ("<",), "<=": ("<=", "<")}

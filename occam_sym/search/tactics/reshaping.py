@@ -6,7 +6,6 @@ from occam_sym.kernel.logic import detach, discharge, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context
 from occam_sym.search.core.forms import (
-    MIRROR,
     atoms,
     built,
     by_powers_of,
@@ -22,7 +21,7 @@ from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import provided
 from occam_sym.search.tactics.shape import as_nonnegative, isolated
 from occam_sym.terms.binding import replace
-from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.signature import MIRROR, RELATIONS
 from occam_sym.terms.term import FALSE, REALS, Term, all_of, apply, equal
 
 

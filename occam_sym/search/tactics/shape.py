@@ -1,9 +1,10 @@
 """Reading a comparison's normal form."""
 
 from occam_sym.search.core.context import Context
-from occam_sym.search.core.forms import MIRROR, by_powers_of, outside_binders
+from occam_sym.search.core.forms import solved_for
 from occam_sym.search.core.session import right
-from occam_sym.terms.term import ZERO, Term, apply
+from occam_sym.terms.signature import MIRROR
+from occam_sym.terms.term import Term, apply
 
 
 def as_nonnegative(context: Context, goal: Term) -> tuple[Term, str] | None:
@@ -16,13 +17,13 @@ def as_nonnegative(context: Context, goal: Term) -> tuple[Term, str] | None:
 
 
 def isolated(context: Context, goal: Term, atom: Term) -> Term | None:
-    """The goal with `atom` alone on the left, if it is linear in it with a slope of known sign."""
+    """The goal with `atom` alone on the left, if the goal is linear in `atom` with a slope of known sign."""
     shape = as_nonnegative(context, goal)
-    groups = by_powers_of(shape[0], atom) if shape else {}
-    if shape is None or max(groups, default=0) != 1 or atom in outside_binders(*groups.values()):
+    line = shape and solved_for(shape[0], atom, under_binders=False)
+    if shape is None or line is None:
         return None
-    sign = context.sign(groups[1])
+    slope, root = line
+    sign = context.sign(slope)
     if sign is None or sign.conclusion.op == "!=":
         return None
-    relation = shape[1] if sign.conclusion.op == ">" else shape[1].replace(">", "<")
-    return apply(relation, atom, context.normal.of(-groups.get(0, ZERO) / groups[1]))
+    return apply(shape[1] if sign.conclusion.op == ">" else MIRROR[shape[1]], atom, context.normal.of(root))
