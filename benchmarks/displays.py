@@ -1,6 +1,6 @@
 """Whether the reader finds every display that pdflatex prints, and how many steps it leaves unread for a macro.
 
-    python -m benchmarks.displays FOLDER [--half build|aside] [--source NAME] [--list]
+    python benchmarks/displays.py FOLDER [--half build|aside] [--source NAME] [--list]
 
 FOLDER holds a clone of each repository of `displays.jsonl`, at its commit, under the repository's name.
 Nothing in it is changed. pdflatex needs the packages that these papers load, as a full TeX Live has them.

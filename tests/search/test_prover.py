@@ -22,7 +22,7 @@ OUT_OF_REACH = {
 }
 TRUE = [
     case
-    for name in ("claims", "probability", "sums_and_means", "fresh_claims")
+    for name in ("claims", "probability", "sums_and_means", "course_claims")
     for case in load(name)
     if case["truth"] and case["id"] not in OUT_OF_REACH
 ]
