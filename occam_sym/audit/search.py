@@ -134,7 +134,7 @@ class _Search:
         return min(0.01 + 20 * statistics.median(self._durations or [0.0]), self._timeout)
 
     def _confirmed(self, trial: Trial) -> Trial:
-        """A reported hang has always outlasted the full timeout."""
+        """Try a hang again with the full timeout, so that no merely slow call is reported as a hang."""
         if trial.outcome != HANG or self._first_hang is None or trial is self._first_hang:
             return trial
         if (
@@ -162,7 +162,7 @@ def _rank(trial: Trial) -> tuple[int, tuple[float, ...]]:
 
 
 def _depth(trial: Trial, share: float = 1.0) -> tuple[int, bool, float]:
-    """Within a grade, a level that someone might use comes before a larger shortfall at one near 1."""
+    """The sort key of the deepest shortfall. Within a grade, a realistic level ranks above a level near 1."""
     grade = GRADES.index(trial.grade) if trial.shortfall > 0 else 0
     return grade, trial.case.get("delta", 0) <= 0.1, share * trial.shortfall
 

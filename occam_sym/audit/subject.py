@@ -33,7 +33,7 @@ class Subject:
         return "m" in self.names and "bits" in self._mentioned()
 
     def loaded(self) -> Callable[[Case], Any]:
-        """This runs the author's code, so only the worker process calls it."""
+        """Load the function. This runs the author's code, so only the worker process calls it."""
         function, namespace = _found(self.function) if isinstance(self.function, str) else (self.function, {})
         if not callable(function):
             raise InputError(f"{self.function} is not a function")

@@ -26,7 +26,7 @@ def closed_term(name: str, value: Any) -> Term:
 
 
 def exact_input(name: str, value: Any, most: int) -> Fraction:
-    """For planning with: an input that is a rational from 0 to `most`."""
+    """An input as a rational from 0 to `most`, for planning a sample size."""
     number = value_of(closed_term(name, value), 50).exact
     if number is None or not 0 <= number <= most:
         raise bad_value(name, value, f"it must be a rational number from 0 to {most:,}")

@@ -22,7 +22,7 @@ class Evaluation(NamedTuple):
 
 
 def applicable(bounds: Sequence[AnyEntry], names: Collection[str]) -> list[AnyEntry]:
-    """The bounds that these inputs suffice for. One that would ignore a given complexity is no bound for the model."""
+    """The bounds that these inputs suffice for. A bound that would ignore a given complexity is left out."""
     charged = set(names) & set(COMPLEXITIES)
     found = [
         bound

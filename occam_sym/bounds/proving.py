@@ -139,7 +139,7 @@ def _with_definedness(implication: Term) -> Term:
 
 
 def _at_the_outcome(term: Term, setting: Setting) -> Term:
-    """As the kernel writes it: the last argument of a random variable is the outcome."""
+    """The term as the kernel writes it, with the outcome as the last argument of each random variable."""
     args = [_at_the_outcome(arg, setting) for arg in term.args]
     if term.op in ("var", *FREE_FUNCTIONS) and any(d.variable.term.name == term.name for d in setting.random):
         return Term("call" if term.op == "var" else term.op, [*args, OUTCOME], term.name)
@@ -188,7 +188,7 @@ def derivation(bound: Entry) -> Derivation:
 
 
 def _add_steps(found: Derivation, bound: Entry, added: dict[Entry, Claim]) -> Claim:
-    """First the steps of the bounds that it uses, each in its own setting."""
+    """Add the bound's steps, after the steps of the bounds that it uses, each in its own setting."""
     steps = proved_steps(bound)
     parents = [reason.bound for proved in steps for reason in proved.step.by if isinstance(reason, UseBound)]
     for parent in (parent for parent in parents if parent not in added):
@@ -205,7 +205,7 @@ def _add_steps(found: Derivation, bound: Entry, added: dict[Entry, Claim]) -> Cl
 
 
 def derivations_in(path: Path) -> list[Derivation]:
-    """Those that the file makes, if it runs to its end."""
+    """The derivations that the file makes, if it runs to its end."""
     derivations, failure = load_derivations(path)
     if failure:
         raise failure[1].at(f"{path}:{failure[0]}")

@@ -15,7 +15,7 @@ _FIRST = [settings.TEST_SET.name, settings.BOUNDED_LOSS.name, settings.CLASS.nam
 
 @cache
 def entries() -> tuple[Bound, ...]:
-    """Grouped by what they are about, the simplest first."""
+    """All bounds of the catalogue, grouped by subject, the simplest first."""
     modules = pkgutil.iter_modules(catalogue.__path__, f"{catalogue.__name__}.")
     found: list[Bound] = [import_module(module.name).BOUND for module in modules]
     kinds = list(dict.fromkeys([*_FIRST, *(bound.setting.name for bound in found)]))

@@ -181,7 +181,10 @@ def data_names(setting: Setting) -> set[str]:
 
 
 def require_assumable(assumptions: Iterable[str], setting: Setting) -> None:
-    """A false assumption would prove any bound, and one about the sample would have to hold for every sample."""
+    """Refuse assumptions that are false or that speak of the sample.
+
+    A false assumption would prove any bound. An assumption about the sample would have to hold for every sample.
+    """
     for text in assumptions:
         for part in conjuncts(parse(text)):
             with suppress(Undecided, Undefined):

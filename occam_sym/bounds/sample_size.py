@@ -23,7 +23,7 @@ _DIGITS = 40
 
 
 def errors_at_rate(rate: Fraction, sizes: Iterable[int]) -> list[int]:
-    """Rounded up, which is the safe side."""
+    """The count of errors at this rate. It is rounded up, which is the safe side."""
     return [-(-rate.numerator * m // rate.denominator) for m in sizes]
 
 

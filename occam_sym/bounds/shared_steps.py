@@ -20,7 +20,7 @@ def by_union_bound(share: str, why: str) -> Proof:
 
 
 def kraft(length: str) -> Step:
-    """For a setting that assumes `prefix_free(length)`."""
+    """The step that proves Kraft's inequality, for a setting that assumes `prefix_free(length)`."""
     lemma = f"disjoint_events; D := U; Holds(P, h, x) := a(h) <= x < b(h); W[h] := {length}"
     return Step(f"Sum({length}, h) <= 1", "disjoint events have total probability at most 1", (lemma,))
 

@@ -38,7 +38,7 @@ class Sheet:
         return [row[column] for row in self.rows]
 
     def place(self, row: int | None, column: int | None = None) -> str:
-        """Of a row or a cell. With no row, in the header."""
+        """The place of a row or a cell, for a message. With no row, the place is in the header."""
         line = f"{self.path}, line {self.header_line if row is None else self.lines[row]}"
         return line if column is None else f"{line}, {self.column_name(column)}"
 

@@ -146,7 +146,7 @@ def _with_constants(
     constants = {name: show(symbol) for name, symbol in symbols_in(*terms).items() if name not in known}
     require_new_names(constants, base)
     require_assumable(assume, base)
-    said = f" Here {' and '.join(f'`{text}`' for text in assume)}." if assume and spare else ""
+    conditions = f" Here {' and '.join(f'`{text}`' for text in assume)}." if assume and spare else ""
     return replace(
-        base.further(words + said, *assume, inputs=constants), parameters=(*base.parameters, *constants)
+        base.further(words + conditions, *assume, inputs=constants), parameters=(*base.parameters, *constants)
     )

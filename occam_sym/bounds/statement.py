@@ -51,12 +51,12 @@ class Guarantee:
         return Term("Pr", [OUTCOME, SAMPLE, event]) <= self.risk
 
     def always(self, formula: Term) -> str:
-        """That the formula holds for every sample and at all indices."""
+        """The statement that the formula holds for every sample and at all indices."""
         return show(for_all([*self.indices, (OUTCOME, SAMPLE)], formula))
 
     @property
     def memberships(self) -> list[Term]:
-        """That each index which is a number lies in its range."""
+        """The statements that each numeric index lies in its range."""
         return [
             part
             for x, domain in self.indices

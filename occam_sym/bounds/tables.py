@@ -142,7 +142,7 @@ def _check_agreement(table: Table, sizes: list[str]) -> None:
 
 
 def _count_errors(table: Table, sizes: list[str]) -> None:
-    """An accuracy is a count over m. UseBound that count, if in each row it is exact or the only one that rounds so."""
+    """An accuracy is a count over m. Use that count, if in each row it is exact or the only count that rounds so."""
     counts = []
     for m, q in zip(map(_value, sizes), table.inputs["q"], strict=True):
         errors, slack = m * _value(q), m * (_last_place(q) / 2 + _FLOAT32_NOISE)

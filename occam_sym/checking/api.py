@@ -20,7 +20,7 @@ _ON_STATEMENTS = ("Pr", "ForAll", "Exists")
 
 class _Answer(Result):
     def __bool__(self) -> bool:
-        """So that `assert prove(...)` means what it says."""
+        """True only if the verdict is `proved`, so that `assert prove(...)` works in a test."""
         return self.verdict == "proved"
 
 
@@ -65,7 +65,10 @@ def proves_quickly(problem: Problem) -> bool:
 
 
 def decided_by_sympy(claim: Formula, problem: Problem) -> Result | None:
-    """SymPy makes True of `x/x >= 1` and False of `log(1 + 10**-400) > 0`, so its word is no verdict."""
+    """The `unknown` for a claim that SymPy has already reduced to True or False.
+
+    SymPy makes True of `x/x >= 1` and False of `log(1 + 10**-400) > 0`, so its answer is no verdict.
+    """
     statements = [problem.claim, *(t.args[-1] for t in subterms(problem.claim) if t.op in _ON_STATEMENTS)]
     value = next((statement for statement in statements if statement in (TRUE, FALSE)), None)
     if isinstance(claim, str) or value is None:

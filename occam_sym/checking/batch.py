@@ -83,7 +83,7 @@ def _object(text: str) -> dict[str, Any]:
 
 
 def _check_keys(fields: dict[str, Any]) -> None:
-    """Other fields are the user's own notes, but a claim must not lose its assumptions to another word for them."""
+    """Refuse a key that seems meant for the prover, or the claim would silently lose its assumptions."""
     for key, value in fields.items():
         is_note = key not in _OTHER_WORDS and value and isinstance(value, str | list | dict)
         if is_note and (meant := _meant_by(key, value)):

@@ -40,7 +40,7 @@ class Claim:
     hints: tuple[Hint, ...] = ()  # library lemmas
     premises: tuple[tuple["Claim", Premise], ...] = ()
     settled: Result | InputError | None = None  # what was clear without any search
-    serial: int = field(default_factory=lambda: next(SERIALS))  # above that of every step it uses
+    serial: int = field(default_factory=lambda: next(SERIALS))  # larger than that of every step it uses
     checked: dict[float, Step] = field(default_factory=dict)  # by timeout
 
     @property
@@ -53,7 +53,7 @@ class Claim:
 
     @property
     def statement(self) -> Any:
-        """As a SymPy relation, with definitions expanded. Substituting into it never evaluates it."""
+        """The claim as a SymPy relation, with definitions expanded. Substituting into it never evaluates it."""
         from occam_sym.symbolic.relations import kept
 
         if self.written is None:
@@ -62,7 +62,7 @@ class Claim:
 
     @property
     def assumptions(self) -> list[Any]:
-        """Those that bear on this step, in SymPy. With `integers` and `laws`, they are what `prove` needs."""
+        """The assumptions that bear on this step, in SymPy. With `integers` and `laws`, they are what `prove` needs."""
         return [self._in_sympy(assumption) for assumption in self._readable().assumptions]
 
     @property
@@ -76,7 +76,7 @@ class Claim:
 
     @property
     def result(self) -> Result:
-        """That of the last check; a step that has had none is checked now."""
+        """The result of the last check. A step that has not been checked is checked now."""
         if not self.checked:
             list(check_claims([self], DEFAULT_TIMEOUT, SHARED_WORKER))
         return next(reversed(self.checked.values())).result
@@ -112,10 +112,10 @@ class Instance:
 
 
 def check_claims(claims: Sequence[Claim], timeout: float, workers: Workers) -> Iterator[Step]:
-    """A step for each of `claims`, in the order they were stated.
+    """A checked step for each of `claims`, in the order they were stated.
 
-    All are sent out at once, as if the steps they use will hold. One that turns out to lean on a failed step
-    is decided again without it.
+    All claims go to the workers at once, as if the steps that they use will hold. A claim that turns out to use a
+    failed step is decided again without that step.
     """
     checked_timeout(timeout)
     wanted, ordered = set(claims), with_all_they_use(claims)

@@ -45,7 +45,10 @@ def decide(
     refute: bool = True,
     guidance: bool = True,
 ) -> Result:
-    """Without `refute` and `guidance`, nothing but the kernel stands between a false claim and "proved"."""
+    """The verdict on one problem.
+
+    Tests of soundness turn off `refute` and `guidance`, which leaves only the kernel to stop a false proof.
+    """
     attempt = _Attempt(problem, timeout, list(hints), refute, guidance)
     effort = round(timeout * _WITNESS_EFFORT)
     return (
@@ -62,9 +65,9 @@ def decide(
 
 
 def decide_step(problem: Problem, timeout: float = 1) -> Result:
-    """A step of a paper, among facts of which most are irrelevant: proved, conditional or unknown.
+    """The verdict on a paper's step, whose facts are mostly irrelevant: proved, conditional or unknown.
 
-    No counterexample is looked for. Facts that contradict each other prove nothing, and are no error.
+    No counterexample is looked for. Facts that contradict each other are no error here, and give no proof.
     """
     attempt = _Attempt(problem, timeout, [], refute=False, guidance=True)
     if attempt.proving.fails_on_an_instance(statement.hypotheses(problem), meaning(problem.claim)):
@@ -86,7 +89,7 @@ def check_consistency(problem: Problem, timeout: float) -> None:
 
 
 def _used(problem: Problem, theorem: Theorem) -> tuple[int, ...]:
-    """The assumptions that give the theorem's hypotheses. Of two that give the same one, the plainer counts."""
+    """The assumptions that give the theorem's hypotheses. If two give the same hypothesis, the simpler counts."""
     parts = [set(map(canonical, conjuncts(asserted(a)))) for a in problem.assumptions]
     needed = theorem.hypotheses - set(map(canonical, statement.hypotheses(replace(problem, assumptions=()))))
     sources = ([n for n, given in enumerate(parts) if hypothesis in given] for hypothesis in needed)
@@ -107,7 +110,7 @@ def _lemmas(hints: Sequence[str]) -> list[Lemma]:
 
 
 def _completed(hint: Hint, problem: Problem) -> Hint:
-    """A bare name with values for the lemma's symbols, unless the search has triggers for that lemma."""
+    """Give a hint that is a bare name values for the lemma's symbols, unless the lemma has triggers."""
     lemma = next((x for x in proofs.lemmas() if x.name == hint.name), None)
     if lemma and lemma.triggers and lemma.level != BY_SHAPE:
         return hint
@@ -203,7 +206,9 @@ class _Attempt:
         )
 
     def is_contradictory(self, problem: Problem) -> bool:
-        """Or whether the conditions merely assume the claim. A contradiction may be missed."""
+        """Whether the conditions contradict the assumptions, or merely assume the claim. A contradiction may be
+        missed.
+        """
         self.proving.session.deadline = self.deadline = deadline_after(_CONSISTENCY_SECONDS)
         if any(same(c, problem.claim) for c in self.conditions):
             return True
@@ -217,7 +222,7 @@ class _Attempt:
         needed = conditions.requirements(self.problem)
         session = self.proving.session
         end = session.spent + self.work * _SHARE_FOR_CONDITIONS
-        # Most follow, and a try that is cut short loses the work that they share: so no short tries at first.
+        # Most requirements follow, and a try that is cut short loses their shared work. So the first try is long.
         while needed and session.spent < end:
             if not self.proving.prove(self._given(), needed[0], self.side_work, most_depth=1):
                 break
@@ -234,7 +239,10 @@ class _Attempt:
             self.narrowed = conditions.under(self.problem, self.conditions)
 
     def _follows(self, requirement: Term, most_work: float) -> bool:
-        """With more work if the first try was cut short, so that a hard condition is not taken for a missing one."""
+        """Whether the requirement follows. A try that was cut short is repeated with more work.
+
+        Otherwise a condition that is hard to prove would be reported as missing.
+        """
         if self._by_structure(requirement, _LEAST_WORK):
             return True
         if self.proving.prove(self._given(), requirement, _LEAST_WORK, most_depth=2):

@@ -34,12 +34,12 @@ class Derivation:
         collect(self)
 
     def integer(self, *names: Formula) -> None:
-        """Every other variable is real."""
+        """Declare these variables to be integers. Every other variable is real."""
         with _placed():
             self.setting.declare_integers([name for item in names for name in listed(item)])
 
     def random(self, *declarations: Formula) -> None:
-        """`k ~ Binomial(m, p)`, `k(h) ~ Binomial(m, e(h))`, or a bare name. Everything else is fixed."""
+        """Declare `k ~ Binomial(m, p)`, `k(h) ~ Binomial(m, e(h))`, or a bare name as random. All else is fixed."""
         for declaration in declarations:
             self.setting.declare_random(declaration, _place())
 
@@ -57,7 +57,7 @@ class Derivation:
         return stated
 
     def chain(self, start: Formula, *, label: str = "", assume: Any = (), integer: Any = ()) -> "Chain":
-        """Go on with `.le(next, reason)` and its kin. The chain's conclusion compares its two ends."""
+        """Start a chain, to go on with `.le(next, reason)` and the like. Its conclusion compares its two ends."""
         chain = Chain(
             self.setting, start, {"label": label, "assume": listed(assume), "integer": listed(integer)}
         )
@@ -169,7 +169,7 @@ class Chain:
 
 
 def collect(derivation: Derivation) -> Derivation:
-    """Count it among those of the file that is being run, if any."""
+    """Count the derivation among those of the file that is being run, if a file is."""
     if _COLLECTORS:
         _COLLECTORS[-1].append(derivation)
     return derivation

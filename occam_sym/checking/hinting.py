@@ -11,7 +11,10 @@ _OUTCOME = var("s")
 
 
 def hint_in(setting: Setting, text: str) -> Hint:
-    """A random variable is taken at the outcome `s`. If nothing binds s, the instance is for every outcome."""
+    """A hint as it is understood in this setting.
+
+    A random variable is taken at the outcome `s`. If nothing binds s, the instance is for every outcome.
+    """
     hint = read_hint(text)
     shapes = {(d.variable.term.name, len(d.variable.term.args)) for d in setting.random}
     needs_outcome = False

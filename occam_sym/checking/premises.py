@@ -38,7 +38,7 @@ class Premise:
 
 @dataclass(frozen=True)
 class Values:
-    """For the symbols of an earlier step. They may vary with `indices`, as (variable, domain) pairs."""
+    """Values for the symbols of an earlier step. They may vary with `indices`, which are (variable, domain) pairs."""
 
     by_symbol: dict[Term, Term]
     indices: tuple[tuple[Term, Term], ...] = ()
@@ -75,7 +75,7 @@ def premise(earlier: Problem, values: Values, later: Problem) -> Premise:
     counts = later.integers - {variable.name for variable in spare}
     fact, missing = earlier.claim, all_of(_not_given(needed, replace(later, integers=counts)))
     if missing is not TRUE:
-        # An assumption holds only where it is defined, so without its guard this one would narrow the later step.
+        # An assumption holds only where it is defined, so without a guard this fact would narrow the later step.
         fact = apply("Implies", all_of([*conjuncts(defined(missing)), *conjuncts(missing)]), fact)
     return Premise(for_all([(variable, REALS) for variable in spare][::-1], fact))
 
@@ -147,7 +147,7 @@ def _check_replaceable(earlier: Problem, symbol: Term, value: Term) -> None:
 
 
 def relevant_part(problem: Problem, also: Iterable[Term] = ()) -> Problem:
-    """Without the assumptions that share no name, however indirectly, with the claim or with `also`."""
+    """The problem without the assumptions that share no name, however indirectly, with the claim or with `also`."""
     roots = [problem.claim, *also]
     mentioned = names_in(*roots, *problem.assumptions)
     laws = [law for law in problem.laws if law.variable.name in mentioned]

@@ -23,7 +23,7 @@ _SOME_POINT = var("#point")
 
 
 def listed(items: Any) -> list[Any]:
-    """One item, such as a string, where a list is expected is a list of one."""
+    """The items as a list. A single item, such as a string, becomes a list of one."""
     if items is None:
         return []
     if isinstance(items, set | frozenset):
@@ -32,7 +32,7 @@ def listed(items: Any) -> list[Any]:
 
 
 def names_in(*terms: Term) -> set[str]:
-    """Of the free variables, the free functions and the distributions."""
+    """The names of the free variables, the free functions and the distributions."""
     named = {t.name for t in subterms(*terms) if t.op in ("measure", *FREE_FUNCTIONS) and t is not SAMPLE}
     return named.union(*(t.free for t in terms)) - {OUTCOME.name}
 
@@ -51,7 +51,7 @@ def _at_the_sample_point(term: Term) -> Term:
 
 
 def _check_count(name: str, assumed: Iterable[str]) -> None:
-    """More than the law says would contradict it, and so prove anything."""
+    """Refuse a SymPy sign that contradicts a binomial law, since the contradiction would prove any claim."""
     for key in assumed:
         if key not in ("integer", "nonnegative"):
             raise InputError(f"{name} is binomial, so it may be 0 or 1: do not declare its symbol {key}")
@@ -71,7 +71,7 @@ class Setting:
         self._used: set[str] = set()
 
     def local(self, assume: Any = (), integer: Any = (), place: str = "") -> "Setting":
-        """A copy with more in it. Later changes to this one do not reach it."""
+        """A copy with further assumptions and integers. Later changes to the original do not reach the copy."""
         inner = copy(self)
         inner.declare_integers(integer)
         inner.assume(assume, place)
@@ -83,7 +83,7 @@ class Setting:
         return self._readers[0].symbols.by_name if self._readers else {}
 
     def read(self, formula: Formula, place: str, holds: Callable[[Term], bool] | None = None) -> Source:
-        """As written: definitions are not yet expanded."""
+        """The formula as written. Definitions are not yet expanded."""
         if isinstance(formula, str):
             return read(formula, place)
         if isinstance(formula, bool):
@@ -205,11 +205,11 @@ class Setting:
         return build_problem(self.expanded(claim), assumptions, [*self.integers, *integers], self.random)
 
     def note_use(self, problem: Problem) -> None:
-        """A name keeps the meaning that a step has given it."""
+        """Record the names that a step has used, so that no later declaration changes their meaning."""
         self._used.update(names_in(*problem.terms()))
 
     def _own_assumptions(self) -> tuple[list[Source], list[str]]:
-        """What the SymPy symbols say of themselves."""
+        """The assumptions that the SymPy symbols carry, such as `positive=True`."""
         if not self._readers:
             return [], []
         from occam_sym.symbolic.symbols import facts_about

@@ -104,7 +104,7 @@ def status_of(verdict: Verdict) -> int:
 
 
 def exit_status(statuses: Iterable[int]) -> int:
-    """The gravest of the steps' statuses."""
+    """The most serious of the steps' exit statuses."""
     return max(statuses, key=[SETTLED, OPEN, REFUTED, BAD_INPUT].index, default=SETTLED)
 
 

@@ -90,7 +90,7 @@ def _converted(block: NDArray[Any], safer: int) -> tuple[Floats, Floats]:
 
 
 def _frozen(block: NDArray[Any]) -> Floats:
-    """The one kind of array that the compiled loops take."""
+    """The array as a read-only array of floats, which is the only kind that the compiled loops take."""
     column: Floats = np.require(block, np.float64, ["C", "A"]).view()
     column.flags.writeable = False
     return column

@@ -76,7 +76,7 @@ def _ends(values: Any) -> Ends:
 
 
 def _nearest(value: Any) -> float:
-    """NaN unless Python is known to round the value correctly."""
+    """The nearest float, or NaN unless Python is known to round the value correctly."""
     is_plain = type(value) in (float, int) or (type(value) is str and value.isascii())
     try:
         return float(value) if is_plain else math.nan

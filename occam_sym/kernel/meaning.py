@@ -29,7 +29,7 @@ _COMPARE = dict(
 
 
 def asserted(formula: Term) -> Term:
-    """That `formula` is defined and true."""
+    """The statement that `formula` is defined and true."""
     if formula.op == "And":
         return _each([asserted(part) for part in formula.args])
     if formula.op == "Implies":
@@ -75,7 +75,7 @@ def _meaning(term: Term) -> Term:
 
 
 def _between(interval: Term, x: Term, relation: str) -> Term:
-    """That x lies between the ends, of which an infinite one asks nothing."""
+    """The statement that x lies between the ends. An infinite end sets no condition."""
     low, high = map(meaning, interval.args)
     above = TRUE if low is -INFINITY else apply(relation, low, x)
     return all_of([above, TRUE if high is INFINITY else apply(relation, x, high)])
@@ -154,7 +154,7 @@ def _defined_body(binder: Term) -> Term:
 
 
 def _exists(binder: Term) -> Term:
-    """What a binder asks of its body as a whole."""
+    """The condition that a binder sets on its body as a whole, such as that a series converges."""
     x, domain, body = binder.args
     if binder.op in EXTREMA:
         return Term(EXTREMA[binder.op], binder.args)
@@ -190,7 +190,7 @@ def binomial_range(m: Term, p: Term) -> list[Term]:
 
 
 def _domain(op: str, args: list[Term]) -> list[Term]:
-    """What one operator asks of its arguments."""
+    """The conditions under which one operator is defined at its arguments."""
     match op, args:
         case "oo", _:
             return [FALSE]

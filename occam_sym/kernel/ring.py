@@ -109,7 +109,9 @@ class Ring:
         self._quotients: dict[Term, Quotient] = {}
 
     def quotient(self, term: Term) -> Quotient:
-        """`term`, one of those the ring was made for or a part of one, in lowest terms."""
+        """`term` as a numerator and a denominator in lowest terms. It must occur in the terms that the ring was made
+        for.
+        """
         if term not in self._quotients:
             top, bottom = self._unreduced(term)
             if not bottom.is_one():

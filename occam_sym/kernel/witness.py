@@ -85,7 +85,10 @@ def instance(claim: Term) -> Term:
 
 
 def _perhaps_meant(problem: Problem) -> Iterator[Term]:
-    """What an author who uses one name in two ways takes for granted. No proof has it, but a witness must."""
+    """The extra assumptions that an author who uses one name in two roles takes for granted.
+
+    No proof may use them, but a witness must meet them. docs/trust.md lists the cases.
+    """
     for variable, domain in dict.fromkeys(bound_over(*problem.terms())):
         for part in conjuncts(all_of(problem.assumptions)):
             is_index = any(t.op in FREE_FUNCTIONS and variable in t.args for t in subterms(part))
@@ -105,7 +108,7 @@ def _has_a_class(problem: Problem) -> bool:
 
 
 def _draws_from_the_class(problem: Problem, witness: Witness) -> bool:
-    """Or what is assumed of every hypothesis could fail of one that is drawn."""
+    """Whether all draws lie in the class. Otherwise a fact about every hypothesis could fail for a draw."""
     named = [measure for key, measure in witness.measures.items() if key != key_of(SAMPLE)]
     sizes = [len(masses) for measure in named for masses in measure.values()]
     return max(sizes, default=0) <= witness.hypotheses or not _has_a_class(problem)

@@ -42,7 +42,10 @@ def difference(comparison: Term) -> Term:
 
 
 class Algebra:
-    """A penalty that the relation writes as a sum, such as `log(1/w) + log(1/delta)`, is one atom too."""
+    """Converts between terms and SymPy's rational functions, with a symbol for each atom.
+
+    A penalty that the relation writes as a sum, such as `log(1/w) + log(1/delta)`, is one atom too.
+    """
 
     def __init__(self, relation: Term, varying: frozenset[str]) -> None:
         self._names: dict[Term, Term] = {}
@@ -77,16 +80,16 @@ class Algebra:
         return to_sympy(self.hidden(term), evaluate=True)
 
     def atoms(self, term: Term) -> list[Term]:
-        """Those that do not cancel."""
+        """The atoms of `term` that do not cancel."""
         present = {symbol.name for symbol in reduced(self.expression(term)).free_symbols}
         return [self.shown(atom) for atom in atoms(self.hidden(term)) if atom.name in present]
 
     def term(self, expression: Expr) -> Term:
-        """As it stands, but for the order of terms and factors."""
+        """The expression as a term. Only the order of its summands and factors changes."""
         return self.shown(_signed(self._ordered(from_sympy(expression))))
 
     def tidy(self, expression: Expr) -> Term:
-        """The shortest of a few ways to write it."""
+        """The shortest of a few ways to write the expression."""
         top, bottom = sympy.fraction(reduced(expression))
         functions = sorted((s for s in top.free_symbols if self.term(s).args), key=str)
         sums = [sympy.Add.make_args(top)]

@@ -28,7 +28,7 @@ class Question:
 
     @cached_property
     def pointwise(self) -> Problem:
-        """With the relation among the assumptions, at one value of the parameter."""
+        """The problem with the relation among its assumptions, at one value of the parameter."""
         return replace(self.stated, assumptions=(*self.stated.assumptions, self.relation))
 
     @cached_property

@@ -56,7 +56,7 @@ def as_kl(scope: Scope, fact: Theorem, atom: Term, other: Term) -> Theorem:
 
 
 def _weight(scope: Scope, fact: Theorem, atom: Term, other: Term) -> Expr:
-    """The factor of one atom, over that of the other."""
+    """The coefficient of one atom, divided by the coefficient of the other."""
     expression = scope.task.algebra.expression
     whole = expression(difference(fact.conclusion))
     return sympy.cancel(whole.diff(expression(atom)) / whole.diff(expression(other)))

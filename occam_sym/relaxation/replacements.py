@@ -24,7 +24,7 @@ CLASSIC = (
     *("chernoff", "chernoff_above", "inverse_below_kl_inv", "max_below_sum"),
 )
 
-# By function, with the names that the lemmas give its arguments.
+# The bounds on each function, with the names that the lemmas give its arguments.
 BOUNDS: dict[str, tuple[str, list[Bound]]] = {
     "kl": (
         "q p",

@@ -21,12 +21,12 @@ _WEAKER = {">": ">=", "<": "<="}
 
 
 class DeadEnd(Exception):
-    """This route ends here."""
+    """This sequence of moves leads to no closed form."""
 
 
 @dataclass
 class Task:
-    """What all routes share."""
+    """The question, the prover and the sample points, which all sequences of moves share."""
 
     unknown: Term
     is_upper: bool
@@ -95,7 +95,7 @@ class Scope:
         return theorem
 
     def use(self, lemma: str, *facts: Theorem, **values: Like) -> Theorem:
-        """The lemma's conclusion, from `facts` and whatever else it asks."""
+        """The lemma's conclusion. Its premises come from `facts`, or are proved."""
         return self.detached(self.task.proving.session.use(lemma, **values), *facts)
 
     def use_or_assume(self, lemma: str, *facts: Theorem, **values: Like) -> Theorem:
@@ -110,7 +110,7 @@ class Scope:
         return detach(theorem, *facts, *(self.establish(premise, may_assume=may_assume) for premise in asked))
 
     def glue(self, goal: Term, premises: Sequence[Theorem], opaque: Sequence[Term]) -> Theorem:
-        """`goal`, by logic and linear arithmetic on the `opaque` terms."""
+        """Prove `goal` by logic and linear arithmetic on the `opaque` terms."""
         return self.task.proving.session.glue(goal, premises, opaque)
 
     def _holds_at_samples(self, claim: Term, more: Sequence[Term]) -> bool:

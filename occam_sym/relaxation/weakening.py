@@ -32,7 +32,7 @@ def weakenings(task: Task, fact: Theorem, written: Collection[Term], via: Collec
 
 
 def _square_terms(radicand: Expr) -> list[Expr]:
-    """Each a whose square is one of several terms of the radicand."""
+    """Each term a for which `a**2` is one of several summands under the root."""
     top, bottom = sympy.fraction(reduced(radicand))
     terms = [term / bottom for term in top.as_ordered_terms()]
     return [a for term in terms if len(terms) > 1 and sympy.cancel((a := square_part(term)) ** 2 - term) == 0]
@@ -67,6 +67,6 @@ def _completed(scope: Scope, fact: Theorem, root: Term, a: Expr) -> Theorem:
 
 
 def _require(scope: Scope, *formulas: Term) -> None:
-    """A simpler form is not worth a further condition."""
+    """Prove the conditions or give up, since a simpler form is not worth a further assumption."""
     if not all(map(scope.prove, formulas)):
         raise DeadEnd

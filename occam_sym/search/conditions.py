@@ -17,12 +17,15 @@ def requirements(problem: Problem) -> list[Term]:
     of_claim = conjuncts(goal(replace(problem, laws=())))
     of_laws = [part for part in conjuncts(goal(problem)) if part not in of_claim]
     found = dict.fromkeys(piece for part in [*of_laws, defined(problem.claim)] for piece in _pieces(part))
-    # Once X is integrable, so is c*X: the smaller comes first, and spares the user the larger.
+    # Once X is integrable, so is c*X: asking for the smaller first spares the user the larger condition.
     return sorted(found, key=lambda piece: piece.size if "Integrable" in names(piece) else 0)
 
 
 def for_exchange(problem: Problem) -> list[Term]:
-    """Where two infinite sums or means come in both orders: that one order converges absolutely."""
+    """The condition for Fubini's theorem, if the claim nests two infinite sums or means in both orders.
+
+    The condition is that the double sum converges absolutely.
+    """
     nests = list(_nests(problem.claim, ()))
     orders = {tuple(canonical(binder.args[1]) for binder in pair) for _, *pair in nests}
     found: list[Term] = []
@@ -39,7 +42,7 @@ def for_exchange(problem: Problem) -> list[Term]:
 
 
 def _nests(term: Term, around: tuple[Term, ...]) -> Iterator[tuple[tuple[Term, ...], Term, Term]]:
-    """Each infinite sum or mean with the nearest around it, and all the sums that are."""
+    """Each infinite sum or mean that lies in another: all enclosing sums, the nearest infinite one, and itself."""
     if term.op == "integral" and term.args[1].op != "range":
         infinite = [binder for binder in around if binder.args[1].op != "range"]
         yield from ((around, outer, term) for outer in infinite[-1:])
@@ -54,7 +57,7 @@ def _pieces(formula: Term) -> list[Term]:
 
 
 def plainest(requirement: Term) -> Term:
-    """A simpler condition that is enough: the usual case of a power or of kl, and no idle quantifier."""
+    """A simpler condition that suffices. It covers the usual case of a power or of kl, and has no unused quantifier."""
     args = requirement.args
     if requirement.op == "Or":
         return args[0]

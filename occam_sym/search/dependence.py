@@ -36,7 +36,10 @@ def dependence_note(problem: Problem) -> str:
 
 
 def _tuned(problem: Problem) -> list[str]:
-    """The claim's random numbers of whose distribution nothing is said, if it has others of which something is."""
+    """The claim's random numbers that have no stated distribution, such as a rate that was tuned on the sample.
+
+    The list is empty unless the claim also has a variable whose distribution is described.
+    """
     averaged = [
         t for t in subterms(*problem.assumptions) if t.op in _OF_DISTRIBUTIONS and t.args[1] is SAMPLE
     ]

@@ -1,4 +1,4 @@
-"""Goals that only join up given comparisons, as the conclusion of a chain does. No side is looked into."""
+"""Goals that follow by joining given comparisons end to end, as a chain's conclusion does. The sides stay opaque."""
 
 from collections.abc import Sequence
 

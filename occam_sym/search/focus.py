@@ -16,12 +16,12 @@ def _functions(*formulas: Term) -> set[str]:
 
 
 def has_structure(*formulas: Term) -> bool:
-    """Whether they speak of more than numbers and explicit sums."""
+    """Whether the formulas speak of more than numbers and explicit sums."""
     return any(term.op in _STRUCTURE for term in subterms(*formulas))
 
 
 def is_beyond_tactics(goal: Term) -> bool:
-    """Whether it has suprema, sets, vectors or calculus, of which `search/tactics/` knows nothing."""
+    """Whether there are suprema, sets, vectors or calculus, which `search/tactics/` does not handle."""
     return any(term.op in _STRUCTURE - FREE_FUNCTIONS for term in subterms(goal))
 
 
@@ -35,10 +35,11 @@ def near(given: Given, goal: Term) -> Given:
 
 
 def in_focus(given: Given, goal: Term) -> Iterator[tuple[Given, float]]:
-    """Ever more of the facts, each time with the share of the work left that they deserve.
+    """Growing sets of the facts, each with its share of the remaining work.
 
-    Facts about indexed or random variables that the goal does not have blind the sample points and invite
-    termwise comparison. If the goal needs them, the points most often show so at once.
+    A fact about indexed or random variables that the goal lacks makes the sample points useless, and invites a
+    termwise comparison. Such facts are therefore left out at first. If the goal needs them, the sample points most
+    often show that at once.
     """
     wanted = _functions(goal, *(fact.conclusion for fact in given if isinstance(fact, Theorem)))
     near = [fact for fact in given if isinstance(fact, Theorem) or _functions(fact) <= wanted]

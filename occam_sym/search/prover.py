@@ -29,14 +29,14 @@ from occam_sym.terms.term import FALSE, Term
 
 Method = Callable[[Context, Term, Search], Theorem | None]
 
-_FEW_STEPS = 4  # a failure with so few steps left says little
+_FEW_STEPS = 4  # a failure with so few steps left is not remembered
 
 
 @dataclass(frozen=True, eq=False)
 class Tactic:
     name: str  # as users see it, among what was tried
     method: Method
-    work_a_turn: int = 500  # after this much work on one goal, it waits for the others
+    work_a_turn: int = 500  # after this much work on one goal, the other tactics go first
     is_quick: bool = False  # whether it may still finish a proof after its round has ended
 
 
@@ -59,7 +59,7 @@ def _by_logs_at_once(context: Context, goal: Term, search: Search) -> Theorem | 
 
 
 def _by_chernoff_at_once(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """Unless the facts speak of tails themselves, and may settle it exactly."""
+    """Bound a tail through kl early, unless facts about tails may settle the goal exactly."""
     formulas = (fact.normal.conclusion for fact in context.facts)
     is_only_way = "Bin" in names(goal) and all(names(f).isdisjoint(("Bin", "Bin_inv")) for f in formulas)
     return reshaping.by_chernoff(context, goal, search) if is_only_way and context.is_pointwise else None
@@ -146,7 +146,7 @@ class TacticSearch(Search):
 
 
 def _guarded(tactic: Method, context: Context, goal: Term, search: Search) -> Theorem | None:
-    """A step that the kernel refuses only ends this try."""
+    """Run the tactic. If the kernel refuses one of its steps, only this attempt fails."""
     try:
         return tactic(context, goal, search)
     except (Rejected, Circular, ZeroDivisionError):

@@ -56,7 +56,7 @@ class Proving:
             ORACLE.reset(token)
 
     def _context(self, given: Sequence[Term | Theorem]) -> Context:
-        """Taking in the facts has an allowance of its own, since a goal can do nothing to shorten it."""
+        """The context of these facts. Learning them has a budget of its own, since no goal can shorten that."""
         if tuple(given) not in self._contexts:
             session, context = self.session, Context(self.session, side_question)
             left, session.allowed = session.allowed - session.spent, session.spent + _WORK_FOR_FACTS
@@ -66,7 +66,7 @@ class Proving:
         return self._contexts[tuple(given)]
 
     def _in_rounds(self, context: Context, goal: Term, most_depth: int) -> Theorem | None:
-        """Ever deeper searches, again with twice the work for as long as one was cut short."""
+        """Run ever deeper searches. Those that ran out of work are repeated with twice as much."""
         session, work = self.session, _FIRST_ROUND
         searches = [TacticSearch(min(s.depth, most_depth), s.effort) for s in _SEARCHES]
         while searches:
@@ -85,7 +85,7 @@ class Proving:
         return None
 
     def by_logic_alone(self, given: Sequence[Term | Theorem], goal: Term) -> Theorem | None:
-        """With every quantified statement a mere truth value, as a definition such as that of `Exists` needs."""
+        """Prove the goal with each quantified statement as a bare truth value. That suffices to unfold `Exists`."""
         with self._working(_FIRST_ROUND):
             facts = [assume(g) if isinstance(g, Term) else g for g in given]
             return self.session.ask(goal, facts, LIGHT.z3_steps)
@@ -108,7 +108,7 @@ class Proving:
         return False
 
     def by_structure(self, given: Sequence[Term | Theorem], goal: Term, units: float) -> Theorem | None:
-        """By `search/structure/`, each conjunct in turn. What is proved stays known for later goals."""
+        """Prove each conjunct in turn by `search/structure/`. What is proved stays known for later goals."""
         with self._working(units):
             structure, proofs = self._structure(given), []
             for part in conjuncts(goal):
@@ -125,7 +125,7 @@ class Proving:
     def prove(
         self, given: Sequence[Term | Theorem], goal: Term, units: float, most_depth: int = 9
     ) -> Theorem | None:
-        """Each conjunct in turn, so that a later one may use the earlier ones."""
+        """Prove each conjunct in turn by the tactics. A later conjunct may use the earlier ones."""
         with self._working(units):
             context, proofs = self._context(given), []
             for part in conjuncts(goal):
@@ -147,7 +147,10 @@ def _is_a_sign(formula: Term) -> bool:
 
 
 def _routine(context: Context, goal: Term) -> Theorem | None:
-    """A range or sign at every index. It is not worth learning: each new fact has the index entered afresh."""
+    """A quick proof of a range or a sign at every index, or None.
+
+    The result is not added to the facts, because each new fact makes the context enter the index again.
+    """
     if goal.op != "ForAll" or not names(goal).isdisjoint(("Integrable", "integral", "Pr")):
         return None
     return None if is_deep(context, goal) else _at_once(context, goal)

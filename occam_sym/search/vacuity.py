@@ -1,4 +1,4 @@
-"""Contradictions that are easy to write and hard to see, and that would prove anything."""
+"""Contradictions among the assumptions that are easy to write and hard to see. They would prove any claim."""
 
 from collections.abc import Iterator
 
@@ -13,10 +13,10 @@ _MOST_POINTS = 8
 
 
 def telling_instances(problem: Problem) -> list[Theorem]:
-    """Each assumption that computes with its index, at what the problem uses as indices or limits.
+    """Instances of the "for all" assumptions that may expose a contradiction.
 
-    One about every index may fail at one of them, as `x[i] <= 1/i` does at 0, and one about every two
-    may fail where they are equal, as `a[i] < a[j]` does.
+    They are taken at the terms that the problem uses as indices or limits. For example, `x[i] <= 1/i` fails at i = 0,
+    and `a[i] < a[j]` fails where i and j are equal.
     """
     free = frozenset().union(*(term.free for term in problem.terms()))
     indexed = [t for t in subterms(*problem.terms()) if t.op in ("item", "range", "from")]
@@ -33,7 +33,10 @@ def telling_instances(problem: Problem) -> list[Theorem]:
 
 
 def against_laws(problem: Problem) -> Iterator[Term]:
-    """Statements that a law rules out: its count can be 0, and can be m. `Expect(log(k)) <= c` denies the first."""
+    """Statements that contradict a binomial law, whose count can be 0 and can be m.
+
+    For example, `Expect(log(k)) <= c` implies that k is never 0.
+    """
     for law in problem.laws:
         if all(domain is CLASS for _, domain in law.indices):
             for end, is_possible in ((ZERO, law.rate < 1), (law.trials, law.rate > 0)):

@@ -208,7 +208,7 @@ def _product(factors: Iterable[Expr], inner: Callable[..., Term]) -> Term:
 
 
 def in_any_order(assumption: Term) -> Term:
-    """SymPy's `Or` has no order, so no part of it may be lost where another is undefined."""
+    """Guard each part of an assumed `Or`. SymPy's `Or` has no order, so an undefined part must not hide the others."""
     if assumption.op == "And":
         return assumption.with_args(map(in_any_order, assumption.args))
     if assumption.op in ("Implies", "ForAll"):

@@ -18,7 +18,7 @@ def operand(value: object) -> Any:
 
 
 def unused_symbol(name: str, *expressions: sympy.Basic) -> sympy.Symbol:
-    """Named the same way in every run, which a `Dummy` is not."""
+    """A new symbol whose name is the same in every run, unlike a `Dummy`'s."""
     taken = {symbol.name for expression in expressions for symbol in expression.atoms(sympy.Symbol)}
     while name in taken:
         name += "'"

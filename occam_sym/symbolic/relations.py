@@ -6,7 +6,9 @@ import sympy
 
 
 class _Kept:
-    """Equal to the plain relation, and rebuilt as one by everything but `subs`."""
+    """A relation that `subs` does not evaluate. It equals the plain relation, and other operations rebuild it as
+    that.
+    """
 
     args: tuple[Any, ...]
 

@@ -37,7 +37,7 @@ def show_law(law: Law) -> str:
 
 
 def random_names(problem: Problem) -> list[str]:
-    """What depends on the sample and has no law. The text of a formula does not show it."""
+    """The names that depend on the sample and have no law. The text of a formula does not show which they are."""
     names = {t.name for t in subterms(*problem.terms()) if t.name and any(map(is_outcome, t.args))}
     return sorted(names - {law.variable.name for law in problem.laws})
 

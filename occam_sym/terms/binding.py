@@ -116,7 +116,7 @@ def canonical(term: Term) -> Term:
 def _with_standard_names(term: Term) -> Term:
     if term.op not in BINDERS:
         return term.with_args([canonical(a) for a in term.args])
-    # Each binder is named by how many lie within it, so that no inner one takes an outer one's name.
+    # A bound variable is named by the depth of binders inside it, so that inner and outer names never clash.
     inside = _binder_height(term.args[2])
     variable = fresh(f"%{inside}", term.free)
     return term.with_args([variable, canonical(term.args[1]), canonical(body_at(term, variable))])

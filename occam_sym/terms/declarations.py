@@ -70,7 +70,7 @@ def build_problem(
     scope = _Scope(claim, assumptions, random)
     formula, *assumed = map(scope.statement, (claim, *assumptions))
     integers = frozenset(integers)
-    # That an index is an integer is a limit too. It burdens the search, so it is left out where it says nothing.
+    # Being an integer also restricts an index. That burdens the search, so it is left out where it changes nothing.
     whole = frozenset[str]() if _has_whole_subscripts([formula, *assumed], integers) else integers
     limits = {
         part: source
@@ -128,7 +128,7 @@ def _has_whole_subscripts(formulas: Sequence[Term], integers: frozenset[str]) ->
 
 
 def _is_total(term: Term) -> bool:
-    """Whether it is defined wherever its arguments are."""
+    """Whether the term is defined wherever its arguments are."""
     if term.op == "div":
         return bool(rational_value(term.args[1]))
     if term.op == "pow":
@@ -199,7 +199,10 @@ class _Scope:
         return for_all(((var(name), self.indices[name]) for name in sorted(general)), formula)
 
     def _check_total(self, source: Source, limit: Term) -> None:
-        """An assumption holds only where it is defined, so "for all i with log(i) > 0" would be a contradiction."""
+        """Refuse a limit on an index that may be undefined.
+
+        An assumption holds only where it is defined, so "for all i with log(i) > 0" would be a contradiction.
+        """
         for part in subterms(limit):
             if (moving := part.free & self.numeric_indices) and not _is_total(part):
                 index = min(moving)
@@ -259,7 +262,10 @@ class _Scope:
         )
 
     def _check_varies(self, source: Source, mean: Term) -> None:
-        """With X taken as fixed, `Expect(X**2) <= Expect(X)**2` would be true, and not what its author meant."""
+        """Refuse a mean of nothing random.
+
+        With X taken as fixed, `Expect(X**2) <= Expect(X)**2` would be true, and not what its author meant.
+        """
         variable, domain, body = mean.args
         symbols = [
             t for t in subterms(body) if t.op in (*FREE_FUNCTIONS, *NAMED_DOMAINS) or t.name in body.free

@@ -34,7 +34,7 @@ Prover = Callable[["Context", Term], Theorem | None]
 
 
 def _is_idle(theorem: Theorem) -> bool:
-    """Whether sample points meet this fact anyway, since it follows from others about the same variables."""
+    """Whether the sample points meet this fact anyway, because it follows from other facts on its variables."""
     if any("ForAll" in names(hypothesis) for hypothesis in theorem.hypotheses):
         return False  # the points know nothing of such a premise
     if not any(term.op in FREE_FUNCTIONS for term in subterms(theorem.conclusion)):
@@ -102,7 +102,7 @@ class Context(Facts):
         return self._children[key]
 
     def without(self, theorem: Theorem) -> "Context":
-        """A context that starts afresh from all the stated facts but one."""
+        """A new context with all the stated facts except this fact."""
         if theorem not in self._children:
             other = self._children[theorem] = Context(self.session, self.side_prover)
             other.retired, other.unfolded = self.retired, self.unfolded
@@ -113,7 +113,7 @@ class Context(Facts):
         return self if formula is TRUE else self.extended(assume(formula))
 
     def entering(self, binder: Term) -> tuple[Term, "Context"]:
-        """A new variable that ranges over the binder's domain, and the context that knows it does."""
+        """A new variable that ranges over the binder's domain, and a context that knows its range."""
         domain = binder.args[1]
         if domain not in self._points:
             self._points[domain] = self.session.fresh(binder.args[0], domain)
@@ -135,7 +135,7 @@ class Context(Facts):
     def for_all(
         self, binder: Term, body: Callable[[Term], Term], prover: Prover | None = None
     ) -> Theorem | None:
-        """That `body(x)` holds for every x in the binder's domain."""
+        """Prove that `body(x)` holds for every x in the binder's domain."""
         point, inside = self.entering(binder)
         theorem = (prover or Context.quick)(inside, body(point))
         return theorem and generalise(point, binder.args[1], theorem)
@@ -155,14 +155,14 @@ class Context(Facts):
             self.learn(*bounds)
 
     def recover(self) -> None:
-        """After a search was cut off: forget the questions that it left open, and the contexts it was building."""
+        """After a search was cut off, forget its open questions and its half-built contexts."""
         self.failed.clear()
         self._children.clear()
         self.notes.clear()
         self.normal.forget()
 
     def notice(self, term: Term) -> None:
-        """Bring in what the facts about every index say of the indices in `term`."""
+        """Instantiate the "for all" facts at the indices that occur in `term`."""
         if not self._settling:
             self.universals.notice(term)
             if self.universals.facts and self.universals.is_changed:
@@ -250,7 +250,7 @@ class Context(Facts):
             self._record(self._unnormalised.pop(0))
 
     def _renormalise(self, mentioning: str = "") -> None:
-        """Queue the facts that mention this name or operator; without one, those that are not final."""
+        """Queue again the facts that mention this name or operator, or by default all facts that are not final."""
         again = [fact for fact in self.facts if not fact.is_final and fact not in self._settled]
         if mentioning:
             again = [fact for fact in self.facts if mentioning in names(fact.normal.conclusion)]
@@ -259,7 +259,7 @@ class Context(Facts):
         self.normal.forget(mentioning)
 
     def _is_an_aside(self) -> bool:
-        """Whether this context only serves to normalise a sum in a fact, which itself lies in such a context."""
+        """Whether two enclosing contexts are both in the middle of normalising their facts."""
         outer, busy = self.parent, 0
         while outer:
             busy += outer._settling
@@ -288,7 +288,7 @@ class Context(Facts):
                 self.facts.append(Fact(logs, forwards(self.normal.formula(logs.conclusion), logs), True))
 
     def _meet_opposite(self, theorem: Theorem) -> None:
-        """From `a <= b` and `a >= b`, the equation."""
+        """Learn `a == b` once both `a <= b` and `a >= b` are known."""
         normal = theorem.conclusion
         if normal.op in ("<=", ">=") and normal.free:
             other = self.known.get(canonical(Term(MIRROR[normal.op], normal.args)))
@@ -303,7 +303,7 @@ class Context(Facts):
         return self.quick(apply("Integer", term)) is not None
 
     def quick(self, goal: Term) -> Theorem | None:
-        """A side question, given little effort."""
+        """Answer a side question, such as the sign of a divisor, with little effort."""
         if theorem := self.known.get(canonical(goal)):
             return theorem
         if goal in self.failed or self.session.nesting >= _MOST_NESTING:
@@ -366,7 +366,7 @@ class Context(Facts):
         return None if proofs is None else detach(lemma, *given, *proofs)
 
     def sign(self, term: Term) -> Theorem | None:
-        """That `term` is above 0, below 0, or at least not 0."""
+        """A proof that `term` is above 0, below 0, or at least not 0."""
         questions = (apply(relation, term, ZERO) for relation in (">", "<", "!="))
         return self.known_sign(term) or next(filter(None, map(self.quick, questions)), None)
 
@@ -374,5 +374,5 @@ class Context(Facts):
         return self.known.get(canonical(term > ZERO)) or self.known.get(canonical(term < ZERO))
 
     def conclude(self, goal: Term, *theorems: Theorem) -> Theorem | None:
-        """`goal`, by arithmetic from what is known and from `theorems`."""
+        """Prove `goal` by arithmetic, from the known facts and `theorems`."""
         return engine.consequence(self, goal, engine.LIGHT, theorems)

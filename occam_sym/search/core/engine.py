@@ -67,7 +67,7 @@ def _refined(
     near = [fact for fact in context.facts if symbols(fact.normal.conclusion) <= wanted]
     connected = [fact for fact in _connected(context, wanted) if fact not in near]
     if (effort is LIGHT or context.is_pointwise) and not any(a.op in BINDERS for a in wanted):
-        # Each sum raises questions about its own terms, and those would raise these again.
+        # Each sum raises side questions about its terms, which would ask about the sum again.
         connected = [f for f in connected if not any(a.op in BINDERS for a in symbols(f.normal.conclusion))]
     instances = Instances(context, effort.level, thorough=effort is not LIGHT)
     premises = given + [t for part in opaque_parts(target) if (t := context.quick(part))]
@@ -110,7 +110,7 @@ def _refined(
 
 
 def _connected(context: Facts, wanted: frozenset[Term]) -> list[Fact]:
-    """The facts that share unknowns with the goal, directly or through others. A goal with none needs all."""
+    """The facts that share unknowns with the goal, directly or through other facts. A closed goal gets them all."""
     if not wanted or not context.guide.points:
         return list(context.facts)
     reached, size = set(wanted), 0

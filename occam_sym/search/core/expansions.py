@@ -72,7 +72,7 @@ def _primes(c: Fraction) -> list[tuple[int, int]]:
 
 
 def _is_prime(c: Fraction) -> bool:
-    """Or too large to take apart."""
+    """Whether `c` is a prime, or an integer too large to factor."""
     return c.denominator == 1 and _primes(c) == [(c.numerator, 1)]
 
 
@@ -244,7 +244,7 @@ def _kl(context: Facts, atom: Term) -> Theorem | None:
 
 
 def _by_cases(context: Facts, atom: Term) -> Theorem | None:
-    """A function that its axiom defines in two cases."""
+    """Expand a function that its axiom defines in two cases, if the facts show which case applies."""
     a = atom.args
     values: dict[str, Symbol] = dict(zip("xy", a, strict=False))
     if atom.op == "Piecewise":

@@ -1,4 +1,7 @@
-"""What the parts of the prover may ask of the place where they work. `context.py` and `normal.py` answer."""
+"""The interfaces of a context and of its normaliser, which `context.py` and `normal.py` implement.
+
+The other parts of the prover import only these, so that there is no circle of imports.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, MutableMapping, Sequence
@@ -14,7 +17,7 @@ from occam_sym.terms.term import TRUE, Term
 
 
 class Circular(Exception):
-    """A side question needs the very normal form that raised it."""
+    """A side question needs the normal form whose computation raised that question."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +30,11 @@ class Fact:
 class NormalForms(ABC):
     @abstractmethod
     def term(self, term: Term) -> Theorem:
-        """That a term equals its normal form."""
+        """The theorem that a term equals its normal form."""
 
     @abstractmethod
     def formula(self, formula: Term) -> Theorem:
-        """That a formula is equivalent to its normal form."""
+        """The theorem that a formula is equivalent to its normal form."""
 
     @abstractmethod
     def of(self, term: Term) -> Term: ...
@@ -51,7 +54,7 @@ class NormalForms(ABC):
 
     @abstractmethod
     def aside(self) -> AbstractContextManager[list[Term]]:
-        """Work whose missing conditions are collected apart."""
+        """Collect the missing conditions of the enclosed work in a separate list."""
 
 
 class Facts(ABC):

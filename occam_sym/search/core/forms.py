@@ -65,7 +65,7 @@ def factored(ring: Ring, top: Polynomial, bottom: Polynomial) -> Term:
 
 
 def split(normal: Term) -> tuple[Term, Term]:
-    """The numerator and the denominator."""
+    """The numerator and the denominator of a normal term."""
     c, factors = parts(normal)
     return built(c, [(f, n) for f, n in factors if n > 0]), built(1, [(f, -n) for f, n in factors if n < 0])
 
@@ -127,7 +127,7 @@ def symbols(term: Term) -> frozenset[Term]:
 
 
 def tidied(index: Term) -> Term:
-    """`n + 1 - 1` as `n`, with no proof."""
+    """An index in its simplest form, such as `n` for `n + 1 - 1`. No proof is made."""
     if "tidied" not in index.memo:
         ring = Ring([index])
         index.memo["tidied"] = expanded(ring, ring.quotient(index)[0])

@@ -38,7 +38,10 @@ _SLOW = ("integral", "Product", "Bin", "Bin_inv", "kl_inv")
 
 
 def abstracted(term: Term) -> Term:
-    """`term` with a variable for each part that has no value at a point. A sum's or probability's is marked."""
+    """`term` with a new variable for each part that has no value at a sample point.
+
+    The variable of a sum or a probability has a marked name.
+    """
     if "abstracted" not in term.memo:
         if term.op in FREE_FUNCTIONS:
             result = var(f"{term.name}:{canonical(term.with_args(map(tidied, term.args))).key}")
@@ -69,7 +72,7 @@ def holds_at(formula: Term, point: Point) -> bool | None:
 
 
 def _fits(fact: Term, point: Point) -> bool:
-    """A point where the sides are too close to call, or a sum too long, is given the benefit of the doubt."""
+    """Whether the point meets the fact. It also passes if the sides are too close to call, or a sum is too long."""
     try:
         return truth(fact, point, _WORK_A_POINT)
     except Undefined:
@@ -81,13 +84,16 @@ def _fits(fact: Term, point: Point) -> bool:
 
 
 def _is_solvable(fact: Term) -> bool:
-    """The sampler would try to solve these others for a variable, and they are most often theorems anyway."""
+    """Whether to hand this fact to the sampler. Large identities and facts with binders are held back.
+
+    The sampler would try to solve them for a variable, and they are most often theorems anyway.
+    """
     is_identity = fact.op == "==" and all(side.op != "var" for side in fact.args) and fact.size > _SMALL
     return not is_identity and not bound_over(fact)
 
 
 def cost(term: Term) -> float:
-    """Of one evaluation, in units of work."""
+    """The work of one evaluation of the term."""
     return (3 + min(term.size, _WORK_A_POINT)) / 1200 + 0.12 * len(names(term).intersection(_SLOW))
 
 
@@ -111,7 +117,7 @@ class Guide:
     ) -> None:
         self.session, self.parent, self.seeds = session, parent, seeds
         self.facts = [abstracted(fact) for fact in facts if _is_plain(fact)]
-        # A sum is tied to its terms in ways that the points know nothing of, and so is what is compared with it.
+        # The points ignore how a sum depends on its terms, so they say nothing of what is compared with a sum.
         self._unreliable = {
             name for fact in self.facts if any(n.startswith(_OPAQUE) for n in fact.free) for name in fact.free
         }
@@ -149,7 +155,7 @@ class Guide:
         return [point for point in points if all(_fits(f, point) for f in rest if not _is_solvable(f))]
 
     def points_for(self, term: Term) -> list[Point]:
-        """The points, with values too for what `term` mentions and no fact does; none if they could mislead."""
+        """The sample points, extended to the symbols of `term` that no fact mentions. Empty if they could mislead."""
         unknowns = abstracted(term).free
         if any(name.startswith(_OPAQUE) or name in self._unreliable for name in unknowns):
             return []

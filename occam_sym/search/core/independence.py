@@ -37,7 +37,7 @@ def binomial_law(context: Facts, term: Term, point: Term) -> tuple[Theorem, Term
 
 
 def binomial_mean(context: Facts, mean: Term) -> Theorem | None:
-    """That a function of one binomial variable is integrable, with its mean as a finite sum."""
+    """The theorem that a function of one binomial variable is integrable, with its mean as a finite sum."""
     point, _ = context.entering(mean)
     body = body_at(mean, point)
     found = binomial_law(context, body, point)
@@ -83,7 +83,7 @@ def factored_mean(context: Facts, mean: Term, point: Term) -> Theorem | None:
 
 
 def product_mean(context: Facts, mean: Term, point: Term) -> Theorem | None:
-    """That `mean` converges and equals a product of means."""
+    """The theorem that `mean` converges and equals a product of means."""
     body = body_at(mean, point)
     if not any(fact.op.startswith("Independent") for fact in context.stated):
         return None
@@ -144,7 +144,7 @@ def tower(context: Facts, mean: Term, point: Term) -> Theorem | None:
 
 
 def _restated(context: Facts, mean: Term, point: Term, theorem: Theorem) -> Theorem | None:
-    """A theorem that some mean converges to a value, said of `mean`, whose body has the same normal form."""
+    """Carry a theorem on the convergence and value of a mean over to `mean`, whose body has the same normal form."""
     _, inside = context.entering(mean)
     body, other = body_at(mean, point), body_at(theorem.conclusion.args[0], point)
     equation = inside.normal.equality(body, other)

@@ -34,7 +34,7 @@ _SUMMED = ("integral", "Product", "Pr")
 
 
 class Instances:
-    """The pool holds the functions' values in play, as written and in normal form: each is a trigger."""
+    """Picks lemma instances for z3. Each function value in the pool, as written or in normal form, is a trigger."""
 
     def __init__(self, context: Facts, level: int, thorough: bool) -> None:
         self._context, self._level, self._thorough = context, level, thorough
@@ -55,7 +55,7 @@ class Instances:
             self._comparisons.update(dict.fromkeys(comparisons(normal)))
 
     def unconditional(self) -> list[Theorem]:
-        """What is always said of an atom, for the atoms that are new."""
+        """The instances of the level 0 lemmas, for the atoms that are new since the last call."""
         told: list[Theorem] = []
         while self._unexplained:
             atom = self._unexplained.pop(0)
@@ -108,7 +108,7 @@ class Instances:
         return special
 
     def _special(self, model: Model) -> list[Theorem]:
-        """Of whatever level, the lemmas on special functions that speak of nothing but what is in play."""
+        """Instances of the lemmas on special functions, of any level, that bring in no new term."""
         levels = range(2, self._level + 1)
         return self._broken(model, (x for level in levels for x in self._triggered(level, _SPECIAL)), False)
 
@@ -136,7 +136,9 @@ class Instances:
             return False
 
     def _accepted(self, theorem: Theorem, generation: int) -> list[Theorem]:
-        """`theorem` in normal form, with its premises that z3 cannot judge."""
+        """`theorem` in normal form, if it is new. Premises that z3 cannot judge, such as `Integer(n)`, are proved
+        first.
+        """
         formula = theorem.conclusion
         if formula in self._told:
             return []
@@ -203,7 +205,7 @@ class Instances:
         context, pool = self._context, self._pool
         for op in [op for op in pool if op in only or not only]:
             for lemma in context.session.by_trigger.get(op, ()):
-                # What is always said of an atom is said of a term as written only when needed.
+                # A term that is not in normal form gets its level 0 lemmas only when the model breaks them.
                 if max(lemma.level, 1) != level or lemma.level < 0:
                     continue
                 for terms_ in product(*(list(pool.get(trigger.op, ())) for trigger in lemma.triggers)):

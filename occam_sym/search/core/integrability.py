@@ -1,4 +1,4 @@
-"""That a sum or an expectation converges absolutely."""
+"""Proves that a sum or an expectation converges absolutely."""
 
 from collections.abc import Iterator
 
@@ -154,7 +154,7 @@ def fixed_bounds(inside: Facts, atom: Term, x: Term) -> tuple[list[Term], list[T
 
 
 def size_bound(inside: Facts, term: Term, x: Term) -> Theorem | None:
-    """`abs(term) <= B`, for some B that is free of x."""
+    """A theorem `abs(term) <= B`, for some B that is free of x."""
     args = term.args
     if x.name not in term.free:
         return inside.session.use("abs_itself", x=term)
@@ -187,7 +187,7 @@ def size_bound(inside: Facts, term: Term, x: Term) -> Theorem | None:
 
 
 def _respelled(bound: Theorem, term: Term, equation: Theorem | None = None) -> Theorem:
-    """`abs(u) <= B` as a bound on `term`, which equals u."""
+    """Turn `abs(u) <= B` into the same bound on `term`, which equals u."""
     size, limit = bound.conclusion.args
     if size.args[0] is term:
         return bound

@@ -1,4 +1,4 @@
-"""When a comparison is better made between logs."""
+"""Finds the comparisons that become simpler when logs are taken of both sides."""
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.facts import Facts
@@ -30,7 +30,7 @@ def sides_for_logs(context: Facts, normal: Term) -> tuple[Term, Term] | None:
 
 
 def _is_nested(growth: Term, groups: dict[Term, list[Term]]) -> bool:
-    """Whether `growth` has the one exponential whose exponent is more involved than any other."""
+    """Whether `growth` alone holds the largest of the exponentials."""
     sizes = {atom: atom.size for key in groups for atom in atoms(key)}
     largest = max(sizes, key=lambda atom: sizes[atom])
     return [key for key in groups if largest in atoms(key)] == [growth] and list(sizes.values()).count(

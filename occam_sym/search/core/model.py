@@ -66,7 +66,9 @@ class Model:
         return self.value(normal)
 
     def holds(self, formula: Term) -> bool:
-        """What is not arithmetic, such as being an integer, is taken to hold."""
+        """Whether the formula is true in the model. A part that is not arithmetic, such as `Integer(n)`, counts as
+        true.
+        """
         args = formula.args
         if formula.op in RELATIONS:
             gap = self.value(args[0]) - self.value(args[1])

@@ -32,7 +32,11 @@ _ANY = var("#any")
 
 
 class Normaliser(NormalForms):
-    """A wish is a condition, not known to hold, under which a normal form would go further."""
+    """Computes normal forms, and collects their missing conditions.
+
+    A missing condition is not known to hold, and would let the normal form go further. For example, `log(x*y)` stays
+    whole while `x > 0` is missing. `tactics/cases.py` splits on such conditions.
+    """
 
     def __init__(self, context: Facts, parent: "Normaliser | None") -> None:
         self.context = context
@@ -43,7 +47,7 @@ class Normaliser(NormalForms):
         self._wishes: list[list[Term]] = [[]]
 
     def borrow(self, other: "Normaliser") -> None:
-        """Keep the other's provisional forms too, since nothing is known here that would change them."""
+        """Take over the other normaliser's provisional forms, since no fact here would change them."""
         self._borrowed = other._borrowed | other._provisional
 
     def forget(self, mentioning: str = "") -> None:
@@ -96,13 +100,13 @@ class Normaliser(NormalForms):
         return right(self.term(term))
 
     def then(self, equation: Theorem) -> Theorem:
-        """`equation`, carried on to the normal form of its right side."""
+        """Extend `equation` so that its right side is in normal form."""
         if left(equation).op in BINDERS:
             self.context.notice(right(equation))
         return joined(equation, self.term(right(equation)))
 
     def equality(self, a: Term, b: Term) -> Theorem | None:
-        """That two terms are equal, if their normal forms show it."""
+        """A proof that two terms are equal, if their normal forms show it."""
         first, second = self.term(a), self.term(b)
         return chain(a, first, second) if same(right(first), right(second)) else None
 
@@ -127,7 +131,7 @@ class Normaliser(NormalForms):
         return self.then(expansion) if expansion else step
 
     def _operands(self, term: Term) -> tuple[Term, ...] | None:
-        """As the kernel's `operands`, finding out whether a divisor can be 0."""
+        """The kernel's `operands`, after finding out whether a divisor can be 0."""
         divisor = _divisor(term)
         if divisor is None:
             return operands(term)

@@ -12,7 +12,10 @@ from occam_sym.terms.term import CLASS, FALSE, TRUE, Term, all_of, apply, conjun
 
 
 def without_known_premises(context: Facts, implication: Theorem) -> Theorem | None:
-    """The guide is blind to a fact with a "for all" in it, and would take its consequences for false."""
+    """Detach the "for all" premises that are known.
+
+    The guide cannot evaluate a fact with a "for all" in it, and would take that fact's consequences for false.
+    """
     premises = conjuncts(implication.conclusion.args[0])
     met = [p for p in premises if p.op == "ForAll" and canonical(p) in context.known]
     rest = all_of(p for p in premises if p not in met)
@@ -56,7 +59,7 @@ def negation_pushed(context: Facts, theorem: Theorem) -> Theorem | None:
 
 
 def solved(context: Facts, fact: Fact) -> Theorem | None:
-    """An equation as the definition of one of its unknowns."""
+    """Restate an equation as the definition of one of its unknowns."""
     formula, written = fact.normal.conclusion, fact.written.conclusion
     if formula.op != "==" or [n for _, n in parts(formula.args[0])[1]] != [1]:
         return None

@@ -83,7 +83,7 @@ class Session:
 
     @contextmanager
     def at_most(self, units: float) -> Iterator[None]:
-        """Work that is given up after `units`, while the search goes on."""
+        """Give up the enclosed work after `units`. The search as a whole goes on."""
         allowed, self.allowed = self.allowed, min(self.allowed, self.spent + units)
         try:
             yield
@@ -98,7 +98,7 @@ class Session:
         return var(f"{stem}·{next(self._numbers)}")
 
     def point(self, binder: Term, around: tuple[Term, ...]) -> Term:
-        """A new variable for the binder, which is the same whenever its domain is entered among these points."""
+        """A new variable for the binder. Entering the same domain among the same points gives the same variable."""
         key = around, canonical(binder.args[1])
         if key not in self._points:
             self._points[key] = self.fresh(*binder.args[:2])
@@ -132,7 +132,7 @@ class Session:
             self.spent += (oracle.work - before) / _Z3_STEPS_A_UNIT
 
     def glue(self, goal: Term, premises: Sequence[Theorem], opaque: Sequence[Term] = ()) -> Theorem:
-        """`goal`, by logic and arithmetic that need not look inside the `opaque` terms and formulas."""
+        """Prove `goal` by logic and arithmetic, without looking inside the `opaque` terms and formulas."""
         hidden = {
             term: Term("holds", name=f"#{n}") if term.sort == FORMULA else var(f"#{n}")
             for n, term in enumerate(map(canonical, opaque))
@@ -152,7 +152,7 @@ class Session:
 
 
 def _is_bare(pattern: Term) -> bool:
-    """Whether it has nothing of one claim's own in it, so that there are only a few such patterns."""
+    """Whether the pattern has no symbol or unusual number of the claim. Such patterns are few enough to cache."""
     return all(term.name[:1] in ("", "#") and term.value in (0, 1, 2) for term in subterms(pattern))
 
 
@@ -179,13 +179,13 @@ def right(equation: Theorem) -> Term:
 
 
 def joined(first: Theorem, *rest: Theorem) -> Theorem:
-    """The equations end to end, without the idle ones."""
+    """Chain the equations end to end, leaving out those whose two sides are the same."""
     steps = [step for step in (first, *rest) if left(step) is not right(step)]
     return first if steps in ([], [first]) else chain(left(first), *steps)
 
 
 def rewritten(term: Term, *equations: Theorem) -> Theorem:
-    """As the kernel's `rewrite`, whatever the bound variables are called."""
+    """The kernel's `rewrite`, up to the names of bound variables."""
     by_left = {canonical(left(equation)): equation for equation in equations}
     found = [(t, by_left[canonical(t)]) for t in subterms(term) if canonical(t) in by_left]
     return rewrite(term, *(equation if left(equation) is t else chain(t, equation) for t, equation in found))
@@ -204,7 +204,7 @@ def congruence(shape: Callable[..., Term], *pairs: tuple[Term, Term]) -> Theorem
 
 
 def carried(shape: Callable[..., Term], *equations: Theorem) -> Theorem:
-    """`shape` of the left sides equals `shape` of the right sides."""
+    """The theorem that `shape` of the equations' left sides equals `shape` of their right sides."""
     return detach(congruence(shape, *((left(e), right(e)) for e in equations)), *equations)
 
 

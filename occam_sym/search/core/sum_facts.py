@@ -18,7 +18,10 @@ _SHIFTS = (0, 1, -1, 2, -2)
 
 
 def facts_about(context: Facts, atom: Term) -> list[Theorem]:
-    """Its sign. An answer from an outer context stands, if it found one or this one is about a single term."""
+    """The sign of a sum, a product or a probability.
+
+    An outer context's answer is reused if it found a sign, or if this context lies under a binder.
+    """
     outer = context.parent
     while outer is not None and ("sign", atom) not in outer.notes:
         outer = outer.parent

@@ -83,7 +83,7 @@ def _kind(op: str) -> str:
 
 
 def is_like(pattern: Term, term: Term) -> bool:
-    """A quick test that the two may fit."""
+    """A quick test of whether the pattern may match the term."""
     return pattern.sort == term.sort and (
         pattern.name[:1] == _MARK or _kind(pattern.op) in (_kind(term.op), _kind(MIRROR.get(term.op, "")))
     )
@@ -136,7 +136,7 @@ def _joined(operands: Signed, is_product: bool) -> Term:
 def _shared_out(
     wanted: Signed, offered: Signed, is_product: bool, values: Values, bound: tuple[Term, ...]
 ) -> Iterator[Values]:
-    """Each operand of the pattern that has a shape takes one operand. The bare symbols share the rest."""
+    """Match operands: each compound operand of the pattern takes one of the term's, and bare symbols share the rest."""
     if len(offered) > _MOST_OPERANDS:
         return
     shaped = [pair for pair in wanted if not _is_open(pair[0], values)]
@@ -157,7 +157,7 @@ def _shared_out(
 def _among_symbols(
     symbols: Signed, offered: Signed, is_product: bool, values: Values, bound: tuple[Term, ...]
 ) -> Iterator[Values]:
-    """An operand goes to a symbol with just its variables and its power, if there is one."""
+    """Hand out the leftover operands. An operand goes to a symbol with the same variables and power, if any has."""
 
     def takers(term: Term, power: int) -> list[int]:
         own = {x for x in bound if x.name in term.free}

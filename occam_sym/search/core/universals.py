@@ -60,7 +60,7 @@ class Universals:
                 self.is_changed = True
 
     def new_instances(self) -> Iterator[tuple[Theorem, Term, int]]:
-        """Each fact, a point that it has not been tried on, and the generation of what follows from it."""
+        """Each fact, with a point that it has not been tried on, and the generation of the resulting instance."""
         while self.is_changed:
             self.is_changed = False
             for theorem in list(self.facts):

@@ -26,7 +26,7 @@ _DOMAINS = {
 
 
 def aims(goal: Term, ground: Ground) -> list[list[Term]]:
-    """Each is worth some draws: that the goal holds, or that it is at one of its jumps."""
+    """Sets of extra assumptions, each worth some draws: that the goal holds, or that a point is at one of its jumps."""
     if not is_plain(goal):
         return [_events_just_met(goal, ground)]
     parts = [t for t in subterms(goal, under_binders=False) if t.op in ("Piecewise", "Indicator")]
@@ -36,7 +36,10 @@ def aims(goal: Term, ground: Ground) -> list[list[Term]]:
 
 
 def _events_just_met(goal: Term, ground: Ground) -> list[Term]:
-    """That each part of an event holds for some counts. At the edges of this, it has just taken in one more k."""
+    """Assumptions that each part of an event holds for some counts k.
+
+    At the edge of these assumptions, the event has just taken in one more k, and its probability has jumped.
+    """
     found: list[Term] = []
     for n, event in enumerate(part for wanted in _wanted_events(goal) for part in _alternatives(wanted)):
         inside = set(subterms(event))

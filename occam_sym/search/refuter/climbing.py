@@ -1,4 +1,4 @@
-"""Local search: one variable at a time with steps that adapt, and strides along whatever has just paid."""
+"""Local search. Variables move one at a time by adaptive steps, and then together in a direction that has helped."""
 
 import math
 from collections.abc import Collection
@@ -6,7 +6,7 @@ from random import Random
 
 from flint import fmpq
 
-from occam_sym.search.refuter.genes import HIGH, LOW, Gene, random_gene
+from occam_sym.search.refuter.coordinates import HIGH, LOW, Coordinate, random_coordinate
 from occam_sym.search.refuter.objective import Objective, Trial
 
 _FIRST_STEP = 1.5
@@ -21,11 +21,11 @@ def climb(
     measure: int = 0,
     pinned: Collection[str] = (),
 ) -> Trial:
-    """The best that about `tries` points reach, by that `measure` of the margin. It stops at a refutation."""
+    """The best point found in about `tries` attempts, by this `measure` of the margin. A refutation ends the climb."""
     search = _Climb(objective, start, rng, tries, measure)
     steps = {name: _FIRST_STEP for name in start.point.rooms if name not in pinned}
     while steps and search.goes_on():
-        before = dict(search.best.point.genes)
+        before = dict(search.best.point.coordinates)
         for name in rng.sample(list(steps), len(steps)):
             steps[name] = search.move(name, steps[name])
         search.stride(before)
@@ -41,12 +41,12 @@ class _Climb:
     def goes_on(self) -> bool:
         return self.tries > 0 and not self.best.refutes and self.objective.budget.lasts()
 
-    def _improves(self, changes: dict[str, Gene]) -> bool:
+    def _improves(self, changes: dict[str, Coordinate]) -> bool:
         if not self.goes_on():
             return False
         self.tries -= 1
         point = self.best.point
-        trial = self.objective.at(point.plan, point.genes | changes)
+        trial = self.objective.at(point.plan, point.coordinates | changes)
         # A tie is most often a trivial case of equality, from which no way leads further.
         if trial and (trial.refutes or self.best.margin[self.measure] < trial.margin[self.measure] < 0):
             self.best = trial
@@ -59,37 +59,37 @@ class _Climb:
         if name not in point.rooms:
             self.tries -= 1
             return step
-        room, gene, value = point.rooms[name], point.genes[name], point.values[name]
+        room, coordinate, value = point.rooms[name], point.coordinates[name], point.values[name]
         if self.rng.random() < 0.15:
-            ends = [Gene(LOW), Gene(HIGH, -1), random_gene(self.rng, "typical", room, [])]
+            ends = [Coordinate(LOW), Coordinate(HIGH, -1), random_coordinate(self.rng, "typical", room, [])]
             if self._improves({name: self.rng.choice(ends)}):
                 return _FIRST_STEP
-        if math.isinf(gene.reach) and type(value) is fmpq:
-            gene = room.gene_at(value)
-        if math.isinf(gene.reach):
-            sign = gene.sign if gene.anchor in (LOW, HIGH) else self.rng.choice((-1, 1))
+        if math.isinf(coordinate.reach) and type(value) is fmpq:
+            coordinate = room.coordinate_of(value)
+        if math.isinf(coordinate.reach):
+            sign = coordinate.sign if coordinate.anchor in (LOW, HIGH) else self.rng.choice((-1, 1))
             reach = self.rng.uniform(0, 3) if room.is_integer else self.rng.uniform(-12, 2)
-            self._improves({name: Gene(gene.anchor, sign, reach)})
+            self._improves({name: Coordinate(coordinate.anchor, sign, reach)})
             return step
         if room.is_integer and abs(value) < 2**30 and abs(step * float(value)) < 2:
-            moved = any(self._improves({name: Gene(value + change)}) for change in (1, -1))
+            moved = any(self._improves({name: Coordinate(value + change)}) for change in (1, -1))
             return 4 * step if moved else step
         for change in (step, -step):
-            if self._improves({name: gene._replace(reach=gene.reach + change)}):
+            if self._improves({name: coordinate._replace(reach=coordinate.reach + change)}):
                 return 2 * change
         return step / 3
 
-    def stride(self, before: dict[str, Gene]) -> None:
-        now = self.best.point.genes
+    def stride(self, before: dict[str, Coordinate]) -> None:
+        now = self.best.point.coordinates
         gains = {
-            name: gene.reach - before[name].reach
-            for name, gene in now.items()
+            name: coordinate.reach - before[name].reach
+            for name, coordinate in now.items()
             if name in before
-            and gene[:2] == before[name][:2]
-            and math.isfinite(gene.reach - before[name].reach)
+            and coordinate[:2] == before[name][:2]
+            and math.isfinite(coordinate.reach - before[name].reach)
         }
         while sum(map(bool, gains.values())) > 1:
-            now = self.best.point.genes
+            now = self.best.point.coordinates
             if not self._improves(
                 {n: now[n]._replace(reach=now[n].reach + gain) for n, gain in gains.items() if n in now}
             ):

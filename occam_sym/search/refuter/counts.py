@@ -18,7 +18,7 @@ Outcome = tuple[tuple[int, ...], Value]  # the counts, and their probability
 
 
 def joint_law(laws: Sequence[tuple[int, fmpq]], coupling: Coupling, exact: bool) -> list[Outcome]:
-    """Outcomes of probability 0 may be left out."""
+    """The outcomes of the counts, with their probabilities. Outcomes of probability 0 may be left out."""
     if coupling == "independent":
         marginals = [list(enumerate(_masses(m, p, exact))) for m, p in laws]
         return [(tuple(k for k, _ in row), prod(mass for _, mass in row)) for row in product(*marginals)]

@@ -27,7 +27,7 @@ def term_of(value: Exact) -> Term:
 
 
 def _folded(term: Term) -> Term:
-    """With its rational parts worked out."""
+    """The term with its rational parts worked out."""
     try:
         value = enclose(term, work=term.size * 100) if term.sort == "n" else None
     except ArithmeticError:

@@ -17,7 +17,9 @@ FAR = 1e9
 
 
 class Margin(NamedTuple):
-    """Each measure has its own false summits: where both sides vanish, or where a shared part swamps them."""
+    """Several measures of nearness. Each has local maxima that mislead, as where both sides vanish or a shared part
+    dominates.
+    """
 
     relative: float
     absolute: float
@@ -98,7 +100,7 @@ def _measured(gains: Value, losses: Value) -> Margin:
 
 
 def _squashed(size: arb) -> float:
-    """Rises with a positive number of any magnitude, and stays a positive float."""
+    """An increasing map from positive numbers of any magnitude to positive floats."""
     log = float(size.log())
     if math.isnan(log):
         return FAR / 4

@@ -15,8 +15,8 @@ from occam_sym.balls.values import ZERO, OutOfReach, Undefined, Value, integer
 from occam_sym.kernel.witness import Index, Witness
 from occam_sym.search.refuter import counts
 from occam_sym.search.refuter.aiming import aims, domain_of
+from occam_sym.search.refuter.coordinates import Coordinate, Strategy
 from occam_sym.search.refuter.exact import exact_values
-from occam_sym.search.refuter.genes import Gene, Mood
 from occam_sym.search.refuter.grounding import Ground, is_plain
 from occam_sym.search.refuter.margins import Margin, margin_of
 from occam_sym.search.refuter.plans import Plan
@@ -89,22 +89,22 @@ class Objective:
         for cells in self.ground.cells.values():
             yield from cells.values()
 
-    def draw(self, mood: Mood | None = None) -> Trial | None:
+    def draw(self, strategy: Strategy | None = None) -> Trial | None:
         self._draws += 1
         turn, rest = divmod(self._draws, 2 if self._has_jumps else 5)
         sampler = self._free
         if self._aimed and rest == 0:
-            sampler, mood = (
+            sampler, strategy = (
                 self._aimed[turn % len(self._aimed)],
-                mood or ("tight" if self._has_jumps else None),
+                strategy or ("tight" if self._has_jumps else None),
             )
             self.budget.left -= 3 * self.goal.size
         self.budget.left -= self._point_cost
-        return self._tried(sampler.draw(mood, on_edges=not self.ground.counts))
+        return self._tried(sampler.draw(strategy, on_edges=not self.ground.counts))
 
-    def at(self, plan: Plan, genes: Mapping[str, Gene]) -> Trial | None:
+    def at(self, plan: Plan, coordinates: Mapping[str, Coordinate]) -> Trial | None:
         self.budget.left -= self._point_cost
-        return self._tried(build(plan, genes, on_edges=not self.ground.counts))
+        return self._tried(build(plan, coordinates, on_edges=not self.ground.counts))
 
     def _tried(self, point: Point | None) -> Trial | None:
         self.budget.left -= _COST_OF_A_MARGIN

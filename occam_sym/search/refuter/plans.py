@@ -34,7 +34,7 @@ def plan_for(
     integers: Collection[str],
     rng: Random | None = None,
 ) -> Plan:
-    """The natural plan; or with `rng` another, for each order and each side of an `Or` has its own edges."""
+    """The natural plan, or with `rng` a random plan. Each order and each side of an `Or` reaches different edges."""
     needed: dict[Term, bool] = {}  # False for what only guides the choice
     for assumption in assumptions:
         for formula, is_needed in _parts(assumption, rng):
@@ -43,13 +43,13 @@ def plan_for(
     waiting = list(dict.fromkeys([*variables, *(name for f in needed for name in sorted(f.free))]))
     mirrored = rng is not None and rng.random() < 0.5
     solve = cache(lambda formula, name: solved(formula, name, mirrored))
-    luck = {name: (0 if rng is None else 4 * rng.random()) - 9 * name.startswith(EARLY) for name in waiting}
+    jitter = {name: (0 if rng is None else 4 * rng.random()) - 9 * name.startswith(EARLY) for name in waiting}
     about = {name: [f for f in needed if name in f.free] for name in waiting}
     closed = tuple(f for f in needed if needed[f] and not f.free)
 
     def fitness(name: str) -> float:
         linking = [f for f in about[name] if f in needed and (needed[f] or f.op == "==") and len(f.free) > 1]
-        return luck[name] + sum(_ease(f, solve(f, name), name, name in whole) for f in linking)
+        return jitter[name] + sum(_ease(f, solve(f, name), name, name in whole) for f in linking)
 
     fitnesses = {name: fitness(name) for name in waiting}
     steps = []

@@ -1,4 +1,4 @@
-"""From a plan and a gene for each variable to a point that meets the assumptions."""
+"""From a plan and a coordinate for each variable to a point that meets the assumptions."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -10,34 +10,34 @@ from occam_sym.balls.evaluate import SAMPLE_WORK, compiled
 from occam_sym.balls.scope import Scope
 from occam_sym.balls.unit import magnitude
 from occam_sym.balls.values import ZERO, Value, order, sign
-from occam_sym.search.refuter.genes import FARTHEST, HIGH, LOW, Gene, Room
+from occam_sym.search.refuter.coordinates import FARTHEST, HIGH, LOW, Coordinate, Room
 from occam_sym.search.refuter.plans import Plan, Step
 from occam_sym.search.refuter.solving import Bound
 from occam_sym.terms.term import Term
 
 _TRIES = 4
 
-Choose = Callable[[Room, list[str]], Gene]
+Choose = Callable[[Room, list[str]], Coordinate]
 
 
 @dataclass
 class Point:
     plan: Plan
     values: dict[str, Value] = field(default_factory=dict)
-    genes: dict[str, Gene] = field(default_factory=dict)
+    coordinates: dict[str, Coordinate] = field(default_factory=dict)
     rooms: dict[str, Room] = field(default_factory=dict)  # of the variables that no equality fixes
     forced: dict[str, Term] = field(default_factory=dict)  # each irrational value, from earlier variables
 
 
 def build(
-    plan: Plan, genes: Mapping[str, Gene], choose: Choose | None = None, on_edges: bool = False
+    plan: Plan, coordinates: Mapping[str, Coordinate], choose: Choose | None = None, on_edges: bool = False
 ) -> Point | None:
-    """`choose` gives the genes that are missing. With `on_edges`, an irrational end is met exactly."""
+    """`choose` gives the coordinates that are missing. With `on_edges`, an irrational end is met exactly."""
     point, scope = Point(plan), Scope({}, SAMPLE_WORK * (1 + len(plan.steps)))
     if not all(_truth(formula, scope) for formula in plan.closed):
         return None
     try:
-        if not all(_settle(s, point, scope, genes.get(s.name), choose, on_edges) for s in plan.steps):
+        if not all(_settle(s, point, scope, coordinates.get(s.name), choose, on_edges) for s in plan.steps):
             return None
     except OverflowError:
         return None
@@ -54,7 +54,7 @@ def _truth(formula: Term, scope: Scope) -> bool | None:
 
 
 def _settle(
-    step: Step, point: Point, scope: Scope, given: Gene | None, choose: Choose | None, on_edges: bool
+    step: Step, point: Point, scope: Scope, given: Coordinate | None, choose: Choose | None, on_edges: bool
 ) -> bool:
     limits = _limits(step, scope)
     if limits is None:
@@ -66,15 +66,15 @@ def _settle(
     for attempt in range(1 if given else _TRIES):
         if attempt == _TRIES - 1:  # a guessed bound may be what keeps every point out
             room, irrational = _room(step, [limit for limit in limits if limit[0].exact])
-        gene = given or (choose(room, list(point.genes)) if choose else Gene(LOW))
-        point.genes[step.name], point.rooms[step.name] = gene, room
-        is_end = on_edges and type(gene.anchor) is str and gene.reach == -math.inf
-        edge = irrational.get(str(gene.anchor)) if is_end else None
-        if isinstance(gene.anchor, Term):
-            edge = Bound(gene.anchor, 0, strict=False), compiled(gene.anchor)(scope)
+        coordinate = given or (choose(room, list(point.coordinates)) if choose else Coordinate(LOW))
+        point.coordinates[step.name], point.rooms[step.name] = coordinate, room
+        is_end = on_edges and type(coordinate.anchor) is str and coordinate.reach == -math.inf
+        edge = irrational.get(str(coordinate.anchor)) if is_end else None
+        if isinstance(coordinate.anchor, Term):
+            edge = Bound(coordinate.anchor, 0, strict=False), compiled(coordinate.anchor)(scope)
         if edge and _take_exactly(step, *edge, limits, point, scope):
             return True
-        x = _located(gene, room, scope)
+        x = _located(coordinate, room, scope)
         if x is not None and all(order(x, value) == 0 for b, value, d in limits if d == 0 and b.exact):
             scope[step.name] = x
             if all(_truth(check, scope) for check in step.checks):
@@ -147,8 +147,8 @@ def _just_past(x: Value, direction: int) -> fmpq:
     return direction * end.fmpq()
 
 
-def _located(gene: Gene, room: Room, scope: Scope) -> fmpq | None:
-    anchor, direction, reach = gene
+def _located(coordinate: Coordinate, room: Room, scope: Scope) -> fmpq | None:
+    anchor, direction, reach = coordinate
     if type(anchor) is str:
         anchor = room.low if anchor is LOW else room.high if anchor is HIGH else scope.get(anchor)
     if type(anchor) is not fmpq:

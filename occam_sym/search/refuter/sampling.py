@@ -5,12 +5,12 @@ from functools import partial
 from random import Random
 
 from occam_sym.balls.values import Value
-from occam_sym.search.refuter.genes import Mood, random_gene
+from occam_sym.search.refuter.coordinates import Strategy, random_coordinate
 from occam_sym.search.refuter.plans import Plan, plan_for
 from occam_sym.search.refuter.points import Point, build
 from occam_sym.terms.term import Term
 
-_MOODS: tuple[Mood, ...] = (
+_STRATEGIES: tuple[Strategy, ...] = (
     "typical",
     "simple",
     "tight",
@@ -26,7 +26,7 @@ _MOST_PLANS = 8
 
 
 class Sampler:
-    """For assumptions without quantifiers. The same arguments and precision give the same points."""
+    """Draws points for assumptions without quantifiers. The same arguments and precision give the same points."""
 
     def __init__(
         self, assumptions: Sequence[Term], variables: Sequence[str], integers: Collection[str], seed: int = 0
@@ -46,9 +46,11 @@ class Sampler:
                 found.setdefault(str(sorted(point.values.items())), point.values)
         return list(found.values())
 
-    def draw(self, mood: Mood | None = None, on_edges: bool = False) -> Point | None:
-        """One attempt."""
-        choose = partial(random_gene, self._rng, mood or _MOODS[self._draws % len(_MOODS)])
+    def draw(self, strategy: Strategy | None = None, on_edges: bool = False) -> Point | None:
+        """One attempt at a point, which may fail."""
+        choose = partial(
+            random_coordinate, self._rng, strategy or _STRATEGIES[self._draws % len(_STRATEGIES)]
+        )
         self._draws += 1
         return build(self._plan(), {}, choose, on_edges)
 

@@ -115,7 +115,7 @@ class _Search:
     def _round(self, objective: Objective, turn: int) -> Trial | None:
         # Cheap points come first: they give the small witnesses.
         self.budget.most_a_point = _WORK_A_POINT * min(self.effort, 2**turn)
-        # However dear its points are, one round leaves work for the others.
+        # However costly its points are, a round must leave work for the other rounds.
         share = _WORK_A_ROUND * min(1 + turn // 2, math.isqrt(self.effort))
         floor, trials = self.budget.left - share // 2, []
         for _ in range(1 if objective.is_closed else _DRAWS_A_ROUND):
@@ -147,10 +147,10 @@ class _Search:
             twin := self._objective(replace(shape, coupling="independent"))
         ):
             # Independent counts need no joint law to be spelt out, and some real learning problem has them.
-            near = twin.at(trial.point.plan, trial.point.genes)
+            near = twin.at(trial.point.plan, trial.point.coordinates)
             if near and (near := climb(twin, near, self.rng, _TRIES_A_CLIMB)).refutes:
                 objective, trial = twin, near
-        if objective.ground.counts:  # exact probabilities are dear until the parameters are short
+        if objective.ground.counts:  # exact probabilities are costly until the parameters are short
             return self._simplified(objective, trial) or self._confirmed(objective, trial)
         found = self._confirmed(objective, trial)
         return found and (self._simplified(objective, trial) or found)

@@ -10,7 +10,7 @@ from random import Random
 from flint import fmpq
 
 from occam_sym.search.refuter.climbing import climb
-from occam_sym.search.refuter.genes import Gene, Room, log2
+from occam_sym.search.refuter.coordinates import Coordinate, Room, log2
 from occam_sym.search.refuter.objective import Objective, Trial
 from occam_sym.search.refuter.plans import EARLY
 
@@ -40,7 +40,7 @@ def _total_cost(trial: Trial) -> float:
 
 
 def _cost(x: fmpq) -> float:
-    """About the bits that a reader has to take in. Trailing zeros are cheap."""
+    """Roughly how many bits a reader has to take in. Trailing zeros are cheap."""
     cost = 0.5 if x < 0 else 0.0
     for n in (abs(x.p), x.q):
         digits = str(n)
@@ -82,23 +82,27 @@ def _roundings(x: fmpq) -> Iterator[fmpq]:
 
 def _rounded(objective: Objective, best: Trial, rng: Random, bold: bool) -> Trial:
     """Each variable in turn gets its simplest value that still refutes. If `bold`, later ones may move for it."""
-    pinned: dict[str, Gene] = {}
+    pinned: dict[str, Coordinate] = {}
     for name in [step.name for step in best.point.plan.steps]:
         if name not in best.point.rooms:
             continue
         point = best.point
         room, value = point.rooms[name], point.values[name]
         fixed = {
-            n: Gene(x) if type(x := point.values[n]) is fmpq else gene for n, gene in point.genes.items()
+            n: Coordinate(x) if type(x := point.values[n]) is fmpq else coordinate
+            for n, coordinate in point.coordinates.items()
         }
         following = {
-            n: point.rooms[n].gene_at(g.anchor) if g is not point.genes[n] else g for n, g in fixed.items()
+            n: point.rooms[n].coordinate_of(g.anchor) if g is not point.coordinates[n] else g
+            for n, g in fixed.items()
         }
-        candidates = _candidates(value if type(value) is fmpq else _inner(room, point.genes[name]), room)
+        candidates = _candidates(
+            value if type(value) is fmpq else _inner(room, point.coordinates[name]), room
+        )
         for rank, candidate in enumerate(candidates):
             if not objective.budget.lasts():
                 return best
-            chosen = {**pinned, name: Gene(candidate)}
+            chosen = {**pinned, name: Coordinate(candidate)}
             trial = objective.at(point.plan, fixed | chosen)
             if not (trial and trial.refutes) and following | chosen != fixed | chosen:
                 trial = objective.at(point.plan, following | chosen)
@@ -109,10 +113,10 @@ def _rounded(objective: Objective, best: Trial, rng: Random, bold: bool) -> Tria
                 best = trial
                 break
         if type(value := best.point.values[name]) is fmpq:
-            pinned[name] = Gene(value)
+            pinned[name] = Coordinate(value)
     return best
 
 
-def _inner(room: Room, gene: Gene) -> fmpq:
+def _inner(room: Room, coordinate: Coordinate) -> fmpq:
     """The rational just inside the irrational end at which a variable stands."""
-    return room.low if gene.sign > 0 and room.low is not None else room.high or fmpq(0)
+    return room.low if coordinate.sign > 0 and room.low is not None else room.high or fmpq(0)

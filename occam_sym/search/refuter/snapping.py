@@ -1,4 +1,4 @@
-"""A strict claim may fail only where its sides touch. A climb gets near such a point; this guesses which it is."""
+"""A strict claim may fail only where its sides are equal. This guesses such a point from a nearby one."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from random import Random
 from flint import fmpq
 
 from occam_sym.search.refuter.climbing import climb
-from occam_sym.search.refuter.genes import Gene
+from occam_sym.search.refuter.coordinates import Coordinate
 from occam_sym.search.refuter.objective import Objective, Trial
 from occam_sym.terms.term import PI, E, Term, apply
 
@@ -19,10 +19,10 @@ _TRIES = 40
 
 
 def snapped(objective: Objective, near: Trial, rng: Random) -> Trial:
-    """Rounds one variable after another, and lets those that are left make up for it."""
+    """Round one variable after another, and let the remaining variables make up for each rounding."""
     if near.refutes or objective.goal.op not in ("<=", "==", ">=") or near.margin.relative < _NEARLY_TOUCHING:
         return near
-    pinned: dict[str, Gene] = {}
+    pinned: dict[str, Coordinate] = {}
     for name in list(near.point.rooms):
         value = near.point.values[name]
         if type(value) is not fmpq or value.height_bits() > 900 or name not in near.point.rooms:
@@ -30,11 +30,11 @@ def snapped(objective: Objective, near: Trial, rng: Random) -> Trial:
         x = float(value)
         guesses = [*_closed_forms(x), fmpq(*_simple(x).as_integer_ratio())]
         for guess in guesses:
-            trial = objective.at(near.point.plan, near.point.genes | pinned | {name: Gene(guess)})
+            trial = objective.at(near.point.plan, near.point.coordinates | pinned | {name: Coordinate(guess)})
             if trial and trial.refutes:
                 return trial
         if trial:
-            pinned[name] = Gene(guesses[-1])
+            pinned[name] = Coordinate(guesses[-1])
             near = climb(objective, trial, rng, _TRIES, pinned=pinned)
             if near.refutes:
                 break

@@ -37,7 +37,7 @@ class Bound:
 
 
 def negation(formula: Term) -> Term:
-    """With the `Not` moved inwards, one level."""
+    """The negation of `formula`, with the `Not` moved inwards through comparisons and connectives."""
     op, args = formula.op, formula.args
     if op in RELATIONS:
         return Term(OPPOSITE[op], args)
@@ -49,7 +49,10 @@ def negation(formula: Term) -> Term:
 
 
 def solved(relation: Term, name: str, mirrored: bool = False) -> list[Bound]:
-    """No bounds where it cannot be solved. `mirrored` takes the negative root, where one has to be chosen."""
+    """The bounds that `relation` puts on the variable, or none if it cannot be solved.
+
+    `mirrored` takes the negative root where a root has to be chosen.
+    """
     if relation.op not in _DIRECTION or any(side in (INFINITY, -INFINITY) for side in relation.args):
         return []
     left, right = relation.args

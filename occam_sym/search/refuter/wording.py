@@ -97,7 +97,7 @@ class _Names:
 
 
 def sides(problem: Problem, model: Mapping[str, Any]) -> tuple[str, str] | None:
-    """Of the comparison at which the claim breaks, to as many digits as tell them apart."""
+    """Both sides of the comparison at which the claim breaks, to as many digits as tell them apart."""
     try:
         relation, values = _culprit(instance(problem.claim), model, False)
         if relation.op not in RELATIONS:

@@ -29,7 +29,7 @@ class Clause:
 
     @cached_property
     def is_recurrence(self) -> bool:
-        """Whether it has one function at two indices, so that each instance calls for another."""
+        """Whether the clause has one function at two indices, so that each instance calls for another."""
         return len({(t.op, t.name) for t in self.triggers}) < len(self.triggers)
 
     @cached_property
@@ -38,7 +38,7 @@ class Clause:
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether it is a small fact about numbers alone, such as a range."""
+        """Whether the clause is a small fact about numbers alone, such as a range."""
         return (
             self.pattern.size <= 9 and not functions(self.pattern) and names(self.pattern).isdisjoint(BINDERS)
         )
@@ -55,7 +55,7 @@ class Clause:
 
     @cached_property
     def bounded_shapes(self) -> frozenset[tuple[bool, frozenset[str]]]:
-        """Of the sides to which it may give a sign. A bound on a norm gives none, nor does a recurrence."""
+        """The shapes of the sides to which the clause may give a sign. A bound on a norm or a recurrence gives none."""
         pairs = [pair for c in comparisons(self.pattern) for pair in (c.args, c.args[::-1])]
         is_recurrence = self.pattern.op == "==" and functions(pairs[0][0]) & functions(pairs[0][1])
         sides = [] if is_recurrence else [side for side, _ in pairs if not _is_a_norm(side)]
@@ -112,9 +112,10 @@ def _symbols(term: Term) -> frozenset[str]:
 
 
 def linked(facts: list[Term], remote: Collection[Term], goals: Sequence[Term]) -> list[Term]:
-    """Without the facts that only tell of a symbol which nothing else has, and those that hang on them.
+    """The facts that can bear on the goals. A fact that only defines a symbol used nowhere else is dropped.
 
-    `r == sqrt(T)` says nothing of T unless r occurs elsewhere. A `remote` fact is dropped for any such symbol.
+    For example, `r == sqrt(T)` says nothing of T unless r occurs elsewhere. A `remote` fact is dropped if it has any
+    such symbol.
     """
     wanted = frozenset().union(*map(_symbols, goals))
     while True:

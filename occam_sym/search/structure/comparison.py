@@ -50,7 +50,7 @@ class Comparison:
         return [self.goal, *(fact.conclusion for fact in self.facts)]
 
     def sums(self, with_facts: bool = True) -> list[Term]:
-        """In normal form, and without those that are being compared by their terms."""
+        """The sums of the goal and the facts in normal form, except those that are being compared by their terms."""
         facts = self.scope.normalised(self.facts if with_facts else [])
         terms = outside_binders(self.target, *(fact.normal.conclusion for fact in facts))
         return [t for t in terms if t.op == "integral" and t not in self.scope.compared]
@@ -58,7 +58,7 @@ class Comparison:
     def with_facts(
         self, found: Iterable[Theorem | None], effort: engine.Effort = engine.LIGHT, anyway: bool = False
     ) -> Theorem | None:
-        """The goal by arithmetic, if any of these facts is new."""
+        """Add these facts, and try the goal by arithmetic if any of them is new."""
         before = len(self._facts)
         for theorem in filter(None, found):
             for formula in conjuncts(theorem.conclusion):

@@ -17,7 +17,7 @@ from occam_sym.terms.term import Term, subterms
 
 
 class Definitions:
-    """Those that unfold the symbols of the `goals`, and the symbols that come up by that, to the given `depth`."""
+    """The equations that unfold the symbols of the `goals`, and then the symbols that appear, to the given `depth`."""
 
     def __init__(self, clauses: Sequence[Clause], goals: Sequence[Term], depth: int) -> None:
         self.rules: dict[str, list[tuple[Clause, int]]] = {}

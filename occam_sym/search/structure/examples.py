@@ -1,4 +1,4 @@
-"""That some point of a domain has a property."""
+"""Proves that some point of a domain has a property."""
 
 from occam_sym.kernel.logic import assume, discharge, specialise
 from occam_sym.kernel.theorem import Theorem

@@ -1,4 +1,4 @@
-"""A goal whose binders are done with, for the prover of elementary inequalities."""
+"""Hands a goal whose binders need no more work to the prover of elementary inequalities."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,9 @@ _ANALYTIC = {*FUNCTIONS, "pow", "integral", "Product"} - {"abs", "min", "max"}
 
 
 def _unknowns(term: Term) -> list[Term]:
-    """The outermost values of unknown functions, and the binders. An explicit sum is none: it may have a value."""
+    """The outermost binders and values of unknown functions. An explicit sum does not count, since it may have a
+    value.
+    """
     is_explicit = term.op in ("integral", "Product") and term.args[1].op in ("range", "from")
     if is_explicit and not any(term.args[0].name in e.free for e in _unknowns(term.args[2])):
         return _unknowns(term.args[2])

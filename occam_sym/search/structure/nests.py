@@ -142,7 +142,7 @@ def outermost(scope: Scope, term: Term, domain: Term) -> Theorem | None:
 
 
 def _shift(term: Term) -> int:
-    """How far its index runs ahead of the sum's variable: 1 for `Sum(a[t + 1], ...)`."""
+    """How far the index in the body runs ahead of the sum's variable: 1 for `Sum(a[t + 1], ...)`."""
     x = var("#index")
     moving = [a for t in subterms(body_at(term, x)) if t.name for a in t.args if x.name in a.free]
     found = [constant(tidied(a - x)) for a in moving if a.op in ("var", "add")]
@@ -150,7 +150,7 @@ def _shift(term: Term) -> int:
 
 
 def by_shifts(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
-    """A sum of terms at t and at t + 1, as several sums. Those within them stay as they are."""
+    """Split a sum with terms at t and at t + 1 into several sums. Inner sums stay as they are."""
     for term in (t for t in sums if t.args[1].op == "range"):
         x, inside = scope.entering(term)
         pieces = linear_parts(inside, body_at(term, x), x)
@@ -160,7 +160,7 @@ def by_shifts(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
 
 
 def aligned(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
-    """Each sum by one that runs over the same range as the others with its terms, and single terms."""
+    """Bring sums of the same terms over one range, with the leftover terms written out."""
     groups: dict[Term, list[Term]] = {}
     for term in (t for t in sums if t.args[1].op == "range"):
         x, inside = scope.entering(term)

@@ -53,7 +53,10 @@ def likeness(a: Term, b: Term) -> float:
 
 
 def likely_pairs(goal: Term, facts: Sequence[Theorem]) -> list[tuple[Term, Term]]:
-    """Parts with the same head, of which the goal wants the first small and the second large, or a fact offers it."""
+    """Pairs of parts with the same operator, where the goal would follow from the first being at most the second.
+
+    A part may come from the goal itself, or from a fact that bounds it.
+    """
     own = list(polarities(goal))
     both = {canonical(t) for t, s in own if s > 0} & {canonical(t) for t, s in own if s < 0}
     own = [(t, s) for t, s in own if canonical(t) not in both]

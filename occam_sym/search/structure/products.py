@@ -13,7 +13,7 @@ from occam_sym.terms.term import ONE, Term, apply
 
 
 def simplified(scope: Scope, term: Term) -> Theorem | None:
-    """Of a product whose factor is in normal form. With positive factors, it is the exponential of a sum."""
+    """Simplify a product whose factor is in normal form. With positive factors, it is the exponential of a sum."""
     if value := product_value(scope, term):
         return value
     x, inside = scope.entering(term)

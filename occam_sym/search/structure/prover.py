@@ -96,7 +96,7 @@ class _Search(Descent):
 
 
 def _guarded(tactic: Callable[[], Theorem | None]) -> Theorem | None:
-    """A step that the kernel refuses only ends this try."""
+    """Run the tactic. If the kernel refuses one of its steps, only this attempt fails."""
     try:
         return tactic()
     except (Rejected, Circular, ZeroDivisionError):
@@ -141,7 +141,7 @@ class Structure:
                 yield self._root(True, definitions)
 
     def is_contradictory(self) -> bool:
-        """At the indices that the facts themselves speak of, and at a new point of each domain."""
+        """Whether the facts contradict each other, at their own indices or at a new point of each domain."""
         scope = self._root(False)
         for binder in {canonical(f.args[1]): f for f in scope.stated if f.op == "ForAll"}.values():
             if binder.args[1].op in ("where", "set", "space"):  # it may be empty
@@ -168,7 +168,7 @@ class Structure:
         return self._root(False).quick(goal)
 
     def prove(self, goal: Term) -> Theorem | None:
-        """No one view may take more than half of the work that is left."""
+        """Try each view of the binders. No view may take more than half of the remaining work."""
         session = self._session
         for descent in _ROUNDS:
             for scope in self._views(goal):

@@ -42,7 +42,7 @@ def by_isolating(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Pro
 
 
 def _searched(scope: Scope, name: str, search: Prover, **values: Symbol) -> Theorem | None:
-    """A lemma whose last premise gets the whole search, once the others are known."""
+    """Apply a lemma. Its last premise gets the whole search, once the other premises are known."""
     if not scope.session.has(name):
         return None
     lemma = scope.session.use(name, **values)

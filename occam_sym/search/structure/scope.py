@@ -41,7 +41,7 @@ def _layered(outer: MutableMapping[Term, Theorem]) -> ChainMap[Term, Theorem]:
 
 
 class Scope(Context):
-    """It offers what a `Context` does, so that normal forms and lemma instances are made in one way."""
+    """The facts under the binders entered so far. It has a `Context`'s interface, so the normaliser serves both."""
 
     def __init__(self, session: Session, style: Style, outer: "Scope | None" = None) -> None:
         super().__init__(session, lambda _, goal: style.answer(self, goal))
@@ -111,14 +111,16 @@ class Scope(Context):
         self.failed.clear()
 
     def clauses(self) -> Iterator[Clause]:
-        """The latest first, since a step most often rests on what was said just before it."""
+        """The clauses, the latest first, since a step most often rests on the facts just before it."""
         scope: Scope | None = self
         while scope:
             yield from reversed(scope._clauses)
             scope = scope.outer
 
     def instance(self, clause: Clause, values: Values, keeps_premises: bool = False) -> Theorem | None:
-        """With `keeps_premises`, a comparison that is not known to hold stays as a premise."""
+        """The clause at these values. With `keeps_premises`, a comparison that is not known to hold stays as a
+        premise.
+        """
         theorem: Theorem | None = clause.theorem
         kept: list[Term] = []
         for step in clause.path:
@@ -195,7 +197,7 @@ class Scope(Context):
         return known
 
     def by_clauses(self, goal: Term) -> Theorem | None:
-        """From a fact that ends in this very goal."""
+        """Prove the goal from a fact whose conclusion matches it."""
         for clause in self.clauses():
             is_alike = clause.pattern.op == goal.op and functions(clause.pattern) <= functions(goal)
             if clause.path and is_alike and not (clause.is_plain and clause.is_arithmetic and clause.binders):
@@ -207,12 +209,15 @@ class Scope(Context):
         return None
 
     def relevant(self, terms: Sequence[Term], reach: Sequence[int]) -> list[Theorem]:
-        """Those of the facts about `terms` that may help to prove something of them."""
+        """The facts about `terms` that may help to prove something of them."""
         found, remote = self._about(terms, reach)
         return [found[formula] for formula in linked(list(found), remote, terms)]
 
     def _about(self, terms: Sequence[Term], reach: Sequence[int]) -> tuple[dict[Term, Theorem], set[Term]]:
-        """The facts, and the remote ones. Each number of `reach` is one more step, as `Clause.distance` has it."""
+        """The facts about `terms`, and which of those facts are remote.
+
+        Each entry of `reach` is one round of collecting, with the greatest `Clause.distance` that the round accepts.
+        """
         found: dict[Term, Theorem] = {}
         remote: set[Term] = set()
         candidates = [clause for clause in self.clauses() if clause.is_arithmetic]

@@ -39,12 +39,12 @@ class Screen:
 
 
 def _is_of_existence(fact: Term) -> bool:
-    """Every small instance meets such a fact."""
+    """Whether the fact only says that a sum or supremum exists. Every small instance meets such a fact."""
     if fact.op in ("ForAll", "Implies"):
         return _is_of_existence(fact.args[-1])
     return all(map(_is_of_existence, fact.args)) if fact.op == "And" else fact.op in _EXISTENCE
 
 
 def _is_a_schema(*formulas: Term) -> bool:
-    """A lemma about any domain or any formula has no instances."""
+    """Whether the fact speaks of any domain or any formula. Such a lemma has no small instances."""
     return any(term.op in ("domain", "holds") for term in subterms(*formulas))

@@ -15,7 +15,7 @@ _MOST_OPERANDS = 6
 
 
 def by_form(scope: Scope, term: Term, relation: str) -> Theorem | None:
-    """That `term` stands in this relation to 0."""
+    """Prove that `term` stands in this relation to 0."""
     goal = apply(relation, term, ZERO)
     if constant(term) is not None:
         return engine.by_enclosure(goal)

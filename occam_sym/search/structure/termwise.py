@@ -26,7 +26,7 @@ _MOST_CONSTRAINTS = 2
 
 
 def surplus(scope: Scope, goal: Term) -> Term:
-    """The normal form of the side that is to be the larger, less the other."""
+    """The normal form of the side that is to be the larger, minus the other side."""
     a, b = goal.args
     return scope.normal.of(b - a if goal.op[0] == "<" else a - b)
 
@@ -47,7 +47,7 @@ def by_terms(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Prover)
 
 
 def _tangent(scope: Scope, g: Term, sums: list[Term]) -> tuple[Pieces, Term] | None:
-    """g as a combination of the sums, with its slopes for factors, and what is left."""
+    """The tangent of g in the sums: each sum with its slope, and the constant that is left."""
     binders = dict.fromkeys([*sums, *(t for t in outside_binders(g) if t.op in BINDERS and t.sort == NUMBER)])
     holes = {binder: var(f"#sum{n}") for n, binder in enumerate(binders)}
     filled = {hole: binder for binder, hole in holes.items()}
@@ -93,7 +93,7 @@ def _linear_bounds(
 def _with_multipliers(
     scope: Scope, pieces: Pieces, rest: Term, known: list[Known], weights: Pieces, has_logs: bool
 ) -> Iterator[Pieces]:
-    """The `rest`, made up of two sums whose values or bounds are known."""
+    """Extend the pieces by writing `rest` as a combination of two sums whose values or bounds are known."""
     weights = [(atom, value) for atom, value in weights if scope.quick(value > 0)]
     if any(t.op == "integral" for t in atoms(rest)):
         return
@@ -125,7 +125,9 @@ def _known_sums(scope: Scope, like: Term, facts: Sequence[Theorem]) -> Iterator[
 
 
 def _summed(scope: Scope, goal: Term, pieces: Pieces, search: Prover) -> Theorem | None:
-    """That the combination of sums has the sign of the goal, because that of their terms has it everywhere."""
+    """Prove that the combination of sums has the goal's sign, because the combination of their terms has it
+    everywhere.
+    """
     first = pieces[0][1]
     x, inside = scope.entering(first)
     combined = combination(scope, first, x, [(c, body_at(atom, x)) for c, atom in pieces])

@@ -144,7 +144,7 @@ class _Scope:
                         self._implications[fact] = generation
 
     def _note(self, *theorems: Theorem, generation: int = 0) -> None:
-        """Learn them, but try none of their implications."""
+        """Learn the theorems, but do not try to detach the implications among them."""
         untried = dict(self._implications)
         self.learn(*theorems, generation=generation)
         self._implications = untried
@@ -174,7 +174,7 @@ class _Scope:
         return self._computed(goal, prover) if _is_arithmetic(goal) else None
 
     def _concluded(self, goal: Term) -> Theorem | None:
-        """By an implication that ends in this very goal, and whose premises are all facts."""
+        """Prove the goal by an implication that ends in it, and whose premises are all facts."""
         for implication in self._implications:
             premise, conclusion = implication.conclusion.args
             found = [self._facts.get(canonical(part)) for part in conjuncts(premise)]
@@ -211,7 +211,7 @@ class _Scope:
         return self._inner[condition]._caught_up(self)
 
     def _caught_up(self, outer: "_Scope") -> "_Scope":
-        """With what the outer scope has learned since this one was made."""
+        """This scope, updated with what the outer scope has learned since this scope was made."""
         self._note(*(fact for key, fact in outer._facts.items() if key not in self._facts))
         return self
 
@@ -243,7 +243,7 @@ class _Scope:
             self._arithmetic.is_detaching = False
 
     def _detach(self, implication: Theorem, generation: int) -> bool:
-        """Learn its conclusion; or, if only arithmetic premises are missing, the arithmetic that they would give."""
+        """Learn the implication's conclusion. If only arithmetic premises are missing, learn it conditional on them."""
         premises = conjuncts(implication.conclusion.args[0])
         proofs = self._prove_all([p for p in premises if not _is_arithmetic(p)], Context.quick)
         if proofs is None:

@@ -27,7 +27,7 @@ def by_hoeffdings_lemma(context: Context, goal: Term, search: Search) -> Theorem
 
 
 def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
-    """For the mean of exp(t*X), with each range of X that the facts give."""
+    """Hoeffding's lemma for the mean of exp(t*X), with each range of X that the facts give."""
     x, inside = context.entering(mean)
     factors = parts(body_at(mean, x))[1]
     if len(factors) != 1 or factors[0][0].op != "exp" or not context.is_probability(mean.args[1]):
@@ -47,7 +47,7 @@ def _from_bound(context: Context, goal: Term, bound: Theorem, mean: Term, search
 
 
 def by_hoeffding(context: Context, atom: Term, d: Term, search: Prover) -> Theorem | None:
-    """For an event that is linear in the sum of an independent family."""
+    """Hoeffding's inequality, for an event that is linear in the sum of an independent family."""
     s, at_outcome = context.entering(atom)
     event = body_at(atom, s)
     has_a_family = any("IndependentFamily" in names(fact) for fact in context.stated)
@@ -98,7 +98,7 @@ def _ranges(inside: Context, variable: Term, x: Term) -> Iterator[tuple[Term, Te
 
 
 def _value(context: Context, mean: Term) -> Term:
-    """What a fact says that it equals, or else itself."""
+    """The value that a fact gives to the mean, or else the mean itself."""
     context.notice(mean)
     formulas = [*context.stated, *(fact.written.conclusion for fact in context.facts)]
     sides = [side for formula in formulas if formula.op == "==" for side in formula.args]

@@ -90,7 +90,7 @@ def _reduced(context: Context, shapes: dict[Term, Term], inequality: Term) -> It
 
 
 def by_bounding_special(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """For logs and exps alone, derivatives are the better first try."""
+    """Bound a special function, such as kl. Logs and exps wait, because derivatives are the better first try there."""
     is_special = any(_WEIGHTS.get(op, 0) > _WEIGHTS["log"] for op in names(goal))
     return by_bounding(context, goal, search) if is_special else None
 
@@ -109,7 +109,7 @@ def by_bounding(context: Context, goal: Term, search: Search) -> Theorem | None:
 
 
 def _joined_up(context: Context, goal: Term, bound: Theorem, rest: Theorem) -> Theorem | None:
-    """By transitivity alone, so that z3 does not meet the large polynomials."""
+    """Prove the goal by transitivity alone, so that z3 does not meet the large polynomials."""
     for atom in atoms(right(context.normal.formula(goal))):
         shape, known = isolated(context, goal, atom), isolated(context, bound.conclusion, atom)
         if shape is not None and known is not None and (known.args[1], shape.args[1]) == rest.conclusion.args:

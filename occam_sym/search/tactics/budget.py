@@ -8,7 +8,7 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context
 from occam_sym.terms.term import Term
 
-_MOST_STEPS = 14  # of those that cost no depth, along one branch
+_MOST_STEPS = 14  # tactics that cost no depth, along one branch
 
 
 @dataclass(frozen=True)

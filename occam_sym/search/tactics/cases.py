@@ -19,7 +19,7 @@ _MOST_SMALL = 4
 
 
 def in_cases(context: Context, cover: Theorem, goal: Term, provers: Sequence[Prover]) -> Theorem | None:
-    """`goal` in each case of the proved disjunction `cover`."""
+    """Prove `goal` in each case of the proved disjunction `cover`."""
     branches = []
     for case, prover in zip(cover.conclusion.args, provers, strict=True):
         if (branch := context.implying(case, goal, prover)) is None:
@@ -29,7 +29,7 @@ def in_cases(context: Context, cover: Theorem, goal: Term, provers: Sequence[Pro
 
 
 def two_cases(context: Context, condition: Term) -> Theorem | None:
-    """`condition` or its opposite, spelled as an equation if it is one. None if one case is impossible."""
+    """The theorem that `condition` or its opposite holds. None if either case is impossible."""
     opposite = negation(condition)
     if context.quick(condition) or context.quick(opposite):
         return None
@@ -45,7 +45,7 @@ def two_cases(context: Context, condition: Term) -> Theorem | None:
 def provided(
     context: Context, conditions: Sequence[Term], goal: Term, then: Prover, otherwise: Prover
 ) -> Theorem | None:
-    """`goal` by `then` where all the conditions hold, and by `otherwise` in the remaining cases."""
+    """Prove `goal` by `then` where all the conditions hold, and by `otherwise` in the remaining cases."""
     for position, condition in enumerate(conditions):
         if not context.quick(condition):
             cover = two_cases(context, condition)

@@ -1,4 +1,4 @@
-"""`f(x) >= 0`, because it holds at an anchor and f does not fall on the way from there to x."""
+"""Proves `f(x) >= 0` from an anchor: a point where it holds, and from which f does not fall on the way to x."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -144,7 +144,7 @@ def _value(term: Term, point: Point) -> fmpq | arb | None:
 
 
 def _candidates(context: Context, goal: Term) -> list[_Plan]:
-    """Each variable with each multiple of the goal, those with the simplest derivative first. No anchor yet."""
+    """Each variable with each multiple of the goal, the simplest derivative first. Anchors are chosen later."""
     shape = as_nonnegative(context, goal)
     if shape is None or not any(_curved(shape[0], x) for x in _unknowns(shape[0])):
         return []
@@ -164,7 +164,7 @@ def _candidates(context: Context, goal: Term) -> list[_Plan]:
 
 
 def _plans(context: Context, goal: Term) -> Iterator[list[_Plan]]:
-    """For each candidate in turn, its anchors. They are assessed only when the earlier ones have failed."""
+    """The anchors of each candidate in turn. A candidate is assessed only when the earlier candidates have failed."""
     if ("plans", goal) not in context.notes:
         context.notes["plans", goal] = _candidates(context, goal)
     for candidate in context.notes["plans", goal]:
@@ -210,7 +210,7 @@ def _ways(context: Context, goal: Term) -> Iterator[list[_Plan]]:
         yield from ([plan] for plan in sound if plan.is_tight)
         if len(ends) >= 2 and _falls(context, ends[0]):
             yield ends[:2]
-        # A loose anchor waits for one more candidate, which may have a tight one.
+        # An anchor where f is above 0 waits for the next candidate, which may have an anchor where f is 0.
         yield from ([plan] for plan in loose)
         loose = [plan for plan in sound if not plan.is_tight and plan.anchor.size <= _PLAIN_ANCHOR]
         involved += [plan for plan in sound if not plan.is_tight and plan not in loose]
@@ -218,7 +218,7 @@ def _ways(context: Context, goal: Term) -> Iterator[list[_Plan]]:
 
 
 def _by_concavity(context: Context, goal: Term, plan: _Plan, search: Search) -> Theorem | None:
-    """Between two anchors a concave f rises and then falls; which one serves depends on its slope at x."""
+    """Between two anchors a concave f rises and then falls. Its slope at x says which anchor serves."""
     cover = two_cases(context, replace(plan.slope, {_T: plan.x}) >= 0)
 
     def from_one_end(inside: Context, _: Term) -> Theorem | None:
@@ -259,7 +259,7 @@ def _by_plan(context: Context, goal: Term, plan: _Plan, search: Search) -> Theor
 
 
 def _side(context: Context, plan: _Plan, side: int, rise: str, search: Search) -> Theorem | None:
-    """If x is on this side of the anchor, f is larger there."""
+    """Prove that f is larger at x than at the anchor, if x is on this side of the anchor."""
     low, high = (plan.anchor, plan.x)[::side]
     if never := context.quick(low >= high):
         return never
@@ -312,7 +312,7 @@ def by_splitting(context: Context, goal: Term, search: Search) -> Theorem | None
 
 
 def _falls(context: Context, plan: _Plan) -> bool:
-    """Whether the slope seems to."""
+    """Whether the slope seems to fall, which would make f concave."""
     return not context.guide.falsifies(replace(Derivative(plan.slope, _T).slope, {_T: plan.x}) <= 0)
 
 

@@ -27,7 +27,7 @@ def plain(event: Term, holds: bool = True) -> Term:
 
 
 def included(context: Context, atom: Term, wider: Term, prover: Prover) -> Theorem | None:
-    """That one probability is at most the other, because its event implies the other's."""
+    """Prove one probability at most the other, because its event implies the other's event."""
     x, inside = context.entering(atom)
     event, larger = body_at(atom, x), body_at(wider, x)
     theorem = prover(inside, apply("Implies", event, larger))
@@ -38,7 +38,7 @@ def included(context: Context, atom: Term, wider: Term, prover: Prover) -> Theor
 
 
 def within(context: Context, atom: Term, bound: Theorem, prover: Prover) -> Theorem | None:
-    """The `bound` on a wider event's probability, as a bound on `atom`."""
+    """Turn the `bound` on a wider event's probability into a bound on `atom`."""
     wider, d = bound.conclusion.args
     smaller = included(context, atom, wider, prover)
     return smaller and context.session.glue(

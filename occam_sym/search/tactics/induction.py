@@ -54,7 +54,7 @@ def _with_bases(context: Context, goal: Term, n: Term, first: Term, search: Sear
 
 
 def induct(context: Context, goal: Term, n: Term, first: Term, search: Search) -> Theorem | None:
-    """`goal` for each j from `first` to n. The facts about n stay, and so hold for all that j reaches."""
+    """Prove `goal` for each j from `first` to n. The facts about n stay in force throughout."""
     upwards = Term("ForAll", [n, apply("from", first), goal])
     j, inside = context.entering(upwards)
 

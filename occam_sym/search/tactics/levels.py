@@ -11,7 +11,10 @@ from occam_sym.terms.term import ONE, Term, apply, subterms
 
 
 def levels(context: Context, atom: Term) -> list[Term]:
-    """Read off the facts, or off the event: the level of an inverse, or the tail bound of a deviation."""
+    """Likely bounds on the probability `atom`, from the facts or from its event.
+
+    The event suggests the level of an inverse in it, or the usual tail bound of its deviation.
+    """
     x, inside = context.entering(atom)
     found = [
         level

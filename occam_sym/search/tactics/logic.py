@@ -27,7 +27,7 @@ def _statements(formula: Term) -> set[Term]:
 
 
 def _as_a_whole(context: Context, goal: Term) -> Theorem | None:
-    """A quantified statement that the facts argue about as a whole, as in a proof by contraposition."""
+    """Prove a quantified statement without opening it, as a proof by contraposition needs."""
     wanted = _statements(goal)
     if not any(fact.op in CONNECTIVES and wanted & _statements(fact) for fact in context.stated):
         return None
@@ -99,7 +99,7 @@ def _absurd(context: Context, goal: Term, search: Prover) -> Theorem | None:
 
 
 def _duality(context: Context, exists: Term) -> tuple[Theorem, Term]:
-    """The axiom of "there is", and its "for all" side."""
+    """The axiom that defines `Exists`, and its "for all" side."""
     x, domain, body = exists.args
     duality = context.session.use("exists", D=domain, P=(x, body))
     return duality, right(duality).args[0]
@@ -130,7 +130,7 @@ def _example(context: Context, goal: Term, search: Search) -> Theorem | None:
 
 
 def by_witnesses(context: Context, goal: Term, search: Prover) -> Theorem | None:
-    """Name the index of which a known "there is" speaks."""
+    """From a known `Exists`, name an index that has the property."""
     for fact in context.stated.values():
         claim = fact.conclusion
         is_denial = claim.op == "Not" and claim.args[0].op == "ForAll"

@@ -76,7 +76,7 @@ def _strictly(context: Context, atom: Term, search: Search) -> list[Theorem | No
 
 
 def bounded(context: Context, atom: Term, d: Term, search: Search) -> Theorem | None:
-    """`atom <= d`, where `atom` is a probability."""
+    """Prove `atom <= d`, where `atom` is a probability."""
     goal = atom <= d
     if theorem := context.quick(goal):
         return theorem

@@ -88,7 +88,7 @@ def antiderivative(context: Context, binder: Term) -> Function | None:
 
         f = sympy.powsimp(f)
         has_roots = any(power.base.has(i) and not power.exp.is_Integer for power in f.atoms(sympy.Pow))
-        # Risch's algorithm takes no roots, and the rules of thumb can take a minute over much else.
+        # Risch's algorithm cannot handle roots, and SymPy's heuristics can take a minute on other terms.
         g = manualintegrate(f, i) if has_roots else sympy.integrate(f, i, risch=True)
         g = g.replace(sympy.Piecewise, lambda *pieces: pieces[0][0])
         return None if g.has(sympy.Integral) else g

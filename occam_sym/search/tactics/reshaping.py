@@ -88,12 +88,12 @@ def by_factors(context: Context, goal: Term, search: Search) -> Theorem | None:
 
 
 def by_squaring(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """`a + b*sqrt(u) >= 0`, by comparing the squares."""
+    """Prove `a + b*sqrt(u) >= 0` by comparing the squares."""
     return _squared(context, goal, search.deeper(), lambda root: bool(root.free)) if search.depth else None
 
 
 def by_squaring_a_sum(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """Before any termwise comparison, since a root has no tangent where the sum is 0."""
+    """Square away the root of a sum. This comes before any termwise comparison, since a root has no tangent at 0."""
     if "sqrt" not in names(goal) or "integral" not in names(goal):
         return None
     return _squared(context, goal, search, lambda root: "integral" in names(root))

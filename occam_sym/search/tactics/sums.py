@@ -96,7 +96,7 @@ def _moment(context: Context, mean: Term) -> Theorem | None:
 
 
 def _applied(context: Context, name: str, search: Search, **values: Symbol) -> Theorem | None:
-    """A lemma whose premises get the whole search."""
+    """Apply a lemma, with the whole search for each of its premises."""
     lemma = context.session.use(name, **values) if context.session.has(name) else None
     premises = lemma and search(context, lemma.conclusion.args[0])
     return lemma and premises and context.discharged(lemma, [premises])
@@ -131,7 +131,7 @@ def _binomial_sum(context: Context, term: Term) -> Theorem | None:
 
 
 def _series(context: Context, term: Term, search: Search) -> Theorem | None:
-    """That a series converges, with its value."""
+    """Prove that a series converges, and give its value."""
     i, inside = context.entering(term)
     [a], body = term.args[1].args, body_at(term, i)
     for name, values in _named_series(context, inside, body, i, a):
@@ -221,7 +221,7 @@ def _integral_bounds(context: Context, term: Term, head: int, search: Search) ->
 
 
 def convergent(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """That an explicit series converges: by its value, by an integral, or by comparison with 1/i**2."""
+    """Prove that an explicit series converges: by its value, by an integral, or by comparison with 1/i**2."""
     term = Term("integral", goal.args)
     if goal.args[1].op != "from" or not _explicit(term):
         return None

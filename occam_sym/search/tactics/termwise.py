@@ -61,7 +61,7 @@ def by_terms(context: Context, goal: Term, search: Search) -> Theorem | None:
 
 
 def by_cauchy_schwarz(context: Context, goal: Term, _: Search) -> Theorem | None:
-    """For three sums in the goal, of which one's term is the geometric mean of the others'."""
+    """Apply Cauchy-Schwarz to three sums of the goal, where one sum's term is the geometric mean of the other two."""
     if "integral" not in names(goal) or goal.op not in ("<", "<=", ">", ">="):
         return None
     sums = [t for t in outside_binders(right(context.normal.formula(goal))) if t.op == "integral"]
@@ -92,7 +92,7 @@ def _with_constraints(context: Context, g: Term, sums: list[Term]) -> Iterator[t
 
 
 def by_like_terms(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """Two sums or products over one domain, whose terms need not be integrable one by one."""
+    """Compare two sums or products over one domain by their terms, which need not be integrable separately."""
     if goal.op not in ("<=", "==", ">="):
         return None
     small, large = goal.args if goal.op[0] != ">" else goal.args[::-1]
@@ -144,7 +144,11 @@ def _by_tangent(
     *,
     against_uniform: bool = False,
 ) -> Theorem | None:
-    """`against_uniform` adds the uniform weights less these, which sums to 0. An entropy is largest there."""
+    """Prove the goal by its tangent.
+
+    `against_uniform` adds the uniform weights minus the given weights, which sums to 0. That suits an entropy, which
+    is largest at the uniform weights.
+    """
     binders = dict.fromkeys([*sums, *(t for t in outside_binders(g) if t.op in BINDERS)])
     holes = {binder: var(f"#sum{n}") for n, binder in enumerate(binders)}
     filled = {hole: binder for binder, hole in holes.items()}

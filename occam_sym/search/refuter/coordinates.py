@@ -1,4 +1,4 @@
-"""Where a variable lies in the room that its bounds leave it, said so that it follows them when they move."""
+"""A variable's position relative to the interval that its bounds leave it, so that it follows when they move."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from occam_sym.terms.term import Term
 LOW, HIGH = "<low", "<high"
 FARTHEST = 4000.0  # in bits
 
-Mood = Literal["simple", "typical", "extreme", "tight"]
+Strategy = Literal["simple", "typical", "extreme", "tight"]
 
 _SIMPLE_INTEGERS = [fmpq(n) for n in (1, 2, 0, 3, 4, 5, -1, 10, -2, 100)]
 _SIMPLE_REALS = [fmpq(x) for x in "1 1/2 0 2 -1 1/4 3/4 1/3 2/3 3 1/10 -2 -1/2 3/2 4 1/20 10 9/10".split()]  # noqa: SIM905
@@ -22,7 +22,7 @@ _MANTISSA_BITS = 36
 _JUST_INSIDE = 24.0
 
 
-class Gene(NamedTuple):
+class Coordinate(NamedTuple):
     """A step of `2**reach` from `anchor`, which is an end, an earlier variable or a number.
 
     Towards an end, `2**reach` is the ratio of the step to what is left, so a reach of infinity is that end.
@@ -66,7 +66,7 @@ class Room:
         )
 
     def place(self, anchor: fmpq, sign: int, reach: float) -> fmpq | None:
-        """The point at a gene's step from `anchor`; just inside, if that is an open end."""
+        """The point at a coordinate's step from `anchor`; just inside, if that is an open end."""
         end = self.high if sign > 0 else self.low
         if reach == -math.inf and self.holds(anchor):
             return anchor
@@ -80,8 +80,8 @@ class Room:
             x = fmpq(x.round())
         return x if self.holds(x) else None
 
-    def gene_at(self, x: fmpq) -> Gene:
-        """The gene that gives about `x`, from the nearest of the ends and 0."""
+    def coordinate_of(self, x: fmpq) -> Coordinate:
+        """The coordinate that gives about `x`, from the nearest of the ends and 0."""
         anchors = [(LOW, self.low), (HIGH, self.high), (ZERO, ZERO if self.holds(ZERO) else None)]
         name, anchor = min(
             (pair for pair in anchors if pair[1] is not None), key=lambda pair: abs(x - pair[1])
@@ -89,8 +89,8 @@ class Room:
         sign = -1 if name is HIGH or x < anchor else 1
         end = self.high if sign > 0 else self.low
         if x == anchor:
-            return Gene(name, sign)
-        return Gene(name, sign, log2(abs(x - anchor)) - (0 if end is None else log2(abs(end - x))))
+            return Coordinate(name, sign)
+        return Coordinate(name, sign, log2(abs(x - anchor)) - (0 if end is None else log2(abs(end - x))))
 
 
 def power_of_two(exponent: float) -> fmpq:
@@ -104,33 +104,40 @@ def log2(x: fmpq) -> float:
     return math.log2(int(x.p)) - math.log2(int(x.q))
 
 
-def random_gene(rng: Random, mood: Mood, room: Room, earlier: list[str]) -> Gene:
-    ends = [Gene(LOW)] * (room.low is not None) + [Gene(HIGH, -1)] * (room.high is not None)
-    if mood == "tight" and room.linked and rng.random() < 0.8:
-        return Gene(LOW) if rng.choice(room.linked) is LOW else Gene(HIGH, -1)
+def random_coordinate(rng: Random, strategy: Strategy, room: Room, earlier: list[str]) -> Coordinate:
+    ends = [Coordinate(LOW)] * (room.low is not None) + [Coordinate(HIGH, -1)] * (room.high is not None)
+    if strategy == "tight" and room.linked and rng.random() < 0.8:
+        return Coordinate(LOW) if rng.choice(room.linked) is LOW else Coordinate(HIGH, -1)
     chance = rng.random()
-    if mood == "tight" and len(ends) == 2 and not (room.low_is_open or room.high_is_open) and chance > 0.6:
+    if (
+        strategy == "tight"
+        and len(ends) == 2
+        and not (room.low_is_open or room.high_is_open)
+        and chance > 0.6
+    ):
         return rng.choice(ends)  # bounded random variables are at their worst on two points
-    if mood == "simple" or chance < 0.15:
+    if strategy == "simple" or chance < 0.15:
         simple = _SIMPLE_INTEGERS if room.is_integer else _SIMPLE_REALS
         for _ in range(4 if chance > 0.05 else 0):
             x = simple[int(len(simple) * rng.random() ** 2)]
             if room.holds(x):
-                return Gene(x)
+                return Coordinate(x)
         if ends:
             end = rng.choice(ends)
             is_open = room.low_is_open if end.anchor is LOW else room.high_is_open
             return end._replace(reach=0.0) if is_open or rng.random() < 0.3 else end
-    start = rng.choice(ends or [Gene(ZERO, 1), Gene(ZERO, -1)])
+    start = rng.choice(ends or [Coordinate(ZERO, 1), Coordinate(ZERO, -1)])
     if chance < 0.32 and ends:
         return start
     if chance < 0.44 and not room.is_integer:
         anchor = rng.choice(earlier if earlier and chance < 0.4 else _CENTRES)
-        return Gene(anchor, rng.choice((-1, 1)), -rng.expovariate(0.2) if rng.random() < 0.8 else -math.inf)
+        return Coordinate(
+            anchor, rng.choice((-1, 1)), -rng.expovariate(0.2) if rng.random() < 0.8 else -math.inf
+        )
     if chance < 0.55 and room.holds(ZERO) and room.low != 0:
-        start = Gene(ZERO, rng.choice((-1, 1)))
+        start = Coordinate(ZERO, rng.choice((-1, 1)))
     is_bounded = len(ends) == 2
-    if mood == "extreme" and rng.random() < 0.6:
+    if strategy == "extreme" and rng.random() < 0.6:
         far = 4 * 2 ** (5 * rng.random() ** 1.5 + 4.5 * (rng.random() < 0.08))
         is_large = not is_bounded and (room.is_integer or rng.random() < 0.5)
         return start._replace(reach=far if is_large else -far)
