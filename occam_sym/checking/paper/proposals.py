@@ -108,6 +108,7 @@ def _understood(paper: Paper, situation: Situation) -> Iterator[Line]:
             is_general = all(argument.latex in definition.parameters for argument in name.arguments)
             is_safe = (
                 is_general
+                and said not in situation.in_doubt
                 and bool(definition.keys)
                 and not any(paper.steps[n].is_guessed for n in said.steps)
             )
@@ -121,7 +122,8 @@ def _understood(paper: Paper, situation: Situation) -> Iterator[Line]:
         said = fact.evidence
         if said.basis == "stated":
             text = said.fact + " are independent" * (fact.property == "independent")
-            yield Line("assume" * _is_declarable(fact), text, fact.keys, _place(paper, said.file, said.line))
+            is_safe = _is_declarable(fact) and said not in situation.in_doubt
+            yield Line("assume" * is_safe, text, fact.keys, _place(paper, said.file, said.line))
 
 
 def _is_declarable(fact: Fact) -> bool:

@@ -57,10 +57,26 @@ def judge(request: Request) -> Finding:
             obligation = obligation_of(request.situation)
             return _finding(obligation, Result("assumed", Problem(obligation.problem.claim)))
         judging = _Judge(request)
-        return replace(judging.examined(), is_late=judging.is_late)
+        return replace(_beyond_doubt(request, judging.examined()), is_late=judging.is_late)
     except Unread as fault:
         slip = sort_slip(request.situation, fault)
         return _with_a_constant(request) or Finding(Result("unread", reason=str(fault)), slip=slip)
+
+
+def _beyond_doubt(request: Request, finding: Finding) -> Finding:
+    """A proof from what the prose may have left behind is conditional, unless another needs none of that."""
+    doubted = [said for said in finding.context if said in request.situation.in_doubt]
+    result = finding.result
+    if not doubted or result.verdict not in ("proved", "conditional"):
+        return finding
+    if result.verdict == "proved":
+        with suppress(Unread):
+            if found := _Judge(replace(request, situation=request.situation.without_doubts())).proof():
+                return found
+    needs = [f"{said.fact} (line {said.line}) still holds" for said in doubted]
+    return replace(
+        finding, result=replace(result, verdict="conditional", conditions=(*result.conditions, *needs))
+    )
 
 
 def _with_a_constant(request: Request) -> Finding | None:
@@ -79,7 +95,8 @@ def _with_a_constant(request: Request) -> Finding | None:
             )
         except Unread:
             return None
-        if judge.searched or finding.result.verdict == "proved":
+        finding = _beyond_doubt(judge.request, finding)
+        if judge.searched or finding.result.verdict != "unknown":
             break
     return finding
 

@@ -42,7 +42,7 @@ class Discourse:
         for region in reopened:
             scope.open(region)
         region = scope.open()
-        region.is_formal = block.kind == "theorem" or block.is_proof
+        region.states_a_theorem = block.kind == "theorem"
         frame = Frame(scope, block, region, outer.paper if outer else region, outer)
         frame.is_on_an_event = any(f.is_on_an_event for f in (theorem, outer) if f and not f.is_running_text)
         frame.is_quoted = self._last.cites and block not in self._proved

@@ -39,6 +39,7 @@ class Fact:
     # `independent`, of the symbols that `formula` lists; `defined`, of the term that it is; or `integer` or `law`,
     # where a declaration says so.
     property: str = ""
+    is_passing: bool = False  # it belongs to a case, which the prose may leave without a word that says so
     keys: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -54,6 +55,7 @@ class Definition:
     value: Tree
     habits: Habits
     evidence: Evidence
+    is_passing: bool = False  # it chooses a value for a case or an example
 
     @property
     def keys(self) -> frozenset[str]:

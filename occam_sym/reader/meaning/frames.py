@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 
 from occam_sym.reader.document.tree import Block, Sentence
-from occam_sym.reader.meaning import hedges, scenes
+from occam_sym.reader.meaning import continuity, hedges, scenes
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.scope import Region, Scope
-from occam_sym.reader.meaning.sentences import sets_a_scene
 
 
 @dataclass
@@ -22,7 +21,6 @@ class Frame:
     is_proving: bool = False  # a proof has begun inside the theorem's own environment
     is_stating: bool = False  # a theorem has begun in no environment, and its proof has not
     has_items: bool = False
-    is_in_an_example: bool = False  # its case is one such as "in our experiments we set"
     is_quoted: bool = False  # the theorem has no proof, and the sentence before it cites another work
     statements: list[tuple[Fact, list[str]]] = field(default_factory=list)  # of a theorem, with their labels
     claiming: list[Region] = field(default_factory=list)  # the local regions in which those were made
@@ -46,12 +44,7 @@ class Frame:
         words = sentence.words
         goes_on = bool(scenes.GOES_ON.match(words))
         is_an_item = sentence.opens == "item" or bool(scenes.NUMBERED.match(words))
-        if (
-            is_an_item
-            or scenes.ENDS_A_CASE.search(words.partition(",")[0])
-            or _opens_with_a_scene(sentence)
-            or (self.is_in_an_example and not scenes.CONTINUES.match(words))
-        ):
+        if is_an_item or scenes.ENDS_A_CASE.search(words.partition(",")[0]):
             self.end_case()
         elif not (goes_on and self._may_go_on):
             self.end_local()
@@ -66,6 +59,8 @@ class Frame:
         self.is_stating |= bool(scenes.STATES.match(words))
         self.local = self.local or self.scope.open()
         self.scope.tick()
+        if not continuity.goes_on(sentence):
+            self.scope.breaks.append(self.scope.now)
         return self.local
 
     def end(self, sentence: Sentence) -> None:
@@ -81,7 +76,7 @@ class Frame:
         self.end_local()
         if self.case:
             self.scope.close(self.case)
-        self.case, self.is_in_an_example = None, False
+        self.case = None
 
     def case_about(self, keys: frozenset[str]) -> Region:
         """To suppose something else of the same symbols, in a later sentence, begins another case."""
@@ -92,9 +87,3 @@ class Frame:
             self.case = None
         self.case = self.case or self.scope.open()
         return self.case
-
-
-def _opens_with_a_scene(sentence: Sentence) -> bool:
-    """As "In the convex setting" does. What was supposed before may not hold there."""
-    first_formula = next((i for i, part in enumerate(sentence.parts) if not isinstance(part, str)), None)
-    return sets_a_scene(" ".join(map(str, sentence.parts[:first_formula])) + " ")

@@ -175,7 +175,7 @@ class Introducer:
             name.key, Symbol(is_introduced=True, is_particular=True, templates=frozenset([name.template]))
         )
         if definition and not self.model.guards and clause.signs[0] != r"\gets":
-            self.scope.define(definition, self.region)
+            self.scope.define(replace(definition, is_passing=self.model.is_passing), self.region)
             if (
                 value.is_group(r"\{")
                 and value.args

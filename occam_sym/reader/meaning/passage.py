@@ -22,6 +22,7 @@ class Passage:
     ) -> None:
         self.sentence, self.previous, self.words = sentence, previous, sentence.words
         self.frame, self.scope, self.local, self.formulas = frame, frame.scope, local, formulas
+        self.began = self.scope.now
         self.seen = seen  # the keys of all earlier formulas
         self.mentions = mentions_in(sentence.parts, formulas.states)
         self.inline = {

@@ -49,7 +49,7 @@ class Reading:
     within: tuple[Block, ...] = ()  # outermost first
     is_guessed: bool = False  # it is taken for a definition, though no word says so
     is_supposed: bool = False  # under a supposition in words, which no fact spells
-    scene_began: int = 0  # the scope's time, if its sentence sets a scene, where earlier facts may not hold
+    scene_began: int = 0  # the scope's time, if its sentence opens a scene, where earlier facts may not hold
 
     @property
     def is_inline(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from occam_sym.reader.layout.vocabulary import DEFINITIONS
-from occam_sym.reader.meaning import forms, hedges, scenes
+from occam_sym.reader.meaning import continuity, forms, hedges, scenes
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import stated
 from occam_sym.reader.meaning.names import free_letters, keys_in
@@ -39,6 +39,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
     is_usable &= not scenes.CONTRADICTS.search(passage.words) and not hedges.ALTERNATIVES.search(
         passage.words
     )
+    is_elsewhere = mention.is_in_a_scene or continuity.may_leave_a_case(passage.sentence)
     reasons = [
         tree for m in passage.mentions if m.cue is Cue.SINCE and (tree := passage.inline.get(m.formula))
     ]
@@ -46,7 +47,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         chain = [reading for _, reading in links]
         for reading in chain:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
-            reading.scene_began = passage.local.spans[-1][0] if mention.is_in_a_scene else 0
+            reading.scene_began = passage.began if is_elsewhere else 0
             if not reading.is_inline:
                 reading.remarks += tuple(reason for reason in reasons if reason.kind == "relation")
         usable = [reading for reading in chain if is_usable and _is_a_result(reading)]
@@ -112,6 +113,9 @@ def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Readi
     fact = Fact(tree, first.habits, said, (*case, *local.suppositions, *own), variables, False, is_sure)
     if not mention.is_understood:
         return None
+    fact = replace(
+        fact, is_passing=bool(frame.case and frame.case.suppositions) and not frame.states_a_theorem
+    )
     if frame.states_a_theorem:
         if mention.is_in_a_scene:
             fact = replace(fact, guards=(*fact.guards, Fact(None, first.habits, said)))

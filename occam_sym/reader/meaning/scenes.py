@@ -32,12 +32,8 @@ _CONTRADICTION = (
 BY_CONTRADICTION = words_of("contradiction|contrary")
 CONTRADICTS = words_of(_CONTRADICTION)
 ENDS_A_CASE = words_of(
-    r"^(else|if not|failing|or else)\b|does not hold|fails|opposite|contrary|alternative(ly)?"
-    r"|otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case|converse(ly)?|other hand"
-    r"|general|we now|now we|(turn|move|switch|pass)\w* (on )?to (the|an?)"
-    r"|back (in|to|on)|restor\w+|reinstat\w+|return\w* to"
-    r"|remains to (treat|handle|consider|cover|deal)|turn to|remaining|no longer"
-    rf"|drop\w*|relax\w*|instead|however|(remov|without)\w* (the|this|that) assumption|{_CONTRADICTION}"
+    r"^(else|if not|failing|or else)\b|otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case"
+    rf"|converse(ly)?|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not|failing)\b")
 # A phrase that opens with a place, a time or a manner sets a scene of its own, unless it is one of the asides.
@@ -61,11 +57,6 @@ SCENE = re.compile(
 )
 # These end a phrase, so that a scene may follow them.
 PHRASE_ENDS = re.compile(r"[,;:(] |\b(?:and|but|so|then|thus|hence|therefore|that|now|also|whereas|while) ")
-# A sentence that begins so goes on with an example.
-CONTINUES = re.compile(
-    r"$|\W|(then|thus|hence|therefore|so|we|this|these|it|that|by|from|since|because|as|in th(is|at)|with th(is|ese)"
-    r"|now|also|moreover|and|note|consequently|\w+ing)\b"
-)
 SUPPOSED_IN_WORDS = words_of(
     r"assum\w+|suppos\w+|case|symmetry|generality|if|when\w*|under|provided|enough|sufficiently|as long as"
 )

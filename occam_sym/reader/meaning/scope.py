@@ -22,7 +22,7 @@ class Region:
     spans: list[tuple[int, float]] = field(default_factory=list)
     introduced: list[tuple[str, "Generation"]] = field(default_factory=list)
     suppositions: list[Fact] = field(default_factory=list)
-    is_formal: bool = False  # it is that of a theorem or a proof
+    states_a_theorem: bool = False
 
     def is_open(self, time: int) -> bool:
         return any(start <= time < end for start, end in self.spans)
@@ -54,6 +54,7 @@ class Scope:
         self.general: list[Entry[Fact]] = []  # results that hold for every value of some letters
         self.hypotheses: list[Entry[Fact]] = []
         self.definitions: list[Entry[Definition]] = []
+        self.breaks: list[int] = []  # when each sentence began that may have left a case
         self._stacks: dict[str, list[Generation]] = defaultdict(lambda: [Generation()])
         self._history: dict[str, list[tuple[int, Generation]]] = defaultdict(list)
 
@@ -118,6 +119,9 @@ class Scope:
             and entry.region.is_open(time)
             and all(self.generation(key, time) is generation for key, generation in entry.generations.items())
         )
+
+    def is_broken(self, since: int, until: int) -> bool:
+        return bisect_right(self.breaks, since) < bisect_right(self.breaks, until)
 
     def in_force(self, entries: list[Entry[T]], time: int) -> Iterator[Entry[T]]:
         """The latest first."""

@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import islice
 
 from occam_sym.reader.meaning.discourse import Discourse
+from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import key_of, keys_in
 from occam_sym.reader.meaning.notations import customary_facts
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
-from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.meaning.situation import Piece, Situation
 from occam_sym.reader.notation.syntax import Tree
 
 MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
@@ -31,6 +32,7 @@ class _Selection:
         self.definitions: dict[Definition, None] = {}
         self.keys: dict[str, None] = {}
         self.constrained = _constrained(self.declared)
+        self.in_doubt: set[Evidence] = set()
         self._uses: set[tuple[str, bool]] = set()
 
     def situation(self) -> Situation:
@@ -48,7 +50,8 @@ class _Selection:
         symbols = {key: self.scope.symbol(key, self.time) for key in self.keys}
         generic = {key for key, symbol in symbols.items() if symbol.is_generic}
         results = [*cited, *self._definedness(own_definitions), *found]
-        unguarded = {fact: _without_guards(fact, hypotheses) for fact in results if not fact.keys & generic}
+        sure = [fact for fact in hypotheses if fact.evidence not in self.in_doubt]
+        unguarded = {fact: _without_guards(fact, sure) for fact in results if not fact.keys & generic}
         return Situation(
             reading.tree,
             reading.habits,
@@ -61,6 +64,7 @@ class _Selection:
             self._sorts(),
             symbols,
             reading.remarks,
+            frozenset(self.in_doubt - {fact.evidence for fact in cited}),
             reading.doubt or _GENERIC * bool(generic & own),
             self.discourse.agreements.has_general_norm(reading.formula.section),
             reading.is_step,
@@ -88,7 +92,7 @@ class _Selection:
             {d.name.template for d in declared} | self.declared.free_families | self.declared.free.keys()
         )
         entries = self.scope.in_force(self.scope.generation(key, self.time).definitions, self.time)
-        stated = (e.value for e in entries if self.reading.number not in e.value.evidence.steps)
+        stated = (self._weighed(e) for e in entries if self.reading.number not in e.value.evidence.steps)
         return [
             *declared,
             *islice((d for d in stated if d.name.template not in overruled), _MOST_OF_A_SYMBOL),
@@ -103,12 +107,12 @@ class _Selection:
             for key in own if most_strangers else list(self.keys):
                 entries = self.scope.in_force(self.scope.generation(key, self.time).hypotheses, self.time)
                 for entry in islice(
-                    (e for e in entries if self._is_usable(e.value) and self._reaches_the_scene(e)),
+                    (e for e in entries if self._is_usable(e.value)),
                     2 * _MOST_OF_A_SYMBOL,
                 ):
                     strangers = entry.value.keys - entry.value.variables - self.keys.keys()
                     if len(strangers) <= most_strangers and entry.value not in found:
-                        near[entry.value] = (len(strangers), -entry.time, entry.value.evidence.fact)
+                        near[self._weighed(entry)] = (len(strangers), -entry.time, entry.value.evidence.fact)
             chosen = sorted(near, key=near.__getitem__)[: MOST_HYPOTHESES // 2]
             found |= dict.fromkeys(chosen)
             self._reach(_formulas(chosen))
@@ -119,14 +123,19 @@ class _Selection:
         is_overruled = bool(subjects) and subjects <= self.constrained
         return self.reading.number not in fact.evidence.steps and not is_overruled
 
-    def _reaches_the_scene(self, entry: Entry[Fact]) -> bool:
-        """In "for a fractional solution", an earlier bound of the running text may be what is left behind."""
-        formula, keys = entry.value.formula, entry.value.keys
-        if entry.time >= self.reading.scene_began or entry.region.is_formal or formula is None:
-            return True
-        is_a_sign = formula.args[-1].latex == "0" if formula.signs else True
-        is_a_space = r"\mathbb" in formula.latex and formula.signs == (r"\in",)
-        return is_a_sign or is_a_space or all(is_usually(Custom.PARAMETER, key) for key in keys)
+    def _weighed(self, entry: Entry[Piece]) -> Piece:
+        """Notes whether the prose may have left it behind.
+
+        What was supposed for a case is in doubt after any sentence that is not understood. Where the step's own
+        sentence opens a scene, as "for a fractional solution" does, so is every bound but those of its theorem.
+        """
+        piece, formula = entry.value, entry.value.formula if isinstance(entry.value, Fact) else None
+        is_left = piece.is_passing and self.scope.is_broken(entry.time, self.time)
+        if formula and entry.time < self.reading.scene_began and not entry.region.states_a_theorem:
+            is_left |= not _only_says_what_it_is(formula) or bool(piece.evidence.steps)
+        if is_left:
+            self.in_doubt.add(piece.evidence)
+        return piece
 
     def _sorts(self) -> dict[str, Sort]:
         found: dict[str, Sort] = {}
@@ -198,7 +207,7 @@ class _Selection:
         scored = []
         for age, entry in enumerate(self._near(sorted(own))):
             fact = entry.value
-            if fact.formula is None or entry.time < self.reading.scene_began or self._begs_the_question(fact):
+            if fact.formula is None or self._begs_the_question(fact):
                 continue
             keys = fact.keys - fact.variables
             strangers = len(keys - own)
@@ -212,7 +221,7 @@ class _Selection:
                 + bool(_parts(fact.formula) & changed)
             )
             if strangers <= 1 + len(keys) // 2 and score > 1.5:
-                scored.append((-score, age, fact))
+                scored.append((-score, age, self._weighed(entry)))
         return [fact for *_, fact in sorted(scored, key=lambda row: row[:2])]
 
     def _begs_the_question(self, fact: Fact) -> bool:
@@ -234,7 +243,7 @@ class _Selection:
             ),
             _MOST_LEMMAS,
         ):
-            yield entry.value
+            yield self._weighed(entry)
 
 
 def _constrained(declared: Declarations) -> set[str]:
@@ -279,3 +288,10 @@ def _without_guards(fact: Fact, hypotheses: list[Fact]) -> Fact:
     met = [guard for guard in fact.guards if guard in hypotheses and not guard.keys & fact.variables]
     holds_always = fact.at_every_outcome and all(guard.at_every_outcome for guard in met)
     return replace(fact, guards=tuple(g for g in fact.guards if g not in met), at_every_outcome=holds_always)
+
+
+def _only_says_what_it_is(formula: Tree) -> bool:
+    """Whether it gives a sign, a space, or the range of a usual parameter."""
+    is_a_sign = formula.args[-1].latex == "0" and formula.signs != ("=",) if formula.signs else True
+    is_a_space = r"\mathbb" in formula.latex and formula.signs == (r"\in",)
+    return is_a_sign or is_a_space or all(is_usually(Custom.PARAMETER, key) for key in keys_in(formula.nodes))

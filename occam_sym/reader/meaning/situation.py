@@ -1,11 +1,15 @@
 """One step with all that bears on it. A worker needs nothing else to check the step."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
+from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, Symbol
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
+
+Piece = TypeVar("Piece", Fact, Definition)
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,20 @@ class Situation:
     sorts: Mapping[str, Sort] = field(default_factory=dict)  # by template
     symbols: Mapping[str, Symbol] = field(default_factory=dict)  # by key
     remarks: tuple[Tree, ...] = ()  # mathematics said nearby, which a witness must respect
+    in_doubt: frozenset[Evidence] = frozenset()  # what the prose may have left behind by now
     doubt: str = ""  # why no witness counts
     has_general_norm: bool = False  # the text speaks of a norm that need not be Euclidean
     is_step: bool = True  # or else `claim` is a term
+
+    def without_doubts(self) -> "Situation":
+        def sure(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+            return tuple(piece for piece in pieces if piece.evidence not in self.in_doubt)
+
+        return replace(
+            self,
+            hypotheses=sure(self.hypotheses),
+            results=sure(self.results),
+            cited=sure(self.cited),
+            definitions=sure(self.definitions),
+            in_doubt=frozenset(),
+        )

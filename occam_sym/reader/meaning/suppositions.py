@@ -220,14 +220,14 @@ class Supposer:
         # Under a heading of its own, "let r < 1" opens a case, where "let r > 0" only says what r is.
         is_a_case = frame.has_items and not equation and _narrows(clause) and not _are_parameters(names)
         is_a_case |= _narrows(clause) and mention.before.endswith(" consider ")
+        is_passing = is_in_a_scene or is_a_case or is_one_value
         region = self._region(
             cue,
             names,
             keys,
-            is_passing=is_in_a_scene or is_a_case or is_one_value,
+            is_passing=is_passing,
             is_standing=_is_standing(clause, names, equation),
         )
-        frame.is_in_an_example |= region is frame.case and is_example and is_in_a_scene
         if is_example and region is frame.paper:
             region = frame.region
         has_a_law = any(self.scope.symbol(key, self.scope.now).has_law for key in keys)
@@ -253,7 +253,16 @@ class Supposer:
         if equation:
             guards = [guard for guard in guards if _limits_a_definition(guard, clause, variables)]
         said = stated(clause, (reading.number,) if reading else ())
-        model = Fact(None, habits, said, tuple(guards), variables, at_every_outcome=not is_an_event)
+        is_passing = region is frame.case and (is_passing or cue in (Cue.ASSUME, Cue.IF, Cue.CHOOSE))
+        model = Fact(
+            None,
+            habits,
+            said,
+            tuple(guards),
+            variables,
+            at_every_outcome=not is_an_event,
+            is_passing=is_passing,
+        )
         return Introducer(self.scope, region, habits, model)
 
     def _give_properties(

@@ -1,0 +1,82 @@
+"""Whether a sentence only carries the derivation on, so that what was supposed before it surely still holds.
+
+There is no end to the ways of leaving a case: "turning the penalty back on", "with more classes". So the words that
+are listed here are those that do *not* leave it. Past any other sentence, a supposition is in doubt: a proof that
+needs it is `conditional`. The patterns are written as those of `patterns` are, with `$` for a formula.
+"""
+
+import re
+
+from occam_sym.reader.document.tree import Sentence
+from occam_sym.reader.meaning.patterns import words_of
+from occam_sym.reader.meaning.sentences import sets_a_scene
+
+_CONNECTIVES = (
+    r"and|then|thus|hence|therefore|so( that)?|consequently|whence|moreover|further(more)?|also|now|next|first(ly)?"
+    r"|finally|lastly|indeed|clearly|obviously|trivially|additionally|altogether|overall|together|equivalently|i e"
+    r"|that is|namely|in (particular|addition|fact|turn|total|summary|other words)|as a (result|consequence)"
+    r"|(in|under|with|for) (this|that|these|the same|the above)( (?!new)\w+){1,2}(?= we| it| \$| $)"
+    r"|for the (\w+ )?(term|sum|factor)|for (all|any|every|each) (\w+ )?\$|for \$|as (desired|required|claimed)"
+    r"|after some (algebra|manipulations?)|(up)?on(?= \w+ing)|after(?= \w+ing)|(holds )?almost surely"
+)
+# The verbs of a derivation, without their endings.
+_VERBS = (
+    r"hav|has|obtain|get|gett|find|see|know|conclud|deduc|infer|deriv|arriv|reach|verif[yi]|check|not|notic|observ"
+    r"|recall|us|appl[yi]|invok|combin|substitut|insert|plug|plugg|sum|summ|add|subtract|multipl[yi]|divid|expand"
+    r"|rearrang|simplif[yi]|squar|integrat|differentiat|exponentiat|telescop|unroll|iterat|collect|cancel|factor"
+    r"|comput|calculat|bound|estimat|decompos|split|splitt|writ|rewrit|express|solv|follow|hold|giv|yield|impl[yi]"
+    r"|satisf[yi]|show|lead|becom|equal|mean|read|reduc|ensur|guarante|prov|stat|say"
+    r"|putt|let|lett|defin|denot|suppos|assum|fix"
+)
+_VERB = rf"({_VERBS})(e|es|s|ed|ing|)"
+_SELECTS = (
+    r"(tak|choos|set|sett|put|pick)(e|ing|) (\$|(the )?(expectation|log|square|sup|inf|max|min|norm)\w*)"
+)
+_ADVERBS = r"( (can|will|may|must|now|then|also|thus|therefore|first|next|further|\w+ly))*"
+_CLAUSE = re.compile(
+    rf"(({_CONNECTIVES}) )*($|\$ ((and|for( all| any| every| each)?|with|or) )?(?=$|\$)"
+    r"|(by|since|because|as|from|due to|thanks to|owing to|according to|where|which|such that|if|provided) "
+    rf"|(we|one|it|let us){_ADVERBS} ({_VERB}|{_SELECTS}) |({_VERB}|{_SELECTS}) "
+    # With any other subject, the clause must claim a formula.
+    rf"|(?P<subject>[\w$]+( [\w$]+){{0,8}}?){_ADVERBS} ({_VERB}|(is|are|be)(?!{_ADVERBS} (?!{_VERB} )\w+ed ))( \w+)* \$ )"
+)
+# The small, closed class of words that deny, contrast, compare or widen.
+_TURNS = words_of(
+    r"not|cannot|no|never|nor|none|n t|but|however|although|though|whereas|while|yet|instead|rather|unlike|without|except"
+    r"|(an)?other(?! words)|others|otherwise|else|different|new|original|opposite|reversed?|back|again|still|larger"
+    r"|smaller|bigger|higher|longer|shorter|(more|less|fewer)(?! than)|half|twice|general|arbitrary|remaining|rest"
+    r"|(any|every|all)(?! (\w+ )?\$| together| th(is|ese))|would|could|might|before|afterwards|later|eventually|until"
+)
+_SUPPOSITIONS = (
+    r"(assumption|hypothes[ie]|condition|restriction|requirement|constraint|case|regime|setting|situation|scenario"
+    r"|example|phase|stage|direction|role|symmetry|alternative|choice|value)s?"
+)
+_RELIES = re.compile(
+    rf"\b((by|us\w+|from|to|of) (the |our |this |these )?(induct\w+ )?|(in|under|with|for) (this|that|these|the same"
+    rf"|the above) ){_SUPPOSITIONS}\b"
+)
+_SPEAKS_OF_SUPPOSITIONS = words_of(_SUPPOSITIONS)
+_EXPLANATION = re.compile(r" \$ (, |; )?(\( )?(where|since|because|as|by|here) .*")
+
+
+def goes_on(sentence: Sentence) -> bool:
+    text = _without_explanation(sentence)
+    clauses = [clause.strip() + " " for clause in re.split(r"[,;:()]", text) if clause.strip()]
+    found = [_CLAUSE.match(clause) for clause in clauses]
+    is_understood = all(match and not sets_a_scene(f"{match['subject'] or ''} ") for match in found)
+    return is_understood and not _TURNS.search(text) and not may_leave_a_case(sentence)
+
+
+def may_leave_a_case(sentence: Sentence) -> bool:
+    """Whether it opens with a scene of its own, or speaks of a supposition other than to rely on it."""
+    text = _without_explanation(sentence)
+    return sets_a_scene(text.partition("$")[0]) or bool(_SPEAKS_OF_SUPPOSITIONS.search(_RELIES.sub("", text)))
+
+
+def _without_explanation(sentence: Sentence) -> str:
+    """What explains a display may use any words."""
+    displays = [i for i, part in enumerate(sentence.parts) if not isinstance(part, str) and part.environment]
+    words = [part if isinstance(part, str) else "$" for part in sentence.parts]
+    is_explained = bool(displays) and _EXPLANATION.match(" " + " ".join(words[displays[-1] :]))
+    text = " ".join(words[: displays[-1] + 1] if is_explained else words)
+    return " " + re.sub(r"\( (ref|\w( \d+)?) \)", "ref", text) + " "
