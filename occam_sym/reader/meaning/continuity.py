@@ -38,12 +38,14 @@ _CLAUSE = re.compile(
     r"|(by|since|because|as|from|due to|thanks to|owing to|according to|where|which|such that|if|provided) "
     rf"|(we|one|it|let us){_ADVERBS} ({_VERB}|{_SELECTS}) |({_VERB}|{_SELECTS}) "
     # With any other subject, the clause must claim a formula.
-    rf"|(?P<subject>[\w$]+( [\w$]+){{0,8}}?){_ADVERBS} ({_VERB}|(is|are|be)(?!{_ADVERBS} (?!{_VERB} )\w+ed ))( \w+)* \$ )"
+    rf"|(?P<subject>[\w$]+( [\w$]+){{0,8}}?){_ADVERBS} "
+    rf"({_VERB}|(is|are|be)(?!{_ADVERBS} (?!{_VERB} )\w+ed ))( \w+)* \$ )"
 )
 # The small, closed class of words that deny, contrast, compare or widen.
 _TURNS = words_of(
-    r"not|cannot|no|never|nor|none|n t|but|however|although|though|whereas|while|yet|instead|rather|unlike|without|except"
-    r"|(an)?other(?! words)|others|otherwise|else|different|new|original|opposite|reversed?|back|again|still|larger"
+    r"not|cannot|no|never|nor|none|n t|but|however|although|though|whereas|while|yet|instead|rather|unlike"
+    r"|without|except|(an)?other(?! words)|others"
+    r"|otherwise|else|different|new|original|opposite|reversed?|back|again|still|larger"
     r"|smaller|bigger|higher|longer|shorter|(more|less|fewer)(?! than)|half|twice|general|arbitrary|remaining|rest"
     r"|(any|every|all)(?! (\w+ )?\$| together| th(is|ese))|would|could|might|before|afterwards|later|eventually|until"
 )

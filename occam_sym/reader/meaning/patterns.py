@@ -66,7 +66,7 @@ _CUES = [
     ),
     Pattern(
         Cue.IF,
-        r"(?<!only )if|when(ever)?|while(?= $)|provided|as (long|soon) as|case( \d)?( [:(])?(?= "
+        r"(?<!only )if|when(ever)?|while(?= $)|provided|as (long|soon) as|(?<!this )(?<!that )case( \d)?( [:(])?(?= "
         + _NOUNS
         + "$)|on the event",
         "If $x > 0$.",

@@ -32,7 +32,8 @@ _CONTRADICTION = (
 BY_CONTRADICTION = words_of("contradiction|contrary")
 CONTRADICTS = words_of(_CONTRADICTION)
 ENDS_A_CASE = words_of(
-    r"^(else|if not|failing|or else)\b|otherwise|cases|case \d|(other|second|next|remaining|either|each|any|general) case"
+    r"^(else|if not|failing|or else)\b|otherwise|cases|case \d"
+    r"|(other|second|next|remaining|either|each|any|general) case"
     rf"|converse(ly)?|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not|failing)\b")
