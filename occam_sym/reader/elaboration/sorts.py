@@ -34,7 +34,7 @@ def _usual_sort(state: Elaborating, name: Name, place: Place) -> Sort | None:
         values = state.situation.sorts.get(name.template.partition(" ")[2])
         is_matrix = bool(_HESSIAN.match(letter)) or (values is not None and values.name in ARRAYS)
         return _guess(name, "matrix" if is_matrix else "vector", "customary")
-    is_entry = len(name.indices) > 1 and is_capital(letter)
+    is_entry = (len(name.indices) > 1 and is_capital(letter)) or name.brackets.startswith("[")
     if is_bold(letter) and not is_entry and not (name.brackets and is_capital(letter)):
         return _guess(name, "matrix" if is_capital(letter) else "vector", "customary")
     if state.choices.trusts_section and not name.brackets and name.key in section.arrays and not is_entry:
@@ -51,12 +51,19 @@ def _guess(name: Name, sort: SortName, basis: Basis) -> Sort:
 def shaped(state: Elaborating, template: str, sort: Sort, place: Place) -> tuple[Array, list[Term]]:
     """An array of this sort with no entries yet, and the indices that its entries take."""
     state.sorts_used.setdefault(template, sort.evidence)
-    sizes = [state.number(size, Place(place.habits)) for size in sort.dimensions]
+    sizes = [_size(state, size, Place(place.habits)) for size in sort.dimensions]
     is_vector = sort.name == "vector"
     rows = sizes[0] if sizes else rows_of(template)
     columns = ONE if is_vector else sizes[1] if len(sizes) > 1 else columns_of(template)
     state.dimensions |= {rows, columns} - {ONE}
     return Array(rows, columns, ONE), [ROW] if is_vector else [ROW, COLUMN]
+
+
+def _size(state: Elaborating, size: Tree, place: Place) -> Term:
+    r"""The entries of a vector in `\mathbb{R}^V` are indexed by the set V, whose size is not given."""
+    name = symbol_in(size, place.habits)
+    sort = sort_of(state, name, place) if name else None
+    return rows_of(size.latex) if sort and sort.name != "number" else state.number(size, place)
 
 
 def entries_of(state: Elaborating, code: Term, template: str, sort: Sort, place: Place) -> Array:
@@ -97,6 +104,8 @@ def computed_letters(tree: Tree) -> list[Tree]:
 
 def _carriers(tree: Tree) -> Sequence[Tree]:
     """The parts that are arrays if `tree` is one; of a product, the parts of which at least one is."""
+    if tree.kind == "scripted" and tree.sub is not None and tree.sub.latex != "+":
+        return ()  # `(A)_k` is not understood, so it has a sort of its own
     if tree.kind in ("add", "negative", "row", "times", "scripted") or tree.is_group("(", "[", "{"):
         return tree.args
     if (
@@ -122,7 +131,8 @@ def can_be_an_array(state: Elaborating, tree: Tree, place: Place, *, is_forced: 
         return all(found) if tree.kind == "add" else any(found)
     is_elementwise = tree.kind == "function" and tree.text not in ("indicator", "trace", "det", "factorial")
     is_point = tree.text.startswith("arg") or tree.is_group("|") or tree.kind == "logic"
-    return tree.kind in ("other", "atom") or (is_forced and (is_elementwise or is_point))
+    is_labelled = tree.kind == "scripted" and tree.args[0].is_group("(", "[")
+    return tree.kind in ("other", "atom") or (is_forced and (is_elementwise or is_point or is_labelled))
 
 
 def learn_array(state: Elaborating, tree: Tree, place: Place) -> NoReturn:

@@ -207,6 +207,10 @@ DESCRIBED_AFTER = re.compile(rf" ?(be|is|are|denotes?|represents?|as) (?P<phrase
 DESCRIBED_BEFORE = re.compile(
     rf"(^|\b)(?P<phrase>(an?|the|any|all|every|each|some|two|for|given|let|fix|with) {_PHRASE}{{1,4}})$"
 )
+# What follows "the support of $x$" describes the support.
+GOVERNED = re.compile(
+    r"\b(of|at|on|in|to|from|over|under|between|than) ((an?|the|any|each|every) (\w+ ){0,3})?$"
+)
 DESCRIBED_FURTHER = re.compile(r" (be|is|are|denotes?) (\w+ )+(of|on|in|that|which|whose|from) ")
 # A description with only these words leaves nothing unsaid.
 PLAIN_WORD = re.compile(

@@ -80,7 +80,8 @@ class Mention:
     @property
     def description(self) -> str:
         """The noun phrase that says what the formula's symbol is."""
-        after = patterns.DESCRIBED_AFTER.match(self.after)
+        is_governed = patterns.GOVERNED.search(self.before[-80:]) and not self.before.endswith(" refer to ")
+        after = None if is_governed else patterns.DESCRIBED_AFTER.match(self.after)
         before = None if after else patterns.DESCRIBED_BEFORE.search(self.before[-80:])
         found = after or before
         return found["phrase"].strip() if found else self.shared
