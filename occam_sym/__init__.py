@@ -15,7 +15,7 @@ _HOMES = {
     "relax": "relaxation.api",
     **dict.fromkeys(["kl", "kl_inv", "Bin", "Bin_inv"], "symbolic.functions"),
     **dict.fromkeys(["Pr", "Exists", "SumOver", "Expect", "ExpectGiven", "ForAll"], "symbolic.binders"),
-    **dict.fromkeys(["Always", "Indicator", "Independent", "Integrable"], "symbolic.binders"),
+    **dict.fromkeys(["Always", "Indicator", "Independent", "Integrable", "Measurable"], "symbolic.binders"),
 }
 _MODULES = ["bounds", "derive", "reference", "floats", "testing"]
 

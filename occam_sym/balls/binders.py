@@ -24,7 +24,7 @@ from occam_sym.balls.values import (
     tidy,
 )
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
-from occam_sym.terms.term import INFINITY, Term, rational_value, unrestricted
+from occam_sym.terms.term import GIVEN, INFINITY, Term, rational_value, unrestricted
 
 
 def indicator(truth: Truth) -> Value:
@@ -61,6 +61,8 @@ def _space(domain: Term, scope: Scope) -> Space:
         return [point for point, truth in zip(whole, truths, strict=True) if truth]
     if domain.op not in ("class", "measure", "set"):
         raise OutOfReach("this domain is not finite")
+    if domain.name == GIVEN:
+        return _conditional_law(*domain.args, scope=scope)
     given = scope[key_of(domain)]
     space: Space = given.at([scope.of(a) for a in domain.args]) if domain.args else given
     return space
@@ -299,6 +301,24 @@ def _independent_family(term: Term, scope: Scope) -> Truth:
     return _are_independent(_bodies(term, [x for x, _ in _space(domain, scope)], scope))
 
 
+def _conditional_law(condition: Term, outcome: Term, *, scope: Scope) -> Space:
+    [seen] = _bodies(condition, [scope.of(outcome)], scope)
+    points = zip(_space(condition.args[1], scope), _outcomes(condition, scope), strict=True)
+    alike = [point for point, (y, _) in points if y == seen]
+    whole = sum((mass for _, mass in alike), ZERO)
+    if whole > 0:
+        return [(x, mass / whole) for x, mass in alike]
+    raise OutOfReach("the condition has probability 0")
+
+
+def _is_measurable(term: Term, scope: Scope) -> Truth:
+    values, conditions = _on_one_space(term, scope)
+    if not all(mass > 0 for _, mass in values):
+        raise OutOfReach("a point of probability 0 may or may not count")
+    pairs = {(y, x) for (x, _), (y, _) in zip(values, conditions, strict=True)}
+    return len(pairs) == len(dict(pairs))
+
+
 def _expect_given(term: Term, scope: Scope) -> Value:
     values, conditions = _on_one_space(term, scope)
     [seen] = _bodies(term.args[1], [scope.of(term.args[2])], scope)
@@ -327,5 +347,6 @@ RULES: dict[str, Callable[[Term, Scope], Any]] = {
     "Binomial": _is_binomial,
     "Independent": lambda term, scope: _are_independent(_on_one_space(term, scope)),
     "IndependentFamily": _independent_family,
+    "Measurable": _is_measurable,
     "ExpectGiven": _expect_given,
 }

@@ -77,6 +77,7 @@ def _check_operator(term: Term) -> None:
         written = written[:-1]
     over = REALS if term.op in ("Derivative", "Differentiable") else SAMPLE
     functions = [a for a in term.args if a.op == "random"]
+    _require(not (functions and term.name), "a conditional law has no plain text")
     _require(all(f.args[1] is over for f in functions), f"{term.op} of this function has no plain text")
     _require(term.op != "In" or term.args[1] is not SAMPLE, "a point of the sample has no plain text")
     _require(OUTCOME not in written, "the sample point is used as a number")

@@ -1,13 +1,20 @@
-"""Divergences between two distributions, given by their densities P and Q over any domain."""
+"""Divergences between two distributions, given by their densities P and Q over any domain.
 
-from occam_sym.library.entry import BY_SHAPE, lemma
+Where P is 0, so is the term P*log(P/Q), whatever value the logarithm has.
+"""
+
+from occam_sym.library.entry import BY_SHAPE, Entry, lemma
 from occam_sym.library.notation import each, every_rate, has_mean, mean
 
 _TERM, _GAP, _ROOT = "P[x]*log(P[x]/Q[x])", "abs(P[x] - Q[x])", "sqrt(P[x]*Q[x])"
 _KL, _DISTANCE, _AFFINITY = mean(_TERM), mean(_GAP), mean(_ROOT)
-_DENSITIES = ", ".join(f"{each(f'{p} > 0')}, {has_mean(p)}, {mean(p)} == 1" for p in ("P[x]", "Q[x]"))
-_FINITE = f"{_DENSITIES}, {has_mean(_TERM)}"
+_DENSITIES = ", ".join(f"{each(f'{p} >= 0')}, {has_mean(p)}, {mean(p)} == 1" for p in ("P[x]", "Q[x]"))
+_FINITE = f"{_DENSITIES}, {each('Implies(P[x] > 0, Q[x] > 0)')}, {has_mean(_TERM)}"
+_POINT = "p >= 0, q >= 0, Implies(p > 0, q > 0)"
+_GUARDED = f"Piecewise(({_TERM}, P[x] > 0), (0, True))"
 _MOMENT, _ANY_DISTANCE = mean("Q[x]*exp(F[x])"), mean("abs(G[x])")
+# W is the chance that a test says yes, such as the indicator of an event.
+_IS_A_TEST, _YES_P, _YES_Q = each("And(0 <= W[x], W[x] <= 1)"), mean("W[x]*P[x]"), mean("W[x]*Q[x]")
 _EXCESS = "(p*log(p/q) - p + q)"
 _AT_EACH_POINT = "p := P[x]; q := Q[x]; for x := (_, D)"
 _RATES = "z <= a*t + b/t"
@@ -20,6 +27,15 @@ def _summed(small: str, large: str) -> tuple[str, ...]:
         has_mean(large),
         f"sum_monotone; F[x] := {small}; G[x] := {large}",
     )
+
+
+def _at_a_point(name: str, premises: str, claim: str, *steps: str) -> list[Entry]:
+    """The `steps` are for a point where p and q are positive."""
+    return [
+        lemma(f"{name}_inside", f"p > 0, q > 0, {premises}", claim, *steps),
+        lemma(f"{name}_outside", f"p == 0, q >= 0, {premises}", claim),
+        lemma(name, f"{_POINT}, {premises}", claim, f"{name}_inside", f"{name}_outside"),
+    ]
 
 
 ENTRIES = [
@@ -44,11 +60,22 @@ ENTRIES = [
         "Or(z <= 0, z**2 <= 4*a*b)",
     ),
     lemma(
-        "density_tangent",
-        "p > 0, q > 0, u > 0",
-        "p*log(p/q) >= p*log(u) + p - u*q",
-        "log(u*q/p) <= u*q/p - 1",
+        "guarded_terms",
+        each("P[x] >= 0"),
+        f"And({mean(_GUARDED)} == {_KL}, Equivalent({has_mean(_GUARDED)}, {has_mean(_TERM)}))",
+        f"piecewise; x := {_TERM}; y := 0; Holds(P) := P[x] > 0; for x := (_, D)",
+        each(f"{_GUARDED} == {_TERM}"),
+        f"sum_congruent; F[x] := {_GUARDED}; G[x] := {_TERM}",
     ),
+    lemma(
+        "weighted_positive",
+        f"{each('And(P[x] >= 0, F[x] > 0)')}, {mean('P[x]')} == 1, {has_mean('P[x]*F[x]')}",
+        f"{mean('P[x]*F[x]')} > 0",
+        each("Or(P[x]*F[x] > 0, And(P[x]*F[x] == 0, P[x] == 0))"),
+        f"{mean('P[x]*F[x]')} >= 0",
+        "sum_vanishing; F[x] := P[x]*F[x]; G[x] := P[x]",
+    ),
+    *_at_a_point("density_tangent", "u > 0", "p*log(p/q) >= p*log(u) + p - u*q", "log(u*q/p) <= u*q/p - 1"),
     lemma(
         "gibbs",
         _FINITE,
@@ -60,9 +87,9 @@ ENTRIES = [
     ),
     lemma("pinsker_ratio", "x > 0", "x*log(x) - x + 1 >= 3*(x - 1)**2/(2*x + 4)"),
     lemma("below_mean_of_two", "t > 0, u > 0, z**2 <= u*v", "abs(z) <= (t*u + v/t)/2"),
-    lemma(
+    *_at_a_point(
         "pinsker_term",
-        "p > 0, q > 0, t > 0",
+        "t > 0",
         f"abs(p - q) <= (t*(2*p + 4*q)/3 + {_EXCESS}/t)/2",
         "pinsker_ratio; x := p/q",
         f"(p - q)**2 <= (2*p + 4*q)/3*{_EXCESS}",
@@ -86,9 +113,9 @@ ENTRIES = [
         on=f"{_KL}; {_ANY_DISTANCE}",
         level=BY_SHAPE,
     ),
-    lemma(
+    *_at_a_point(
         "young_for_densities",
-        "p > 0, q > 0, z > 0",
+        "z > 0",
         "p*f <= p*log(p/q) + p*log(z) + q*exp(f)/z - p",
         "density_tangent; u := exp(f)/z",
     ),
@@ -101,13 +128,15 @@ ENTRIES = [
     ),
     lemma(
         "donsker_varadhan",
-        f"{_FINITE}, {has_mean('P[x]*F[x]')}, {has_mean('Q[x]*exp(F[x])')}, {_MOMENT} > 0",
+        f"{_FINITE}, {has_mean('P[x]*F[x]')}, {has_mean('Q[x]*exp(F[x])')}",
         f"{mean('P[x]*F[x]')} <= {_KL} + log({_MOMENT})",
+        "weighted_positive; P[x] := Q[x]; F[x] := exp(F[x])",
+        f"{_MOMENT} > 0",
         f"donsker_varadhan_at; z := {_MOMENT}",
         on=f"{_KL}; {_MOMENT}",
         level=BY_SHAPE,
     ),
-    lemma("affinity_term", "p > 0, q > 0", "And(abs(sqrt(p*q)) <= (p + q)/2, sqrt(p*q) > 0)"),
+    lemma("affinity_term", "p >= 0, q >= 0", "And(abs(sqrt(p*q)) <= (p + q)/2, sqrt(p*q) >= 0)"),
     lemma(
         "affinity_range",
         _DENSITIES,
@@ -119,7 +148,7 @@ ENTRIES = [
     ),
     lemma(
         "le_cam_term",
-        "p > 0, q > 0, t > 0",
+        "p >= 0, q >= 0, t > 0",
         "abs(p - q) <= (t*(p + q + 2*sqrt(p*q)) + (p + q - 2*sqrt(p*q))/t)/2",
         "below_mean_of_two; z := p - q; u := p + q + 2*sqrt(p*q); v := p + q - 2*sqrt(p*q)",
     ),
@@ -142,9 +171,9 @@ ENTRIES = [
         on=f"{_DISTANCE}; {mean('(sqrt(G[x]) - sqrt(H[x]))**2')}",
         level=BY_SHAPE,
     ),
-    lemma(
+    *_at_a_point(
         "affinity_tangent",
-        "p > 0, q > 0, z > 0",
+        "z > 0",
         "p*(1 + log(z)) - p*log(p/q)/2 <= z*sqrt(p*q)",
         "log(z*sqrt(q)/sqrt(p)) <= z*sqrt(q)/sqrt(p) - 1",
     ),
@@ -180,14 +209,14 @@ ENTRIES = [
     ),
     lemma(
         "processed_term",
-        "p > 0, q > 0, u > 0, v > 0, 0 <= w, w <= 1",
+        f"{_POINT}, u > 0, v > 0, 0 <= w, w <= 1",
         "w*(p*log(u) + p - u*q) + (1 - w)*(p*log(v) + p - v*q) <= p*log(p/q)",
         "density_tangent",
         "density_tangent; u := v",
     ),
     lemma(
         "data_processing_at",
-        f"{_FINITE}, {each('And(0 <= W[x], W[x] <= 1)')}, u > 0, v > 0, "
+        f"{_FINITE}, {_IS_A_TEST}, u > 0, v > 0, "
         f"a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}",
         f"a*log(u) + a - u*b + (1 - a)*log(v) + 1 - a - v*(1 - b) <= {_KL}",
         "integrable_product; F[x] := P[x]; G[x] := W[x]; c := 1",
@@ -196,13 +225,88 @@ ENTRIES = [
         f"processed_term; w := W[x]; {_AT_EACH_POINT}",
         *_summed(_SIDES, _TERM),
     ),
-    # W is the chance that a test says yes, such as the indicator of an event.
     lemma(
-        "data_processing",
-        f"{_FINITE}, {each('And(0 <= W[x], W[x] <= 1)')}, a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}, "
+        "data_processing_inside",
+        f"{_FINITE}, {_IS_A_TEST}, a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}, "
         "0 < a, a < 1, 0 < b, b < 1",
         f"kl(a, b) <= {_KL}",
         "data_processing_at; u := a/b; v := (1 - a)/(1 - b)",
         "kl; q := a; p := b",
+    ),
+    lemma(
+        "test_chances",
+        f"{each('P[x] >= 0')}, {has_mean('P[x]')}, {mean('P[x]')} == 1, {_IS_A_TEST}",
+        f"And({has_mean('W[x]*P[x]')}, 0 <= {_YES_P}, {_YES_P} <= 1)",
+        "integrable_product; F[x] := P[x]; G[x] := W[x]; c := 1",
+        has_mean("W[x]*P[x]"),
+        *_summed("W[x]*P[x]", "P[x]"),
+    ),
+    lemma(
+        "test_is_continuous",
+        f"{_FINITE}, {_IS_A_TEST}, {_YES_Q} == 0",
+        f"{_YES_P} == 0",
+        "test_chances; P[x] := Q[x]",
+        each("Or(W[x]*Q[x] > 0, And(W[x]*Q[x] == 0, W[x]*P[x] == 0))"),
+        "sum_vanishing; F[x] := W[x]*Q[x]; G[x] := W[x]*P[x]",
+    ),
+    lemma(
+        "test_divergence_is_finite",
+        f"{_FINITE}, {_IS_A_TEST}",
+        f"And(0 <= {_YES_P}, {_YES_P} <= 1, 0 <= {_YES_Q}, {_YES_Q} <= 1, "
+        f"Or(And({_YES_Q} > 0, {_YES_Q} < 1), {_YES_P} == {_YES_Q}))",
+        "test_chances",
+        "test_chances; P[x] := Q[x]",
+        f"And({has_mean('W[x]*P[x]')}, {has_mean('W[x]*Q[x]')})",
+        each("And(0 <= 1 - W[x], 1 - W[x] <= 1)"),
+        *(f"{mean(f'(1 - W[x])*{p}')} == 1 - {mean(f'W[x]*{p}')}" for p in ("P[x]", "Q[x]")),
+        "test_is_continuous",
+        "test_is_continuous; W[x] := 1 - W[x]",
+    ),
+    lemma(
+        "below_by_limit",
+        "ForAll((t, Reals), Implies(t > 0, a - t*b <= k)), b > 0",
+        "a <= k",
+        "for_this_real; Holds(P, t) := Implies(t > 0, a - t*b <= k); y := (a - k)/(2*b)",
+    ),
+    *(
+        lemma(
+            name,
+            f"{_FINITE}, {_IS_A_TEST}, a == {_YES_P}, b == {_YES_Q}, a == {edge}, 0 < b, b < 1",
+            f"kl(a, b) <= {_KL}",
+            f"data_processing_at; {tilts}; for t := (_, Reals)",
+            f"kl(a, b) == -log({chance})",
+            every_rate(f"-log({chance}) - t*(1 - ({chance})) <= {_KL}"),
+            f"below_by_limit; a := -log({chance}); b := 1 - ({chance}); k := {_KL}",
+        )
+        for name, edge, chance, tilts in (
+            ("data_processing_never", 0, "1 - b", "u := t; v := 1/(1 - b)"),
+            ("data_processing_always", 1, "b", "u := 1/b; v := t"),
+        )
+    ),
+    lemma(
+        "data_processing",
+        f"{_FINITE}, {_IS_A_TEST}",
+        f"kl({_YES_P}, {_YES_Q}) <= {_KL}",
+        "test_divergence_is_finite",
+        "gibbs",
+        f"kl_same; q := {_YES_P}; p := {_YES_Q}",
+        *(f"data_processing_{case}; a := {_YES_P}; b := {_YES_Q}" for case in ("inside", "never", "always")),
+    ),
+    lemma("gap_term", "a <= w, w <= b", "w*p - w*q - (a + b)/2*(p - q) <= (b - a)/2*abs(p - q)"),
+    lemma(
+        "mean_gap",
+        f"{_DENSITIES}, {each('And(a <= W[x], W[x] <= b)')}",
+        f"And({has_mean('W[x]*P[x]')}, {_YES_P} - {_YES_Q} <= (b - a)/2*{_DISTANCE})",
+        each("abs(W[x]) <= abs(a) + abs(b)"),
+        *(f"integrable_product; F[x] := {p}; G[x] := W[x]; c := abs(a) + abs(b)" for p in ("P[x]", "Q[x]")),
+        f"And({has_mean('W[x]*P[x]')}, {has_mean('W[x]*Q[x]')})",
+        f"gap_term; w := W[x]; {_AT_EACH_POINT}",
+        *_summed("W[x]*P[x] - W[x]*Q[x] - (a + b)/2*(P[x] - Q[x])", f"(b - a)/2*{_GAP}"),
+    ),
+    lemma(
+        "distance_range",
+        _DENSITIES,
+        f"And({has_mean(_GAP)}, {_DISTANCE} >= 0, {_DISTANCE} <= 2, {_DISTANCE} == {mean('abs(Q[x] - P[x])')})",
+        *_summed(_GAP, "P[x] + Q[x]"),
     ),
 ]

@@ -1,27 +1,15 @@
-"""The inequalities of Ville and of Azuma and Hoeffding. The past before time n is the vector of the earlier terms."""
+"""Ville's inequality, for a supermartingale M that is not negative. Y[n] is what is known before time n."""
 
 from occam_sym.library.entry import lemma
-from occam_sym.library.notation import always, expect, integrable
+from occam_sym.library.notation import always, expect, given, integrable, measurable
 
 
-def _given(term: str, past: str) -> str:
-    return f"ExpectGiven(Random({term}, r), Random({past}, r), s)"
+def _below(n: str) -> str:
+    return f"ForAll((j, 0, {n}), M[j, s] < c)"
 
 
-def _past(name: str, first: int, n: str, outcome: str) -> str:
-    return f"Vector({name}[j, {outcome}], (j, {first}, {n} - 1))"
-
-
-def _each_time(statement: str) -> str:
-    return f"ForAll((n, 1, m), {statement})"
-
-
-def _total(n: str, term: str = "X[i, s]") -> str:
-    return f"Sum({term}, (i, 1, {n}))"
-
-
-def _below(n: str, term: str = "M[j, s]") -> str:
-    return f"ForAll((j, 0, {n}), {term} < c)"
+def _reached(times: str, level: str = "c") -> str:
+    return f"Exists((j, {times}), M[j, s] >= {level})"
 
 
 def _stopped(n: str) -> str:
@@ -29,113 +17,24 @@ def _stopped(n: str) -> str:
     return f"c + Indicator({_below(n)})*(M[{n}, s] - c)"
 
 
-def _moment(n: str) -> str:
-    tilted = f"exp(t*{_total(n)})"
-    return f"And({integrable(tilted)}, {expect(tilted)} <= exp(t**2*{_total(n, 'B[i]**2')}/2))"
+def _supermartingale(end: str) -> str:
+    return (
+        f"ForAll((n, 1, {end}), {always(given('M[n, s]', 'Y[n, s]') + ' <= M[n - 1, s]')}), "
+        f"ForAll((n, 0, {end}), And({integrable('M[n, s]')}, {always('M[n, s] >= 0')})), "
+        f"ForAll((n, 1, {end}), ForAll((j, 0, n - 1), {measurable('M[j, s]', 'Y[n, s]')}))"
+    )
 
 
-_NEXT = _given("X[r]", "Y[r]")
-_CHORD = "((exp(t*b) + exp(-t*b))/2)"
-_SLOPE = "((exp(t*b) - exp(-t*b))/(2*b))"
-_DIFFERENCES = (
-    f"Integer(m), m >= 1, {_each_time('B[n] > 0')}, {_each_time(always('abs(X[n, s]) <= B[n]'))}, "
-    + _each_time(always(_given("X[n, r]", _past("X", 1, "n", "r")) + " == 0"))
-)
-_SUB_GAUSSIAN = f"And({integrable('exp(t*Y[s])')}, {expect('exp(t*Y[s])')} <= exp(t**2*v/2))"
-_SEEN = _past("X", 1, "n", "s")
-_SUPERMARTINGALE = (
-    f"Integer(m), m >= 0, c > 0, ForAll((n, 0, m), And({integrable('M[n, s]')}, {always('M[n, s] >= 0')})), "
-    + _each_time(always(_given("M[n, r]", _past("M", 0, "n", "r")) + " <= M[n - 1, s]"))
-)
-_HISTORY = _past("M", 0, "n", "s")
+_SUPERMARTINGALE = f"Integer(m), m >= 0, c > 0, {_supermartingale('m')}"
+_START, _LEVEL = expect("M[0, s]"), "n*c/(n + 1)"
 _RUNNING = f"Indicator({_below('n - 1')})"
-_RUNNING_SEEN = f"Indicator({_below('n - 1', f'Entry({_HISTORY}, j)')})"
 _SMALL, _LARGE = (
     (f"({_stopped(n)})", f"{_RUNNING}*M[{other}, s]") for n, other in (("n", "n - 1"), ("n - 1", "n"))
 )
+_SOME_TIME = f"Exists((n, 1, oo), {_reached('0, n - 1')})"
+_LARGEST, _HAS_LARGEST = "Sup(M[j, s], (j, C))", always("HasSup(M[j, s], (j, C))")
 
 ENTRIES = [
-    # A weight W that the past Y fixes may be carried through the mean given that past.
-    lemma(
-        "weighted_tower",
-        f"{integrable('X[s]')}, {integrable('W[s]*X[s]')}, {always('G[Y[s]] == W[s]')}",
-        f"And({integrable(f'W[s]*{_NEXT}')}, {expect(f'W[s]*{_NEXT}')} == {expect('W[s]*X[s]')})",
-        always("G[Y[s]]*X[s] == W[s]*X[s]"),
-        "sum_congruent; D := Sample; F[s] := G[Y[s]]*X[s]; G[s] := W[s]*X[s]",
-        always(f"G[Y[s]]*{_NEXT} == W[s]*{_NEXT}"),
-        f"sum_congruent; D := Sample; F[s] := G[Y[s]]*{_NEXT}; G[s] := W[s]*{_NEXT}",
-        "tower",
-    ),
-    lemma(
-        "exp_below_even_chord",
-        "b > 0, abs(x) <= b",
-        f"exp(t*x) <= {_CHORD} + {_SLOPE}*x",
-        "exp_below_chord; a := -b",
-    ),
-    lemma("even_chord_below_gaussian", "", f"{_CHORD} <= exp(t**2*b**2/2)", "cosh_gaussian; x := t*b"),
-    lemma(
-        "fair_step",
-        f"b > 0, {always('abs(X[s]) <= b')}, {always('W[s] >= 0')}, {integrable('W[s]')}, "
-        f"{always('G[Y[s]] == W[s]')}, {always(f'{_NEXT} == 0')}",
-        f"And({integrable('W[s]*exp(t*X[s])')}, {expect('W[s]*exp(t*X[s])')} <= exp(t**2*b**2/2)*{expect('W[s]')})",
-        f"And({integrable('X[s]')}, {integrable('W[s]*X[s]')}, {integrable('W[s]*exp(t*X[s])')})",
-        "weighted_tower",
-        f"{expect(f'W[s]*{_NEXT}')} == 0",
-        f"{expect('W[s]*X[s]')} == 0",
-        "exp_below_even_chord; x := X[s]; for s := Sample",
-        always(f"W[s]*exp(t*X[s]) <= {_CHORD}*W[s] + {_SLOPE}*(W[s]*X[s])"),
-        f"{expect('W[s]*exp(t*X[s])')} <= {_CHORD}*{expect('W[s]')} + {_SLOPE}*{expect('W[s]*X[s]')}",
-        "even_chord_below_gaussian",
-    ),
-    lemma(
-        "azuma_step",
-        f"{_DIFFERENCES}, Integer(n), 1 <= n, n <= m, {_moment('n - 1')}",
-        _moment("n"),
-        always(f"exp(t*{_total('n - 1', f'Entry({_SEEN}, i)')}) == exp(t*{_total('n - 1')})"),
-        f"And(B[n] > 0, {always('abs(X[n, s]) <= B[n]')})",
-        always(_given("X[n, r]", _past("X", 1, "n", "r")) + " == 0"),
-        always(f"exp(t*{_total('n - 1')}) >= 0"),
-        f"fair_step; b := B[n]; X[s] := X[n, s]; W[s] := exp(t*{_total('n - 1')}); Y[s] := {_SEEN}; "
-        f"G[y] := exp(t*{_total('n - 1', 'Entry(y, i)')})",
-        "sum_last; a := 1; b := n; F[i] := X[i, s]; for s := Sample",
-        always(f"exp(t*{_total('n')}) == exp(t*{_total('n - 1')})*exp(t*X[n, s])"),
-        f"sum_congruent; D := Sample; F[s] := exp(t*{_total('n')}); G[s] := exp(t*{_total('n - 1')})*exp(t*X[n, s])",
-        "sum_last; a := 1; b := n; F[i] := B[i]**2",
-        f"exp_of_sum; u := t**2*{_total('n', 'B[i]**2')}/2; x := t**2*B[n]**2/2; "
-        f"y := t**2*{_total('n - 1', 'B[i]**2')}/2",
-        f"exp(t**2*{_total('n', 'B[i]**2')}/2) == exp(t**2*B[n]**2/2)*exp(t**2*{_total('n - 1', 'B[i]**2')}/2)",
-        "exp(t**2*B[n]**2/2) > 0",
-    ),
-    lemma(
-        "azuma_moment",
-        _DIFFERENCES,
-        _moment("m"),
-        _moment("0"),
-        "azuma_step; for n := (1, m)",
-        _each_time(f"Implies({_moment('n - 1')}, {_moment('n')})"),
-        f"induction_up_to; Holds(P, n) := {_moment('n')}",
-    ),
-    lemma(
-        "sub_gaussian_tail",
-        f"v > 0, u >= 0, {integrable('exp(u/v*Y[s])')}, {expect('exp(u/v*Y[s])')} <= exp((u/v)**2*v/2)",
-        "Pr(Y[s] >= u, (s, Sample)) <= exp(-u**2/(2*v))",
-        f"Pr(Y[s] >= u, (s, Sample)) <= exp(-u**2/v)*{expect('exp(u/v*Y[s])')}",
-    ),
-    lemma(
-        "sub_gaussian_bound",
-        f"v > 0, u >= 0, ForAll((t, Reals), {_SUB_GAUSSIAN})",
-        "Pr(Y[s] >= u, (s, Sample)) <= exp(-u**2/(2*v))",
-        f"for_this_real; Holds(P, t) := {_SUB_GAUSSIAN}; y := u/v",
-        "sub_gaussian_tail",
-    ),
-    lemma(
-        "azuma_hoeffding",
-        f"{_DIFFERENCES}, u >= 0",
-        f"Pr({_total('m')} >= u, (s, Sample)) <= exp(-u**2/(2*{_total('m', 'B[i]**2')}))",
-        f"{_total('m', 'B[i]**2')} > 0",
-        f"azuma_moment; t := u/{_total('m', 'B[i]**2')}",
-        f"sub_gaussian_tail; v := {_total('m', 'B[i]**2')}; Y[s] := {_total('m')}",
-    ),
     lemma(
         "all_up_to",
         "Integer(n), n >= 0",
@@ -180,11 +79,10 @@ ENTRIES = [
         f"And({integrable('M[n, s]')}, {integrable('M[n - 1, s]')})",
         f"And({integrable(f'{_RUNNING}*M[n, s]')}, {integrable(f'{_RUNNING}*M[n - 1, s]')})",
         f"And({integrable(_stopped('n'))}, {integrable(_stopped('n - 1'))})",
-        always(f"{_RUNNING_SEEN} == {_RUNNING}"),
-        f"weighted_tower; X[s] := M[n, s]; W[s] := {_RUNNING}; Y[s] := {_HISTORY}; "
-        f"G[y] := Indicator({_below('n - 1', 'Entry(y, j)')})",
-        integrable(f"{_RUNNING}*{_given('M[n, r]', _past('M', 0, 'n', 'r'))}"),
-        f"{expect(_RUNNING + '*' + _given('M[n, r]', _past('M', 0, 'n', 'r')))} <= {expect(f'{_RUNNING}*M[n - 1, s]')}",
+        measurable(_RUNNING, "Y[n, s]"),
+        always(f"{given('M[n, s]', 'Y[n, s]')} <= M[n - 1, s]"),
+        always(f"{_RUNNING} >= 0"),
+        f"weighted_below; X[s] := M[n, s]; V[s] := M[n - 1, s]; W[s] := {_RUNNING}; Y[s] := Y[n, s]",
         f"{expect(f'{_RUNNING}*M[n, s]')} <= {expect(f'{_RUNNING}*M[n - 1, s]')}",
         "all_up_to; F[j] := M[j, s]; for s := Sample",
         f"stopped_below; Holds(P) := {_below('n')}; Holds(Q) := {_below('n - 1')}; x := M[n, s]; y := M[n - 1, s]; "
@@ -194,7 +92,7 @@ ENTRIES = [
         f"sum_monotone; D := Sample; F[s] := {' + '.join(_SMALL)}; G[s] := {' + '.join(_LARGE)}",
     ),
     lemma(
-        "ville",
+        "ville_below",
         _SUPERMARTINGALE,
         f"Pr(Not({_below('m')}), (s, Sample)) <= {expect('M[0, s]')}/c",
         "ville_step; for n := (1, m)",
@@ -214,5 +112,107 @@ ENTRIES = [
         f"mean_above_chance; Holds(P, s) := Not({_below('m')}); F[s] := {_stopped('m')}",
         f"c*Pr(Not({_below('m')}), (s, Sample)) <= {expect('M[0, s]')}",
         f"divided; x := Pr(Not({_below('m')}), (s, Sample)); y := {expect('M[0, s]')}",
+    ),
+    lemma(
+        "ville_up_to",
+        _SUPERMARTINGALE,
+        f"Pr({_reached('0, m')}, (s, Sample)) <= {_START}/c",
+        "ville_below",
+        "exists; D := (0, m); Holds(P, j) := M[j, s] >= c; for s := Sample",
+        always(f"Implies({_below('m')}, ForAll((j, 0, m), Not(M[j, s] >= c)))"),
+        always(f"Implies({_reached('0, m')}, Not({_below('m')}))"),
+        f"event_inclusion; D := Sample; Holds(P, s) := {_reached('0, m')}; Holds(Q, s) := Not({_below('m')})",
+    ),
+    lemma(
+        "exists_in_wider",
+        "ForAll((x, C), Implies(Holds(P, x), And(In(x, D), Holds(Q, x)))), Exists((x, C), Holds(P, x))",
+        "Exists((x, D), Holds(Q, x))",
+        "exists; D := (_, C)",
+        "exists; Holds(P, x) := Holds(Q, x)",
+        "Implies(ForAll((x, D), Not(Holds(Q, x))), ForAll((x, C), Not(Holds(P, x))))",
+    ),
+    lemma(
+        "exists_later",
+        "Exists((j, 0, oo), Holds(P, j)), ForAll((j, 0, oo), Implies(Holds(P, j), Holds(Q, j + 1)))",
+        "Exists((n, 1, oo), Holds(Q, n))",
+        "exists; D := (0, oo)",
+        "exists; D := (1, oo); Holds(P, n) := Holds(Q, n)",
+        "Implies(ForAll((n, 1, oo), Not(Holds(Q, n))), ForAll((j, 0, oo), Not(Holds(Q, j + 1))))",
+        "Implies(ForAll((j, 0, oo), Not(Holds(Q, j + 1))), ForAll((j, 0, oo), Not(Holds(P, j))))",
+    ),
+    lemma(
+        "reached_by_then",
+        "Exists((j, 0, oo), Holds(P, j))",
+        "Exists((n, 1, oo), Exists((j, 0, n - 1), Holds(P, j)))",
+        "ForAll((k, 0, oo), Implies(Holds(P, k), Exists((j, 0, k + 1 - 1), Holds(P, j))))",
+        "exists_later; Holds(Q, n) := Exists((j, 0, n - 1), Holds(P, j))",
+    ),
+    lemma(
+        "ville_for_ever",
+        f"c > 0, {_supermartingale('oo')}",
+        f"Pr({_reached('0, oo')}, (s, Sample)) <= {_START}/c",
+        "ville_up_to; m := k - 1; for k := (1, oo)",
+        f"ForAll((k, 1, oo), Pr({_reached('0, k - 1')}, (s, Sample)) <= {_START}/c)",
+        "exists; D := (0, 0 - 1); Holds(P, j) := M[j, s] >= c; for s := Sample",
+        "ForAll((j, 0, 0 - 1), False)",
+        always("ForAll((j, 0, 0 - 1), Not(M[j, s] >= c))"),
+        always(f"Not({_reached('0, 0 - 1')})"),
+        "exists_in_wider; C := (0, n - 1 - 1); D := (0, n - 1); Holds(P, j) := M[j, s] >= c; "
+        "Holds(Q, j) := M[j, s] >= c; for n := (1, oo); for s := Sample",
+        "ForAll((n, 1, oo), " + always(f"Implies({_reached('0, n - 1 - 1')}, {_reached('0, n - 1')})") + ")",
+        f"growing_union; D := Sample; Holds(A, n, s) := {_reached('0, n - 1')}; d := {_START}/c",
+        "reached_by_then; Holds(P, j) := M[j, s] >= c; for s := Sample",
+        always(f"Implies({_reached('0, oo')}, {_SOME_TIME})"),
+        f"event_inclusion; D := Sample; Holds(P, s) := {_reached('0, oo')}; Holds(Q, s) := {_SOME_TIME}",
+    ),
+    # The event may be about any set C of times.
+    *(
+        lemma(
+            name,
+            f"{setting}, ForAll((j, C), In(j, Range(0, {end})))",
+            f"Pr({_reached('C')}, (s, Sample)) <= {_START}/c",
+            whole,
+            f"exists_in_wider; D := (0, {end}); Holds(P, j) := M[j, s] >= c; Holds(Q, j) := M[j, s] >= c; "
+            "for s := Sample",
+            always(f"Implies({_reached('C')}, {_reached(f'0, {end}')})"),
+            f"event_inclusion; D := Sample; Holds(P, s) := {_reached('C')}; Holds(Q, s) := {_reached(f'0, {end}')}",
+        )
+        for name, whole, setting, end in (
+            ("ville_finite", "ville_up_to", _SUPERMARTINGALE, "m"),
+            ("ville", "ville_for_ever", f"c > 0, {_supermartingale('oo')}", "oo"),
+        )
+    ),
+    # A supremum need not be attained, so its tail comes from those at lower levels.
+    lemma(
+        "tail_below_supremum",
+        f"{_HAS_LARGEST}, b < c, Pr({_reached('C', 'b')}, (s, Sample)) <= d",
+        f"Pr({_LARGEST} >= c, (s, Sample)) <= d",
+        "sup_exceeds; F[j] := M[j, s]; c := b; for s := Sample",
+        "exists_in_wider; D := (_, C); Holds(P, j) := M[j, s] > b; Holds(Q, j) := M[j, s] >= b; for s := Sample",
+        always(f"Implies({_LARGEST} >= c, Exists((j, C), M[j, s] > b))"),
+        always(f"Implies(Exists((j, C), M[j, s] > b), {_reached('C', 'b')})"),
+        always(f"Implies({_LARGEST} >= c, {_reached('C', 'b')})"),
+        f"event_inclusion; D := Sample; Holds(P, s) := {_LARGEST} >= c; Holds(Q, s) := {_reached('C', 'b')}",
+    ),
+    lemma("at_a_lower_level", "c > 0, n >= 1, p <= a/(n*c/(n + 1))", "n*(p*c - a) <= a"),
+    lemma(
+        "limit_of_levels",
+        "c > 0, ForAll((n, 1, oo), p <= a/(n*c/(n + 1)))",
+        "p <= a/c",
+        "at_a_lower_level; for n := (1, oo)",
+        "ForAll((n, 1, oo), n*(p*c - a) <= a)",
+        "archimedes; a := 1; x := p*c - a; c := a",
+    ),
+    lemma(
+        "tail_of_any_supremum",
+        f"c > 0, {_HAS_LARGEST}, ForAll((b, Reals), Implies(b > 0, Pr({_reached('C', 'b')}, (s, Sample)) <= a/b))",
+        f"Pr({_LARGEST} >= c, (s, Sample)) <= a/c",
+        f"tail_below_supremum; b := {_LEVEL}; d := a/({_LEVEL}); for n := (1, oo)",
+        f"for_this_real; Holds(P, b) := Implies(b > 0, Pr({_reached('C', 'b')}, (s, Sample)) <= a/b); "
+        f"y := {_LEVEL}; for n := (1, oo)",
+        f"ForAll((n, 1, oo), And({_LEVEL} > 0, {_LEVEL} < c))",
+        f"ForAll((n, 1, oo), Pr({_reached('C', _LEVEL)}, (s, Sample)) <= a/({_LEVEL}))",
+        f"ForAll((n, 1, oo), Pr({_LARGEST} >= c, (s, Sample)) <= a/({_LEVEL}))",
+        f"limit_of_levels; p := Pr({_LARGEST} >= c, (s, Sample))",
     ),
 ]

@@ -29,5 +29,18 @@ def always(statement: str) -> str:
     return f"ForAll((s, Sample), {statement})"
 
 
+def random(term: str) -> str:
+    return f"Random({term}, s)"
+
+
+def given(term: str, past: str) -> str:
+    """The mean of `term` given `past`, at the outcome s. Both are written at the outcome s."""
+    return f"ExpectGiven({random(term)}, {random(past)}, s)"
+
+
+def measurable(term: str, past: str) -> str:
+    return f"Measurable({random(term)}, {random(past)})"
+
+
 def every_rate(statement: str) -> str:
     return f"ForAll((t, Reals), Implies(t > 0, {statement}))"

@@ -3,7 +3,9 @@
 from occam_sym.library import (
     bennett,
     betting,
+    chernoff,
     concentration,
+    conditioning,
     convex_order,
     counting,
     divergence,
@@ -30,6 +32,7 @@ from occam_sym.library import (
     relaxations,
     series,
     special_functions,
+    sum_tails,
     sums,
     tail_estimates,
     tails,
@@ -75,7 +78,10 @@ ENTRIES = [
         maxima,
         laws,
         variances,
+        conditioning,
         martingales,
+        chernoff,
+        sum_tails,
     )
     for entry in part.ENTRIES
 ]

@@ -270,6 +270,13 @@ class Independent(_Plain, Boolean):
     _usage = "Independent(X, Y), or Independent(X[i], (i, a, b))"
 
 
+class Measurable(_Plain, Boolean):
+    """`Measurable(X, Y)`: X is a function of Y."""
+
+    _forms = ("nn",)
+    _usage = "Measurable(X, Y)"
+
+
 class IsBinomial(_Plain, Boolean):
     """`IsBinomial(X, m, p)`: X has this law."""
 

@@ -21,6 +21,6 @@ CONNECTIVES: dict[str, Any] = {op: getattr(sympy, op) for op in ("And", "Or", "N
 FUNCTIONS: dict[str, Any] = {
     **{op: getattr(sympy, function.sympy) for op, function in RECORDS.items() if function.sympy},
     **{op: getattr(functions, op) for op in ("kl", "kl_inv", "Bin", "Bin_inv")},
-    **{op: getattr(binders, op) for op in ("Indicator", "ExpectGiven", "Independent")},
+    **{op: getattr(binders, op) for op in ("Indicator", "ExpectGiven", "Independent", "Measurable")},
     "Binomial": binders.IsBinomial,
 }

@@ -58,6 +58,7 @@ _USAGE = {
     "Always": "Always(event)",
     "Integrable": "Integrable(X), or Integrable of the arguments of a Sum or an Expect",
     "Independent": "Independent(X, Y), or Independent(X[i], (i, a, b))",
+    "Measurable": "Measurable(X, Y)",
     "IsBinomial": "IsBinomial(X, m, p)",
     "Piecewise": "Piecewise((value, condition), ..., (value, True))",
     "kl": "kl(q, p)",
@@ -249,5 +250,6 @@ _SPECIAL: dict[str, Callable[[Sequence[Item]], Term]] = {
     "Always": _always,
     "IsBinomial": lambda args: Term("Binomial", [*map(_random, args[:1]), *_terms(args[1:])]),
     "Independent": _independent,
+    "Measurable": lambda args: Term("Measurable", [*map(_random, args)]),
     "Piecewise": _piecewise,
 }

@@ -2,7 +2,8 @@
 
 `Holds(P, x)` is any formula in x, and `F[x]` any term. `(x, D)` is x in any domain; `Sample` and `Reals` are
 those two, and `Line` is the reals with Lebesgue measure. `Sum(F[x], (x, D))` is an expectation when D is a
-probability measure. `Random(X[s], s)` is X as a function of the sample point s.
+probability measure. `Random(X[s], s)` is X as a function of the sample point s. `Given(Random(Y[t], t), s)`
+is the law of the sample given that Y is as it is at s.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from collections.abc import Sequence
 from occam_sym.syntax.calls import Item, build_call
 from occam_sym.syntax.grammar import read
 from occam_sym.terms.signature import DOMAIN
-from occam_sym.terms.term import CLASS, LINE, REALS, SAMPLE, Term
+from occam_sym.terms.term import CLASS, GIVEN, LINE, REALS, SAMPLE, Term
 
 _NAMED_DOMAINS = {"Sample": SAMPLE, "Reals": REALS, "Class": CLASS, "Line": LINE}
 _BODY_FIRST = {"Sum": "integral", "Integrable": "Integrable", "Pr": "Pr"}
@@ -40,8 +41,10 @@ def _build(name: str, args: Sequence[Item]) -> Term:
             return Term("random", [point, SAMPLE, body])
         case "Independent", [Term() as variable, (Term() as i, Term() as first, Term() as last)]:
             return Term("IndependentFamily", [i, Term("range", [first, last]), variable])
-        case (("Binomial" | "Independent" | "ExpectGiven"), _):
+        case (("Binomial" | "Independent" | "Measurable" | "ExpectGiven"), _):
             return Term(name, terms)
+        case "Given", _:
+            return Term("measure", terms, GIVEN)
         case (("ForAll" | "Exists"), [(Term() as x, Term() as symbol), Term() as body]):
             return Term(name, [x, _domain(symbol), body])
         case "Where", [(Term() as x, Term() as symbol), Term() as body]:

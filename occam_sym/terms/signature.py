@@ -63,6 +63,7 @@ _BY_RESULT = {
         "Countable": "d",  # the domain is countable, and its measure counts
         "Binomial": "rnn",
         "Independent": "rr",
+        "Measurable": "rr",  # the first variable is a function of the second
         "IndependentFamily": "ndr",
         "holds": "n*",
     },
@@ -71,7 +72,7 @@ _BY_RESULT = {
         "from": "n",  # the integers from here on
         "class": "",
         "reals": "",
-        "measure": "n*",  # a probability measure, which may depend on these numbers
+        "measure": "n*|rn",  # a probability measure, which may depend on these numbers; or see `term.GIVEN`
         "set": "n*",  # a countable set with its counting measure; it may be empty
         "space": "n*",  # any set with a sigma-finite measure
         "interval": "nn",  # the reals from one end to the other, with Lebesgue measure

@@ -219,6 +219,9 @@ CLASS, REALS, LINE = Term("class"), Term("reals"), Term("line")
 # So "fixed before the sample" is plain "this variable is not free in it", and substitution keeps it true.
 SAMPLE = Term("measure", name="#sample")
 OUTCOME = var("#outcome")
+# The measure of this name takes a random variable and a sample point. It is the law of the sample, given that
+# the variable is as it is at that point. Only proofs speak of it: a claim has `ExpectGiven`.
+GIVEN = "#given"
 
 
 def unrestricted(domain: Term) -> Term:

@@ -7,6 +7,8 @@ _XY = "Independent(Random(X[s], s), Random(Y[s], s))"
 _GIVEN = "ExpectGiven(Random(X[t], t), Random(Y[t], t), s)"
 _FAMILY = "Independent(Random(X[i, s], s), (i, a, b))"
 _S, _T = "s, Sample", "t, Sample"
+_X, _Y, _Z = (f"Random({name}[t], t)" for name in "XYZ")
+_LAW = f"r, Given({_Y}, s)"
 
 DEFINITIONS = {
     "probability": f"Pr(Holds(P, x), (x, D)) == {summed('Indicator(Holds(P, x))')}",
@@ -14,12 +16,19 @@ DEFINITIONS = {
         f"{converges('X[s]', _S)}, {converges('G[Y[s]]*X[s]', _S)}",
         sums_to(f"G[Y[s]]*{_GIVEN}", _S, summed("G[Y[s]]*X[s]", _S)),
     ),
+    "expect_given": f"{_GIVEN} == {summed('X[r]', _LAW)}",
+    "measurable": f"Equivalent(Measurable({_X}, {_Y}), "
+    f"ForAll(({_S}), ForAll((r, Sample), Implies(Y[r] == Y[s], X[r] == X[s]))))",
 }
 
 AXIOMS = {
     "mean_constant": given("Probability(D)", sums_to("c", "x, D", "c")),
     "mean_positive": given(
         f"Probability(D), {converges('F[x]')}, ForAll((x, D), F[x] > 0)", f"{summed('F[x]')} > 0"
+    ),
+    "sum_vanishing": given(
+        f"{converges('F[x]')}, {summed('F[x]')} == 0, ForAll((x, D), Or(F[x] > 0, And(F[x] == 0, G[x] == 0)))",
+        f"{summed('G[x]')} == 0",
     ),
     "union_bound": given(
         f"Probability(D), Countable(C), {converges('Pr(Holds(P, h, x), (x, D))', 'h, C')}",
@@ -55,6 +64,17 @@ AXIOMS = {
     "family_groups": given(
         f"{_FAMILY}, Integer(n), a <= n, n <= b",
         "Independent(Random(Sum(F[i, X[i, s]], (i, a, n - 1)), s), Random(X[n, s], s))",
+    ),
+    "given_points": f"ForAll(({_LAW}), Y[r] == Y[s])",
+    "given_alike": given("Y[u] == Y[s]", f"{summed('X[r]', f'r, Given({_Y}, u)')} == {summed('X[r]', _LAW)}"),
+    "given_converges": given(converges("X[s]", _S), converges("X[r]", _LAW)),
+    "tower_nested": given(
+        f"Measurable({_Y}, {_Z}), {converges('X[s]', _S)}",
+        f"{summed(f'ExpectGiven({_X}, {_Z}, r)', _LAW)} == {summed('X[r]', _LAW)}",
+    ),
+    "tower_converges": given(
+        f"ForAll(({_S}), And(X[s] >= 0, {converges('X[r]', _LAW)})), {converges(_GIVEN, _S)}",
+        converges("X[s]", _S),
     ),
     "family_map": given(_FAMILY, "Independent(Random(F[i, X[i, s]], s), (i, a, b))"),
     "family_part": given(f"{_FAMILY}, a <= c, d <= b", "Independent(Random(X[i, s], s), (i, c, d))"),

@@ -288,7 +288,8 @@ class Typesetter:
         if op == "Binomial":
             law = word(r"\mathrm{Binomial}") + bracketed(_listed(rest))
             return first + _infix(r"\sim", AT_RELATION, 5.6) + law, Precedence.RELATED
-        sign = r"\in" if op == "In" else r"\text{ is independent of }"
+        joints = {"In": r"\in", "Measurable": r"\text{ is a function of }"}
+        sign = joints.get(op, r"\text{ is independent of }")
         return first + _infix(sign, AT_RELATION, 12.0) + rest[0], Precedence.RELATED
 
     # Binders

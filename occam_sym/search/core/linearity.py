@@ -10,7 +10,7 @@ from occam_sym.search.core.forms import built, monomials, parts, split
 from occam_sym.search.core.session import backwards, carried, flipped, joined, left, part, rewritten, right
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import NUMBER
-from occam_sym.terms.term import ONE, SAMPLE, TRUE, ZERO, Term, all_of, apply, total
+from occam_sym.terms.term import GIVEN, ONE, SAMPLE, TRUE, ZERO, Term, all_of, apply, total
 
 _MOST_PARTS = 16
 _MOST_UNROLLED = 8
@@ -48,7 +48,8 @@ def normal_binder(context: Facts, term: Term) -> Theorem:
 
 def with_normal_limits(context: Facts, term: Term) -> Theorem:
     x, domain, body = term.args
-    equations = [] if domain.op == "where" else [context.normal.term(limit) for limit in domain.args]
+    has_limits = domain.op != "where" and domain.name != GIVEN
+    equations = [context.normal.term(limit) for limit in domain.args if has_limits]
     if all(left(e) is right(e) for e in equations):
         return chain(term)
     return carried(lambda *ends: term.with_args([x, domain.with_args(ends), body]), *equations)

@@ -161,6 +161,8 @@ class _Unroller:
                 return self._cell(term, at)
             case "Independent" | "IndependentFamily":
                 return self._independence(term, at, assumed)
+            case "Measurable":
+                return self._measurable(term, at)
             case "ExpectGiven":
                 return self._expect_given(term, at)
             case "In":
@@ -303,6 +305,15 @@ class _Unroller:
         events = [[equal(x, column[0]) for x in column] for column in columns]
         together = [all_of(row) for row in zip(*events, strict=True)]
         return equal(_chance(masses, together), product(_chance(masses, event) for event in events))
+
+    def _measurable(self, term: Term, at: Bindings) -> Term:
+        if self.laws:
+            return TRUE  # for the kernel to judge
+        self._masses(SAMPLE, at)
+        rows = list(zip(*(self._values(member, at) for member in term.args), strict=True))
+        self._grow(len(rows) ** 2)
+        pairs = ((row, other) for n, row in enumerate(rows) for other in rows[:n])
+        return all_of(apply("Implies", equal(y, z), equal(w, x)) for (w, y), (x, z) in pairs)
 
     def _expect_given(self, term: Term, at: Bindings) -> Term:
         if self.laws:

@@ -12,12 +12,12 @@ from occam_sym.search.core.forms import built, names, negation, outside_binders,
 from occam_sym.search.core.linearity import limits, linear_parts, separated
 from occam_sym.search.core.normal import Entry, Normaliser
 from occam_sym.search.core.session import Symbol, forwards, joined, left, part, right
-from occam_sym.search.structure import products
+from occam_sym.search.structure import conditioning, measurability, products
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, NUMBER
-from occam_sym.terms.term import LINE, ONE, ZERO, Term, apply, equal, subterms, total, unrestricted
+from occam_sym.terms.term import GIVEN, LINE, ONE, ZERO, Term, apply, equal, subterms, total, unrestricted
 
 _MOST_PARTS, _MOST_UNROLLED = 24, 4
 
@@ -51,6 +51,10 @@ class BinderNormaliser(Normaliser):
             return self.then(square)
         if scope.style.rewrites and (definition := scope.style.rewrites(scope, term)):
             return self.then(definition)
+        if term.op == "ExpectGiven":
+            return self.then(conditioning.as_a_mean(scope, term))
+        if _is_random(term) and (known := measurability.taken_out(scope, term)):
+            return self.then(known)
         if term.op in BINDERS:
             scope.session.spend(0.2)
             step = _translated(scope, term) or (_opened(scope, term) if scope.style.opens_binders else None)
@@ -65,6 +69,11 @@ class BinderNormaliser(Normaliser):
         if formula.op == "In" and right(spelled := member(*formula.args)) is not formula:
             return self.then(spelled)
         return super()._formula(formula)
+
+
+def _is_random(term: Term) -> bool:
+    """Whether it is an unknown function or a conditional mean, and so may be read at an outcome."""
+    return term.op in FREE_FUNCTIONS or (term.op == "integral" and term.args[1].name == GIVEN)
 
 
 def with_body(binder: Term, x: Term, equation: Theorem, within: Term | None = None) -> Theorem:
@@ -266,6 +275,12 @@ def _single(scope: Scope, term: Term, x: Term, body: Term) -> Theorem | None:
     domain = term.args[1]
     if body is ONE:
         return mass(scope, domain)
+    if GIVEN in names(body):
+        if theorem := conditioning.tower(scope, term):
+            scope.remember(part(theorem, 0))
+            return part(theorem, 1)
+        if theorem := conditioning.nested_tower(scope, term):
+            return theorem
     factors = parts(body)[1]
     for factor, n in factors:
         rest = built(1, [(f, k) for f, k in factors if f is not factor])

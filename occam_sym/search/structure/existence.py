@@ -2,7 +2,7 @@
 
 from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.forms import built, parts
+from occam_sym.search.core.forms import built, names, parts
 from occam_sym.search.core.integrability import size_bound
 from occam_sym.search.core.linearity import (
     as_combination,
@@ -14,12 +14,13 @@ from occam_sym.search.core.linearity import (
     written_parts,
 )
 from occam_sym.search.core.session import Symbol, backwards, part, right
+from occam_sym.search.structure import conditioning
 from occam_sym.search.structure.arithmetic import critical_points
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.matching import entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.term import ONE, ZERO, Term, apply, total, unrestricted
+from occam_sym.terms.term import GIVEN, ONE, ZERO, Term, apply, total, unrestricted
 
 _MOST_KNOWN = 6
 
@@ -56,6 +57,8 @@ def integrable(scope: Scope, goal: Term) -> Theorem | None:
     if x.name not in body.free and scope.is_probability(domain):
         theorem = scope.apply("mean_constant", D=domain, c=body)
         return theorem and part(theorem, 0)
+    if theorem := _with_a_condition(scope, goal):
+        return theorem
     if body is not ONE and (theorem := scope.apply("sum_finite", D=domain, F=function)):
         return theorem
     is_explicit = domain.op == "interval" and not functions(body)
@@ -75,6 +78,17 @@ def integrable(scope: Scope, goal: Term) -> Theorem | None:
         or _of_a_product(scope, goal)
         or _dominated(scope, goal, [body_at(t.conclusion, x) for t in known])
     )
+
+
+def _with_a_condition(scope: Scope, goal: Term) -> Theorem | None:
+    """What has a mean has a conditional one, and that has a mean again."""
+    if goal.args[1].name == GIVEN:
+        past, s = goal.args[1].args
+        return scope.apply("given_converges", X=goal.args[::2], Y=past.args[::2], s=s)
+    if names(goal).isdisjoint((GIVEN, "ExpectGiven")):
+        return None
+    theorem = conditioning.tower(scope, Term("integral", goal.args))
+    return theorem and part(theorem, 0)
 
 
 def _of_a_part(scope: Scope, goal: Term) -> Theorem | None:

@@ -10,6 +10,7 @@ from occam_sym.search.core.session import backwards, joined, rewritten, right
 from occam_sym.search.prover import TacticSearch
 from occam_sym.search.structure import (
     arithmetic,
+    conditioning,
     integrals,
     laws,
     named,
@@ -153,6 +154,7 @@ def _both_ways(c: Comparison) -> Theorem | None:
 _OF_BINDERS = [
     Tactic(_adding(lambda c: norms.inequalities(c.scope, c.goal, c.formulas[1:])), for_equations=False),
     Tactic(_adding(lambda c: nests.in_one_order(c.scope, c.sums())), is_opened=True),
+    Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
     Tactic(_by_telescoping),
     Tactic(_adding(lambda c: integrals.values(c.scope, c.formulas, replace(c.onward, effort=1)))),
     Tactic(_adding(lambda c: integrals.adjacent(c.scope, c.sums()))),

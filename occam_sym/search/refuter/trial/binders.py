@@ -229,6 +229,10 @@ class Evaluator(Domains):
         each: Any = self.mapped(term.args[0].name, term.args[2], bound)
         return lambda: are_independent(each(indices()), points())
 
+    def _measurable(self, term: Term, bound: Bound) -> Closure:
+        values, conditions = (self.of(member, bound) for member in term.args)
+        return lambda: len(set(zip(seen := conditions(), values(), strict=True))) == len(set(seen))
+
     def _binomial(self, term: Term, bound: Bound) -> Closure:
         column, trials, rate = (self.of(arg, bound) for arg in term.args)
         points = self.space(term.args[0].args[1], bound)
@@ -280,5 +284,6 @@ _RULES: dict[str, Callable[[Evaluator, Term, Bound], Closure]] = {
     "Derivative": Evaluator._derivative,
     "random": Evaluator._column,
     "Binomial": Evaluator._binomial,
+    "Measurable": Evaluator._measurable,
     "ExpectGiven": Evaluator._expect_given,
 }

@@ -10,8 +10,9 @@ from occam_sym.search.refuter.trial.drawing import Room, draw
 from occam_sym.search.refuter.trial.evaluation import Bound, Closure, Compiler
 from occam_sym.search.refuter.trial.floats import Coded, Unsupported, coded, is_whole, value_or_none, whole
 from occam_sym.search.refuter.trial.model import Arguments, Model, Space
+from occam_sym.terms.binding import body_at
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
-from occam_sym.terms.term import SAMPLE, Term, apply, subterms, var
+from occam_sym.terms.term import GIVEN, SAMPLE, Term, apply, subterms, var
 
 _LONGEST = 5000
 
@@ -30,6 +31,8 @@ class Domains(Compiler):
             name, inner = domain.args[0].name, self.space(domain.args[1], bound)
             meets = self.mapped(name, domain.args[2], bound)
             return lambda: [p for space in [inner()] for p, ok in zip(space, meets(space), strict=True) if ok]
+        if domain.name == GIVEN:
+            return self._conditional_law(domain.args[0], domain.args[1], bound)
         parts = [self.of(arg, bound) for arg in domain.args]
 
         def run() -> Space:
@@ -38,6 +41,18 @@ class Domains(Compiler):
                 model.memo[key] = self.space_at(domain, key[2:])
             found: Space = model.memo[key]
             return found
+
+        return run
+
+    def _conditional_law(self, condition: Term, outcome: Term, bound: Bound) -> Callable[[], Space]:
+        points, values = self.space(SAMPLE, bound), self.of(condition, bound)
+        seen = self.of(body_at(condition, outcome), bound)
+
+        def run() -> Space:
+            y = round(seen(), 9)
+            alike = [point for point, other in zip(points(), values(), strict=True) if other == y]
+            whole_mass = sum(mass for _, mass in alike)
+            return [(x, mass / whole_mass) for x, mass in alike]
 
         return run
 
