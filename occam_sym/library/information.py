@@ -216,8 +216,7 @@ ENTRIES = [
     ),
     lemma(
         "data_processing_at",
-        f"{_FINITE}, {_IS_A_TEST}, u > 0, v > 0, "
-        f"a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}",
+        f"{_FINITE}, {_IS_A_TEST}, u > 0, v > 0, a == {mean('W[x]*P[x]')}, b == {mean('W[x]*Q[x]')}",
         f"a*log(u) + a - u*b + (1 - a)*log(v) + 1 - a - v*(1 - b) <= {_KL}",
         "integrable_product; F[x] := P[x]; G[x] := W[x]; c := 1",
         "integrable_product; F[x] := Q[x]; G[x] := W[x]; c := 1",

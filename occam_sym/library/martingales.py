@@ -144,8 +144,8 @@ ENTRIES = [
         "reached_by_then",
         "Exists((j, 0, oo), Holds(P, j))",
         "Exists((n, 1, oo), Exists((j, 0, n - 1), Holds(P, j)))",
-        "ForAll((k, 0, oo), Implies(Holds(P, k), Exists((j, 0, k + 1 - 1), Holds(P, j))))",
-        "exists_later; Holds(Q, n) := Exists((j, 0, n - 1), Holds(P, j))",
+        "ForAll((k, 0, oo), Implies(Holds(P, k), Exists((j, 0, (k + 1) - 1), Holds(P, j))))",
+        "exists_later; Holds(Q, n) := Exists((i, 0, n - 1), Holds(P, i))",
     ),
     lemma(
         "ville_for_ever",
@@ -157,9 +157,11 @@ ENTRIES = [
         "ForAll((j, 0, 0 - 1), False)",
         always("ForAll((j, 0, 0 - 1), Not(M[j, s] >= c))"),
         always(f"Not({_reached('0, 0 - 1')})"),
-        "exists_in_wider; C := (0, n - 1 - 1); D := (0, n - 1); Holds(P, j) := M[j, s] >= c; "
+        "exists_in_wider; C := (0, (n - 1) - 1); D := (0, n - 1); Holds(P, j) := M[j, s] >= c; "
         "Holds(Q, j) := M[j, s] >= c; for n := (1, oo); for s := Sample",
-        "ForAll((n, 1, oo), " + always(f"Implies({_reached('0, n - 1 - 1')}, {_reached('0, n - 1')})") + ")",
+        "ForAll((n, 1, oo), "
+        + always(f"Implies({_reached('0, (n - 1) - 1')}, {_reached('0, n - 1')})")
+        + ")",
         f"growing_union; D := Sample; Holds(A, n, s) := {_reached('0, n - 1')}; d := {_START}/c",
         "reached_by_then; Holds(P, j) := M[j, s] >= c; for s := Sample",
         always(f"Implies({_reached('0, oo')}, {_SOME_TIME})"),

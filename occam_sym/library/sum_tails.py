@@ -61,7 +61,9 @@ def _tail(
     term = f"t*({setting.deviation}) - ({tilt.cost})*({tilt.spread})"
     is_small, event = f"{total(tilt.spread)} <= v", f"{total(setting.deviation)} >= r"
     event = f"And({event}, {is_small})" if is_spread_random else event
-    known = f"{COUNT}, v > 0, r > 0, {setting.premises}, {premises}" + f", {is_small}" * (not is_spread_random)
+    known = f"{COUNT}, v > 0, r > 0, {setting.premises}, {premises}" + f", {is_small}" * (
+        not is_spread_random
+    )
     claim, wealth = f"Pr({event}, (s, Sample)) <= exp(-({tilt.exponent}))", f"exp({_drawn(term)})"
     rate = f"And(t > 0, {tilt.cost} >= 0, {tilt.exponent} <= t*r - ({tilt.cost})*v)"
     if setting.is_adapted:
@@ -73,7 +75,9 @@ def _tail(
         f"{known}, t == {tilt.rate}",
         claim,
         *(step.replace("#", _drawn(term)) for step in steps),
-        setting.says(f"And(Integrable({wealth}, (x, {setting.law})), Sum({wealth}, (x, {setting.law})) <= 1)"),
+        setting.says(
+            f"And(Integrable({wealth}, (x, {setting.law})), Sum({wealth}, (x, {setting.law})) <= 1)"
+        ),
         structure,
         rate,
         f"tilted_above; F[i] := {setting.deviation}; G[i] := {tilt.spread}; k := {tilt.cost}; "
@@ -93,7 +97,9 @@ def _bounded(name: str, setting: _Setting) -> list[Entry]:
         f"hoeffding_tilted; D := (_, {setting.law}); F[x] := X[i, x]; a := A[i]; b := B[i]; c := {setting.centre}; "
         f"t := t*W[i]; G[x] := #; {setting.places}"
     )
-    return _tail(name, setting, premises, _Tilt("t**2/8", "W[i]**2*(B[i] - A[i])**2", "4*r/v", "2*r**2/v"), [step])
+    return _tail(
+        name, setting, premises, _Tilt("t**2/8", "W[i]**2*(B[i] - A[i])**2", "4*r/v", "2*r**2/v"), [step]
+    )
 
 
 def _sub_gaussian(name: str, setting: _Setting) -> list[Entry]:

@@ -9,7 +9,7 @@ import pytest
 from flint import ctx, fmpq
 
 from occam_sym.balls.evaluate import decide_closed, enclose
-from occam_sym.balls.scope import Table, key_of
+from occam_sym.balls.scope import VECTORS, Table, Vectors, key_of
 from occam_sym.kernel.algebra import enclosure
 from occam_sym.kernel.axioms import AXIOMS
 from occam_sym.kernel.theorem import Rejected
@@ -43,8 +43,11 @@ def parts(name):
 
 OF_THE_SAMPLE = [
     *("binomial_values", "binomial_mean", "binomial_distribution", "binomial_mirror", "p_value"),
-    *("independent_product", "independent_in_turn", "tower"),
+    *("independent_product", "independent_in_turn", "tower", "family_spliced"),
+    *("expect_given", "measurable", "given_points", "given_alike", "given_converges"),
+    *("tower_nested", "tower_converges"),
 ]
+PAIRS = Vectors({fmpq(2 * x + y): (1, [fmpq(x), fmpq(y)]) for x, y in product((0, 1), repeat=2)})
 SERIES = ["series_shift", "exponential_series", "euler_series"]
 CUT_SHORT = ["induction", "series_bounded"]
 OF_A_LIMIT = ["archimedes", "stirling_limit"]
@@ -79,17 +82,34 @@ def test_an_axiom_of_probability_holds_of_two_coins(name):
         written = {
             "X[s]": f"{first}[s]",
             "Y[s]": "B[s]",
-            "F[x]": "3**x",
+            "Z[s]": "2*A[s] + B[s]",
+            "X[i, s]": "(2 - i)*A[s] + (i - 1)*B[s]",
+            "Holds(P, i)": "i == 2",
+            "F[x]": "(Entry(x, 1) + 2)**Entry(x, 2)" if name == "family_spliced" else "3**x",
             "G[x]": "x - 5",
             "F[x, y]": "(x + 2)**y",
         }
         values = {parse_schema(symbol): parse_schema(value) for symbol, value in written.items()}
         premises, conclusion = (substitute(part, values) for part in parts(name))
-        model = {**sample_model(p), "d": fmpq(d), "j": fmpq(j)}
+        model = {**sample_model(p), "d": fmpq(d), "j": fmpq(j), "a": fmpq(1), "b": fmpq(2)}
+        model |= {"s": fmpq(abs(j)), "u": fmpq(1), VECTORS: PAIRS}
         if decide_closed(premises, model):
             met += 1
             assert decide_closed(conclusion, model)
     assert met
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Measurable(Random(A[t], t), Random(K[t], t))",
+        "ForAll((r, Given(Random(K[t], t), 1)), A[r] == A[1])",
+        "Sum(A[r], (r, Given(Random(K[t], t), 1))) == Sum(A[r], (r, Given(Random(K[t], t), 3)))",
+        "Sum(ExpectGiven(Random(A[t], t), Random(B[t], t), r), (r, Given(Random(A[t], t), 3))) == 1",
+    ],
+)
+def test_what_does_not_hold_given_a_variable_is_false_of_two_coins(text):
+    assert decide_closed(parse_schema(text), sample_model(fmpq(1, 3))) is False
 
 
 @pytest.mark.parametrize("name", SERIES)

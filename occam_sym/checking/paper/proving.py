@@ -49,8 +49,10 @@ def attempts(situation: Situation, results: Sequence[Fact]) -> Iterator[Attempt]
             yield attempt_of(situation, facts, Choices(chosen))
         for _ in range(_MOST_LEVELS):
             if not (more := set(last.obligation.folded) - last.choices.unfolded):
-                return
+                break
             yield (last := attempt_of(situation, facts, Choices(last.choices.unfolded | more)))
+        if last.obligation.may_spell_out:
+            yield attempt_of(situation, facts, replace(last.choices, spells_out=True))
     except Unread:  # a definition that cannot be read stays folded
         return
 

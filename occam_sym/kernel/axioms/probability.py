@@ -8,6 +8,8 @@ _GIVEN = "ExpectGiven(Random(X[t], t), Random(Y[t], t), s)"
 _FAMILY = "Independent(Random(X[i, s], s), (i, a, b))"
 _S, _T = "s, Sample", "t, Sample"
 _X, _Y, _Z = (f"Random({name}[t], t)" for name in "XYZ")
+_OF_ALL = "F[Vector(X[i, s], (i, a, b))]"
+_OF_SPLICED = "F[Vector(Piecewise((X[i, t], Holds(P, i)), (X[i, s], True)), (i, a, b))]"
 _LAW = f"r, Given({_Y}, s)"
 
 DEFINITIONS = {
@@ -25,10 +27,6 @@ AXIOMS = {
     "mean_constant": given("Probability(D)", sums_to("c", "x, D", "c")),
     "mean_positive": given(
         f"Probability(D), {converges('F[x]')}, ForAll((x, D), F[x] > 0)", f"{summed('F[x]')} > 0"
-    ),
-    "sum_vanishing": given(
-        f"{converges('F[x]')}, {summed('F[x]')} == 0, ForAll((x, D), Or(F[x] > 0, And(F[x] == 0, G[x] == 0)))",
-        f"{summed('G[x]')} == 0",
     ),
     "union_bound": given(
         f"Probability(D), Countable(C), {converges('Pr(Holds(P, h, x), (x, D))', 'h, C')}",
@@ -64,6 +62,10 @@ AXIOMS = {
     "family_groups": given(
         f"{_FAMILY}, Integer(n), a <= n, n <= b",
         "Independent(Random(Sum(F[i, X[i, s]], (i, a, n - 1)), s), Random(X[n, s], s))",
+    ),
+    "family_spliced": given(
+        f"{_FAMILY}, {converges(_OF_ALL, _S)}",
+        sums_to(summed(_OF_SPLICED, _T), _S, summed(_OF_ALL, _S)),
     ),
     "given_points": f"ForAll(({_LAW}), Y[r] == Y[s])",
     "given_alike": given("Y[u] == Y[s]", f"{summed('X[r]', f'r, Given({_Y}, u)')} == {summed('X[r]', _LAW)}"),

@@ -20,6 +20,10 @@ AXIOMS = {
     ),
     "sum_scale": given(converges("F[x]"), sums_to("c*F[x]", "x, D", f"c*{summed('F[x]')}")),
     "sum_nonnegative": given("ForAll((x, D), F[x] >= 0)", f"{summed('F[x]')} >= 0"),
+    "sum_vanishing": given(
+        f"{converges('F[x]')}, {summed('F[x]')} == 0, ForAll((x, D), Or(F[x] > 0, And(F[x] == 0, G[x] == 0)))",
+        f"{summed('G[x]')} == 0",
+    ),
     "sum_dominated": given(f"{converges('G[x]')}, ForAll((x, D), abs(F[x]) <= G[x])", converges("F[x]")),
     "sum_absolute": given(converges("F[x]"), converges("abs(F[x])")),
     "sum_above_term": given(

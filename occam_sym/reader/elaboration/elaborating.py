@@ -30,6 +30,8 @@ class Choices:
     # Templates that are taken for fixed at the price of a condition, to their LaTeX.
     fixed: Mapping[str, str] = field(default_factory=dict)
     trusts_section: bool = True  # whether a letter is a vector because its section uses it as one
+    # Whether divergences are integrals of densities, and conditional means are random variables. Else they are atoms.
+    spells_out: bool = False
 
 
 @dataclass
@@ -42,10 +44,12 @@ class Knowledge:
     surroundings: dict[str, set[frozenset[Draw]]] = field(default_factory=lambda: defaultdict(set))
     varying: set[str] = field(default_factory=set)  # alone under a mean, so they cannot be fixed
     numbers: set[str] = field(default_factory=set)  # the claim computes with them
+    compared: set[str] = field(default_factory=set)  # the distributions that stand in a divergence
 
     def size(self) -> int:
         under_means = sum(len(around) for around in self.surroundings.values() if any(around))
-        return len(self.sorts) + len(self.opened) + len(self.applied) + len(self.varying) + under_means
+        sets = (self.sorts, self.opened, self.applied, self.varying, self.compared)
+        return sum(map(len, sets)) + under_means
 
 
 class Elaborating(ABC):
@@ -61,6 +65,8 @@ class Elaborating(ABC):
         self.counts: dict[Term, Evidence] = {}  # terms that are whole numbers by their use
         self.conditioned: dict[Term, str] = {}  # the probabilities of the events that are conditioned on
         self.sizes: dict[Term, str] = {}  # unknown terms whose notation says that they are not negative
+        self.implied: dict[Term, list[tuple[Term, Evidence]]] = defaultdict(list)  # by writing each term
+        self.may_spell_out = False  # whether `Choices.spells_out` would change the reading
         self.orders: set[tuple[str, str]] = set()  # capitals that are multiplied, as they are written
         # These factors are taken for numbers, though the text leaves it open.
         self.commuted: dict[str, None] = {}

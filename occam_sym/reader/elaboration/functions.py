@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from occam_sym.reader.elaboration import ellipses, products
+from occam_sym.reader.elaboration import distributions, divergences, ellipses, products
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Place
@@ -110,11 +110,11 @@ def _base(state: Elaborating, log: Tree, place: Place) -> Term:
 
 
 def built_in(state: Elaborating, name: Name, place: Place) -> Term | None:
-    """`kl`, `Bin` and their inverses, under their usual names or as declared."""
+    """`kl`, `Bin` and their inverses, under their usual names or as declared; or a notion of distributions."""
     written = spell([name.letter])
     meant = place.habits.notation.functions.get(written, _BUILT_IN.get(written, ""))
     if not meant or len(name.points) != BUILT_IN_ARITIES[meant]:
-        return None
+        return divergences.divergence(state, name, place) or distributions.chance_of_event(state, name, place)
     return Term(meant, [state.number(point, place) for point in name.points])
 
 

@@ -3,47 +3,78 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from occam_sym.reader.elaboration import distributions, filtrations
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.binders import Range, Unclear, bound, letters_of
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
+from occam_sym.reader.elaboration.statements import is_a_complement
 from occam_sym.reader.elaboration.symbols import opaque
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import walk
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
-from occam_sym.reader.meaning.names import symbol_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import OUTCOME, SAMPLE, Term, all_of, apply
 
 
 def read(state: Elaborating, tree: Tree, place: Place) -> Value:
-    body, conditions = tree.args[0], tuple[Tree, ...]()
-    if body.kind == "list" and body.text == r"\mid" and len(body.args) == 2:
-        body, conditions = body.args[0], body.args[1].items()
+    conditions = filtrations.conditions_of(tree)
+    body = tree.args[0].args[0] if conditions else tree.args[0]
     is_listed = body.kind == "list" and (body.text != "," or tree.text != "probability")
     if is_listed or (tree.sup and tree.sup.kind == "number"):
         raise Unclear
     place = replace(place, in_argument=False)
     if conditions and _is_given_an_event(tree, body, conditions):
         return _ratio(state, tree, body, conditions, place)
-    is_nested = SAMPLE_DRAW in place.draws and len(place.draws) == 1 and tree.sub is None and tree.sup is None
-    if len(conditions) == 1 and tree.text == "mean" and is_nested and symbol_in(conditions[0], place.habits):
-        both = (state.number(body, place), state.argument(conditions[0], place))
-        return Term("ExpectGiven", [*(Term("random", [OUTCOME, SAMPLE, part]) for part in both), OUTCOME])
+    if conditions and (given := _given_a_variable(state, tree, body, conditions, place)) is not None:
+        return given
     span = _drawn(state, tree, conditions, place)
     guessed = len(state.guessed)
     value = state.event(body, span.place) if tree.text == "probability" else state.value(body, span.place)
     inside = value.body if isinstance(value, Array) else value
     _doubt_guesses(state, span, inside, state.guessed[guessed:])
+    law = None if conditions or tree.sup or len(span.variables) != 1 else _law_in(tree)
+    if law and tree.text != "variance" and distributions.has_a_density(state, law, place):
+        weight = apply("Indicator", inside) if tree.text == "probability" else inside
+        mean = distributions.integrated(state, [law], place, lambda p: p * weight, span.variables[0][0])
+        return value.with_body(mean) if isinstance(value, Array) else mean
     if tree.text == "probability":
-        *outer, (variable, law) = span.variables
-        return Range(tuple(outer), span.place).bind("integral", Term("Pr", [variable, law, inside]))
+        *outer, (variable, measure) = span.variables
+        return Range(tuple(outer), span.place).bind("integral", Term("Pr", [variable, measure, inside]))
     if tree.text == "variance":
         if isinstance(value, Array):
             raise Unclear
         inside = Term("add", [inside, -span.bind("integral", inside)]) ** 2
     mean = span.bind("integral", inside)
     return value.with_body(mean) if isinstance(value, Array) else mean
+
+
+def _law_in(mean: Tree) -> Tree | None:
+    r"""The P of `E_{x \sim P}` or of `E_P`."""
+    return mean.sub.args[1] if mean.sub and mean.sub.signs == (r"\sim",) else mean.sub
+
+
+def _given_a_variable(
+    state: Elaborating, tree: Tree, body: Tree, conditions: tuple[Tree, ...], place: Place
+) -> Term | None:
+    """A conditional mean is itself random, so it needs an outcome."""
+    if tree.sub or tree.sup or any(draw.kind != "sample" for draw in place.draws):
+        return None
+    is_plain = SAMPLE_DRAW in place.draws and tree.text == "mean" and len(conditions) == 1
+    state.may_spell_out |= not is_plain
+    if not place.draws or not (is_plain or state.choices.spells_out):
+        return None
+    inner = place.drawing(SAMPLE_DRAW)
+    known = filtrations.information(state, conditions, inner)
+    if known is None:
+        return None
+    if tree.text == "probability":
+        return filtrations.mean_given(apply("Indicator", state.event(body, inner)), known)
+    value = state.value(body, inner)
+    if isinstance(value, Array):
+        return None
+    mean = filtrations.mean_given(value, known)
+    return filtrations.mean_given((value - mean) ** 2, known) if tree.text == "variance" else mean
 
 
 def _doubt_guesses(state: Elaborating, span: Range, inside: Term, guessed: Sequence[str]) -> None:
@@ -68,7 +99,8 @@ def _is_given_an_event(tree: Tree, body: Tree, conditions: Sequence[Tree]) -> bo
     ):
         return True
     are_letters = all(
-        part.is_plain_letter and len(part.text) == 1 and is_capital(part.text) for part in conditions
+        (part.is_plain_letter or is_a_complement(part)) and len(part.text) == 1 and is_capital(part.text)
+        for part in conditions
     )
     is_variable = any(is_usually(Custom.RANDOM, part.text) for part in (body, *conditions))
     return tree.text == "probability" and body.kind in ("letter", "logic") and are_letters and not is_variable

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from occam_sym.reader.elaboration import premises, presuppositions
+from occam_sym.reader.elaboration import filtrations, premises, presuppositions
 from occam_sym.reader.elaboration.binders import is_open_range, share_ranges
 from occam_sym.reader.elaboration.elaborating import MISFIT, Choices, Knowledge, Learnt
 from occam_sym.reader.elaboration.elaborator import Elaborator
 from occam_sym.reader.elaboration.naming import Naming
-from occam_sym.reader.elaboration.place import Place
+from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, Place
 from occam_sym.reader.elaboration.statements import NO_COMPARISON
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact
@@ -21,7 +21,7 @@ from occam_sym.terms.binding import bound_over
 from occam_sym.terms.binding import replace as substituted
 from occam_sym.terms.declarations import MAX_DEPTH, MAX_SIZE
 from occam_sym.terms.problem import Law, Problem
-from occam_sym.terms.term import SAMPLE, TRUE, Term, all_of, any_of, apply, conjuncts, subterms
+from occam_sym.terms.term import OUTCOME, SAMPLE, TRUE, Term, all_of, any_of, apply, conjuncts, subterms
 
 _MOST_PASSES = 60
 
@@ -45,6 +45,7 @@ class Obligation:
     loose: Mapping[str, str] = field(
         default_factory=dict
     )  # templates that may be meant as fixed, to their LaTeX
+    may_spell_out: bool = False  # whether it has divergences or conditioning, which `Choices` can spell out
 
 
 def obligation_of(
@@ -127,6 +128,8 @@ class _Pass:
         )
         if not self.situation.is_step:
             return state.code(state.value(tree, place))
+        if state.choices.spells_out and filtrations.is_random_itself(tree):
+            place = place.drawing(OUTCOME_AT_HAND)
         claim = state.formula(tree, place)
         if claim is TRUE:
             raise Unread(NO_COMPARISON, "it only names a type: mark it `skip`", tree.at)
@@ -138,6 +141,9 @@ class _Pass:
             raise Unread(
                 "a long formula", f"a step has at most {MAX_SIZE:,} symbols, {MAX_DEPTH} deep", tree.at
             )
+        if OUTCOME.name in claim.free:
+            claim = Term("ForAll", [OUTCOME, SAMPLE, claim])
+            self.conditions = [part for part in self.conditions if OUTCOME.name not in part.free]
         self.conditions *= not indices
         return indices.bind("ForAll", claim) if indices else claim
 
@@ -153,6 +159,8 @@ class _Pass:
     def obligation(self) -> Obligation:
         state = self.state
         assumed = [*self.assumed, *((formula, (said,), None) for formula, said in self.presupposed)]
+        implied = presuppositions.of_distributions(state, [self.claim, *(formula for formula, *_ in assumed)])
+        assumed += [(formula, (said,), None) for formula, said in implied]
         formulas = [formula for formula, *_ in assumed]
         assumed += [
             (formula, (said,), None)
@@ -221,6 +229,7 @@ class _Pass:
             self.doubt,
             tuple(state.folded),
             self.loose,
+            state.may_spell_out,
         )
 
 

@@ -30,9 +30,11 @@ class Draw:
     letters: frozenset[str] = frozenset()  # those that are certain to depend on it
     held: frozenset[str] = frozenset()  # the symbols that the mean is conditioned on, as they are written
     is_level: bool = False  # the number that an integral runs over, written in its integrand
+    is_at_hand: bool = False  # the outcome at which a whole statement is made, which no mean draws
 
 
 SAMPLE_DRAW = Draw(OUTCOME, "sample", "")
+OUTCOME_AT_HAND = Draw(OUTCOME, "sample", "", is_at_hand=True)
 
 
 @dataclass(frozen=True)

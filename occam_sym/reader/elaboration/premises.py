@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from occam_sym.kernel.meaning import defined
-from occam_sym.reader.elaboration import ellipses, laws
+from occam_sym.reader.elaboration import distributions, ellipses, filtrations, laws
 from occam_sym.reader.elaboration.binders import Range
 from occam_sym.reader.elaboration.elaborating import Elaborating
-from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
+from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, SAMPLE_DRAW, Binding, Draw, Place
 from occam_sym.reader.elaboration.statements import binomial_law
-from occam_sym.reader.meaning.facts import Fact
+from occam_sym.reader.meaning import notations
+from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE, Fact
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters
 from occam_sym.reader.notation.syntax import Tree
@@ -19,7 +20,6 @@ from occam_sym.terms.problem import Law
 from occam_sym.terms.signature import NAMED
 from occam_sym.terms.term import CLASS, OUTCOME, REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts, subterms
 
-_MEANS = ("mean", "probability", "variance")
 _MOST_WORLDS = 3
 
 
@@ -56,12 +56,16 @@ class Premises:
         tree = fact.formula
         if tree is None:
             return []
-        has_mean = any(part.text in _MEANS for part in tree.subtrees())
+        if self.state.choices.spells_out and notations.is_of_densities(fact):
+            return []
+        has_mean = any(part.text in filtrations.MEANS for part in tree.subtrees())
         self.state.surveys = has_mean
         if fact.property == "independent":
             return self._independent(fact, tree)
         if fact.property == "defined":
             return self._defined(fact, tree)
+        if fact.property in (DISTRIBUTION, DISCRETE):
+            return distributions.meaning_of(self.state, fact, Place(fact.habits))
         is_a_law = tree.signs == (r"\sim",) and not fact.guards
         if is_a_law and (found := list(laws.meaning_of(self.state, tree, self.in_order, Place(fact.habits)))):
             return found
@@ -69,10 +73,7 @@ class Premises:
         always = letters & self.state.declared.indices
         general = letters & (fact.variables | always) | self._indices(fact, tree)
         found = []
-        for world in [
-            (),
-            *(self.worlds if fact.at_every_outcome and not has_mean and r"\sim" not in tree.signs else ()),
-        ]:
+        for world in self._worlds_of(fact, tree, has_mean):
             # The instance at the step's own letters is cheap to use, and is mostly all that is needed.
             instance = self._read(fact, tree, always | (general - self.free), world)
             found.append(instance)
@@ -81,6 +82,21 @@ class Premises:
         return list(
             {canonical(formula): formula for formula in reversed(found) if formula is not TRUE}.values()
         )
+
+    def _worlds_of(self, fact: Fact, tree: Tree, has_mean: bool) -> list[tuple[Draw, ...]]:
+        """The draws at whose every value the fact is read. With none, it is about the values at hand."""
+        state = self.state
+        is_conditional = fact.at_every_outcome and filtrations.is_random_itself(tree)
+        if fact.property == MEASURABLE:
+            return [(OUTCOME_AT_HAND,)] * state.choices.spells_out
+        if is_conditional and state.choices.spells_out:
+            return [(OUTCOME_AT_HAND,)]
+        if not fact.at_every_outcome or r"\sim" in tree.signs:
+            return [()]
+        if not has_mean:
+            return [(), *self.worlds]
+        is_drawn = any(state.symbol(key).is_random for key in filtrations.keys_outside_means(tree))
+        return [(), *[(OUTCOME_AT_HAND,)] * (is_drawn and fact.is_hypothesis)]
 
     def _defined(self, fact: Fact, tree: Tree) -> list[Term]:
         """At the step's own letters. That a sum or a mean exists is presupposed anyway."""
@@ -155,7 +171,7 @@ class Premises:
         limits = [
             other
             for other in (state.situation.hypotheses if implicit else ())
-            if other.formula and other is not fact and not other.property.startswith(("law", "ind"))
+            if other.formula and other is not fact and other.property in ("", "integer", "defined")
             if (free_letters(other.formula) - other.variables)
             & implicit - self._indices(other, other.formula)
         ]
@@ -164,7 +180,8 @@ class Premises:
             for guard in (*fact.guards, *limits)
             if guard.formula is not None and self._is_simple(guard)
         ]
-        formula = state.formula(tree, place)
+        is_a_pair = fact.property == MEASURABLE
+        formula = filtrations.measurable(state, tree, place) if is_a_pair else state.formula(tree, place)
         if formula is TRUE:
             return TRUE
         guards = [part for guard in guards for part in conjuncts(guard)]
@@ -187,7 +204,7 @@ class Premises:
         tree = guard.formula
         if (
             guard.guards
-            or guard.property == "independent"
+            or guard.property in ("independent", DISTRIBUTION, DISCRETE, MEASURABLE)
             or (tree and (guard.variables or self._indices(guard, tree) - self.free - self.bound))
         ):
             raise Unread("a nested condition", "", tree.at if tree else self.state.situation.claim.at)

@@ -53,10 +53,20 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
             )
 
 
+def of_distributions(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
+    """What stands in a divergence has a density, and the divergence is finite."""
+    for formula in formulas if state.implied else ():
+        for term, around in _places(formula, ()):
+            for fact, said in state.implied.get(term, ()):
+                yield for_all_within(around, fact), said
+
+
 def _existence(term: Term, written: str) -> Term | None:
     """Only where the text gives no formula from which it could be decided."""
     if term.op == "Derivative" and any(part.op == "item" for part in subterms(term.args[0])):
         return Term("Differentiable", term.args)
+    if term.op == "ExpectGiven":
+        return Term("Integrable", term.args[0].args)
     if term.op not in ("integral", *EXTREMA):
         return None
     variable, domain, body = term.args

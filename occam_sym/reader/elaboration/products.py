@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from occam_sym.reader.elaboration import sorts
+from occam_sym.reader.elaboration import divergences, sorts
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value, up_to
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
@@ -231,6 +231,8 @@ def norm(
     state: Elaborating, whole: Tree, inside: Tree, kind: str, place: Place, *, is_squared: bool = False
 ) -> Term:
     """`kind` is the subscript. A norm with no formula is the size of an unknown function of the entries."""
+    if (distance := divergences.distance(state, whole, inside, kind, place)) is not None:
+        return distance**2 if is_squared else distance
     is_general = not kind and (state.situation.has_general_norm or place.habits.section.has_dual_norm)
     is_plain = kind in (
         "",

@@ -58,9 +58,13 @@ def formula(state: Elaborating, tree: Tree, place: Place, *, is_event: bool) -> 
     raise Unread("no statement", "a comparison is needed here", tree.at)
 
 
+def is_a_complement(tree: Tree) -> bool:
+    return tree.sup is not None and tree.sup.latex in _COMPLEMENTS and tree.kind in ("letter", "scripted")
+
+
 def _named_event(state: Elaborating, tree: Tree, place: Place) -> Term | None:
     """An event that only has a name is `A == 1`, with A as its indicator."""
-    if tree.sup is not None and tree.sup.latex in _COMPLEMENTS and tree.kind in ("letter", "scripted"):
+    if is_a_complement(tree):
         plain = Tree("letter", [replace(tree.node, sup=None)], tree.text, (), tree.sub)
         return apply("Not", state.event(plain if tree.kind == "letter" else tree.args[0], place))
     name = name_of(tree, place.habits) if tree.kind == "letter" else symbol_in(tree, place.habits)

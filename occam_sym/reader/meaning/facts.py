@@ -11,6 +11,8 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Token
 
 SortName = Literal["number", "vector", "matrix", "set", "event", "function", "complex"]
+# Properties of a fact whose formula is a list: a law and its set, or a variable and what it is a function of.
+DISTRIBUTION, DISCRETE, MEASURABLE = "distribution", "discrete distribution", "measurable"
 
 
 def evidence(fact: str, at: Token, basis: Basis, steps: tuple[int, ...] = ()) -> Evidence:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from occam_sym.reader.meaning import forms, patterns, properties
+from occam_sym.reader.meaning import forms, patterns, processes, properties
 from occam_sym.reader.meaning.evidence import Evidence
-from occam_sym.reader.meaning.facts import Fact, Sort, SortName, Symbol, evidence
+from occam_sym.reader.meaning.facts import MEASURABLE, Fact, Sort, SortName, Symbol, evidence
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
 from occam_sym.reader.meaning.names import Name, free_letters
 from occam_sym.reader.meaning.readings import parsed
@@ -127,8 +127,16 @@ class Introducer:
         if not with_facts or sort not in (None, "number"):
             return
         for trait in traits:
-            if trait.fact:
+            if (
+                trait.fact
+                and subject.kind in ("group", "scripted")
+                and (process := processes.process_of(subject))
+            ):
+                latex = trait.fact.replace("#", process.at(processes.TIME))
+                self._spell_out(latex, process.times(), subject, {processes.TIME})
+            elif trait.fact:
                 self.suppose(parsed(trait.fact.replace("#", _members(subject)), self.habits, subject.at))
+            if trait.fact:
                 for name in names:
                     self.note(name.key, Symbol(has_range=True))
         if patterns.INDEPENDENT.search(phrase) and " given " not in rest and "condition" not in rest:
@@ -144,26 +152,43 @@ class Introducer:
         for known, parameter in properties.described(words, formulas):
             for name in names:
                 self.note(name.key, Symbol(is_random=known.is_random))
+            if known.process:
+                self._give_past(known.process, subject, parameter)
             is_of_numbers = known.of_numbers is not None and space is not None and space.name == "number"
             for template in (known.of_numbers or ()) if is_of_numbers else known.facts:
                 for member, index, limits in properties.members(subject, parameter):
-                    self._spell_out(
-                        template.replace("#", member).replace("@", parameter), index, limits, clause
-                    )
+                    ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
+                    latex = template.replace("#", member).replace("@", parameter)
+                    self._spell_out(latex, ranges, clause, {index} - {""}, known.kind)
 
-    def _spell_out(self, latex: str, index: str, limits: str, clause: Tree) -> None:
-        variables = {letter for mark, letter in properties.POINTS.items() if mark in latex}
+    def _give_past(self, kind: str, subject: Tree, filtration: str) -> None:
+        """A martingale with no filtration in its sentence has the one that the text has, or else one of its own."""
+        process = processes.process_of(subject)
+        past = processes.process_of(parsed(filtration, self.habits, subject.at)) if filtration else None
+        if past is None:
+            known = self.scope.in_force(self.scope.generation(r"\mathcal{F}_").hypotheses, self.scope.now)
+            has_one = any(entry.value.property == MEASURABLE for entry in known)
+            past = processes.Process(r"\mathcal{F}" if has_one else processes.UNNAMED_FILTRATION)
+        self.note(past.letter + "_", Symbol(is_random=True))
+        for said in processes.meaning_of(kind, process, past) if process else ():
+            times = {processes.TIME, *[processes.LATER] * (processes.LATER in said.latex)}
+            self._spell_out(said.latex, said.guards, subject, times, said.property)
+
+    def _spell_out(
+        self, latex: str, ranges: list[str], clause: Tree, indices: set[str], kind: str = ""
+    ) -> None:
+        variables = indices | {letter for mark, letter in properties.POINTS.items() if mark in latex}
         for mark, letter in properties.POINTS.items():
             latex = latex.replace(mark, f" {letter} ")
-        ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
         trees = [parsed(text, self.habits, clause.at) for text in (latex, *ranges)]
         guards = (Fact(tree, self.habits, stated(tree)) for tree in trees[1:])
         fact = replace(
             self.model,
             formula=trees[0],
-            evidence=self.said(properties.legible(trees[0].latex)),
+            evidence=self.said(properties.legible(_in_words(trees[0], kind))),
             guards=(*self.model.guards, *guards),
-            variables=self.model.variables.union(variables, [index] * bool(index)),
+            variables=self.model.variables | variables,
+            property=kind,
         )
         if trees[0].signs == (r"\in",):
             self.note_sorts(trees[0], forms.subjects_of(trees[0], self.habits))
@@ -189,6 +214,13 @@ class Introducer:
             points = {point.latex for point in name.points if point.is_plain_letter} & free_letters(value)
             fact = replace(self.model, formula=clause, evidence=self.said(clause.latex))
             self.scope.add(replace(fact, variables=fact.variables | points), self.region)
+
+
+def _in_words(formula: Tree, kind: str) -> str:
+    subject, *others = (part.latex for part in formula.items())
+    if kind == MEASURABLE:
+        return f"{subject} is {''.join(others)}-measurable"
+    return " on ".join([f"{subject} is a {kind}", *others]) if kind else formula.latex
 
 
 def _members(subject: Tree) -> str:

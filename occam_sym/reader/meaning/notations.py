@@ -38,6 +38,11 @@ def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
     return facts
 
 
+def is_of_densities(fact: Fact) -> bool:
+    """Such a formula takes every density for positive, so it gives way where divergences are read exactly."""
+    return fact.evidence.basis == "customary" and r"\ln" in fact.evidence.fact
+
+
 Found = Iterator[tuple[str, frozenset[str]]]  # formulas, each with the letters for whose every value it holds
 
 

@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE
+from occam_sym.reader.meaning.processes import process_of
 from occam_sym.reader.notation.syntax import Tree
 
 
@@ -31,6 +33,10 @@ def _is_a_deviation(tree: Tree) -> bool:
     return tree.latex == "1" or (tree.kind == "letter" and tree.sup is None and tree.text in (r"\sigma", "R"))
 
 
+def _is_a_filtration(tree: Tree) -> bool:
+    return process_of(tree) is not None
+
+
 @dataclass(frozen=True)
 class Property:
     """In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula and `#` the symbol.
@@ -44,12 +50,26 @@ class Property:
     accepts: Callable[[Tree], bool] = _is_a_quantity
     of_numbers: tuple[str, ...] | None = None  # the facts for a function of one number, if they differ
     is_random: bool = False
+    kind: str = ""  # the property of its facts, where these are lists
+    process: str = ""  # its name in `processes.py`, if it is said of a sequence
 
 
 _TANGENT = r"#(<x>) + \langle \nabla #(<x>), <y> - <x> \rangle"
 _MIXED, _CHORD = "#(<t> <x> + (1 - <t>) <y>)", "<t> #(<x>) + (1 - <t>) #(<y>)"
 _CONVEX, _CONCAVE = (rf"0 \le <t> \le 1 \implies {_MIXED} {sign} {_CHORD}" for sign in (r"\le", r"\ge"))
 _MOMENT = r"\mathbb{E}[\exp(<t> \cdot (# - \mathbb{E}[#]))] \le \exp(<t>^2 \cdot (VARIANCE) / 2)"
+_DISTRIBUTIONS = "(probability )?(distributions?|mass functions?)|probability measures?"
+_FINITE_SET = (
+    "(on|over) (an?|the|the same|a common|some) (finite|countable|discrete) (set|alphabet|space|domain|class)"
+)
+_PAST = r"(with respect to|w r t( \.)?|adapted to|relative to|for) ((the|a) filtration )?\$"
+_PROCESSES = {
+    "differences": "martingale differences?( sequences?)?",
+    "supermartingale": "super ?martingales?",
+    "submartingale": "sub ?martingales?",
+    "martingale": "martingales?",
+    "predictable": "predictable( (process|sequence))?",
+}
 
 PROPERTIES = [
     Property("convex", "Let $f$ be convex.", (rf"#(<y>) \ge {_TANGENT}", _CONVEX), of_numbers=(_CONVEX,)),
@@ -137,12 +157,49 @@ PROPERTIES = [
         "Let $p$ be a probability vector.",
         (r"# \ge 0", r"\|#\|_1 = 1"),
     ),
+    *(
+        Property(f"({_DISTRIBUTIONS}){words}", f"Let $p$ be a distribution{example}.", (fact,), kind=kind)
+        for words, example, fact, kind in (
+            (rf" {_FINITE_SET} \$", " on a finite set $S$", "#, @", DISCRETE),
+            (f" {_FINITE_SET}", " on a finite set", "#", DISCRETE),
+            (r" (on|over) ((an?|the) (set|space) )?\$", " on $S$", "#, @", DISTRIBUTION),
+            ("", "", "#", DISTRIBUTION),
+        )
+    ),
+    *(
+        Property(
+            form.replace("#", words),
+            f"Let $(X_t)$ be a {example.replace('#', 'martingale difference' if name == 'differences' else name)}.",
+            (),
+            _is_a_filtration,
+            is_random=True,
+            process=name,
+        )
+        for name, words in _PROCESSES.items()
+        for form, example in ((f"# {_PAST}", "# for $(F_t)$"), (r"\$ #", "$(F_t)$-#"), ("#", "#"))
+    ),
+    Property(
+        r"((process|sequence) )?adapted to ((the|a) filtration )?\$|\$ adapted( (process|sequence))?",
+        "Let $(X_t)$ be adapted to $(F_t)$.",
+        (),
+        _is_a_filtration,
+        is_random=True,
+        process="adapted",
+    ),
+    Property("filtration", "Let $(X_t)$ be a filtration.", (), is_random=True, process="filtration"),
+    Property(
+        r"\$ measurable|measurable with respect to \$",
+        "Let $X$ be $F$-measurable.",
+        ("#, @",),
+        is_random=True,
+        kind=MEASURABLE,
+    ),
 ]
 
 _OPENING = re.compile(" (be|is|are) ")
 _FILLER = re.compile(
     r"(an?|the|both|also|each|any|twice|continuous(ly)?|differentiable|real|valued|loss|functions?|random|variables?"
-    r"|numbers?|signs?|i i d|iid"
+    r"|numbers?|signs?|i i d|iid|two|(square )?integrable"
     r"|(mutually )?independent|identically|distributed|positive|non ?negative|bounded(?! in)) "
 )
 _JOINT = re.compile(
@@ -202,6 +259,12 @@ def members(subject: Tree, parameter: str) -> Iterator[tuple[str, str, str]]:
 
 def legible(latex: str) -> str:
     """With plain letters for those that were chosen to be nobody's."""
-    for letter, plain in ((POINTS["<y>"], "v"), (POINTS["<x>"], "u"), (POINTS["<t>"], "s"), (INDEX, "i")):
+    for letter, plain in (
+        (POINTS["<y>"], "v"),
+        (POINTS["<x>"], "u"),
+        (POINTS["<t>"], "s"),
+        (INDEX + "'", "j"),
+        (INDEX, "i"),
+    ):
         latex = latex.replace(letter, f" {plain}")
     return latex

@@ -1,6 +1,7 @@
 """What is known given a random variable has one value at all the outcomes where that variable has."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from occam_sym.kernel.logic import assume, chain, detach, discharge, generalise, rebind, specialise
 from occam_sym.kernel.theorem import Theorem
@@ -51,8 +52,10 @@ class _Outcomes:
 
     def _of_a_mean(self, scope: Scope, mean: Term, links: int) -> Theorem | None:
         if mean.op == "ExpectGiven":
-            variable, past = (part.args[::2] for part in mean.args[:2])
-            here, there = (scope.session.use("expect_given", X=variable, Y=past, s=x) for x in (self.r, self.s))
+            variable, condition = (part.args[::2] for part in mean.args[:2])
+            here, there = (
+                scope.session.use("expect_given", X=variable, Y=condition, s=x) for x in (self.r, self.s)
+            )
             alike = self.agree(scope, right(here), links)
             return alike and chain(mean, here, alike, there)
         past, outcome = mean.args[1].args
@@ -70,7 +73,7 @@ class _Outcomes:
             if same(body_at(here, index), term):
                 laws = (scope.session.use("vector", **limits(v), F=v.args[::2]) for v in (here, there))
                 first, last = (scope.discharged(specialise(law, index)) for law in laws)
-                entries = carried(lambda v, index=index: apply("Entry", v, index), self.seen)  # type: ignore[misc]
+                entries = carried(partial(_entry, index), self.seen)
                 return first and last and chain(term, first, entries, last)
         return None
 
@@ -102,6 +105,10 @@ class _Outcomes:
             return None
         theorem = forwards(rewritten(equation.conclusion, *filter(None, indices)), equation)
         return theorem if same(theorem.conclusion, equal(term, replace(term, {self.r: self.s}))) else None
+
+
+def _entry(index: Term, vector: Term) -> Term:
+    return apply("Entry", vector, index)
 
 
 def _definition(scope: Scope, measurable: Term) -> Theorem:

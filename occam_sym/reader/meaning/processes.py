@@ -1,0 +1,77 @@
+"""What "martingale", "adapted" and their kin say of a sequence of random variables, by definition."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from occam_sym.reader.meaning.facts import MEASURABLE
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.notation.syntax import Tree
+
+TIME, LATER = r"\iota'''", r"\iota''''"
+UNNAMED_FILTRATION = r"\mathcal{F}'''"
+_DRIFTS = {"martingale": "=", "supermartingale": r"\le", "submartingale": r"\ge"}
+_ALL_TIMES = re.compile(r"[a-z](\\in\\mathbb\{[NZR]\}.*)?")
+
+
+class Process(NamedTuple):
+    """`first` and `last` are its times, or "" where the text gives none."""
+
+    letter: str
+    first: str = ""
+    last: str = ""
+
+    def at(self, time: str) -> str:
+        return f"{self.letter}_{{{time}}}"
+
+    def times(self, earliest: str = TIME, latest: str = TIME) -> list[str]:
+        return [rf"{self.first} \le {earliest}"] * bool(self.first) + [rf"{latest} \le {self.last}"] * bool(
+            self.last
+        )
+
+
+class Said(NamedTuple):
+    latex: str
+    guards: list[str]
+    property: str = ""
+
+
+def process_of(subject: Tree) -> Process | None:
+    r"""Of `M_t`, `(M_t)`, `\{M_t\}_{t \ge 0}`, `(M_t)_{t=1}^n` or `M_0, \dots, M_n`."""
+    inner = subject.args[0] if subject.kind == "scripted" else subject
+    first, *rest = (inner.args[0] if inner.kind == "group" and inner.args else inner).items()
+    if first.kind != "letter" or first.sub is None or first.sup:
+        return None
+    if rest:
+        is_one_family = all(m.is_dots or (m.text == first.text and m.sub and not m.sup) for m in rest)
+        if not is_one_family or first.sub.kind != "number" or not any(m.is_dots for m in rest):
+            return None
+        return Process(first.text, first.sub.latex, rest[-1].sub.latex if rest[-1].sub else "")
+    if not is_usually(Custom.INDEX, first.sub.latex):
+        return None
+    below, above = (subject.sub, subject.sup) if subject.kind == "scripted" else (None, None)
+    if below is None or _ALL_TIMES.fullmatch(below.latex):
+        return Process(first.text)
+    if below.signs not in ((r"\ge",), ("=",)) or below.args[0].latex != first.sub.latex:
+        return None
+    return Process(first.text, below.args[1].latex, above.latex if above and above.latex != r"\infty" else "")
+
+
+def _grows(past: Process) -> Said:
+    return Said(f"{past.at(TIME)}, {past.at(LATER)}", [rf"{TIME} \le {LATER}"], MEASURABLE)
+
+
+def meaning_of(kind: str, process: Process, past: Process) -> Iterator[Said]:
+    """`past` is the filtration."""
+    if kind == "filtration":
+        yield _grows(process)
+        return
+    now, before = process.at(TIME), f"{TIME}-1"
+    yield _grows(past)
+    yield Said(f"{now}, {past.at(before if kind == 'predictable' else TIME)}", process.times(), MEASURABLE)
+    expected = rf"\mathbb{{E}}[{now} \mid {past.at(before)}]"
+    if kind == "differences":
+        yield Said(f"{expected} = 0", process.times())
+    elif kind in _DRIFTS:
+        yield Said(rf"\mathbb{{E}}[{now}] < \infty", process.times())
+        yield Said(f"{expected} {_DRIFTS[kind]} {process.at(before)}", process.times(earliest=before))
