@@ -26,6 +26,10 @@ os.environ["OCCAM_SYM_CACHE"] = (
     os.devnull
 )  # nothing can be kept there; this is for fixtures that outlive a test
 
+# Tests start hundreds of processes. Without cached bytecode, each would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 
 def pytest_collection_finish():
     """As in a worker: a search makes many terms and few cycles."""

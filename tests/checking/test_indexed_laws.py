@@ -1,5 +1,7 @@
 """A law whose parameters vary with an index need be in range only where the claim uses it."""
 
+import pytest
+
 from occam_sym import Derivation
 from occam_sym.checking.decide import decide
 from occam_sym.kernel.certificate import verify, write_proof
@@ -23,6 +25,7 @@ def test_a_bound_for_all_sample_sizes_at_once():
     assert [step.verdict for step in d.check(jobs=1)] == ["proved"] * 3
 
 
+@pytest.mark.slow
 def test_the_best_of_several_checkpoints():
     d = Derivation()
     d.integer("m", "K")

@@ -125,6 +125,7 @@ def test_contradictory_assumptions_are_bad_input():
     assert (result.exit_code, "contradict" in result.stdout, "b.tex:1" in result.stdout) == (2, True, True)
 
 
+@pytest.mark.slow
 def test_the_occam_razor_paper():
     paper = Path(__file__).parents[2] / "derivations" / "occam_razor.tex"
     steps = records("check", str(paper), "--timeout", "30")

@@ -12,6 +12,7 @@ from occam_sym.terms.binding import canonical
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import CLASS, ONE, OUTCOME, PI, SAMPLE, TRUE, E, Term, apply, var
 from tests.papers import declared, paper_of
+from tests.sweeps import sampled
 
 NAMES = ["x", "y", "m", "d", "t", "T", "f", "delta", "Delta", "lambda", "ehat", "n_1", "p'", "mustar", "err"]
 I, H = var("i"), var("h")
@@ -102,7 +103,7 @@ def assert_same(found, written, latex):
     assert [normal(canonical(term)) for term in found] == [normal(canonical(term)) for term in written], latex
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", sampled(range(300), every=3))
 def test_a_display_reads_back(seed):
     rng = Random(seed)
     term = comparison(rng, 1 + seed % 4)

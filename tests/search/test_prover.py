@@ -15,6 +15,7 @@ from occam_sym.search.proving import Proving
 from occam_sym.syntax import read_problem
 from occam_sym.terms.term import all_of
 from tests.cases import load, problem_of
+from tests.sweeps import sampled
 
 OUT_OF_REACH = {
     *("topsoe-entropy-upper", "kearns-saul", "bin-exceeds-mean", "bin-slud"),
@@ -37,7 +38,7 @@ def verdict(claim, assume=(), integer=(), random=(), **options):
     return decide(read_problem(claim, assume, integer, random), 5, **options)
 
 
-@pytest.mark.parametrize("case", TRUE, ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", sampled(TRUE, every=5), ids=lambda case: case["id"])
 def test_it_is_proved(case):
     assert decide(problem_of(case), 5).verdict == "proved"
 

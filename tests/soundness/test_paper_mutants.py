@@ -7,12 +7,17 @@ import pytest
 from tests.soundness.paper_mutants import LAWS, MATRIX, REAL, a, b, cases, checked, eq, is_wrong, law, log
 from tests.soundness.step_trees import truth
 
-SEED, STEPS, SECONDS = 0, 30, 0.5
+SEED, SECONDS = 0, 0.5
+
+
+@pytest.fixture(scope="module", params=[8, pytest.param(30, marks=pytest.mark.slow)])
+def steps(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def results():
-    return checked(cases(SEED, STEPS), SECONDS)
+def results(steps):
+    return checked(cases(SEED, steps), SECONDS)
 
 
 @pytest.mark.parametrize("topic", LAWS)
@@ -27,12 +32,12 @@ def test_the_judge_heeds_sorts_and_domains():
     assert truth(law(eq(log(a), log(a)), REAL), Random(0)) is None
 
 
-def test_no_false_step_is_proved_and_no_true_one_refuted(results):
-    assert sum(not case.is_true for case, _ in results) >= STEPS
+def test_no_false_step_is_proved_and_no_true_one_refuted(results, steps):
+    assert sum(not case.is_true for case, _ in results) >= steps
     assert [case.tex for case, record in results if is_wrong(case, record)] == []
 
 
-def test_half_of_the_true_steps_are_proved(results):
+def test_half_of_the_true_steps_are_proved(results, steps):
     """A checker that proved nothing would pass the test above."""
     unproved = [case.tex for case, record in results if not case.is_mutant and record["verdict"] != "proved"]
-    assert len(unproved) <= STEPS / 2, "\n".join(unproved)
+    assert len(unproved) <= steps / 2, "\n".join(unproved)

@@ -10,6 +10,7 @@ import pytest
 from occam_sym.search.refuter import find_point, find_witness
 from occam_sym.syntax import read_problem
 from tests.cases import invented_false, load, problem_of
+from tests.sweeps import sampled
 
 CASES = {case["id"]: case for case in load("claims") + load("probability")}
 
@@ -18,7 +19,7 @@ def refute(problem, efforts=(1, 10)):
     return next(filter(None, (find_witness(problem, effort) for effort in efforts)), None)
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", sampled(CASES, every=3))
 def test_the_false_cases_and_no_others_are_refuted(name):
     case = CASES[name]
     if case["truth"]:
@@ -28,10 +29,11 @@ def test_the_false_cases_and_no_others_are_refuted(name):
         assert refute(problem_of(case)) is not None
 
 
-def test_nearly_all_invented_false_claims_are_refuted():
-    """Every second one; benchmarks/refuter.py tries them all."""
-    missed = [line for line, problem in list(invented_false())[::2] if refute(problem) is None]
-    assert len(missed) <= 8, missed
+@pytest.mark.parametrize(("every", "most_missed"), [(8, 2), pytest.param(2, 8, marks=pytest.mark.slow)])
+def test_nearly_all_invented_false_claims_are_refuted(every, most_missed):
+    """benchmarks/refuter.py tries them all."""
+    missed = [line for line, problem in list(invented_false())[::every] if refute(problem) is None]
+    assert len(missed) <= most_missed, missed
 
 
 def test_the_corollary_as_printed_has_a_small_counterexample_that_checks_by_hand():

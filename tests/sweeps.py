@@ -1,0 +1,8 @@
+"""Long sweeps, of which `make test` runs a sample and `make test-slow` the rest."""
+
+import pytest
+
+
+def sampled(cases, every):
+    """Parameters for a test, of which all but one in `every` are marked slow."""
+    return [pytest.param(case, marks=pytest.mark.slow if n % every else ()) for n, case in enumerate(cases)]
