@@ -6,20 +6,19 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from occam_sym.balls.evaluate import decide_closed
-from occam_sym.checking.paper import conditions
+from occam_sym.checking.paper import conditions, orders
 from occam_sym.checking.paper.cache import postponing
 from occam_sym.checking.paper.proving import Attempt, attempts, with_fewest_results, with_more_fixed
 from occam_sym.checking.paper.searches import check_consistency, decide, decide_step
 from occam_sym.checking.paper.slips.findings import Setting, flag_of
+from occam_sym.checking.paper.slips.rates import wrong_rate
 from occam_sym.checking.paper.slips.shapes import sort_slip
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Slip
 from occam_sym.errors import InputError
 from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
-from occam_sym.reader.meaning import orders
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.forms import equated
-from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
@@ -28,7 +27,6 @@ from occam_sym.terms.term import INFINITY, Term, all_of, apply, subterms, var
 
 QUICK_TIMEOUT, FULL_TIMEOUT = 1.0, 10.0  # for a step with undeclared symbols, and for one with none
 _MOST_SEARCHES = 3
-_CONSTANTS = (100, 10_000)  # tried for the constant of an order
 
 
 @dataclass(frozen=True)
@@ -57,10 +55,13 @@ def judge(request: Request) -> Finding:
             obligation = obligation_of(request.situation)
             return _finding(obligation, Result("assumed", Problem(obligation.problem.claim)))
         judging = _Judge(request)
-        return replace(_beyond_doubt(request, judging.examined()), is_late=judging.is_late)
+        finding = replace(_beyond_doubt(request, judging.examined()), is_late=judging.is_late)
     except Unread as fault:
         slip = sort_slip(request.situation, fault)
         return _with_a_constant(request) or Finding(Result("unread", reason=str(fault)), slip=slip)
+    is_settled = finding.result.verdict == "proved" or not request.situation.loose_constants
+    other = None if is_settled else _with_a_constant(request)
+    return other if other and other.result.verdict == "proved" else finding
 
 
 def _beyond_doubt(request: Request, finding: Finding) -> Finding:
@@ -80,25 +81,37 @@ def _beyond_doubt(request: Request, finding: Finding) -> Finding:
 
 
 def _with_a_constant(request: Request) -> Finding | None:
-    """An order is proved with a number for its constant. A failure says nothing, since a larger one may do."""
-    situation, finding = request.situation, None
-    for constant in _CONSTANTS:
-        if (latex := orders.with_constant(situation.claim, constant)) is None:
-            return None
-        explicit = replace(situation, claim=parsed(latex, situation.habits, situation.claim.at))
-        try:
-            judge = _Judge(replace(request, situation=explicit))
+    """None unless the step says that there is a constant, or speaks of a limit."""
+    situation, best, searches = request.situation, None, 0
+    try:
+        may_be_a_slip = not request.is_given and request.setting and not request.setting.is_supposed
+        if may_be_a_slip and (flag := wrong_rate(situation)):
+            return Finding(Result("unknown", reason=flag.slip.message), context=flag.context, slip=flag.slip)
+        for restated in orders.restatements(situation):
+            if restated.is_uniform and searches >= _MOST_SEARCHES:
+                continue
+            judge = _Judge(replace(request, situation=restated.situation))
             if request.is_given:
                 return Finding(Result("assumed"))
-            finding = judge.proof() or Finding(
-                Result("unknown", reason="no constant was found for which it holds")
-            )
-        except Unread:
-            return None
-        finding = _beyond_doubt(judge.request, finding)
-        if judge.searched or finding.result.verdict != "unknown":
-            break
-    return finding
+            finding = judge.proof() or (judge.conditional() if judge.searched else None)
+            searches += len(judge.searched)
+            if finding:
+                finding = _beyond_doubt(judge.request, finding)
+                finding = _about_the_constant(finding, *orders.about_the_constant(situation, restated))
+                if finding.result.verdict == "proved":
+                    return finding
+            if best is None or (finding and best.result.verdict == "unknown"):
+                best = finding or Finding(Result("unknown", reason="no constant or limit was found for it"))
+    except Unread:
+        pass
+    return best
+
+
+def _about_the_constant(finding: Finding, said: tuple[Evidence, ...], needs: tuple[str, ...]) -> Finding:
+    result = finding.result
+    if needs:
+        result = replace(result, verdict="conditional", conditions=(*result.conditions, *needs))
+    return replace(finding, result=result, context=(*said, *finding.context))
 
 
 class _Judge:
@@ -129,7 +142,7 @@ class _Judge:
                 if finding := self._decided():
                     return finding
         self._check_declarations()
-        return self.proof() or self._conditional() or self._open()
+        return self.proof() or self.conditional() or self._open()
 
     def proof(self) -> Finding | None:
         for attempt in self._worth_a_search():
@@ -208,7 +221,7 @@ class _Judge:
         needs = (*obligation.needs, *result.conditions)
         return replace(result, verdict="conditional", conditions=needs) if needs else result
 
-    def _conditional(self) -> Finding | None:
+    def conditional(self) -> Finding | None:
         found = [pair for pair in self.searched if pair[1].verdict == "conditional"]
         best = min(found, key=lambda pair: len(pair[1].conditions), default=None)
         if best and all(map(_is_plain, best[1].conditions)):

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from occam_sym.reader.document.tree import Block, Sentence
-from occam_sym.reader.meaning import results, roles, scenes
+from occam_sym.reader.meaning import asymptotics, results, roles, scenes
 from occam_sym.reader.meaning.agreements import Agreements
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.frames import Frame
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
+from occam_sym.reader.meaning.orders import Regime
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Formulas, Reading
@@ -27,6 +28,7 @@ class Discourse:
         self.skipped: list[Reading] = []
         self.labelled: dict[str, list[Entry[Fact]]] = defaultdict(list)
         self.theorem_of: dict[Fact, Block] = {}
+        self.regimes: dict[tuple[str, int, int], Regime] = {}  # by the place where a formula starts
         self._theorems: dict[Block, Frame] = {}
         self._awaiting_proof: dict[Block, list[Entry[Fact]]] = defaultdict(list)
         self._proved = {block.proves for block in root.blocks()}
@@ -78,6 +80,8 @@ class Discourse:
                     self.steps.append(reading)
                     passage.steps[mention.formula].append(reading)
         Supposer(passage).file_all()
+        self.regimes |= asymptotics.regimes(passage)
+        asymptotics.mark_constants(passage)
         for mention in sorted(
             passage.mentions, key=lambda m: m.cue is not Cue.SINCE or bool(m.formula.environment)
         ):

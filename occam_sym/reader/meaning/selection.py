@@ -1,16 +1,19 @@
 """Picks, of all that is in scope at a step, what may bear on it."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from occam_sym.reader.meaning.asymptotics import place_of
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import key_of, keys_in
 from occam_sym.reader.meaning.notations import customary_facts
+from occam_sym.reader.meaning.orders import order_of
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.situation import Piece, Situation
@@ -52,6 +55,14 @@ class _Selection:
         results = [*cited, *self._definedness(own_definitions), *found]
         sure = [fact for fact in hypotheses if fact.evidence not in self.in_doubt]
         unguarded = {fact: _without_guards(fact, sure) for fact in results if not fact.keys & generic}
+        regime = self.discourse.regimes.get(place_of(reading.tree.at))
+        orders = (
+            _without_guards(fact, sure)
+            for fact in dict.fromkeys([*results, *hypotheses])
+            if fact.formula and not fact.property and (order_of(fact.formula) or _bounds_with(fact, generic))
+            if self.discourse.regimes.get(place_of(fact.formula.at), regime) == regime
+        )
+        loose = (generic | reading.existential) & own
         return Situation(
             reading.tree,
             reading.habits,
@@ -68,6 +79,9 @@ class _Selection:
             reading.doubt or _GENERIC * bool(generic & own),
             self.discourse.agreements.has_general_norm(reading.formula.section),
             reading.is_step,
+            regime,
+            tuple(orders),
+            frozenset(letter for letter in loose if _is_only_positive(letter, hypotheses)),
         )
 
     def _reach(self, trees: Iterable[Tree]) -> None:
@@ -249,6 +263,16 @@ class _Selection:
 def _constrained(declared: Declarations) -> set[str]:
     """The symbols of which the user has assumed something, so that the text's ranges for them no longer count."""
     return {key for fact in declared.facts if fact.property != "integer" for key in fact.keys}
+
+
+def _bounds_with(fact: Fact, constants: set[str]) -> bool:
+    return bool(fact.keys & constants and fact.keys - constants)
+
+
+def _is_only_positive(letter: str, hypotheses: Iterable[Fact]) -> bool:
+    """Whether any positive number may be chosen for it."""
+    said = (fact.formula.latex for fact in hypotheses if fact.formula and letter in fact.keys)
+    return all(re.fullmatch(r"(\\?[A-Za-z]+'*,?)+>0", latex) for latex in said)
 
 
 def _formulas(facts: Iterable[Fact]) -> Iterator[Tree]:

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, Symbol
+from occam_sym.reader.meaning.orders import Regime
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 
@@ -29,6 +30,9 @@ class Situation:
     doubt: str = ""  # why no witness counts
     has_general_norm: bool = False  # the text speaks of a norm that need not be Euclidean
     is_step: bool = True  # or else `claim` is a term
+    regime: Regime | None = None  # in which its order or its limit is meant
+    orders: tuple[Fact, ...] = ()  # hypotheses and results that hold up to a constant, in that regime
+    loose_constants: frozenset[str] = frozenset()  # the claim's letters that stand for some positive constant
 
     def without_doubts(self) -> "Situation":
         def sure(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:

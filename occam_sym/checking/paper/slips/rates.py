@@ -1,0 +1,151 @@
+"""A wrong rate: the ratio of the two sides of an order keeps growing along its regime, so no constant does."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, pairwise, product
+
+from flint import arb
+
+from occam_sym.balls.evaluate import decide_closed, enclose
+from occam_sym.balls.precision import working_precision
+from occam_sym.checking.paper.conditions import symbols_of
+from occam_sym.checking.paper.proving import Attempt, attempts
+from occam_sym.checking.paper.slips.flags import Flag
+from occam_sym.checking.paper.slips.pinning import has_the_same_symbols
+from occam_sym.checking.steps import Slip
+from occam_sym.reader.meaning import orders
+from occam_sym.reader.meaning.facts import Symbol
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.orders import Order, Regime
+from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.terms.term import Term, rational_value, subterms
+
+_FAR = [10 ** (6 * 2**k) for k in range(5)]  # each doubles the logarithm
+_NEAR = [4**k for k in range(2, 7)]  # for sums, which are added up term by term
+_OTHERS = (Fraction(2), Fraction(1), Fraction(1, 4), Fraction(5))
+_LEADING = ("T", "n", "m", "N", "t")  # a count such as K or d may well be bounded by these
+_PRECISION, _WORK, _MOST_POINTS = 4000, 400_000, 16
+_LARGEST_NUMERAL, _HIGHEST_POWER = 100, 4  # beyond these, a sum may grow for long before it settles
+
+Values = Mapping[str, Fraction]
+
+
+def wrong_rate(situation: Situation) -> Flag | None:
+    """It raises `Unread` if the sides have no reading."""
+    order = orders.order_of(situation.claim)
+    if order is None or situation.doubt or any(not orders.regime_in([c.nodes]) for c in situation.conditions):
+        return None
+    for pair in order.pairs:
+        claim = parsed(Order((pair,)).with_constant("1"), situation.habits, situation.claim.at)
+        *_, attempt = attempts(replace(situation, claim=claim, conditions=(), remarks=()), situation.results)
+        if flag := _Ratio(situation, attempt).flag():
+            return flag
+    return None
+
+
+class _Ratio:
+    def __init__(self, situation: Situation, attempt: Attempt) -> None:
+        self.situation, self.obligation = situation, attempt.obligation
+        self.problem = self.obligation.problem
+        symbols = {s for term in (self.problem.claim, *self.problem.assumptions) for s in symbols_of(term)}
+        self.is_explicit = all(symbol.op == "var" for symbol in symbols) and self.problem.claim.op == "<="
+        self.letters = {
+            self.obligation.atoms.get(s.name, s.name): s.name for s in sorted(symbols, key=lambda s: s.name)
+        }
+        self.has_sums = any(t.op in ("integral", "Product") for t in subterms(self.problem.claim))
+
+    def flag(self) -> Flag | None:
+        regimes = self._regimes() if self.is_explicit and self._is_pinned() else []
+        found = [self._outgrown(regime) for regime in regimes]
+        if not found or not all(found):
+            return None
+        regime = regimes[0]
+        course = "grows" if regime.is_infinite else f"tends to {regime.point}"
+        message = f"the rate is wrong: no constant does as {regime.letter} {course}"
+        used = (said for a in self.problem.assumptions for said in self.obligation.sources[a])
+        context = tuple(dict.fromkeys([*self.obligation.reading, *used]))
+        return Flag(Slip("counterexample", message, instance=found[0]), context)
+
+    def _regimes(self) -> list[Regime]:
+        if regime := self.situation.regime:
+            return [regime] if regime.letter in self.letters and regime.point in (r"\infty", "0") else []
+        return [Regime(letter, r"\infty") for letter in _LEADING if letter in self.letters]
+
+    def _is_pinned(self) -> bool:
+        """Another letter, such as a step size, may be tied to the count in words that were not understood."""
+        situation, claim = self.situation, self.problem.claim
+        stated = situation.regime.letter if situation.regime else ""
+        others = [letter for letter in self.letters if letter != stated]
+        are_counts = all(
+            is_usually(Custom.COUNT, letter) and not situation.symbols.get(letter, Symbol()).is_particular
+            for letter in others
+        )
+        is_of_one_variable = len(self.letters) == 1 and (bool(stated) or self.has_sums)
+        is_supposed = any(not fact.formula for fact in situation.hypotheses) or bool(situation.orders)
+        return are_counts and not is_supposed and (is_of_one_variable or has_the_same_symbols(claim))
+
+    def _outgrown(self, regime: Regime) -> str:
+        """The ratio at the ends of a ray along which it grows without bound, in words."""
+        if self.has_sums and not _settles_early(self.problem.claim):
+            return ""
+        for ray in self._rays(regime):
+            try:
+                if all(decide_closed(a, values) for values in ray for a in self.problem.assumptions):
+                    logs = [self._log_ratio(values) for values in ray]
+                    return self._in_words(regime, ray, logs) if self._is_unbounded(logs) else ""
+            except (ArithmeticError, ValueError):
+                continue
+        return ""
+
+    def _rays(self, regime: Regime) -> Iterator[list[Values]]:
+        moving = self.letters[regime.letter]
+        others = [name for name in self.letters.values() if name != moving]
+        sign = -1 if regime.side == "^-" else 1
+        ladder = _NEAR if self.has_sums else _FAR
+        points = [Fraction(n) if regime.is_infinite else Fraction(sign, n) for n in ladder]
+        for chosen in islice(product(_OTHERS, repeat=len(others)), _MOST_POINTS):
+            fixed = dict(zip(others, chosen, strict=True))
+            if all(fixed[name].denominator == 1 for name in self.problem.integers & fixed.keys()):
+                yield [{**fixed, moving: point} for point in points]
+
+    def _log_ratio(self, values: Values) -> float:
+        with working_precision(200 if self.has_sums else _PRECISION):
+            small, large = (arb(enclose(side, values, _WORK)) for side in self.problem.claim.args)
+            logarithm = (small / large).log()
+        if not (small > 0 and logarithm.rad() < 1e-6 * (1 + abs(logarithm.mid()))):
+            raise ArithmeticError("the ratio is not known to be positive")
+        return float(logarithm)
+
+    def _is_unbounded(self, logs: Sequence[float]) -> bool:
+        if orders.hides_logarithms(
+            self.situation.claim
+        ):  # only a power of the variable outgrows every logarithm
+            a, b, c = logs[-3:]
+            return not self.has_sums and 0 < 1.6 * (b - a) < c - b
+        if not self.has_sums:
+            return all(b - a > 0.2 for a, b in pairwise(logs))
+        rises = [math.exp(b - logs[-1]) - math.exp(a - logs[-1]) for a, b in pairwise(logs)]
+        return rises[-1] > 0.05 and all(0 <= 0.97 * a <= b for a, b in pairwise(rises))
+
+    def _in_words(self, regime: Regime, ray: Sequence[Values], logs: Sequence[float]) -> str:
+        moving = self.letters[regime.letter]
+        fixed = "".join(f"{x} = {ray[0][name]}, " for x, name in self.letters.items() if name != moving)
+        first, last = (
+            f"{_number(logs[n])} at {regime.letter} = {float(ray[n][moving]):.4g}"
+            for n in (0, -1 if self.has_sums else 2)
+        )
+        return f"{fixed}the ratio of the sides is {first}, and {last}"
+
+
+def _number(logarithm: float) -> str:
+    return f"{math.exp(logarithm):.3g}" if abs(logarithm) < 600 else f"exp({logarithm:.3g})"
+
+
+def _settles_early(claim: Term) -> bool:
+    numerals = [value for term in subterms(claim) if (value := rational_value(term)) is not None]
+    powers = [rational_value(term.args[1]) or 0 for term in subterms(claim) if term.op == "pow"]
+    is_small = all(max(abs(x.numerator), x.denominator) <= _LARGEST_NUMERAL for x in numerals)
+    return is_small and all(power <= _HIGHEST_POWER for power in powers)
