@@ -48,6 +48,8 @@ class Derivative:
         moving = [i for i, arg in enumerate(term.args) if self._x.name in arg.free]
         if term.op == "integral" and term.args[1].op == "range" and moving == [2]:
             return self._of_finite_sum(term)
+        if term.op == "Derivative" and (slope := self._of_derivative(*term.args)) is not None:
+            return slope
         if self._of_unknowns and (term.op not in _TABLE or (term.op == "Bin" and moving != [2])):
             return self._of_unknown(term, moving)
         return total([product([self._partial(term, i), self._of(term.args[i])]) for i in moving])
@@ -58,6 +60,18 @@ class Derivative:
         if each.smooth is not TRUE:
             self._needs(*(Term("ForAll", [i, domain, part]) for part in (each.smooth, each.continuous)))
         return Term("integral", [i, domain, each.slope])
+
+    def _of_derivative(self, function: Term, point: Term) -> Term | None:
+        """The table holds on an open set, so its slope can be differentiated in place of the derivative."""
+        y, domain, body = function.args
+        try:
+            require(domain is REALS, "not a function over the reals")
+            inner = Derivative(body, y)
+        except Rejected:
+            return None
+        self._of(replace(body, {y: point}))  # what the inner conditions compare must move continuously
+        self._needs(replace(inner.smooth, {y: point}))
+        return self._of(replace(inner.slope, {y: point}))
 
     def _of_unknown(self, term: Term, moving: list[int]) -> Term:
         """An unknown function of one moving argument obeys the chain rule."""

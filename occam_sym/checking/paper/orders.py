@@ -43,6 +43,10 @@ def restatements(situation: Situation) -> Iterator[Restatement]:
         return
     if not (order and order.is_little):
         informed, factors = _with_earlier_orders(situation)
+        signs = (
+            _fact(situation, f"{c} > 0", f"{c} > 0", "customary") for c in sorted(situation.loose_constants)
+        )
+        informed = replace(informed, hypotheses=(*informed.hypotheses, *signs))
         for limits in _thresholds(situation) if order or not situation.loose_constants else [()]:
             limited = replace(informed, hypotheses=(*informed.hypotheses, *limits))
             for latex in _with_constants(situation, order, factors):

@@ -21,3 +21,11 @@ def alike(body: str, limits: str, other: str, other_limits: str) -> str:
 
 def given(premises: str, conclusion: str) -> str:
     return f"Implies(And({premises}), {conclusion})"
+
+
+def eventually(statement: str, domain: str = "D") -> str:
+    return f"Eventually((x, {domain}), {statement})"
+
+
+def tends(body: str, value: str, domain: str = "D") -> str:
+    return f"And(HasLimit({body}, (x, {domain})), Limit({body}, (x, {domain})) == {value})"

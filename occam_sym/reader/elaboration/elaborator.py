@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from occam_sym.reader.elaboration import (
     binders,
+    derivatives,
     ellipses,
     functions,
     means,
@@ -18,7 +19,7 @@ from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.layout.vocabulary import TRANSPOSES
-from occam_sym.reader.meaning.names import Name, name_of, symbol_in
+from occam_sym.reader.meaning.names import name_of, symbol_in
 from occam_sym.reader.notation.habits import is_label
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
@@ -126,6 +127,8 @@ class Elaborator(Elaborating):
                 return functions.least_or_greatest(self, _WEDGES[tree.text], tree.args, tree, place)
             case "atom" if tree.node.is_group(r"\|") and len(tree.nodes) == 1:
                 return self.size(self.opaque(tree, place), tree.latex)
+            case "other" if (slope := derivatives.written_out(self, tree, place)) is not None:
+                return slope
             case "atom" | "other":
                 return self.opaque(tree, place)
         raise Unread(*_SIGN_FAULTS.get(tree.text, _NO_NUMBER), tree.at)
@@ -152,28 +155,9 @@ class Elaborator(Elaborating):
         name = name_of(letter, place.habits, tuple(brackets))
         if (built_in := functions.built_in(self, name, place)) is not None:
             return built_in
-        if (slope := self._derivative_of_defined(name, place)) is not None:
+        if (slope := derivatives.of_defined(self, name, place)) is not None:
             return slope
         return symbols.read(self, name, place)
-
-    def _derivative_of_defined(self, name: Name, place: Place) -> Term | None:
-        """`f'(a)`, where the text defines f by a formula and says nothing else of `f'`."""
-        if not name.head.endswith("'") or name.brackets != "(#)" or self.symbol(name.key).is_introduced:
-            return None
-        letter = replace(name.letter, text=name.letter.text[:-1])
-        original = replace(name, letter=letter, head=name.head[:-1], nodes=[letter, *name.nodes[1:]])
-        definition = symbols.definition_of(self, original, place)
-        if definition is None or not definition.parameters:
-            return None
-        if definition not in self.choices.unfolded:
-            self.folded[definition] = None
-            return None
-        inner = symbols.unfolding(self, definition, original, place)
-        point = self.number(name.points[0], place)
-        try:
-            return binders.derivative(self, definition.value, definition.name.points[0], point, inner)
-        except binders.Unclear:
-            return None
 
     def _total(self, tree: Tree, place: Place) -> Value:
         place = replace(place, in_argument=False)

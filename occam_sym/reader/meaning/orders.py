@@ -43,6 +43,11 @@ def regime_in(formulas: Iterable[Nodes]) -> Regime | None:
     return found.pop() if len(found) == 1 else None
 
 
+def _bracketed(latex: str) -> str:
+    """A lone letter in brackets would be the label of a term."""
+    return latex if len(latex) == 1 else rf"\left({latex}\right)"
+
+
 @dataclass(frozen=True)
 class Order:
     """That the first of each pair is at most a constant times the second."""
@@ -51,7 +56,7 @@ class Order:
     is_little: bool = False  # every positive constant does, in the limit
 
     def with_constant(self, constant: str) -> str:
-        return r" \land ".join(rf"{a} \le {constant} \cdot \left({b}\right)" for a, b in self.pairs)
+        return r" \land ".join(rf"{a} \le {constant} \cdot {_bracketed(b)}" for a, b in self.pairs)
 
     def as_limit(self, regime: Regime) -> str:
         """That each ratio has a limit, which says more than the order does."""
@@ -93,13 +98,13 @@ def order_of(claim: Tree) -> Order | None:
         return None
     [sign], (left, right) = claim.signs, claim.args
     (own, own_kinds, own_size), (exact, kinds, size) = _split(left), _split(right)
-    a, b = (rf"\left({side.latex}\right)" for side in claim.args)
+    a, b = (_bracketed(side.latex) for side in claim.args)
     if not kinds and not own_kinds:
         pairs = {r"\lesssim": ((a, b),), r"\gtrsim": ((b, a),), r"\asymp": ((a, b), (b, a))}.get(sign)
         return Order(pairs) if pairs else None
     if not own_kinds <= {"O", "-O"} or (exact and sign in (r"\lesssim", r"\gtrsim")):
         return None
-    gap = rf"\left({own or 0}\right)" + rf" - \left({exact}\right)" * bool(exact)
+    gap = _bracketed(own or "0") + f" - {_bracketed(exact)}" * bool(exact)
     gap = gap if own or exact else ""
     is_one_sided = sign not in ("=", r"\in")
     excess = " + ".join(filter(None, [gap if is_one_sided or not gap else rf"\left|{gap}\right|", own_size]))
@@ -110,7 +115,7 @@ def order_of(claim: Tree) -> Order | None:
     if kinds and kinds <= {"o", "-o"} and not is_one_sided:
         return Order(((excess, size),), is_little=True)
     if kinds == {"-O"} and sign == r"\ge":
-        return Order(((rf"-\left({gap}\right)", size),))
+        return Order(((f"-{_bracketed(gap)}", size),))
     if kinds == {r"\Omega"} and sign in _AT_LEAST:
         return Order(((size, gap),))
     return Order(((excess, size), (size, gap))) if kinds == {r"\Theta"} and not is_one_sided else None

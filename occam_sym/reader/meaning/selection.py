@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from occam_sym.reader.layout.nodes import Node
 from occam_sym.reader.meaning.asymptotics import place_of
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
@@ -18,6 +19,7 @@ from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.situation import Piece, Situation
 from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.notation.usage import is_derivative
 
 MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
 _MOST_LEMMAS, _MOST_CITED, _MOST_OF_A_SYMBOL, _MOST_STRANGERS = 2, 6, 4, 4
@@ -92,6 +94,7 @@ class _Selection:
             self.keys |= dict.fromkeys(sorted(keys_in(tree.nodes)))
             for key, is_called in sorted(_uses(tree) - self._uses):
                 self._uses.add((key, is_called))
+                self.keys[key] = None
                 for definition in self._definitions_of(key):
                     is_declared = definition.evidence.basis == "declared"
                     if bool(definition.name.brackets) == is_called and (
@@ -281,9 +284,17 @@ def _formulas(facts: Iterable[Fact]) -> Iterator[Tree]:
 
 def _uses(tree: Tree) -> set[tuple[str, bool]]:
     """Each symbol's key, with whether it may be called. The derivative `f'(x)` uses f."""
-    called = {key_of(part.node) for part in tree.subtrees() if part.kind == "beside"}
-    called |= {key.removesuffix("'") for key in called}
+    called = {key_of(part.args[0].node) for part in tree.subtrees() if part.kind == "beside"}
+    called |= {key.rstrip("'").removeprefix(r"\nabla ") for key in called}
+    slopes = (
+        part for part in tree.subtrees() if part.kind == "other" and part.nodes and _differentiates(part.node)
+    )
+    called = called.union(*(keys_in(part.nodes) for part in slopes))
     return {(key, False) for key in keys_in(tree.nodes)} | {(key, True) for key in called}
+
+
+def _differentiates(node: Node) -> bool:
+    return is_derivative(node) or node.is_sign(r"\nabla")
 
 
 def _may_be_undefined(tree: Tree) -> bool:

@@ -1,0 +1,49 @@
+r"""`\lim_{n \to \infty}`, and limits at a point from one side or from both."""
+
+from dataclasses import replace
+
+from occam_sym.reader.elaboration.arrays import Array
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.place import Binding, Draw, Place
+from occam_sym.reader.layout.binding import is_written
+from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.orders import regime_in
+from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.notation.parser import Parser
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.terms.binding import replace as substituted
+from occam_sym.terms.term import REALS, Term, apply, subterms
+
+_SIDES = {"": 0, "^+": 1, "^-": -1}
+
+
+def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
+    """None unless the variable is a number that is written in the body."""
+    sign, *nodes = tree.nodes
+    regime = regime_in([sign.sub]) if sign.text == "lim" and sign.sub and sign.sup is None else None
+    if regime is None or not sign.sub or not is_written(sign.sub[:1], nodes) or regime.letter in state.known.opened:
+        return None
+    letter = regime.letter
+    is_an_index = any(part.text == letter for node in walk(nodes) for part in node.sub or [])
+    is_whole = regime.is_infinite and (is_usually(Custom.COUNT, letter) or is_an_index)
+    variable = state.fresh(letter)
+    inner = place.binding({letter: Binding(variable, "counter" if is_whole else "element")})
+    inner = inner.drawing(Draw(variable, "moving", letter))
+    body = state.value(Parser(place.habits, tree.at).tree(nodes), replace(inner, in_argument=False))
+    if isinstance(body, Array) or (not is_whole and _is_a_length(variable, body)):
+        return None
+    if is_whole:
+        state.note(f"{letter} runs through the whole numbers", tree, "customary")
+        term = Term("Limit", [variable, apply("from", 1), body])
+    elif regime.point.endswith(r"\infty"):
+        term = Term("Limit", [variable, REALS, body if regime.is_infinite else substituted(body, {variable: -variable})])
+    else:
+        point = state.number(parsed(regime.point, place.habits, tree.at), place)
+        term = apply("LimitAt", Term("random", [variable, REALS, body]), point, _SIDES[regime.side])
+    state.written.setdefault(term, tree.latex)
+    return term
+
+
+def _is_a_length(variable: Term, body: Term) -> bool:
+    return any(term.op == "range" and variable.name in term.free for term in subterms(body))

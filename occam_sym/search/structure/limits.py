@@ -1,0 +1,76 @@
+"""Goals about limits, and about what holds in the end."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from occam_sym.kernel.logic import gather
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Prover
+from occam_sym.search.core.forms import CONNECTIVES, comparisons, names, outside_binders
+from occam_sym.search.core.session import part
+from occam_sym.search.structure.eventually import NoLimit, Tail
+from occam_sym.search.structure.growth import Growth
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, canonical
+from occam_sym.terms.term import REALS, TRUE, Term, conjuncts
+
+
+def growth_over(scope: Scope, domain: Term) -> Growth:
+    return Growth(Tail(scope, domain))
+
+
+def evaluated(scope: Scope, limit: Term) -> Theorem | None:
+    """That it exists, with its value. A sequence that a formula gives is first taken as a function on the reals."""
+    key = "limit", canonical(Term("Limit", limit.args))
+    if key not in scope.notes:
+        scope.notes[key] = _evaluated(scope, limit)
+    known: Theorem | None = scope.notes[key]
+    return known
+
+
+def _evaluated(scope: Scope, limit: Term) -> Theorem | None:
+    domain = limit.args[1]
+    for over in dict.fromkeys([REALS, domain]) if domain.op in ("reals", "from") else ():
+        with suppress(NoLimit):
+            growth = growth_over(scope, over)
+            found = growth.limit(body_at(limit, growth.x))
+            if over is domain:
+                return found.theorem
+            tail = Tail(scope, domain)
+            unbounded = tail.eventually(gather(TRUE))
+            return tail.law("limit_on_part", found.theorem, unbounded, F=limit.args[::2], c=found.value)
+    return None
+
+
+def values(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | None]:
+    for term in outside_binders(*formulas):
+        if term.op == "Limit":
+            theorem = evaluated(scope, term)
+            yield theorem and part(theorem, 1)
+
+
+def exists(scope: Scope, goal: Term) -> Theorem | None:
+    theorem = evaluated(scope, goal)
+    return theorem and gather(goal, theorem)
+
+
+def in_the_end(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
+    """The two sides of each comparison in it are set against each other as the variable grows."""
+    if goal.args[1].op not in ("reals", "from"):
+        return None
+    with suppress(NoLimit):
+        growth = growth_over(scope, goal.args[1])
+        body, tail = body_at(goal, growth.x), growth.tail
+        proofs = []
+        for conjunct in conjuncts(body):
+            theorem = tail.inside.quick(conjunct)
+            for comparison in () if theorem else comparisons(conjunct):
+                with suppress(NoLimit):
+                    growth.sign(comparison.args[0] - comparison.args[1])
+            is_plain = conjunct.op in CONNECTIVES or "ForAll" not in names(conjunct)
+            theorem = theorem or (tail.inside.quick(conjunct) if is_plain else None) or search(tail.inside, conjunct)
+            if theorem is None:
+                return None
+            proofs.append(theorem)
+        return gather(goal, tail.eventually(gather(body, *proofs)))
+    return None
