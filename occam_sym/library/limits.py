@@ -67,14 +67,15 @@ _MIXED = "k*G[y] + s*F[y]"
 _MIXED_FALLS = f"And(Differentiable({_MIXED}, y, x), Derivative({_MIXED}, y, x) <= 0)"
 
 ENTRIES = [
+    lemma("power_of_a_sign", "Integer(n), n >= 0, abs(x) <= 1", "abs(x**n) <= 1"),
     lemma("some_point", "In(y, D), Holds(P, y)", f"Exists((x, D), {_P})"),
     lemma("some_real", "Holds(P, y)", f"Exists((x, Reals), {_P})", "some_point; D := Reals"),
     lemma(
-        "from_some",
-        f"Exists((x, Reals), {_P}), ForAll((x, Reals), Implies({_P}, Holds(Q)))",
+        "from_some_point",
+        f"Exists((x, D), {_P}), {each(f'Implies({_P}, Holds(Q))')}",
         "Holds(Q)",
-        "exists; D := Reals",
-        f"Implies(Not(Holds(Q)), ForAll((x, Reals), Not({_P})))",
+        "exists",
+        f"Implies(Not(Holds(Q)), {each(f'Not({_P})')})",
     ),
     lemma("eventually_parts", eventually(_P), f"And({_UNBOUNDED}, {_from_somewhere(_P)})", "eventually"),
     lemma("eventually_from", f"{_UNBOUNDED}, {_beyond('a', _P)}", eventually(_P), f"some_real; y := a; Holds(P, n) := {_beyond('n', _P)}", "eventually"),
@@ -93,7 +94,7 @@ ENTRIES = [
         eventually(_R),
         "eventually_both_from; for a := (_, Reals)",
         f"ForAll((a, Reals), Implies({_beyond('a', _P)}, {eventually(_R)}))",
-        f"from_some; Holds(P, n) := {_beyond('n', _P)}; Holds(Q) := {eventually(_R)}",
+        f"from_some_point; D := Reals; Holds(P, n) := {_beyond('n', _P)}; Holds(Q) := {eventually(_R)}",
     ),
     lemma(
         "eventually_both",
@@ -104,7 +105,7 @@ ENTRIES = [
         f"And({_UNBOUNDED}, {_from_somewhere(_P)}, {_from_somewhere(_Q)})",
         "eventually_both_one; for b := (_, Reals)",
         f"ForAll((b, Reals), Implies({_beyond('b', _Q)}, {eventually(_R)}))",
-        f"from_some; Holds(P, n) := {_beyond('n', _Q)}; Holds(Q) := {eventually(_R)}",
+        f"from_some_point; D := Reals; Holds(P, n) := {_beyond('n', _Q)}; Holds(Q) := {eventually(_R)}",
     ),
     lemma(
         "eventually_weaker",
@@ -142,8 +143,7 @@ ENTRIES = [
         f"{_UNBOUNDED}, {_beyond('a', 'Holds(P)')}",
         "Holds(P)",
         "Exists((x, D), x >= a)",
-        "exists; Holds(P, x) := x >= a",
-        f"Implies(Not(Holds(P)), {each('Not(x >= a)')})",
+        "from_some_point; Holds(P, x) := x >= a; Holds(Q) := Holds(P)",
     ),
     lemma(
         "eventually_true",
@@ -153,7 +153,7 @@ ENTRIES = [
         f"And({_UNBOUNDED}, {_from_somewhere('Holds(P)')})",
         "true_beyond; for a := (_, Reals)",
         f"ForAll((a, Reals), Implies({_beyond('a', 'Holds(P)')}, Holds(P)))",
-        f"from_some; Holds(P, n) := {_beyond('n', 'Holds(P)')}; Holds(Q) := Holds(P)",
+        f"from_some_point; D := Reals; Holds(P, n) := {_beyond('n', 'Holds(P)')}; Holds(Q) := Holds(P)",
     ),
     lemma(
         "limit_within",
@@ -331,7 +331,7 @@ ENTRIES = [
         f"Exists((n, Reals), ForAll((x, Reals), Implies(x >= n, {_P})))",
         "eventually_on_part_from; for a := (_, Reals)",
         f"ForAll((a, Reals), Implies(ForAll((x, Reals), Implies(x >= a, {_P})), {eventually(_P)}))",
-        f"from_some; Holds(P, n) := ForAll((x, Reals), Implies(x >= n, {_P})); Holds(Q) := {eventually(_P)}",
+        f"from_some_point; D := Reals; Holds(P, n) := ForAll((x, Reals), Implies(x >= n, {_P})); Holds(Q) := {eventually(_P)}",
     ),
     *_by_errors(
         "limit_on_part",

@@ -8,6 +8,7 @@ from occam_sym.reader.elaboration import (
     derivatives,
     ellipses,
     functions,
+    limits,
     means,
     products,
     sets,
@@ -129,6 +130,8 @@ class Elaborator(Elaborating):
                 return self.size(self.opaque(tree, place), tree.latex)
             case "other" if (slope := derivatives.written_out(self, tree, place)) is not None:
                 return slope
+            case "other" if (limit := limits.limit(self, tree, place)) is not None:
+                return limit
             case "atom" | "other":
                 return self.opaque(tree, place)
         raise Unread(*_SIGN_FAULTS.get(tree.text, _NO_NUMBER), tree.at)

@@ -8,9 +8,10 @@ from occam_sym.search.structure.clauses import letter
 from occam_sym.search.structure.matching import best_values, entries
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, same
-from occam_sym.terms.term import Term, unrestricted, var
+from occam_sym.terms.term import REALS, Term, as_term, unrestricted, var
 
 _MOST_TRIED = 4
+_CONSTANTS = (as_term(100), as_term(10_000))  # for the constant of an order
 
 
 def _candidates(scope: Scope, goal: Term) -> list[Term]:
@@ -21,6 +22,8 @@ def _candidates(scope: Scope, goal: Term) -> list[Term]:
     points = [p for p, where in scope.points[::-1] if same(unrestricted(where), whole)]
     points += [c.pattern.args[0] for c in scope.clauses() if c.pattern.op == "In" and not c.binders]
     points += [values[unknown] for values in best_values(pattern, met, _MOST_TRIED)]
+    if domain is REALS and goal.args[2].op in ("ForAll", "Eventually") and not pattern:
+        points += _CONSTANTS
     ends = whole.args if whole.op in ("range", "from", "interval") else ()
     return list(dict.fromkeys([*points, *ends, var(letter(x))]))[:_MOST_TRIED]
 

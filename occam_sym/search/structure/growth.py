@@ -6,8 +6,8 @@ of exponentials, and two scales are compared by their logarithms. Where leading 
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
-from typing import NamedTuple
+from functools import partial, reduce
+from typing import NamedTuple, TypeVar
 
 from occam_sym.kernel.ring import constant
 from occam_sym.search.core.forms import atoms, outside_binders, tidied
@@ -17,6 +17,7 @@ from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, as_term, product
 
 Scale = frozenset[tuple[Term, Fraction]]  # bases that grow or are exponentials, with their powers
 
+_Found = TypeVar("_Found")
 _LEVEL: Scale = frozenset()
 _MOST_SLOPES, _MOST_NESTING = 5, 40
 
@@ -138,7 +139,9 @@ class Growth:
         """It has a limit by the facts; or it is bounded, and so small beside a logarithm."""
         if known := self.tail.given(term):
             return Expansion(_LEVEL, known)
-        required(self.tail.inside.quick(apply("abs", term) <= 1))
+        inside = self.tail.inside
+        sign = inside.apply("power_of_a_sign", x=term.args[0], n=term.args[1]) if term.op == "pow" else None
+        inside.learn(required(sign or inside.quick(apply("abs", term) <= 1)))
         slow = _single(apply("log", self.x))
         vanishing = self._of_scale(_times(_LEVEL, slow, -1))
         return Expansion(slow, self.tail.squeezed(term * vanishing.term, vanishing))
@@ -201,8 +204,8 @@ class Growth:
             found = _succeeds(lambda: self.expansion(normal if is_rational else plainer, is_fine)) or found
         if found.unit.value is ZERO and is_fine and normal is not ZERO:
             for power in (Fraction(-1), Fraction(-1, 2)):
-                step = _single(self.x, power)
-                if finer := _succeeds(lambda step=step: self._by_slopes(self.expansion(term, False), step)):
+                coarse, step = self.expansion(term, False), _single(self.x, power)
+                if finer := _succeeds(partial(self._by_slopes, coarse, step, is_of_a_sum=True)):
                     return finer
         return found
 
@@ -210,13 +213,13 @@ class Growth:
         parts = [part for part in parts if part.unit.term is not ZERO] or parts[:1]
         largest = parts[0].scale
         for part in parts[1:]:
-            if not _succeeds(lambda scale=part.scale: self._of_scale(_times(scale, largest, -1))):
+            if not _succeeds(partial(self._of_scale, _times(part.scale, largest, -1))):
                 largest = part.scale
         ratios = [(_times(part.scale, largest, -1), part.unit) for part in parts]
         units = (self.tail.combined("mul", self._of_scale(r), unit) if r else unit for r, unit in ratios)
         return Expansion(largest, reduce(lambda a, b: self.tail.combined("add", a, b), units))
 
-    def _by_slopes(self, coarse: Expansion, step: Scale) -> Expansion:
+    def _by_slopes(self, coarse: Expansion, step: Scale, is_of_a_sum: bool = False) -> Expansion:
         """The first term that is not 0, of the Taylor series of the unit in the vanishing scale `step`."""
         tail, small = self.tail, self._of_scale(step)
         if tail.domain is not REALS or small.value is not ZERO or coarse.unit.value is not ZERO:
@@ -228,11 +231,14 @@ class Growth:
             if len(slopes) > _MOST_SLOPES:
                 raise NoLimit
             slope = tail.inside.normal.of(tail.slope(slopes[-1].term)[0] / pace)
-            slopes.append(self.limit(slope, is_fine=False))
+            coarsely = _succeeds(partial(self.limit, slope, is_fine=False))
+            if coarsely is None and (is_of_a_sum or len(slopes) > 1):
+                raise NoLimit  # finer terms would call for more slopes without end
+            slopes.append(coarsely or self.limit(slope))
         ratio = slopes.pop()
         for order, top in enumerate(reversed(slopes), 1):
-            bottom = tail.mapped(small, lambda u, order=order: u**order)
-            ratio = tail.by_slopes(top, bottom, tail.mapped(ratio, lambda u, order=order: u / order))
+            bottom = tail.mapped(small, partial(_raised, k=Fraction(order)))
+            ratio = tail.by_slopes(top, bottom, tail.combined("mul", tail.constant(ONE / order), ratio))
         return Expansion(_times(coarse.scale, step, len(slopes)), ratio)
 
     def _of_scale(self, scale: Scale) -> Tends:
@@ -254,7 +260,7 @@ class Growth:
             for name, shape in (("limit_over_log", {base: -1}), ("limit_log_over", {base: 1, inner: -1})):
                 if powers == shape:
                     return tail.of_growing(name, self._of_scale(_single(inner, -1)), self._positive(inner))
-        if all(base.op != "exp" and k > 0 for base, k in scale):
+        if all(base.op != "exp" for base in powers) and powers[min(powers, key=lambda base: base.size)] > 0:
             raise NoLimit
         logarithm = tidied(_logarithm(scale))
         if finite := _succeeds(lambda: self.limit(logarithm)):
@@ -264,7 +270,7 @@ class Growth:
         return tail.of_growing("limit_decay", self.limit(1 / -logarithm), -logarithm)
 
 
-def _succeeds[T](attempt: Callable[[], T]) -> T | None:
+def _succeeds(attempt: Callable[[], _Found]) -> _Found | None:
     try:
         return attempt()
     except NoLimit:

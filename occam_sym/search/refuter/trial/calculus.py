@@ -145,3 +145,24 @@ def root(gap: Function, start: float, step: float, is_enough: Callable[[float], 
                 return b
         a, gap_a, b = b, gap_b, after
     return b
+
+
+def limit(f: Function, point: float | None = None, side: float = 0) -> Estimate:
+    """At infinity, or at a point. Values that approach it like a power are extrapolated; slower ones give none."""
+    if point is None:
+        return _extrapolated([f(float(4**k)) for k in range(3, 10)])
+    signs = [side] if side else [1, -1]
+    found = [_extrapolated([f(point + sign / 2**k) for k in range(4, 11)]) for sign in signs]
+    (value, error), (other, other_error) = found[0], found[-1]
+    return _estimate(value, error + other_error + abs(value - other), max(abs(value), 1e-2))
+
+
+def _extrapolated(values: Sequence[float]) -> Estimate:
+    steps = [abs(b - a) for a, b in pairwise(values)]
+    size = max(abs(values[-1]), 1e-2 * max(map(abs, values)))
+    if max(steps[-2:]) <= 1e-9 * size:
+        return values[-1], 1e-8 * size
+    if any(after > 0.75 * before for before, after in pairwise(steps[-4:])):
+        raise ArithmeticError("the values do not settle")
+    once = _accelerated(values)
+    return _estimate(once[-1], 2 * abs(once[-1] - once[-2]) + 1e-7 * size, size)
