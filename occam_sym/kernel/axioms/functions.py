@@ -32,6 +32,7 @@ DEFINITIONS = {
     ),
     "binomial_outside": given("Integer(n), Integer(k), n >= 0, Or(k < 0, k > n)", "binomial(n, k) == 0"),
     "Phi": sums_to("exp(-t**2/2)/sqrt(2*pi)", "t, Where((y, Line), x <= y)", "NormalCDF(-x)"),
+    "Gamma": given("x > 0", sums_to("t**(x - 1)*exp(-t)", "t, Where((y, Line), 0 <= y)", "GammaFunction(x)")),
 }
 
 AXIOMS = {

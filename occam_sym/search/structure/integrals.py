@@ -1,40 +1,30 @@
-"""Values of explicit integrals. SymPy proposes an antiderivative, and the kernel checks it."""
+"""Values of explicit integrals. An antiderivative is guessed, and the kernel checks it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 
-from occam_sym.kernel.calculus import antiderivative
-from occam_sym.kernel.logic import gather
+from occam_sym.kernel.algebra import identity
+from occam_sym.kernel.calculus import Derivative, antiderivative
+from occam_sym.kernel.logic import gather, generalise
+from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import outside_binders, parts
+from occam_sym.search.core.forms import outside_binders, parts, tidied
 from occam_sym.search.core.linearity import as_combination, linear_parts, separated
-from occam_sym.search.core.session import Symbol, joined, part, rewritten, right
+from occam_sym.search.core.session import Symbol, backwards, forwards, joined, part, rewritten, right
+from occam_sym.search.structure import limits, substitution
+from occam_sym.search.structure.antiderivatives import proposed
 from occam_sym.search.structure.matching import entries
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
-from occam_sym.search.tactics import proposals
-from occam_sym.terms.binding import body_at, replace, same
-from occam_sym.terms.term import LINE, ONE, ZERO, Term, all_of, apply, total, unrestricted, var
+from occam_sym.search.structure.substitution import Ends, ends_of
+from occam_sym.terms.binding import body_at, canonical, replace, same
+from occam_sym.terms.term import LINE, ONE, REALS, TRUE, ZERO, Term, all_of, apply, subterms, total, unrestricted, var
 
 
 def is_explicit(binder: Term) -> bool:
     x = var("#x")
     return not any(x.name in entry.free for entry in entries(body_at(binder, x)))
-
-
-def _proposed(scope: Scope, integral: Term) -> tuple[Term, Term] | None:
-    point, inside = scope.entering(integral)
-    x, terms = scope.session.fresh(integral.args[0]), []
-    for c, piece in linear_parts(inside, body_at(integral, point), point):
-        powers = dict(parts(piece)[1])
-        halves = 2 * powers.pop(point, 0) + powers.pop(apply("sqrt", point), 0) + 2
-        if powers or not halves:
-            break
-        terms.append(c * (apply("sqrt", x) ** halves if halves % 2 else x ** (halves // 2)) * 2 / halves)
-    else:
-        return x, total(terms)
-    return proposals.antiderivative(scope, integral)
 
 
 def _table_entry(inside: Scope, domain: Term, x: Term, piece: Term) -> tuple[str, dict[str, Symbol]] | None:
@@ -73,46 +63,130 @@ def _from_the_table(scope: Scope, integral: Term) -> Theorem | None:
         scale, moving = separated(inside.normal.of(integrand), x)
         if moving is not piece:
             return None
-        scope.remember(theorem)
         pieces.append((c / scale, integrand))
-        known.append(part(theorem, 1))
-    combined = as_combination(scope, integral, x, inside, pieces)
-    if combined is None:
-        return None
-    value = joined(part(combined, 1), rewritten(right(part(combined, 1)), *known))
-    return gather(all_of([combined.conclusion.args[0], value.conclusion]), combined, value)
+        known.append(theorem)
+    return _combined(scope, integral, pieces, known)
 
 
 def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
-    """That an integral over an interval or a ray converges, with its value."""
-    if is_explicit(integral) and (theorem := _from_the_table(scope, integral)):
-        return theorem
-    domain = integral.args[1]
-    is_a_ray = domain.op == "where" and domain.args[1] is LINE and domain.args[2].args[1:] == domain.args[:1]
-    found = (
-        _proposed(scope, integral)
-        if (domain.op == "interval" or is_a_ray) and is_explicit(integral)
-        else None
-    )
+    """That an integral over an interval, a ray or the line converges, with its value."""
+    if not is_explicit(integral):
+        return None
+    key = "integral", canonical(integral)
+    if key not in scope.notes:
+        scope.notes[key] = _from_the_table(scope, integral) or _worked_out(scope, integral, search)
+    known: Theorem | None = scope.notes[key]
+    return known
+
+
+def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    x = scope.session.fresh(integral.args[0])
+    integral = Term("integral", [x, integral.args[1], body_at(integral, x)])
+    match ends_of(integral.args[1]):
+        case None:
+            return None
+        case None, None:
+            halves = [integral.with_args([x, ends.domain, integral.args[2]]) for ends in (Ends(None, ZERO), Ends(ZERO, None))]
+            known = [theorem for half in halves if (theorem := evaluated(scope, half, search))]
+            whole = len(known) == 2 and scope.apply("line_in_halves", *known, a=0, b=0, F=integral.args[::2])
+            return _with_values(whole, known) if whole else None
+        case None, Term() as high:
+            return _through(scope, substitution.changed(scope, integral, -x, -x, Ends(-high, None)), search)
+        case Term(), None:
+            return _over_a_ray(scope, integral, search) or _by_gamma(scope, integral) or _by_pieces(scope, integral, search)
+    return _over_an_interval(scope, integral, search)
+
+
+def _with_values(theorem: Theorem, known: Sequence[Theorem]) -> Theorem:
+    """The theorem, with the integrals on its right replaced by their `known` values."""
+    value = joined(part(theorem, 1), rewritten(right(part(theorem, 1)), *(part(t, 1) for t in known)))
+    return gather(all_of([theorem.conclusion.args[0], value.conclusion]), theorem, value)
+
+
+def _carried_back(change: Theorem, known: Theorem) -> Theorem:
+    converges = backwards(part(change, 1), part(known, 0))
+    value = joined(part(change, 0), part(known, 1))
+    return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
+
+
+def _through(scope: Scope, change: Theorem | None, search: Prover) -> Theorem | None:
+    known = change and evaluated(scope, right(part(change, 0)), search)
+    return change and known and _carried_back(change, known)
+
+
+def _over_an_interval(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    """An end at which the antiderivative has only a limit is moved to infinity."""
+    found = proposed(scope, integral)
     if found is None:
         return None
-    x, g = found
-    f = body_at(integral, x)
-    if not is_a_ray:
-        return searched(scope, antiderivative(Term("integral", [x, domain, f]), g), search)
-    a = domain.args[2].args[0]
+    (x, g), (a, b) = found, integral.args[1].args
+    continuous = Derivative(g, x).continuous
+    is_proper = [scope.quick(replace(continuous, {x: end})) is not None for end in (a, b)]
+    if all(is_proper) or not any(is_proper):
+        return searched(scope, antiderivative(Term("integral", [x, integral.args[1], body_at(integral, x)]), g), search)
+    (near, far), x = (a, b) if is_proper[0] else (b, a), integral.args[0]
+    change = substitution.changed(scope, integral, far + (near - far) / x, (near - far) / (x - far), Ends(ONE, None))
+    if change is None:
+        return None
+    moved = replace(g, {found[0]: far + (near - far) / found[0]})
+    known = _over_a_ray(scope, right(part(change, 0)), search, (found[0], moved if is_proper[0] else -moved))
+    return known and _carried_back(change, known)
+
+
+def _over_a_ray(scope: Scope, integral: Term, search: Prover, guess: tuple[Term, Term] | None = None) -> Theorem | None:
+    """For an integrand of one sign."""
     b, inside = scope.entering(integral)
-    finite = searched(inside, antiderivative(Term("integral", [x, apply("interval", a, b), f]), g), search)
+    f = body_at(integral, b)
+    if not inside.quick(f >= 0):
+        opposite = Term("integral", [b, integral.args[1], -f])
+        known = inside.quick(-f >= 0) and _over_a_ray(scope, opposite, search, guess and (guess[0], -guess[1]))
+        return known and _combined(scope, integral, [(-ONE, -f)], [known])
+    found = guess or proposed(scope, integral)
+    limit = found and limits.evaluated(scope, Term("Limit", [found[0], REALS, found[1]]))
+    if found is None or limit is None:
+        return None
+    (x, g), a = found, integral.args[1].args[2].args[0]
+    finite = searched(inside, antiderivative(Term("integral", [x, apply("interval", a, b), body_at(integral, x)]), g), search)
     if finite is None:
         return None
-    inside.remember(finite)
-    # The antiderivative is to vanish at infinity, at least as fast as 1/b does.
-    for scale in (1, 4):
-        size = -replace(g, {x: a}) + replace(g, {x: a}) ** 2 / replace(f, {x: a})
-        lemma = scope.session.use("integral_over_ray", a=a, F=(x, f), G=(x, g), c=scale * size)
-        if theorem := searched(scope, lemma, search):
-            return theorem
-    return None
+    sign = inside.quick(f >= 0) or finite
+    each = generalise(b, integral.args[1], gather(all_of([f >= 0, *finite.conclusion.args]), sign, finite))
+    return scope.apply("integral_to_limit", each, limit, a=a, F=(b, f), G=(x, g), c=right(part(limit, 1)))
+
+
+def _combined(scope: Scope, integral: Term, pieces: list[tuple[Term, Term]], known: Sequence[Theorem]) -> Theorem | None:
+    for theorem in known:
+        scope.remember(theorem)
+    whole = as_combination(scope, integral, *scope.entering(integral), pieces)
+    return whole and _with_values(whole, known)
+
+
+def _by_pieces(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    x, inside = scope.entering(integral)
+    pieces, known = linear_parts(inside, body_at(integral, x), x), []
+    if len(pieces) == 1 and same(pieces[0][1], body_at(integral, x)):
+        return None
+    for _, piece in pieces:
+        if (theorem := _over_a_ray(scope, Term("integral", [x, integral.args[1], piece]), search)) is None:
+            return None
+        known.append(theorem)
+    return _combined(scope, integral, pieces, known)
+
+
+def _by_gamma(scope: Scope, integral: Term) -> Theorem | None:
+    """A power times an exponential, from 0 on. The exponent becomes the variable."""
+    x, ray = integral.args[0], Ends(ZERO, None)
+    exponents = [-t.args[0] for t in subterms(integral.args[2]) if t.op == "exp" and x.name in t.free]
+    old = substitution.inverse(exponents[0], x, x) if len(exponents) == 1 else None
+    change = None if old is None or ends_of(integral.args[1]) != ray else substitution.changed(scope, integral, old, exponents[0], ray)
+    if change is None:
+        return None
+    u, line = scope.entering(Term("ForAll", [x, LINE, TRUE]))
+    inside, body = line.supposing(u > 0), body_at(right(part(change, 0)), u)
+    shape = inside.normal.of(u * Derivative(body, u).slope / body + u + 1)
+    scale = inside.normal.of(body / (u ** (shape - 1) * apply("exp", -u)))
+    known = None if u.name in shape.free | scale.free else scope.apply("scaled_gamma_integral", x=shape, c=scale, F=(u, body))
+    return known and _carried_back(change, known)
 
 
 def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
@@ -130,3 +204,23 @@ def adjacent(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
         inner = [end for end in piece.args[1].args if end not in ends]
         if len(inner) == 1 and same(piece.with_args([piece.args[0], whole.args[1], piece.args[2]]), whole):
             yield scope.apply("integral_split", a=ends[0], b=inner[0], c=ends[1], F=whole.args[::2])
+
+
+def against_sums(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
+    """A sum against an integral with one unit step for each term, but perhaps for the first or the last."""
+    found = [t for t in outside_binders(goal) if t.op == "integral" and t not in scope.compared]
+    for series, integral in permutations(found, 2):
+        if (series.args[1].op, integral.args[1].op) != ("range", "interval"):
+            continue
+        (a, b), (low, high) = series.args[1].args, integral.args[1].args
+        spare = constant(tidied(b - a + 1 - (high - low)))
+        if spare == 1:
+            yield scope.apply("sum_last", a=a, b=b, F=series.args[::2])
+            yield scope.apply("sum_first", a=a, b=b, F=series.args[::2])
+        ranges = [(a, b)] if spare == 0 else [(a + 1, b), (a, b - 1)] if spare == 1 else []
+        for (first, last), name in product(ranges, ("sum_below_integral", "sum_above_integral")):
+            functions: dict[str, Symbol] = {"F": series.args[::2], "G": integral.args[::2]}
+            lemma = scope.session.use(name, a=first, b=last, s=tidied(high - last), **functions)
+            ends = next(t for t in subterms(lemma.conclusion.args[1]) if t.op == "interval").args
+            alike = [identity(own, end) for own, end in zip(ends, (low, high), strict=True)]
+            yield searched(scope, forwards(rewritten(lemma.conclusion, *alike), lemma), search)

@@ -89,10 +89,11 @@ def antiderivative(context: Context, binder: Term) -> Function | None:
         f = sympy.powsimp(f)
         has_roots = any(power.base.has(i) and not power.exp.is_Integer for power in f.atoms(sympy.Pow))
         # Risch's algorithm cannot handle roots, and SymPy's heuristics can take a minute on other terms.
-        g = manualintegrate(f, i) if has_roots else sympy.integrate(f, i, risch=True)
+        is_by_rules = has_roots or f.has(sympy.sin, sympy.cos)
+        g = manualintegrate(f, i) if is_by_rules else sympy.integrate(f, i, risch=True)
         g = g.replace(sympy.Piecewise, lambda *pieces: pieces[0][0])
         return None if g.has(sympy.Integral) else g
 
     moving = [t.op for t in subterms(binder.args[2]) if binder.args[0].name in t.free]
-    is_easy = set(moving) <= {*_PLAIN, "log", "sqrt"} and len(moving) <= _MOST_MOVING
+    is_easy = set(moving) <= {*_PLAIN, "log", "sqrt", "sin", "cos"} and len(moving) <= _MOST_MOVING
     return _proposed(context, binder, propose) if is_easy else None

@@ -1,0 +1,292 @@
+"""Improper integrals, substitution, the tails of the normal law, and a sum against an integral."""
+
+from occam_sym.kernel.axioms.notation import alike, eventually, sums_to, tends
+from occam_sym.library.entry import Entry, lemma
+
+_RAY, _LEFT_RAY = "Where((y, Line), a <= y)", "Where((y, Line), y <= b)"
+_POINT = "Indicator(And(a <= x, x <= a))*(G[a] - F[a])"
+_RISES = f"ForAll((t, {_RAY}), And(F[t] >= 0, {sums_to('F[x]', 'x, Interval(a, t)', 'G[t] - G[a]')}))"
+_LIMIT = tends("G[x]", "c", "Reals")
+_OVER_RAY = f"Sum(F[x], (x, {_RAY}))"
+_BELL = "exp(-t**2/2)/sqrt(2*pi)"
+_GROWS = f"{tends('1/G[x]', '0')}, {eventually('G[x] > 0')}"
+
+
+def _on_line(first: str, second: str) -> str:
+    return alike(first, "x, Line", second, "x, Line")
+
+
+def _where(condition: str, body: str = "F[x]") -> str:
+    return f"Indicator({condition})*{body}"
+
+
+def _without(point: str, before: str, after: str) -> tuple[str, ...]:
+    return (
+        f"ForAll((x, Line), Implies(x != {point}, {_where(before)} == {_where(after)}))",
+        f"but_for_a_point; a := {point}; F[x] := {_where(before)}; G[x] := {_where(after)}",
+        _on_line(_where(before), _where(after)),
+    )
+
+
+def _in_the_end(start: str, statement: str) -> tuple[str, ...]:
+    return (
+        f"eventually_real; a := {start}",
+        f"ForAll((x, Reals), Implies(x >= {start}, {statement}))",
+        f"eventually_weaker; D := Reals; Holds(P, x) := x >= {start}; Holds(Q, x) := {statement}",
+        eventually(statement, "Reals"),
+    )
+
+
+def _against_integral(name: str, sign: str) -> list[Entry]:
+    """Each term is compared with the integrand over its own unit step. The steps are shifted by s."""
+
+    def up_to(end: str) -> str:
+        return f"Sum(G[x], (x, Interval(a - 1 + s, {end} + s)))"
+
+    def slack(end: str) -> str:
+        return f"{'-' * (sign == '>=')}({up_to(end)} - Sum(F[i], (i, a, {end})))"
+
+    whole = "Integrable(G[x], (x, Interval(a - 1 + s, b + s)))"
+    step = "G[x], (x, Interval(n - 1 + s, n + s))"
+    terms = f"ForAll((i, a, b), ForAll((x, Interval(i - 1 + s, i + s)), F[i] {sign} G[x]))"
+    return [
+        lemma(
+            f"{name}_step",
+            f"Integer(a), Integer(n), a <= n, n <= b, {whole}, ForAll((x, Interval(n - 1 + s, n + s)), F[n] {sign} G[x])",
+            f"{slack('n')} >= {slack('(n - 1)')}",
+            "integrable_within; F[x] := G[x]; a := a - 1 + s; d := b + s; b := a - 1 + s; c := n + s",
+            "integrable_within; F[x] := G[x]; a := a - 1 + s; d := b + s; b := n - 1 + s; c := n + s",
+            f"And(Integrable({step}), Integrable(G[x], (x, Interval(a - 1 + s, n + s))))",
+            "integral_split; F[x] := G[x]; a := a - 1 + s; b := n - 1 + s; c := n + s",
+            sums_to("F[n]", "x, Interval(n - 1 + s, n + s)", "F[n]"),
+            f"Sum(F[n], (x, Interval(n - 1 + s, n + s))) {sign} Sum({step})",
+            "sum_last; b := n",
+        ),
+        lemma(
+            name,
+            f"Integer(a), Integer(b), a <= b + 1, {whole}, {terms}",
+            f"Sum(F[i], (i, a, b)) {sign} {up_to('b')}",
+            f"{name}_step; for n := (_, a, b)",
+            f"ForAll((n, a - 1 + 1, b), {slack('n')} >= {slack('(n - 1)')})",
+            "integral_of_no_length; F[x] := G[x]; a := a - 1 + s",
+            f"{slack('(a - 1)')} == 0",
+            f"rises_by_steps; a := a - 1; G[n] := {slack('n')}",
+        ),
+    ]
+
+
+ENTRIES = [
+    lemma(
+        "changed_at_a_point",
+        "Integrable(F[x], (x, Line)), ForAll((x, Line), Implies(x != a, F[x] == G[x]))",
+        sums_to("G[x]", "x, Line", "Sum(F[x], (x, Line))"),
+        "integral_of_a_point; c := G[a] - F[a]",
+        "interval; b := a; F[x] := G[a] - F[a]",
+        sums_to(_POINT, "x, Line", "0"),
+        f"sum_add; D := Line; G[x] := {_POINT}",
+        f"ForAll((x, Line), Implies(x == a, G[x] == F[x] + {_POINT}))",
+        f"ForAll((x, Line), G[x] == F[x] + {_POINT})",
+        f"sum_congruent; D := Line; F[x] := G[x]; G[x] := F[x] + {_POINT}",
+    ),
+    lemma(
+        "but_for_a_point",
+        "ForAll((x, Line), Implies(x != a, F[x] == G[x]))",
+        _on_line("F[x]", "G[x]"),
+        "changed_at_a_point",
+        "changed_at_a_point; F[x] := G[x]; G[x] := F[x]",
+        "ForAll((x, Line), Implies(x != a, G[x] == F[x]))",
+        "sum_divergent; D := Line",
+        "sum_divergent; D := Line; F[x] := G[x]",
+    ),
+    lemma(
+        "inside_interval",
+        "",
+        alike("F[x]", "x, Interval(a, b)", _where("And(a < x, x < b)"), "x, Line"),
+        "interval",
+        *_without("a", "And(a <= x, x <= b)", "And(a < x, x <= b)"),
+        *_without("b", "And(a < x, x <= b)", "And(a < x, x < b)"),
+    ),
+    lemma(
+        "inside_ray",
+        "",
+        alike("F[x]", f"x, {_RAY}", _where("a < x"), "x, Line"),
+        "sum_where; D := Line; Holds(P, y) := a <= y",
+        *_without("a", "a <= x", "a < x"),
+    ),
+    lemma(
+        "inside_left_ray",
+        "",
+        alike("F[x]", f"x, {_LEFT_RAY}", _where("x < b"), "x, Line"),
+        "sum_where; D := Line; Holds(P, y) := y <= b",
+        *_without("b", "x <= b", "x < b"),
+    ),
+    lemma(
+        "inside_line",
+        "",
+        _on_line("F[x]", _where("True")),
+        f"ForAll((x, Line), F[x] == {_where('True')})",
+        f"sum_congruent; D := Line; G[x] := {_where('True')}",
+    ),
+    lemma(
+        "substituted",
+        "ForAll((x, Line), Implies(Holds(P, x), And(Differentiable(G[y], y, x), Holds(Q, G[x]), H[G[x]] == x))),"
+        " ForAll((x, Line), Implies(Holds(Q, x), And(Holds(P, H[x]), G[H[x]] == x))),"
+        " ForAll((x, Line), Implies(Holds(P, x), abs(Derivative(G[y], y, x))*F[G[x]] == K[x]))",
+        _on_line(_where("Holds(Q, x)"), _where("Holds(P, x)", "K[x]")),
+        "change_of_variable",
+        f"ForAll((x, Line), {_where('Holds(P, x)', '(abs(Derivative(G[y], y, x))*F[G[x]])')} == {_where('Holds(P, x)', 'K[x]')})",
+        f"sum_congruent; D := Line; F[x] := {_where('Holds(P, x)', '(abs(Derivative(G[y], y, x))*F[G[x]])')};"
+        f" G[x] := {_where('Holds(P, x)', 'K[x]')}",
+    ),
+    lemma(
+        "line_in_halves",
+        f"a == b, Integrable(F[x], (x, {_LEFT_RAY})), Integrable(F[x], (x, {_RAY}))",
+        sums_to("F[x]", "x, Line", f"Sum(F[x], (x, {_LEFT_RAY})) + {_OVER_RAY}"),
+        "inside_left_ray",
+        "sum_where; D := Line; Holds(P, y) := a <= y",
+        f"sum_add; D := Line; F[x] := {_where('x < b')}; G[x] := {_where('a <= x')}",
+        f"ForAll((x, Line), F[x] == {_where('x < b')} + {_where('a <= x')})",
+        f"sum_congruent; D := Line; G[x] := {_where('x < b')} + {_where('a <= x')}",
+    ),
+    lemma(
+        "integrable_within",
+        "a <= b, c <= d, Integrable(F[x], (x, Interval(a, d)))",
+        "Integrable(F[x], (x, Interval(b, c)))",
+        "interval; b := d",
+        "interval; a := b; b := c",
+        f"sum_absolute; D := Line; F[x] := {_where('And(a <= x, x <= d)')}",
+        f"ForAll((x, Line), abs({_where('And(b <= x, x <= c)')}) <= abs({_where('And(a <= x, x <= d)')}))",
+        f"sum_dominated; D := Line; F[x] := {_where('And(b <= x, x <= c)')}; G[x] := abs({_where('And(a <= x, x <= d)')})",
+    ),
+    lemma(
+        "integral_of_no_length",
+        "",
+        "Sum(F[x], (x, Interval(a, a))) == 0",
+        "integral_of_a_point; c := F[a]",
+        "ForAll((x, Interval(a, a)), F[x] == F[a])",
+        "sum_congruent; D := (_, Interval(a, a)); G[x] := F[a]",
+    ),
+    lemma(
+        "antiderivative_rises",
+        f"{_RISES}, a <= b, b <= z",
+        "G[z] >= G[b]",
+        sums_to("F[x]", "x, Interval(a, z)", "G[z] - G[a]"),
+        "Sum(F[x], (x, Interval(a, b))) == G[b] - G[a]",
+        "integral_split; c := z",
+        "ForAll((x, Interval(b, z)), F[x] >= 0)",
+        "sum_nonnegative; D := (_, Interval(b, z))",
+    ),
+    lemma(
+        "antiderivative_below_limit",
+        f"{_RISES}, {_LIMIT}, a <= b",
+        "c >= G[b]",
+        "antiderivative_rises; for z := (_, Reals)",
+        *_in_the_end("b", "G[x] >= G[b]"),
+        "limit_at_least; D := Reals; F[x] := G[x]; z := G[b]",
+    ),
+    lemma(
+        "integral_to_limit",
+        f"{_RISES}, {_LIMIT}",
+        sums_to("F[x]", f"x, {_RAY}", "c - G[a]"),
+        f"antiderivative_below_limit; for b := (_, {_RAY})",
+        f"ForAll((b, {_RAY}), c >= G[b])",
+        f"ForAll((b, {_RAY}), And(F[b] >= 0, Integrable(F[x], (x, Interval(a, b))), Sum(F[x], (x, Interval(a, b))) <= c - G[a]))",
+        "improper_integral; c := c - G[a]",
+        f"And(Integrable(F[x], (x, {_RAY})), {_OVER_RAY} <= c - G[a])",
+        f"ForAll((x, {_RAY}), F[x] >= 0)",
+        f"ray_above_interval; for b := (_, {_RAY})",
+        f"ForAll((b, {_RAY}), Sum(F[x], (x, Interval(a, b))) <= {_OVER_RAY})",
+        f"ForAll((b, {_RAY}), G[b] <= {_OVER_RAY} + G[a])",
+        *_in_the_end("a", f"G[x] <= {_OVER_RAY} + G[a]"),
+        f"limit_at_most; D := Reals; F[x] := G[x]; z := {_OVER_RAY} + G[a]",
+    ),
+    lemma(
+        "normal_tail_by_density",
+        "a > 0",
+        "NormalCDF(-a) <= exp(-a**2/2)/(a*sqrt(2*pi))",
+        "Phi; x := a",
+        sums_to(f"t/a*({_BELL})", f"t, {_RAY}", "exp(-a**2/2)/(a*sqrt(2*pi))"),
+        f"ForAll((t, {_RAY}), {_BELL} <= t/a*({_BELL}))",
+        f"sum_monotone; D := (_, {_RAY}); F[t] := {_BELL}; G[t] := t/a*({_BELL})",
+    ),
+    lemma(
+        "normal_tail_from",
+        "e > 0, y >= 1/e",
+        "abs(NormalCDF(-y) - 0) <= e",
+        "y > 0",
+        "normal_tail_by_density; a := y",
+        "exp(-y**2/2) <= 1",
+        "sqrt(2*pi) >= 1",
+        "exp(-y**2/2)/(y*sqrt(2*pi)) <= 1/y",
+    ),
+    lemma(
+        "limit_normal_tail",
+        _GROWS,
+        tends("NormalCDF(-G[x])", "0"),
+        "normal_tail_from; for e := (_, Reals); for y := (_, Reals)",
+        "ForAll((e, Reals), Implies(e > 0, And(1/e > 0, ForAll((y, Reals), Implies(y >= 1/e, abs(NormalCDF(-y) - 0) <= e)))))",
+        "limit_of_growing; F[y] := NormalCDF(-y); c := 0; H[e] := 1/e",
+    ),
+    lemma(
+        "limit_normal_mass",
+        _GROWS,
+        tends("NormalCDF(G[x])", "1"),
+        "limit_normal_tail",
+        tends("NormalCDF(-G[x])", "0"),
+        "Phi_mirror; x := G[x]; for x := (_, D)",
+        "ForAll((x, D), Implies(G[x] > 0, abs(NormalCDF(G[x]) - 1) <= abs(NormalCDF(-G[x]) - 0)))",
+        "eventually_weaker; Holds(P, x) := G[x] > 0; Holds(Q, x) := abs(NormalCDF(G[x]) - 1) <= abs(NormalCDF(-G[x]) - 0)",
+        eventually("abs(NormalCDF(G[x]) - 1) <= abs(NormalCDF(-G[x]) - 0)"),
+        "limit_squeeze; F[x] := NormalCDF(G[x]); c := 1; G[x] := NormalCDF(-G[x]); d := 0",
+    ),
+    lemma(
+        "mills_ratio",
+        "x != 0",
+        "And(Implies(x < 0, -x*NormalCDF(x) <= exp(-x**2/2)/sqrt(2*pi)),"
+        " Implies(x > 0, x*(1 - NormalCDF(x)) <= exp(-x**2/2)/sqrt(2*pi)))",
+        "normal_tail_by_density; a := x",
+        "normal_tail_by_density; a := -x",
+        "Phi_mirror",
+        on="NormalCDF(x)",
+        level=2,
+    ),
+    lemma(
+        "normal_tail_by_half",
+        "a >= 0",
+        "NormalCDF(-a) <= exp(-a**2/2)/2",
+        "Phi; x := a",
+        sums_to("exp(-a**2/2)*exp(-(t - a)**2/2)/sqrt(2*pi)", f"t, {_RAY}", "exp(-a**2/2)/2"),
+        f"ForAll((t, {_RAY}), exp(-t**2/2) <= exp(-a**2/2 - (t - a)**2/2))",
+        f"ForAll((t, {_RAY}), {_BELL} <= exp(-a**2/2)*exp(-(t - a)**2/2)/sqrt(2*pi))",
+        f"sum_monotone; D := (_, {_RAY}); F[t] := {_BELL}; G[t] := exp(-a**2/2)*exp(-(t - a)**2/2)/sqrt(2*pi)",
+    ),
+    lemma(
+        "normal_tails",
+        "",
+        "And(Implies(x <= 0, NormalCDF(x) <= exp(-x**2/2)/2), Implies(x >= 0, 1 - NormalCDF(x) <= exp(-x**2/2)/2))",
+        "normal_tail_by_half; a := x",
+        "normal_tail_by_half; a := -x",
+        "Phi_mirror",
+        on="NormalCDF(x)",
+        level=2,
+    ),
+    lemma(
+        "scaled_gamma_integral",
+        "x > 0, ForAll((t, Line), Implies(t > 0, F[t] == c*(t**(x - 1)*exp(-t))))",
+        sums_to("F[t]", "t, Where((y, Line), 0 <= y)", "c*GammaFunction(x)"),
+        "Gamma",
+        "sum_scale; D := (_, Where((y, Line), 0 <= y)); F[t] := t**(x - 1)*exp(-t)",
+        "inside_ray; a := 0",
+        "inside_ray; a := 0; F[t] := c*(t**(x - 1)*exp(-t))",
+        "ForAll((t, Line), Indicator(0 < t)*F[t] == Indicator(0 < t)*(c*(t**(x - 1)*exp(-t))))",
+        "sum_congruent; D := Line; F[t] := Indicator(0 < t)*F[t]; G[t] := Indicator(0 < t)*(c*(t**(x - 1)*exp(-t)))",
+    ),
+    lemma(
+        "sum_first",
+        "Integer(a), Integer(b), a <= b",
+        "Sum(F[i], (i, a, b)) == F[a] + Sum(F[i], (i, a + 1, b))",
+        "sum_split; b := a; c := b",
+    ),
+    *_against_integral("sum_below_integral", "<="),
+    *_against_integral("sum_above_integral", ">="),
+]

@@ -1,0 +1,58 @@
+"""Guesses at antiderivatives. Powers and Gaussians are worked out here, and SymPy is asked about the rest."""
+
+from occam_sym.kernel.calculus import Derivative
+from occam_sym.kernel.theorem import Rejected
+from occam_sym.search.core.forms import built, parts
+from occam_sym.search.core.linearity import linear_parts
+from occam_sym.search.structure.scope import Scope
+from occam_sym.search.tactics import proposals
+from occam_sym.terms.binding import body_at, replace
+from occam_sym.terms.term import PI, ZERO, Term, apply, total
+
+_HIGHEST_MOMENT = 6
+
+
+def proposed(scope: Scope, integral: Term) -> tuple[Term, Term] | None:
+    """A variable, and a term in it."""
+    point, inside = scope.entering(integral)
+    x, terms = scope.session.fresh(integral.args[0]), []
+    for c, piece in linear_parts(inside, body_at(integral, point), point):
+        found = _of_a_power(piece, point)
+        found = _of_a_gaussian(inside, piece, point) if found is None else found
+        if found is None:
+            return proposals.antiderivative(scope, integral)
+        terms.append(c * replace(found, {point: x}))
+    return x, total(terms)
+
+
+def _of_a_power(piece: Term, x: Term) -> Term | None:
+    powers = dict(parts(piece)[1])
+    halves = 2 * powers.pop(x, 0) + powers.pop(apply("sqrt", x), 0) + 2
+    if powers or not halves:
+        return None
+    return (apply("sqrt", x) ** halves if halves % 2 else x ** (halves // 2)) * 2 / halves
+
+
+def _of_a_gaussian(inside: Scope, piece: Term, x: Term) -> Term | None:
+    """`x**n` times a multiple of a normal density, by parts."""
+    factors = parts(piece)[1]
+    n, bell = dict(factors).get(x, 0), built(1, [(f, k) for f, k in factors if f is not x])
+    if not 0 <= n <= _HIGHEST_MOMENT or any(f.op != "exp" for f, _ in factors if f is not x):
+        return None
+    exponent = total(k * f.args[0] for f, k in factors if f is not x)
+    try:
+        slope = inside.normal.of(Derivative(exponent, x).slope)
+        bend = inside.normal.of(Derivative(slope, x).slope)
+    except Rejected:
+        return None
+    if x.name in bend.free or not inside.quick(bend < 0):
+        return None
+    variance = inside.normal.of(-1 / bend)
+    mean = inside.normal.of(replace(slope, {x: ZERO}) * variance)
+    deviation = inside.normal.of(apply("sqrt", variance))
+    mass = replace(bell, {x: mean}) * deviation * apply("sqrt", 2 * PI) * apply("Phi", (x - mean) / deviation)
+    moments = [ZERO, mass]
+    for k in range(n):
+        earlier = [mean * moments[-1]] * (mean is not ZERO) + [k * variance * moments[-2]] * (k > 0)
+        moments.append(total([*earlier, -variance * x**k * bell if k else -variance * bell]))
+    return moments[-1]

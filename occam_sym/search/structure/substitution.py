@@ -1,0 +1,139 @@
+"""A change of variable in an integral over an interval, a ray or the line."""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+from occam_sym.kernel.calculus import Derivative
+from occam_sym.kernel.logic import chain, gather
+from occam_sym.kernel.ring import constant
+from occam_sym.kernel.theorem import Rejected, Theorem
+from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.session import Symbol, forwards, part
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, replace, same
+from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.term import LINE, ONE, TRUE, Term, all_of, apply, product, subterms, total, var
+
+_Y = var("#y")
+_TELLING = (*FREE_FUNCTIONS, "exp", "log", "sqrt", "sin", "cos", "Phi", "pow")
+
+
+class Ends(NamedTuple):
+    """None stands for an infinite one."""
+
+    low: Term | None
+    high: Term | None
+
+    @property
+    def domain(self) -> Term:
+        if self.low is not None and self.high is not None:
+            return apply("interval", self.low, self.high)
+        condition = self._between(_Y, "<=")
+        return LINE if condition is TRUE else Term("where", [_Y, LINE, condition])
+
+    def interior(self, x: Term) -> Term:
+        return self._between(x, "<")
+
+    def _between(self, x: Term, relation: str) -> Term:
+        pairs = ((self.low, x), (x, self.high))
+        return all_of(apply(relation, a, b) for a, b in pairs if a is not None and b is not None)
+
+
+def ends_of(domain: Term) -> Ends | None:
+    if domain.op == "interval":
+        return Ends(*domain.args)
+    if domain is LINE:
+        return Ends(None, None)
+    if domain.op != "where" or domain.args[1] is not LINE or domain.args[2].op != "<=":
+        return None
+    x, (a, b) = domain.args[0], domain.args[2].args
+    if x.name not in a.free and b is x:
+        return Ends(a, None)
+    return Ends(None, b) if a is x and x.name not in b.free else None
+
+
+def inverse(term: Term, x: Term, value: Term) -> Term | None:
+    """The x at which `term` is `value`, if x is written once in it. Of two roots it is the positive one."""
+    while term is not x:
+        moving = [arg for arg in term.args if x.name in arg.free]
+        rest = [arg for arg in term.args if x.name not in arg.free]
+        if len(moving) != 1:
+            return None
+        is_first = moving[0] is term.args[0]
+        match term.op:
+            case "add":
+                value = value - total(rest)
+            case "mul":
+                value = value / product(rest)
+            case "neg":
+                value = -value
+            case "div":
+                value = value * rest[0] if is_first else rest[0] / value
+            case "pow" if is_first:
+                value = apply("sqrt", value) if constant(rest[0]) == 2 else value ** (ONE / rest[0])
+            case "sqrt":
+                value = value**2
+            case "exp" | "log":
+                value = apply("log" if term.op == "exp" else "exp", value)
+            case _:
+                return None
+        term = moving[0]
+    return value
+
+
+def _on_the_line(scope: Scope, ends: Ends, function: tuple[Term, Term]) -> Theorem:
+    given = {name: end for name, end in zip("ab", ends, strict=True) if end is not None}
+    name = {"ab": "inside_interval", "a": "inside_ray", "b": "inside_left_ray", "": "inside_line"}["".join(given)]
+    return scope.session.use(name, **given, F=function)
+
+
+def changed(scope: Scope, integral: Term, old: Term, new: Term, ends: Ends) -> Theorem | None:
+    """That it equals an integral between the `ends`, and that each converges if the other does.
+
+    `old` gives the old variable in terms of the new one, and `new` the new in terms of the old. Both are terms in
+    the integral's own variable.
+    """
+    x, domain, _ = integral.args
+    before = ends_of(domain)
+    if before is None or not scope.session.has("substituted"):
+        return None
+    u, line = scope.entering(Term("ForAll", [x, LINE, TRUE]))
+    inside, point = line.supposing(ends.interior(u)), replace(old, {x: u})
+    try:
+        slope = Derivative(point, u).slope
+    except Rejected:
+        return None
+    body = inside.normal.of(apply("abs", slope) * body_at(integral, point))
+    functions: dict[str, Symbol] = {"F": integral.args[::2], "G": (x, old), "H": (x, new), "K": (u, body)}
+    theorem = scope.apply("substituted", P=(u, ends.interior(u)), Q=(u, before.interior(u)), **functions)
+    if theorem is None:
+        return None
+    links = (_on_the_line(scope, before, (u, body_at(integral, u))), theorem, _on_the_line(scope, ends, (u, body)))
+    starts = (integral, Term("Integrable", integral.args))
+    equal, alike = (chain(start, *(part(link, n) for link in links)) for n, start in enumerate(starts))
+    return gather(all_of([equal.conclusion, alike.conclusion]), equal, alike)
+
+
+def between(scope: Scope, goal: Term) -> Iterator[Theorem]:
+    """One integral of the goal in the variable of another, which has the same function at another argument."""
+    integrals = [t for t in outside_binders(goal) if t.op == "integral" and ends_of(t.args[1])]
+    for first, second in permutations(integrals, 2) if len(integrals) == 2 else ():
+        ends = ends_of(second.args[1])
+        for old, new in _variables(scope, first, second):
+            if ends and (theorem := changed(scope, first, old, new, ends)):
+                if converges := scope.quick(Term("Integrable", first.args)):
+                    scope.remember(forwards(part(theorem, 1), converges))
+                yield part(theorem, 0)
+                return
+
+
+def _variables(scope: Scope, first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
+    x = first.args[0]
+    mine, theirs = ([t for t in subterms(body_at(i, x)) if t.op in _TELLING and x.name in t.free] for i in (first, second))
+    for one, other in ((a, b) for a in mine for b in theirs if (a.op, a.name) == (b.op, b.name) and not same(a, b)):
+        pairs = [(a, b) for a, b in zip(one.args, other.args, strict=False) if x.name in a.free]
+        if len(pairs) == 1 and x.name in pairs[0][1].free and not same(*pairs[0]):
+            [(a, b)] = pairs
+            if (old := inverse(a, x, b)) is not None and (new := inverse(b, x, a)) is not None:
+                yield old, new
