@@ -19,6 +19,7 @@ _DOMAINS = {
     "Integrable": _SUMMED,
     "Product": ("range", "set"),
     "Pr": ("measure", "set", "space", "interval"),
+    **dict.fromkeys(["Limit", "HasLimit", "Eventually"], ("from", "reals")),
     "random": ("measure", "reals"),
 }
 _OVER_THE_SAMPLE = ("integral", "Integrable", "Pr", "ForAll", "random")
@@ -75,7 +76,7 @@ def _check_operator(term: Term) -> None:
     elif term.op == "ExpectGiven" or (term.name and _is_random(term)):
         _require(_is_random(term), "a conditional expectation is not at the sample point")
         written = written[:-1]
-    over = REALS if term.op in ("Derivative", "Differentiable") else SAMPLE
+    over = REALS if term.op in ("Derivative", "Differentiable", "LimitAt") else SAMPLE
     functions = [a for a in term.args if a.op == "random"]
     _require(not (functions and term.name), "a conditional law has no plain text")
     _require(all(f.args[1] is over for f in functions), f"{term.op} of this function has no plain text")

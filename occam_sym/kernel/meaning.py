@@ -11,6 +11,7 @@ from occam_sym.terms.term import (
     INFINITY,
     LINE,
     ONE,
+    REALS,
     TRUE,
     ZERO,
     Term,
@@ -46,12 +47,34 @@ def meaning(term: Term) -> Term:
     Infinite sides and ends are resolved, `In` is spelled out, and `min`, `max` and `Piecewise` are made binary.
     """
     if "meaning" not in term.memo:
-        term.memo["meaning"] = _meaning(term.with_args(map(meaning, term.args)))
+        finite = _with_finite_limit(term)
+        term.memo["meaning"] = _meaning(finite.with_args(map(meaning, finite.args)))
     known: Term = term.memo["meaning"]
     return known
 
 
+def _with_finite_limit(term: Term) -> Term:
+    """F tends to oo where exp(-F) tends to 0."""
+    for limit, end in (term.args, term.args[::-1]) if term.op == "==" else ():
+        if limit.op in ("Limit", "LimitAt") and (end is INFINITY or end is -INFINITY):
+            binder = limit if limit.op == "Limit" else limit.args[0]
+            x, domain, body = binder.args
+            binder = binder.with_args([x, domain, apply("exp", -body if end is INFINITY else body)])
+            return equal(binder if limit.op == "Limit" else limit.with_args([binder, *limit.args[1:]]), ZERO)
+    return term
+
+
+def _one_sided(limit: Term) -> list[Term]:
+    """A limit at a point, as one at infinity for each side from which it is taken."""
+    function, point, side = limit.args
+    y = fresh(function.args[0].name, limit.free)
+    points = [point + 1 / y] * (rational_value(side) != -1) + [point - 1 / y] * (rational_value(side) != 1)
+    return [Term("Limit", [y, REALS, body_at(function, near)]) for near in points]
+
+
 def _meaning(term: Term) -> Term:
+    if term.op == "LimitAt":
+        return _one_sided(term)[0]
     if term.op in ("min", "max"):
         return reduce(lambda a, b: apply(term.op, a, b), term.args)
     if term.op == "Piecewise":
@@ -117,7 +140,7 @@ def _for_all(binder: Term, formula: Term) -> Term:
 def defined(term: Term) -> Term:
     """The conditions under which `term` is defined, inner ones first."""
     if "defined" not in term.memo:
-        term.memo["defined"] = _defined(term)
+        term.memo["defined"] = _defined(_with_finite_limit(term))
     known: Term = term.memo["defined"]
     return known
 
@@ -132,6 +155,15 @@ def _defined(term: Term) -> Term:
         otherwise = TRUE if condition is TRUE else defined(Term(op, rest)) if rest else FALSE
         met = meaning(condition)
         return _each([defined(condition), _when(met, defined(value)), _when(apply("Not", met), otherwise)])
+    if op == "LimitAt":
+        first, *others = sides = _one_sided(term)
+        return _each([defined(args[1]), *map(defined, sides), *(meaning(equal(first, s)) for s in others)])
+    if op in ("Limit", "HasLimit", "Eventually"):
+        x, domain, body = meaning(term).args
+        in_the_end = TRUE if defined(args[2]) is TRUE else Term("Eventually", [x, domain, defined(args[2])])
+        return _each(
+            [defined(args[1]), in_the_end, Term("HasLimit", [x, domain, body]) if op == "Limit" else TRUE]
+        )
     if op in BINDERS:
         return _each([defined(args[1]), _for_all(term, _defined_body(term)), _exists(meaning(term))])
     if op == "interval":

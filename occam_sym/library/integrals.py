@@ -1,7 +1,8 @@
 """Improper integrals, substitution, the tails of the normal law, and a sum against an integral."""
 
-from occam_sym.kernel.axioms.notation import alike, eventually, sums_to, tends
+from occam_sym.kernel.axioms.notation import alike, sums_to, tends
 from occam_sym.library.entry import Entry, lemma
+from occam_sym.library.limits import because, grows, of_growing
 
 _RAY, _LEFT_RAY = "Where((y, Line), a <= y)", "Where((y, Line), y <= b)"
 _POINT = "Indicator(And(a <= x, x <= a))*(G[a] - F[a])"
@@ -9,7 +10,9 @@ _RISES = f"ForAll((t, {_RAY}), And(F[t] >= 0, {sums_to('F[x]', 'x, Interval(a, t
 _LIMIT = tends("G[x]", "c", "Reals")
 _OVER_RAY = f"Sum(F[x], (x, {_RAY}))"
 _BELL = "exp(-t**2/2)/sqrt(2*pi)"
-_GROWS = f"{tends('1/G[x]', '0')}, {eventually('G[x] > 0')}"
+_CHANGED = "Indicator(Holds(P, x))*(abs(Derivative(G[y], y, x))*F[G[x]])"
+_WIDE, _NARROW = "Indicator(And(a <= x, x <= d))*F[x]", "Indicator(And(b <= x, x <= c))*F[x]"
+_UP_TO_B = "F[x], (x, Interval(a, b))"
 
 
 def _on_line(first: str, second: str) -> str:
@@ -29,12 +32,7 @@ def _without(point: str, before: str, after: str) -> tuple[str, ...]:
 
 
 def _in_the_end(start: str, statement: str) -> tuple[str, ...]:
-    return (
-        f"eventually_real; a := {start}",
-        f"ForAll((x, Reals), Implies(x >= {start}, {statement}))",
-        f"eventually_weaker; D := Reals; Holds(P, x) := x >= {start}; Holds(Q, x) := {statement}",
-        eventually(statement, "Reals"),
-    )
+    return f"eventually_real; a := {start}", *because(f"x >= {start}", statement, "Reals")
 
 
 def _against_integral(name: str, sign: str) -> list[Entry]:
@@ -52,13 +50,16 @@ def _against_integral(name: str, sign: str) -> list[Entry]:
     return [
         lemma(
             f"{name}_step",
-            f"Integer(a), Integer(n), a <= n, n <= b, {whole}, ForAll((x, Interval(n - 1 + s, n + s)), F[n] {sign} G[x])",
+            f"Integer(a), Integer(n), a <= n, n <= b, {whole},"
+            f" ForAll((x, Interval(n - 1 + s, n + s)), F[n] {sign} G[x])",
             f"{slack('n')} >= {slack('(n - 1)')}",
             "integrable_within; F[x] := G[x]; a := a - 1 + s; d := b + s; b := a - 1 + s; c := n + s",
             "integrable_within; F[x] := G[x]; a := a - 1 + s; d := b + s; b := n - 1 + s; c := n + s",
             f"And(Integrable({step}), Integrable(G[x], (x, Interval(a - 1 + s, n + s))))",
             "integral_split; F[x] := G[x]; a := a - 1 + s; b := n - 1 + s; c := n + s",
-            sums_to("F[n]", "x, Interval(n - 1 + s, n + s)", "F[n]"),
+            "integral_of_a_constant; a := n - 1 + s; b := n + s; c := F[n]",
+            "Integrable(F[n], (x, Interval(n - 1 + s, n + s)))",
+            "Sum(F[n], (x, Interval(n - 1 + s, n + s))) == F[n]",
             f"Sum(F[n], (x, Interval(n - 1 + s, n + s))) {sign} Sum({step})",
             "sum_last; b := n",
         ),
@@ -76,6 +77,7 @@ def _against_integral(name: str, sign: str) -> list[Entry]:
 
 
 ENTRIES = [
+    lemma("integral_of_a_constant", "a <= b", sums_to("c", "x, Interval(a, b)", "c*(b - a)")),
     lemma(
         "changed_at_a_point",
         "Integrable(F[x], (x, Line)), ForAll((x, Line), Implies(x != a, F[x] == G[x]))",
@@ -134,9 +136,8 @@ ENTRIES = [
         " ForAll((x, Line), Implies(Holds(P, x), abs(Derivative(G[y], y, x))*F[G[x]] == K[x]))",
         _on_line(_where("Holds(Q, x)"), _where("Holds(P, x)", "K[x]")),
         "change_of_variable",
-        f"ForAll((x, Line), {_where('Holds(P, x)', '(abs(Derivative(G[y], y, x))*F[G[x]])')} == {_where('Holds(P, x)', 'K[x]')})",
-        f"sum_congruent; D := Line; F[x] := {_where('Holds(P, x)', '(abs(Derivative(G[y], y, x))*F[G[x]])')};"
-        f" G[x] := {_where('Holds(P, x)', 'K[x]')}",
+        f"ForAll((x, Line), {_CHANGED} == {_where('Holds(P, x)', 'K[x]')})",
+        f"sum_congruent; D := Line; F[x] := {_CHANGED}; G[x] := {_where('Holds(P, x)', 'K[x]')}",
     ),
     lemma(
         "line_in_halves",
@@ -154,9 +155,9 @@ ENTRIES = [
         "Integrable(F[x], (x, Interval(b, c)))",
         "interval; b := d",
         "interval; a := b; b := c",
-        f"sum_absolute; D := Line; F[x] := {_where('And(a <= x, x <= d)')}",
-        f"ForAll((x, Line), abs({_where('And(b <= x, x <= c)')}) <= abs({_where('And(a <= x, x <= d)')}))",
-        f"sum_dominated; D := Line; F[x] := {_where('And(b <= x, x <= c)')}; G[x] := abs({_where('And(a <= x, x <= d)')})",
+        f"sum_absolute; D := Line; F[x] := {_WIDE}",
+        f"ForAll((x, Line), abs({_NARROW}) <= abs({_WIDE}))",
+        f"sum_dominated; D := Line; F[x] := {_NARROW}; G[x] := abs({_WIDE})",
     ),
     lemma(
         "integral_of_no_length",
@@ -190,7 +191,7 @@ ENTRIES = [
         sums_to("F[x]", f"x, {_RAY}", "c - G[a]"),
         f"antiderivative_below_limit; for b := (_, {_RAY})",
         f"ForAll((b, {_RAY}), c >= G[b])",
-        f"ForAll((b, {_RAY}), And(F[b] >= 0, Integrable(F[x], (x, Interval(a, b))), Sum(F[x], (x, Interval(a, b))) <= c - G[a]))",
+        f"ForAll((b, {_RAY}), And(F[b] >= 0, Integrable({_UP_TO_B}), Sum({_UP_TO_B}) <= c - G[a]))",
         "improper_integral; c := c - G[a]",
         f"And(Integrable(F[x], (x, {_RAY})), {_OVER_RAY} <= c - G[a])",
         f"ForAll((x, {_RAY}), F[x] >= 0)",
@@ -209,10 +210,10 @@ ENTRIES = [
         f"ForAll((t, {_RAY}), {_BELL} <= t/a*({_BELL}))",
         f"sum_monotone; D := (_, {_RAY}); F[t] := {_BELL}; G[t] := t/a*({_BELL})",
     ),
-    lemma(
-        "normal_tail_from",
-        "e > 0, y >= 1/e",
-        "abs(NormalCDF(-y) - 0) <= e",
+    *of_growing(
+        "limit_normal_tail",
+        "NormalCDF(-y)",
+        "1/e",
         "y > 0",
         "normal_tail_by_density; a := y",
         "exp(-y**2/2) <= 1",
@@ -220,23 +221,13 @@ ENTRIES = [
         "exp(-y**2/2)/(y*sqrt(2*pi)) <= 1/y",
     ),
     lemma(
-        "limit_normal_tail",
-        _GROWS,
-        tends("NormalCDF(-G[x])", "0"),
-        "normal_tail_from; for e := (_, Reals); for y := (_, Reals)",
-        "ForAll((e, Reals), Implies(e > 0, And(1/e > 0, ForAll((y, Reals), Implies(y >= 1/e, abs(NormalCDF(-y) - 0) <= e)))))",
-        "limit_of_growing; F[y] := NormalCDF(-y); c := 0; H[e] := 1/e",
-    ),
-    lemma(
         "limit_normal_mass",
-        _GROWS,
+        grows("G[x]"),
         tends("NormalCDF(G[x])", "1"),
         "limit_normal_tail",
         tends("NormalCDF(-G[x])", "0"),
         "Phi_mirror; x := G[x]; for x := (_, D)",
-        "ForAll((x, D), Implies(G[x] > 0, abs(NormalCDF(G[x]) - 1) <= abs(NormalCDF(-G[x]) - 0)))",
-        "eventually_weaker; Holds(P, x) := G[x] > 0; Holds(Q, x) := abs(NormalCDF(G[x]) - 1) <= abs(NormalCDF(-G[x]) - 0)",
-        eventually("abs(NormalCDF(G[x]) - 1) <= abs(NormalCDF(-G[x]) - 0)"),
+        *because("G[x] > 0", "abs(NormalCDF(G[x]) - 1) <= abs(NormalCDF(-G[x]) - 0)"),
         "limit_squeeze; F[x] := NormalCDF(G[x]); c := 1; G[x] := NormalCDF(-G[x]); d := 0",
     ),
     lemma(

@@ -26,15 +26,42 @@ def _for_every_error(statement: str) -> str:
     return f"ForAll((e, Reals), Implies(e > 0, {statement}))"
 
 
-def _from_two(first: str, second: str, result: str, domain: str = "D") -> tuple[str, str]:
-    """The steps by which a statement holds eventually because two others do."""
+def because(first: str, result: str, domain: str = "D") -> tuple[str, ...]:
+    """The steps by which `result` holds in the end, since `first` does."""
     return (
-        f"ForAll((x, {domain}), Implies(And({first}, {second}), {result}))",
-        f"eventually_both; D := (_, {domain}); Holds(P, x) := {first}; Holds(Q, x) := {second}; Holds(R, x) := {result}",
+        f"ForAll((x, {domain}), Implies({first}, {result}))",
+        f"eventually_weaker; D := (_, {domain}); Holds(P, x) := {first}; Holds(Q, x) := {result}",
+        eventually(result, domain),
     )
 
 
-def _by_errors(name: str, premises: str, body: str, value: str, *steps: str, domain: str = "D") -> list[Entry]:
+def _from_two(first: str, second: str, result: str, domain: str = "D") -> tuple[str, str]:
+    statements = f"Holds(P, x) := {first}; Holds(Q, x) := {second}; Holds(R, x) := {result}"
+    return (
+        f"ForAll((x, {domain}), Implies(And({first}, {second}), {result}))",
+        f"eventually_both; D := (_, {domain}); {statements}",
+    )
+
+
+def of_growing(name: str, body: str, start: str, *steps: str) -> list[Entry]:
+    """A function that vanishes at infinity, at a term that grows. It is within e of 0 for y from `start` on."""
+    near = f"abs({body} - 0) <= e"
+    return [
+        lemma(f"{name}_from", f"e > 0, y >= {start}", near, *steps),
+        lemma(
+            name,
+            grows("G[x]"),
+            tends(body.replace("y", "G[x]"), "0"),
+            f"{name}_from; {_EACH_E}; for y := (_, Reals)",
+            _for_every_error(f"And({start} > 0, ForAll((y, Reals), Implies(y >= {start}, {near})))"),
+            f"limit_of_growing; F[y] := {body}; c := 0; H[e] := {start}",
+        ),
+    ]
+
+
+def _by_errors(
+    name: str, premises: str, body: str, value: str, *steps: str, domain: str = "D"
+) -> list[Entry]:
     """A limit, from `steps` that show the body to be within any e of its value in the end."""
     near = _near(body, value, "e", domain)
     return [
@@ -50,7 +77,7 @@ def _by_errors(name: str, premises: str, body: str, value: str, *steps: str, dom
     ]
 
 
-def _grows(body: str) -> str:
+def grows(body: str) -> str:
     return f"{tends(f'1/{body}', '0')}, {eventually(f'{body} > 0')}"
 
 
@@ -63,6 +90,8 @@ _SLOPES = (
     " B[x] < 0, G[x] > 0)"
 )
 _VANISHING = f"{tends('F[x]', '0', 'Reals')}, {tends('G[x]', '0', 'Reals')}, {eventually(_SLOPES, 'Reals')}"
+_SQUARES, _THEIR_LIMIT = "-F[x]**2/2 + -G[x]**2/2", "-c**2/2 + -d**2/2"
+_POLARISED = f"(F[x] + G[x])**2/2 + ({_SQUARES})"
 _MIXED = "k*G[y] + s*F[y]"
 _MIXED_FALLS = f"And(Differentiable({_MIXED}, y, x), Derivative({_MIXED}, y, x) <= 0)"
 
@@ -78,7 +107,13 @@ ENTRIES = [
         f"Implies(Not(Holds(Q)), {each(f'Not({_P})')})",
     ),
     lemma("eventually_parts", eventually(_P), f"And({_UNBOUNDED}, {_from_somewhere(_P)})", "eventually"),
-    lemma("eventually_from", f"{_UNBOUNDED}, {_beyond('a', _P)}", eventually(_P), f"some_real; y := a; Holds(P, n) := {_beyond('n', _P)}", "eventually"),
+    lemma(
+        "eventually_from",
+        f"{_UNBOUNDED}, {_beyond('a', _P)}",
+        eventually(_P),
+        f"some_real; y := a; Holds(P, n) := {_beyond('n', _P)}",
+        "eventually",
+    ),
     lemma(
         "eventually_both_from",
         f"{_UNBOUNDED}, {_beyond('a', _P)}, {_beyond('b', _Q)}, {each(f'Implies(And({_P}, {_Q}), {_R})')}",
@@ -177,8 +212,7 @@ ENTRIES = [
         "0",
         "eventually_beyond; a := 1/e",
         eventually("x >= 1/e"),
-        each("Implies(x >= 1/e, abs(1/x - 0) <= e)"),
-        "eventually_weaker; Holds(P, x) := x >= 1/e; Holds(Q, x) := abs(1/x - 0) <= e",
+        *because("x >= 1/e", "abs(1/x - 0) <= e"),
     ),
     *_by_errors(
         "limit_squeeze",
@@ -193,9 +227,7 @@ ENTRIES = [
         "limit_congruent",
         f"{_G}, {eventually('F[x] == G[x]')}, c == d",
         _F,
-        each("Implies(F[x] == G[x], abs(F[x] - c) <= abs(G[x] - d))"),
-        "eventually_weaker; Holds(P, x) := F[x] == G[x]; Holds(Q, x) := abs(F[x] - c) <= abs(G[x] - d)",
-        eventually("abs(F[x] - c) <= abs(G[x] - d)"),
+        *because("F[x] == G[x]", "abs(F[x] - c) <= abs(G[x] - d)"),
         "limit_squeeze",
     ),
     lemma(
@@ -204,9 +236,7 @@ ENTRIES = [
         tends("abs(F[x])", "abs(c)"),
         "limit_within; e := 1",
         _near("F[x]", "c", "1"),
-        each("Implies(abs(F[x] - c) <= 1, abs(abs(F[x]) - abs(c)) <= abs(F[x] - c))"),
-        "eventually_weaker; Holds(P, x) := abs(F[x] - c) <= 1; Holds(Q, x) := abs(abs(F[x]) - abs(c)) <= abs(F[x] - c)",
-        eventually("abs(abs(F[x]) - abs(c)) <= abs(F[x] - c)"),
+        *because("abs(F[x] - c) <= 1", "abs(abs(F[x]) - abs(c)) <= abs(F[x] - c)"),
         "limit_squeeze; F[x] := abs(F[x]); c := abs(c); G[x] := F[x]; d := c",
     ),
     *_by_errors(
@@ -233,14 +263,12 @@ ENTRIES = [
         tends("-G[x]**2/2", "-d**2/2"),
         "limit_add; F[x] := -F[x]**2/2; c := -c**2/2; G[x] := -G[x]**2/2; d := -d**2/2",
         tends("-F[x]**2/2 + -G[x]**2/2", "-c**2/2 + -d**2/2"),
-        "limit_add; F[x] := (F[x] + G[x])**2/2; c := (c + d)**2/2; G[x] := -F[x]**2/2 + -G[x]**2/2; d := -c**2/2 + -d**2/2",
-        tends("(F[x] + G[x])**2/2 + (-F[x]**2/2 + -G[x]**2/2)", "(c + d)**2/2 + (-c**2/2 + -d**2/2)"),
+        f"limit_add; F[x] := (F[x] + G[x])**2/2; c := (c + d)**2/2; G[x] := {_SQUARES}; d := {_THEIR_LIMIT}",
+        tends(_POLARISED, f"(c + d)**2/2 + ({_THEIR_LIMIT})"),
         "limit_within; e := 1",
         _near("F[x]", "c", "1"),
-        each("Implies(abs(F[x] - c) <= 1, F[x]*G[x] == (F[x] + G[x])**2/2 + (-F[x]**2/2 + -G[x]**2/2))"),
-        "eventually_weaker; Holds(P, x) := abs(F[x] - c) <= 1; Holds(Q, x) := F[x]*G[x] == (F[x] + G[x])**2/2 + (-F[x]**2/2 + -G[x]**2/2)",
-        eventually("F[x]*G[x] == (F[x] + G[x])**2/2 + (-F[x]**2/2 + -G[x]**2/2)"),
-        "limit_congruent; F[x] := F[x]*G[x]; c := c*d; G[x] := (F[x] + G[x])**2/2 + (-F[x]**2/2 + -G[x]**2/2); d := (c + d)**2/2 + (-c**2/2 + -d**2/2)",
+        *because("abs(F[x] - c) <= 1", f"F[x]*G[x] == {_POLARISED}"),
+        f"limit_congruent; F[x] := F[x]*G[x]; c := c*d; G[x] := {_POLARISED}; d := (c + d)**2/2 + ({_THEIR_LIMIT})",
     ),
     *(
         lemma(
@@ -249,8 +277,7 @@ ENTRIES = [
             eventually(f"F[x] {sign} 0"),
             "limit_within; e := abs(c)/2",
             _near("F[x]", "c", "abs(c)/2"),
-            each(f"Implies(abs(F[x] - c) <= abs(c)/2, F[x] {sign} 0)"),
-            f"eventually_weaker; Holds(P, x) := abs(F[x] - c) <= abs(c)/2; Holds(Q, x) := F[x] {sign} 0",
+            *because("abs(F[x] - c) <= abs(c)/2", f"F[x] {sign} 0"),
         )
         for name, sign in (("limit_positive", ">"), ("limit_negative", "<"), ("limit_nonzero", "!="))
     ),
@@ -270,14 +297,12 @@ ENTRIES = [
         "c >= z",
         "limit_continuous; G[y] := -y",
         tends("-F[x]", "-c"),
-        each("Implies(F[x] >= z, -F[x] <= -z)"),
-        "eventually_weaker; Holds(P, x) := F[x] >= z; Holds(Q, x) := -F[x] <= -z",
-        eventually("-F[x] <= -z"),
+        *because("F[x] >= z", "-F[x] <= -z"),
         "limit_at_most; F[x] := -F[x]; c := -c; z := -z",
     ),
     lemma(
         "grows_beyond",
-        f"{_grows('G[x]')}, a > 0",
+        f"{grows('G[x]')}, a > 0",
         eventually("G[x] >= a"),
         "limit_within; F[x] := 1/G[x]; c := 0; e := 1/a",
         _near("1/G[x]", "0", "1/a"),
@@ -285,34 +310,24 @@ ENTRIES = [
     ),
     *_by_errors(
         "limit_of_growing",
-        f"{_grows('G[x]')}, ForAll((e, Reals), Implies(e > 0, And(H[e] > 0,"
+        f"{grows('G[x]')}, ForAll((e, Reals), Implies(e > 0, And(H[e] > 0,"
         " ForAll((y, Reals), Implies(y >= H[e], abs(F[y] - c) <= e)))))",
         "F[G[x]]",
         "c",
         "H[e] > 0",
         "grows_beyond; a := H[e]",
         eventually("G[x] >= H[e]"),
-        each("Implies(G[x] >= H[e], abs(F[G[x]] - c) <= e)"),
-        "eventually_weaker; Holds(P, x) := G[x] >= H[e]; Holds(Q, x) := abs(F[G[x]] - c) <= e",
+        *because("G[x] >= H[e]", "abs(F[G[x]] - c) <= e"),
     ),
-    *(
-        entry
-        for name, body, value, start in (
-            ("limit_decay", "exp(-#)", "0", "1/e"),
-            ("limit_over_log", "1/log(#)", "0", "exp(1/e)"),
-            ("limit_log_over", "log(#)/#", "0", "1 + 4/e**2"),
-        )
-        for entry in (
-            lemma(f"{name}_from", f"e > 0, y >= {start}", f"abs({body.replace('#', 'y')} - {value}) <= e", *{"limit_log_over": ("log_tangent; x := sqrt(y)", "log(y) <= 2*sqrt(y)", "2 <= e*sqrt(y)"), "limit_over_log": ("log(y) >= 1/e",)}.get(name, ())),
-            lemma(
-                name,
-                _grows("G[x]"),
-                tends(body.replace("#", "G[x]"), value),
-                f"{name}_from; {_EACH_E}; for y := (_, Reals)",
-                _for_every_error(f"And({start} > 0, ForAll((y, Reals), Implies(y >= {start}, abs({body.replace('#', 'y')} - {value}) <= e)))"),
-                f"limit_of_growing; F[y] := {body.replace('#', 'y')}; c := {value}; H[e] := {start}",
-            ),
-        )
+    *of_growing("limit_decay", "exp(-y)", "1/e"),
+    *of_growing("limit_over_log", "1/log(y)", "exp(1/e)", "log(y) >= 1/e"),
+    *of_growing(
+        "limit_log_over",
+        "log(y)/y",
+        "1 + 4/e**2",
+        "log_tangent; x := sqrt(y)",
+        "log(y) <= 2*sqrt(y)",
+        "2 <= e*sqrt(y)",
     ),
     lemma(
         "eventually_on_part_from",
@@ -331,7 +346,8 @@ ENTRIES = [
         f"Exists((n, Reals), ForAll((x, Reals), Implies(x >= n, {_P})))",
         "eventually_on_part_from; for a := (_, Reals)",
         f"ForAll((a, Reals), Implies(ForAll((x, Reals), Implies(x >= a, {_P})), {eventually(_P)}))",
-        f"from_some_point; D := Reals; Holds(P, n) := ForAll((x, Reals), Implies(x >= n, {_P})); Holds(Q) := {eventually(_P)}",
+        f"from_some_point; D := Reals; Holds(P, n) := ForAll((x, Reals), Implies(x >= n, {_P}));"
+        f" Holds(Q) := {eventually(_P)}",
     ),
     *_by_errors(
         "limit_on_part",
@@ -368,14 +384,17 @@ ENTRIES = [
             step
             for k, s in (("(e + c)", "-1"), ("(e - c)", "1"))
             for step in (
-                f"ForAll((x, Reals), Implies(abs(A[x]/B[x] - c) <= e, {k} + {s}*(A[x]/B[x]) >= 0))",
-                f"eventually_weaker; D := Reals; Holds(P, x) := abs(A[x]/B[x] - c) <= e; Holds(Q, x) := {k} + {s}*(A[x]/B[x]) >= 0",
-                eventually(f"{k} + {s}*(A[x]/B[x]) >= 0", "Reals"),
+                *because("abs(A[x]/B[x] - c) <= e", f"{k} + {s}*(A[x]/B[x]) >= 0", "Reals"),
                 f"slopes_compared; k := {k}; s := {s}",
                 eventually(f"{k} + {s}*(F[x]/G[x]) >= 0", "Reals"),
             )
         ),
-        *_from_two("(e + c) + -1*(F[x]/G[x]) >= 0", "(e - c) + 1*(F[x]/G[x]) >= 0", "abs(F[x]/G[x] - c) <= e", "Reals"),
+        *_from_two(
+            "(e + c) + -1*(F[x]/G[x]) >= 0",
+            "(e - c) + 1*(F[x]/G[x]) >= 0",
+            "abs(F[x]/G[x] - c) <= e",
+            "Reals",
+        ),
         domain="Reals",
     ),
 ]

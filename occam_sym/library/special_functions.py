@@ -1,5 +1,6 @@
 """Lemmas on sin, cos, the normal distribution function and Gamma."""
 
+from occam_sym.library import integrals, limits
 from occam_sym.library.entry import REWRITE, lemma
 
 _CIRCLE = "sin(x)**2 + cos(x)**2 == 1"
@@ -12,9 +13,30 @@ ENTRIES = [
     lemma("sin_to_the_right", "x >= 0", "And(sin(x) <= x, -x <= sin(x))", on="sin(x)", level=2),
     lemma("sin_to_the_left", "x <= 0", "And(x <= sin(x), sin(x) <= -x)", on="sin(x)", level=2),
     lemma("cos_parabola", "", "cos(x) >= 1 - x**2/2", on="cos(x)", level=2),
-    lemma("sin_cos_of_pi", "", "And(sin(pi) == 0, cos(pi) == -1)", "sin_cos_values", "sin_add; x := pi/2; y := pi/2", "sin_add; x := pi/2; y := pi", "cos_subtract; x := pi; y := pi/2", "cos_subtract; x := 0; y := pi/2", "sin_add; x := pi/2; y := -pi/2", "cos_subtract; x := pi/2; y := -pi/2"),
+    lemma(
+        "sin_cos_of_pi",
+        "",
+        "And(sin(pi) == 0, cos(pi) == -1)",
+        "sin_cos_values",
+        "sin_add; x := pi/2; y := pi/2",
+        "sin_add; x := pi/2; y := pi",
+        "cos_subtract; x := pi; y := pi/2",
+        "cos_subtract; x := 0; y := pi/2",
+        "sin_add; x := pi/2; y := -pi/2",
+        "cos_subtract; x := pi/2; y := -pi/2",
+    ),
     *(
-        lemma(name, f"x == {angle}", f"{function}(x) == {value}", "sin_cos_values", "sin_cos_of_pi", "sin_add; x := pi; y := pi", "cos_subtract; x := 2*pi; y := pi", on=f"{function}(x)", level=REWRITE)
+        lemma(
+            name,
+            f"x == {angle}",
+            f"{function}(x) == {value}",
+            "sin_cos_values",
+            "sin_cos_of_pi",
+            "sin_add; x := pi; y := pi",
+            "cos_subtract; x := 2*pi; y := pi",
+            on=f"{function}(x)",
+            level=REWRITE,
+        )
         for name, function, angle, value in (
             ("sin_of_right_angle", "sin", "pi/2", 1),
             ("cos_of_right_angle", "cos", "pi/2", 0),
@@ -68,3 +90,4 @@ ENTRIES = [
         "Gamma_step; x := x - 1",
     ),
 ]
+ENTRIES += [*limits.ENTRIES, *integrals.ENTRIES]

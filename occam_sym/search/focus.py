@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import Term, subterms
+from occam_sym.terms.term import REALS, Term, subterms
 
 _STRUCTURE = {*FREE_FUNCTIONS, "Sup", "Inf", "set", "space", "interval", "where", "Derivative", "Entry"}
+_STRUCTURE |= {"Limit", "LimitAt", "HasLimit", "Eventually"}
 
 Given = Sequence[Term | Theorem]
 
@@ -17,7 +18,7 @@ def _functions(*formulas: Term) -> set[str]:
 
 def has_structure(*formulas: Term) -> bool:
     """Whether the formulas speak of more than numbers and explicit sums."""
-    return any(term.op in _STRUCTURE for term in subterms(*formulas))
+    return any(t.op in _STRUCTURE or (t.op == "Exists" and t.args[1] is REALS) for t in subterms(*formulas))
 
 
 def is_beyond_tactics(goal: Term) -> bool:

@@ -253,6 +253,13 @@ def _rarer(x: Any, inner: Callable[..., Term]) -> Term:
         for symbol in x.variables:
             body = build_call("Derivative", [body, inner(symbol)])
         return body
+    if isinstance(x, sympy.Limit):
+        body, symbol, point, direction = x.args
+        variable, side = inner(symbol, symbol), {"+": 1, "-": -1}.get(str(direction), 0)
+        if point is S.Infinity and symbol.is_integer:
+            return build_call("Limit", [inner(body, symbol), (variable, ONE, INFINITY)])
+        sides = [] if point.is_infinite else [as_term(side)]
+        return build_call("Limit", [inner(body, symbol), variable, inner(point), *sides])
     if isinstance(x, sympy.gamma):
         [u] = x.args
         return apply("factorial", inner(u - 1)) if u.is_integer else apply("Gamma", inner(u))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from occam_sym.terms.binding import fresh, replace
 from occam_sym.terms.functions import FUNCTIONS, SPELLINGS
 from occam_sym.terms.signature import DOMAIN, FORMULA, NUMBER
 from occam_sym.terms.term import (
@@ -11,9 +12,11 @@ from occam_sym.terms.term import (
     OUTCOME,
     REALS,
     SAMPLE,
+    ZERO,
     MalformedTerm,
     Term,
     apply,
+    rational_value,
     unrestricted,
     var,
 )
@@ -46,6 +49,10 @@ _USAGE = {
     "Vector": "Vector(term, (k, a, b))",
     "Entry": "Entry(vector, k)",
     **{name: f"{name}(term, x), or {name}(term, x, point)" for name in ("Derivative", "Differentiable")},
+    "Limit": "Limit(term, x, point), with 1 or -1 last for one side; or Limit(term, (n, a, oo))",
+    "HasLimit": "HasLimit(term, (x, Reals)), or HasLimit(term, (n, a, oo))",
+    "Eventually": "Eventually((x, Reals), statement), or Eventually((n, a, oo), statement)",
+    "IsBigO": "IsBigO(term, rate, (n, a, oo), ...), with each variable that the constant is independent of",
     "In": "In(x, domain)",
     "interval": "Interval(a, b)",
     "Range": "Range(a, b)",
@@ -161,6 +168,36 @@ def _derivative(op: str, args: Sequence[Item]) -> Term:
     return Term(op, [Term("random", [x, REALS, body]), *(point or [x])])
 
 
+def _limit(args: Sequence[Item]) -> Term:
+    if len(args) == 2:
+        return _at_infinity("Limit", args[1], args[0])
+    body, x, point, side = _terms([*args, ZERO] if len(args) == 3 else args)
+    if rational_value(side) not in (-1, 0, 1) or (point in (INFINITY, -INFINITY) and len(args) > 3):
+        raise MalformedTerm("no such side")
+    if point in (INFINITY, -INFINITY):
+        return Term("Limit", [x, REALS, body if point is INFINITY else replace(body, {x: -x})])
+    return Term("LimitAt", [Term("random", [x, REALS, body]), point, side])
+
+
+def _at_infinity(op: str, *args: Item) -> Term:
+    term = _quantifier(op, args)
+    if term.args[1].op not in ("reals", "from"):
+        raise MalformedTerm("the variable cannot grow without bound")
+    return term
+
+
+def _big_o(args: Sequence[Item]) -> Term:
+    """That there is a constant, which is chosen before the variables are."""
+    (size, rate), limits = _terms(args[:2]), [_limits(item) for item in args[2:]]
+    if not limits:
+        raise MalformedTerm("no variable")
+    c = fresh("C", size.free.union(rate.free, *(part.free for pair in limits for part in pair)))
+    bound = apply("abs", size) <= c * apply("abs", rate)
+    for variable, domain in reversed(limits):
+        bound = Term("ForAll", [variable, domain, bound])
+    return Term("Exists", [c, REALS, bound])
+
+
 def _over_limits(op: str, args: Sequence[Item]) -> Term:
     body, *limits = args
     if not limits:
@@ -235,6 +272,10 @@ _SPECIAL: dict[str, Callable[[Sequence[Item]], Term]] = {
     "Integral": _integral,
     **{name: partial(_over_limits, name) for name in (*_EXTREMA, "Vector")},
     **{name: partial(_derivative, name) for name in ("Derivative", "Differentiable")},
+    "Limit": _limit,
+    "HasLimit": lambda args: _at_infinity("HasLimit", *args[::-1]),
+    "Eventually": lambda args: _at_infinity("Eventually", *args),
+    "IsBigO": _big_o,
     "In": _member,
     "Range": _explicit_range,
     "Class": lambda args: Term("class", _terms(args)),

@@ -6,7 +6,7 @@ from occam_sym.terms.decimals import decimal_text
 from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.signature import BINDERS, RELATIONS
-from occam_sym.terms.term import CLASS, SAMPLE, Term, is_outcome, subterms, unrestricted
+from occam_sym.terms.term import CLASS, REALS, SAMPLE, ZERO, Term, is_outcome, subterms, unrestricted
 
 _RELATION, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6)
 _NAMES = {
@@ -87,6 +87,9 @@ def _atom(term: Term) -> str:
     if term.op in ("Derivative", "Differentiable"):
         (x, _, body), point = term.args[0].args, term.args[1]
         return f"{term.op}({_list((body, x) if point is x else (body, x, point))})"
+    if term.op == "LimitAt":
+        (x, _, body), point, side = term.args[0].args, *term.args[1:]
+        return f"Limit({_list((body, x, point) if side is ZERO else (body, x, point, side))})"
     name = term.name or _NAMES.get(term.op, term.op)
     if not inside:
         return name
@@ -106,10 +109,12 @@ def _binder(term: Term) -> str:
     if term.op == "random":
         return _text(body)
     name = _NAMES.get(term.op, term.op)
-    if term.op in ("ForAll", "Exists", "where"):
+    if term.op in ("ForAll", "Exists", "Eventually", "where"):
         if domain is SAMPLE and term.op == "ForAll":
             return f"Always({show(body)})"
         return f"{name}({_limits(variable, domain)}, {show(body)})"
+    if term.op == "Limit" and domain is REALS:
+        return f"Limit({_list((body, variable))}, oo)"
     is_mean = term.op == "Pr" or (domain.op == "measure" and term.op in ("integral", "Integrable"))
     if term.op == "integral":
         is_sum = unrestricted(domain).op not in ("interval", "line", "space", "measure")

@@ -15,7 +15,7 @@ from occam_sym.terms.term import CLASS, GIVEN, LINE, REALS, SAMPLE, Term
 
 _NAMED_DOMAINS = {"Sample": SAMPLE, "Reals": REALS, "Class": CLASS, "Line": LINE}
 _BODY_FIRST = {"Sum": "integral", "Integrable": "Integrable", "Pr": "Pr"}
-_BODY_FIRST |= {name: name for name in ("Sup", "Inf", "HasSup", "HasInf")}
+_BODY_FIRST |= {name: name for name in ("Sup", "Inf", "HasSup", "HasInf", "Limit", "HasLimit")}
 
 
 def parse_schema(text: str, name: str = "") -> Term:
@@ -45,7 +45,7 @@ def _build(name: str, args: Sequence[Item]) -> Term:
             return Term(name, terms)
         case "Given", _:
             return Term("measure", terms, GIVEN)
-        case (("ForAll" | "Exists"), [(Term() as x, Term() as symbol), Term() as body]):
+        case (("ForAll" | "Exists" | "Eventually"), [(Term() as x, Term() as symbol), Term() as body]):
             return Term(name, [x, _domain(symbol), body])
         case "Where", [(Term() as x, Term() as symbol), Term() as body]:
             return Term("where", [x, _domain(symbol), body])

@@ -18,7 +18,7 @@ OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="} 
 EXTREMA = {"Sup": "HasSup", "Inf": "HasInf"}  # each with the statement that it exists
 BINDERS = frozenset(
     {"integral", "Product", "Pr", "ForAll", "Exists", "Integrable", "random", "IndependentFamily"}
-    | {"where", "Vector", *EXTREMA, *EXTREMA.values()}
+    | {"where", "Vector", "Limit", "HasLimit", "Eventually", *EXTREMA, *EXTREMA.values()}
 )
 
 # `w(h)` and `x[i]`: real functions about which nothing is known. They differ only in how they are written.
@@ -46,6 +46,8 @@ _BY_RESULT = {
         "Vector": "ndn",  # one real that codes the tuple of the body's values over a range
         "Entry": "nn",  # the entry of such a code at an index
         "Derivative": "rn",  # of a function over the reals, at a point
+        "Limit": "ndn",  # as the variable grows without bound in the domain
+        "LimitAt": "rnn",  # of a function over the reals, at a point, from above (1), below (-1) or both sides (0)
     },
     FORMULA: {
         **dict.fromkeys(RELATIONS, "nn"),
@@ -59,6 +61,8 @@ _BY_RESULT = {
         "Integrable": "ndn",  # the sum or expectation converges absolutely
         **dict.fromkeys(EXTREMA.values(), "ndn"),  # the domain has a point, and the body is bounded on it
         "Differentiable": "rn",
+        "HasLimit": "ndn",  # a finite one
+        "Eventually": "ndf",  # the domain has no upper bound, and the formula holds from some point on
         "Probability": "d",  # the domain's measure has total mass 1
         "Countable": "d",  # the domain is countable, and its measure counts
         "Binomial": "rnn",

@@ -19,6 +19,7 @@ from occam_sym.terms.binding import body_at, substitute
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import CLASS, SAMPLE, ZERO, Term, apply, as_term, conjuncts, subterms, var
 from tests.soundness.test_analysis import DISCRETE, SMOOTH
+from tests.soundness.test_calculus import OF_LIMITS
 
 DOMAINS = (CLASS, Term("measure", name="Q"), apply("range", 1, var("size")))
 
@@ -54,6 +55,7 @@ OF_A_LIMIT = ["archimedes", "stirling_limit"]
 
 
 ELSEWHERE = {"sum_divergent", *OF_THE_SAMPLE, *SERIES, *CUT_SHORT, *OF_A_LIMIT, *DISCRETE, *SMOOTH}
+ELSEWHERE |= {*OF_LIMITS, "Gamma", "change_of_variable"}
 
 
 @pytest.mark.parametrize("name", sorted(AXIOMS.keys() - ELSEWHERE))

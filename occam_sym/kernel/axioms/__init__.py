@@ -6,12 +6,22 @@ A released one of either kind keeps its name and its text, because stored certif
 
 from functools import cache
 
-from occam_sym.kernel.axioms import extrema, functions, integrals, logic, probability, series, sums, tails
+from occam_sym.kernel.axioms import (
+    extrema,
+    functions,
+    integrals,
+    limits,
+    logic,
+    probability,
+    series,
+    sums,
+    tails,
+)
 from occam_sym.kernel.theorem import require, rule
 from occam_sym.syntax.schemas import parse_schema
 from occam_sym.terms.term import Term
 
-_THEORIES = (logic, functions, tails, extrema, sums, series, integrals, probability)
+_THEORIES = (logic, functions, tails, extrema, sums, series, integrals, limits, probability)
 
 DEFINITIONS = {name: text for theory in _THEORIES for name, text in theory.DEFINITIONS.items()}
 AXIOMS = DEFINITIONS | {name: text for theory in _THEORIES for name, text in theory.AXIOMS.items()}

@@ -9,7 +9,10 @@ DEFINITIONS = {
         f"Equivalent({eventually('Holds(P, x)')}, And(ForAll((n, Reals), Exists((x, D), x >= n)),"
         " Exists((n, Reals), ForAll((x, D), Implies(x >= n, Holds(P, x))))))"
     ),
-    "limit": f"Equivalent({tends('F[x]', 'c')}, ForAll((e, Reals), Implies(e > 0, {eventually('abs(F[x] - c) <= e')})))",
+    "limit": (
+        f"Equivalent({tends('F[x]', 'c')},"
+        f" ForAll((e, Reals), Implies(e > 0, {eventually('abs(F[x] - c) <= e')})))"
+    ),
 }
 
 AXIOMS = {

@@ -24,7 +24,17 @@ from occam_sym.latex.writer.tidying import one_fraction, one_root, without_sign
 from occam_sym.terms.decimals import decimal_text
 from occam_sym.terms.functions import FUNCTIONS, OPERATOR_NAMES
 from occam_sym.terms.signature import BINDERS, EXTREMA, FORMULA, NAMED_DOMAINS, RELATIONS
-from occam_sym.terms.term import CLASS, INFINITY, SAMPLE, TRUE, Term, is_outcome, subterms, unrestricted
+from occam_sym.terms.term import (
+    CLASS,
+    INFINITY,
+    SAMPLE,
+    TRUE,
+    Term,
+    is_outcome,
+    rational_value,
+    subterms,
+    unrestricted,
+)
 
 
 class Precedence(IntEnum):
@@ -220,6 +230,10 @@ class Typesetter:
             vector = self.box(args[0], style)
             index = self._script("_", self.box(args[1], Style.SCRIPT))
             return [*(bracketed(vector) if args[0].op != "var" or "_" in written(vector) else vector), *index]
+        if op == "LimitAt":
+            side = {1: "^+", -1: "^-"}.get(int(rational_value(args[2]) or 0), "")
+            point = self.box(args[1], Style.SCRIPT, Precedence.ATOM if side else Precedence.ADDED)
+            return bracketed(self._limit(args[0], point + word(side), style))
         if op == "Derivative":
             return self._derivative(args, style)
         if op == "E" and self.spelled["E"] == "e":
@@ -306,6 +320,15 @@ class Typesetter:
                 which = word(rf"\text{{for {'every' if op == 'ForAll' else 'some'} sample}}", 7.0)
             colon = [*word(" :", 5.6), Piece(" ", 0.0, cost=_AT_COMMA)]
             return [*which, *colon, *self.box(body, style)], Precedence.QUANTIFIED
+        if op == "Eventually":
+            which = word(r" \text{ for all large }", 7.0) + self._ranging(variable, domain, style)
+            return [*bracketed(self.box(body, style)), *which], Precedence.QUANTIFIED
+        if op == "Limit":
+            return self._limit(term, word(r"\infty"), style), Precedence.OPEN
+        if op == "HasLimit":
+            return self._limit(term, word(r"\infty"), style) + word(
+                r" \text{ exists}", 7.0
+            ), Precedence.RELATED
         if op == "Integrable":
             size = Term("integral", [variable, domain, Term("abs", [body])])
             return self._set(size < Term("oo"), style)
@@ -331,6 +354,11 @@ class Typesetter:
         if op == "integral" and unrestricted(domain).op in ("interval", "line", "space", "measure"):
             return self._integral(term, style), Precedence.OPEN
         return [self._big_sign(term, style), *self.box(body, style, Precedence.OPEN)], Precedence.OPEN
+
+    def _limit(self, binder: Term, end: Box, style: Style) -> Box:
+        below = self._script("_", self.box(binder.args[0], Style.SCRIPT) + word(r" \to ", 5.6) + end)
+        sign = Piece(rf"\lim{written(below)} ", max(16.0, width(below)) + 3.4, True)
+        return [sign, *self.box(binder.args[2], style, Precedence.OPEN)]
 
     def _integral(self, term: Term, style: Style) -> Box:
         x, domain, body = term.args

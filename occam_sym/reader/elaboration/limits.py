@@ -22,7 +22,12 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
     """None unless the variable is a number that is written in the body."""
     sign, *nodes = tree.nodes
     regime = regime_in([sign.sub]) if sign.text == "lim" and sign.sub and sign.sup is None else None
-    if regime is None or not sign.sub or not is_written(sign.sub[:1], nodes) or regime.letter in state.known.opened:
+    if (
+        regime is None
+        or not sign.sub
+        or not is_written(sign.sub[:1], nodes)
+        or regime.letter in state.known.opened
+    ):
         return None
     letter = regime.letter
     is_an_index = any(part.text == letter for node in walk(nodes) for part in node.sub or [])
@@ -37,7 +42,10 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
         state.note(f"{letter} runs through the whole numbers", tree, "customary")
         term = Term("Limit", [variable, apply("from", 1), body])
     elif regime.point.endswith(r"\infty"):
-        term = Term("Limit", [variable, REALS, body if regime.is_infinite else substituted(body, {variable: -variable})])
+        term = Term(
+            "Limit",
+            [variable, REALS, body if regime.is_infinite else substituted(body, {variable: -variable})],
+        )
     else:
         point = state.number(parsed(regime.point, place.habits, tree.at), place)
         term = apply("LimitAt", Term("random", [variable, REALS, body]), point, _SIDES[regime.side])

@@ -255,7 +255,7 @@ class Premises:
 
 def _is_plain(requirement: Term) -> bool:
     return all(
-        term.op not in ("Integrable", "HasSup", "HasInf", "Differentiable", "line")
+        term.op not in ("Integrable", "HasSup", "HasInf", "Differentiable", "HasLimit", "Eventually", "line")
         for term in subterms(requirement)
     )
 

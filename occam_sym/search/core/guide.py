@@ -21,7 +21,7 @@ Seeds = Callable[[], list[Point]]
 _POINTS, _ENOUGH, _BATCH, _BATCHES = 30, 12, 11, 5
 _WORK_A_POINT, _SMALL = 600, 14
 _OPAQUE = "?"
-_WHOLES = ("ExpectGiven", "Pr", "integral", "Product", "Sup", "Inf", "Vector", "Entry", "Derivative")
+_WHOLES = ("ExpectGiven", "Pr", "integral", "Product", "Sup", "Inf", "Vector", "Entry", "Derivative", "Limit")
 _ABSTRACT = {
     *FREE_FUNCTIONS,
     *NAMED_DOMAINS,

@@ -35,6 +35,7 @@ _MOST_NODES = 6000
 _MOST_OUTCOMES = 64
 _NOT_UNROLLED = {
     *("set", "space", "interval", "line", "where", "Vector", "Entry", "Derivative", "Differentiable"),
+    *("Limit", "LimitAt", "HasLimit", "Eventually"),
     *EXTREMA,
     *EXTREMA.values(),
 }

@@ -65,7 +65,9 @@ class Tail:
         """For a theorem of `inside`."""
         known = all_of(self._facts)
         each = generalise(self.x, self.domain, discharge(known, theorem))
-        return self.law("eventually_weaker", self._theorem, each, P=(self.x, known), Q=(self.x, theorem.conclusion))
+        return self.law(
+            "eventually_weaker", self._theorem, each, P=(self.x, known), Q=(self.x, theorem.conclusion)
+        )
 
     def holds(self, formula: Term) -> Theorem:
         return self.eventually(gather(formula, required(self.inside.quick(formula))))
@@ -80,12 +82,16 @@ class Tail:
         return self.tends(c, self.law("limit_constant", self._theorem, c=c, P=(self.x, all_of(self._facts))))
 
     def reciprocal(self) -> Tends:
-        return self.tends(1 / self.x, self.law("limit_reciprocal", self._theorem, P=(self.x, all_of(self._facts))))
+        return self.tends(
+            1 / self.x, self.law("limit_reciprocal", self._theorem, P=(self.x, all_of(self._facts)))
+        )
 
     def combined(self, op: str, f: Tends, g: Tends) -> Tends:
         """Their sum or their product."""
         name = "limit_add" if op == "add" else "limit_product"
-        theorem = self.law(name, f.theorem, g.theorem, F=(self.x, f.term), G=(self.x, g.term), c=f.value, d=g.value)
+        theorem = self.law(
+            name, f.theorem, g.theorem, F=(self.x, f.term), G=(self.x, g.term), c=f.value, d=g.value
+        )
         return self.tends(Term(op, [f.term, g.term]), theorem)
 
     def mapped(self, f: Tends, function: Callable[[Term], Term]) -> Tends:
@@ -99,7 +105,9 @@ class Tail:
         equation = self.inside.normal.equality(term, f.term) or self.inside.quick(equal(term, f.term))
         same_value = chain(f.value)
         values: dict[str, Symbol] = {"F": (self.x, term), "G": (self.x, f.term), "c": f.value, "d": f.value}
-        theorem = self.law("limit_congruent", f.theorem, self.eventually(required(equation)), same_value, **values)
+        theorem = self.law(
+            "limit_congruent", f.theorem, self.eventually(required(equation)), same_value, **values
+        )
         return Tends(term, f.value, theorem)
 
     def squeezed(self, term: Term, vanishing: Tends) -> Tends:
@@ -120,7 +128,9 @@ class Tail:
     def absolute(self, f: Tends) -> Tends:
         with suppress(NoLimit):
             self.sign(f)
-        return self.tends(apply("abs", f.term), self.law("limit_abs", f.theorem, F=(self.x, f.term), c=f.value))
+        return self.tends(
+            apply("abs", f.term), self.law("limit_abs", f.theorem, F=(self.x, f.term), c=f.value)
+        )
 
     def given(self, term: Term) -> Tends | None:
         """By the facts."""
@@ -130,7 +140,9 @@ class Tail:
             return None
         equations = (t for f, t in self.scope.stated.items() if f.op == "==" and same(f.args[0], limit))
         value = chain(limit, *islice(equations, 1))
-        return self.tends(term, gather(all_of([Term("HasLimit", limit.args), value.conclusion]), exists, value))
+        return self.tends(
+            term, gather(all_of([Term("HasLimit", limit.args), value.conclusion]), exists, value)
+        )
 
     def _growing(self, reciprocal: Tends, term: Term) -> tuple[Theorem, Theorem]:
         return self.restated(reciprocal, 1 / term).theorem, self.holds(term > 0)
@@ -161,5 +173,7 @@ class Tail:
         smooth = self.eventually(gather(all_of(formulas), of_top, of_bottom, *signs))
         given = (top.theorem, bottom.theorem, smooth, self.restated(ratio, a / b).theorem)
         terms = {"F": top.term, "G": bottom.term, "A": a, "B": b}
-        theorem = self.scope.apply("lhopital", *given, c=ratio.value, **{n: (self.x, t) for n, t in terms.items()})
+        theorem = self.scope.apply(
+            "lhopital", *given, c=ratio.value, **{n: (self.x, t) for n, t in terms.items()}
+        )
         return Tends(top.term / bottom.term, ratio.value, required(theorem))

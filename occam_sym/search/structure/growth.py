@@ -106,7 +106,9 @@ class Growth:
             case "mul":
                 return reduce(self._product, (self.expansion(arg, is_fine) for arg in args))
             case "div":
-                return self._product(self.expansion(args[0], is_fine), self._power(args[1], Fraction(-1), is_fine))
+                return self._product(
+                    self.expansion(args[0], is_fine), self._power(args[1], Fraction(-1), is_fine)
+                )
             case "sqrt":
                 return self._power(args[0], Fraction(1, 2), is_fine)
             case "pow" if (k := constant(args[1])) is not None:
@@ -156,7 +158,10 @@ class Growth:
         scale, unit = self.expansion(base, is_fine or not is_plain)
         if not is_plain:
             self.tail.sign(unit)
-        return Expansion(_times(_LEVEL, scale, k), unit if unit.term is ONE else self.tail.mapped(unit, lambda u: _raised(u, k)))
+        return Expansion(
+            _times(_LEVEL, scale, k),
+            unit if unit.term is ONE else self.tail.mapped(unit, lambda u: _raised(u, k)),
+        )
 
     def _of_function(self, term: Term, is_fine: bool) -> Expansion:
         tail, [inner] = self.tail, term.args
@@ -166,18 +171,24 @@ class Growth:
         if argument is None:
             if term.op == "exp":
                 return Expansion(_single(term), tail.constant(ONE))
-            return Expansion(_LEVEL, self._of_normal_law(inner)) if term.op == "Phi" else self._of_unknown(term)
+            return (
+                Expansion(_LEVEL, self._of_normal_law(inner)) if term.op == "Phi" else self._of_unknown(term)
+            )
         if term.op == "log":
             tail.sign(argument)
         coarse = Expansion(_LEVEL, tail.mapped(argument, lambda u: apply(term.op, u)))
         if not is_fine or coarse.unit.value is not ZERO:
             return coarse
-        return _succeeds(lambda: self._by_slopes(coarse, self.expansion(inner - argument.value).scale)) or coarse
+        return (
+            _succeeds(lambda: self._by_slopes(coarse, self.expansion(inner - argument.value).scale)) or coarse
+        )
 
     def _of_normal_law(self, inner: Term) -> Tends:
         is_rising = self.sign(inner) == ">"
         size = inner if is_rising else -inner
-        found = self.tail.of_growing("limit_normal_mass" if is_rising else "limit_normal_tail", self.limit(1 / size), size)
+        found = self.tail.of_growing(
+            "limit_normal_mass" if is_rising else "limit_normal_tail", self.limit(1 / size), size
+        )
         return self.tail.restated(found, apply("Phi", inner))
 
     def _split(self, logarithm: Term) -> Term:

@@ -19,7 +19,20 @@ from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.structure.substitution import Ends, ends_of
 from occam_sym.terms.binding import body_at, canonical, replace, same
-from occam_sym.terms.term import LINE, ONE, REALS, TRUE, ZERO, Term, all_of, apply, subterms, total, unrestricted, var
+from occam_sym.terms.term import (
+    LINE,
+    ONE,
+    REALS,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    apply,
+    subterms,
+    total,
+    unrestricted,
+    var,
+)
 
 
 def is_explicit(binder: Term) -> bool:
@@ -86,14 +99,21 @@ def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
         case None:
             return None
         case None, None:
-            halves = [integral.with_args([x, ends.domain, integral.args[2]]) for ends in (Ends(None, ZERO), Ends(ZERO, None))]
+            halves = [
+                integral.with_args([x, ends.domain, integral.args[2]])
+                for ends in (Ends(None, ZERO), Ends(ZERO, None))
+            ]
             known = [theorem for half in halves if (theorem := evaluated(scope, half, search))]
             whole = len(known) == 2 and scope.apply("line_in_halves", *known, a=0, b=0, F=integral.args[::2])
             return _with_values(whole, known) if whole else None
         case None, Term() as high:
             return _through(scope, substitution.changed(scope, integral, -x, -x, Ends(-high, None)), search)
         case Term(), None:
-            return _over_a_ray(scope, integral, search) or _by_gamma(scope, integral) or _by_pieces(scope, integral, search)
+            return (
+                _over_a_ray(scope, integral, search)
+                or _by_gamma(scope, integral)
+                or _by_pieces(scope, integral, search)
+            )
     return _over_an_interval(scope, integral, search)
 
 
@@ -123,9 +143,13 @@ def _over_an_interval(scope: Scope, integral: Term, search: Prover) -> Theorem |
     continuous = Derivative(g, x).continuous
     is_proper = [scope.quick(replace(continuous, {x: end})) is not None for end in (a, b)]
     if all(is_proper) or not any(is_proper):
-        return searched(scope, antiderivative(Term("integral", [x, integral.args[1], body_at(integral, x)]), g), search)
+        return searched(
+            scope, antiderivative(Term("integral", [x, integral.args[1], body_at(integral, x)]), g), search
+        )
     (near, far), x = (a, b) if is_proper[0] else (b, a), integral.args[0]
-    change = substitution.changed(scope, integral, far + (near - far) / x, (near - far) / (x - far), Ends(ONE, None))
+    change = substitution.changed(
+        scope, integral, far + (near - far) / x, (near - far) / (x - far), Ends(ONE, None)
+    )
     if change is None:
         return None
     moved = replace(g, {found[0]: far + (near - far) / found[0]})
@@ -133,28 +157,38 @@ def _over_an_interval(scope: Scope, integral: Term, search: Prover) -> Theorem |
     return known and _carried_back(change, known)
 
 
-def _over_a_ray(scope: Scope, integral: Term, search: Prover, guess: tuple[Term, Term] | None = None) -> Theorem | None:
+def _over_a_ray(
+    scope: Scope, integral: Term, search: Prover, guess: tuple[Term, Term] | None = None
+) -> Theorem | None:
     """For an integrand of one sign."""
     b, inside = scope.entering(integral)
     f = body_at(integral, b)
     if not inside.quick(f >= 0):
         opposite = Term("integral", [b, integral.args[1], -f])
-        known = inside.quick(-f >= 0) and _over_a_ray(scope, opposite, search, guess and (guess[0], -guess[1]))
+        known = inside.quick(-f >= 0) and _over_a_ray(
+            scope, opposite, search, guess and (guess[0], -guess[1])
+        )
         return known and _combined(scope, integral, [(-ONE, -f)], [known])
     found = guess or proposed(scope, integral)
     limit = found and limits.evaluated(scope, Term("Limit", [found[0], REALS, found[1]]))
     if found is None or limit is None:
         return None
     (x, g), a = found, integral.args[1].args[2].args[0]
-    finite = searched(inside, antiderivative(Term("integral", [x, apply("interval", a, b), body_at(integral, x)]), g), search)
+    finite = searched(
+        inside,
+        antiderivative(Term("integral", [x, apply("interval", a, b), body_at(integral, x)]), g),
+        search,
+    )
     if finite is None:
         return None
     sign = inside.quick(f >= 0) or finite
-    each = generalise(b, integral.args[1], gather(all_of([f >= 0, *finite.conclusion.args]), sign, finite))
+    each = generalise(b, integral.args[1], gather(apply("And", f >= 0, finite.conclusion), sign, finite))
     return scope.apply("integral_to_limit", each, limit, a=a, F=(b, f), G=(x, g), c=right(part(limit, 1)))
 
 
-def _combined(scope: Scope, integral: Term, pieces: list[tuple[Term, Term]], known: Sequence[Theorem]) -> Theorem | None:
+def _combined(
+    scope: Scope, integral: Term, pieces: list[tuple[Term, Term]], known: Sequence[Theorem]
+) -> Theorem | None:
     for theorem in known:
         scope.remember(theorem)
     whole = as_combination(scope, integral, *scope.entering(integral), pieces)
@@ -178,14 +212,22 @@ def _by_gamma(scope: Scope, integral: Term) -> Theorem | None:
     x, ray = integral.args[0], Ends(ZERO, None)
     exponents = [-t.args[0] for t in subterms(integral.args[2]) if t.op == "exp" and x.name in t.free]
     old = substitution.inverse(exponents[0], x, x) if len(exponents) == 1 else None
-    change = None if old is None or ends_of(integral.args[1]) != ray else substitution.changed(scope, integral, old, exponents[0], ray)
+    change = (
+        None
+        if old is None or ends_of(integral.args[1]) != ray
+        else substitution.changed(scope, integral, old, exponents[0], ray)
+    )
     if change is None:
         return None
     u, line = scope.entering(Term("ForAll", [x, LINE, TRUE]))
     inside, body = line.supposing(u > 0), body_at(right(part(change, 0)), u)
     shape = inside.normal.of(u * Derivative(body, u).slope / body + u + 1)
     scale = inside.normal.of(body / (u ** (shape - 1) * apply("exp", -u)))
-    known = None if u.name in shape.free | scale.free else scope.apply("scaled_gamma_integral", x=shape, c=scale, F=(u, body))
+    known = (
+        None
+        if u.name in shape.free | scale.free
+        else scope.apply("scaled_gamma_integral", x=shape, c=scale, F=(u, body))
+    )
     return known and _carried_back(change, known)
 
 

@@ -68,7 +68,11 @@ def in_the_end(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
                 with suppress(NoLimit):
                     growth.sign(comparison.args[0] - comparison.args[1])
             is_plain = conjunct.op in CONNECTIVES or "ForAll" not in names(conjunct)
-            theorem = theorem or (tail.inside.quick(conjunct) if is_plain else None) or search(tail.inside, conjunct)
+            theorem = (
+                theorem
+                or (tail.inside.quick(conjunct) if is_plain else None)
+                or search(tail.inside, conjunct)
+            )
             if theorem is None:
                 return None
             proofs.append(theorem)

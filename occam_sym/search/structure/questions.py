@@ -11,6 +11,7 @@ from occam_sym.search.core.integers import integer
 from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.session import backwards, part, right
 from occam_sym.search.structure import arithmetic, existence, measurability, signs
+from occam_sym.search.structure import limits as limits_at_infinity
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, same
@@ -43,6 +44,10 @@ def answer(scope: Scope, goal: Term) -> Theorem | None:
             return scope.by_clauses(goal) or _of_an_independent_family(scope, goal)
         case "Measurable":
             return measurability.measurable(scope, goal)
+        case "HasLimit":
+            return scope.by_clauses(goal) or limits_at_infinity.exists(scope, goal)
+        case "Eventually":
+            return scope.by_clauses(goal) or limits_at_infinity.in_the_end(scope, goal, _quick)
         case "HasSup" | "HasInf":
             return existence.has_sup(scope, goal)
     return _by_form(scope, goal) or scope.by_clauses(goal) or _worked_out(scope, goal)

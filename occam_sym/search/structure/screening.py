@@ -10,7 +10,7 @@ from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import Term, subterms
 
 _TRIAL_WORK, _UNITS = 25_000, 10
-_EXISTENCE = ("Integrable", "HasSup", "HasInf", "Differentiable")
+_EXISTENCE = ("Integrable", "HasSup", "HasInf", "Differentiable", "HasLimit", "Eventually")
 
 
 class Screen:

@@ -84,7 +84,9 @@ def inverse(term: Term, x: Term, value: Term) -> Term | None:
 
 def _on_the_line(scope: Scope, ends: Ends, function: tuple[Term, Term]) -> Theorem:
     given = {name: end for name, end in zip("ab", ends, strict=True) if end is not None}
-    name = {"ab": "inside_interval", "a": "inside_ray", "b": "inside_left_ray", "": "inside_line"}["".join(given)]
+    name = {"ab": "inside_interval", "a": "inside_ray", "b": "inside_left_ray", "": "inside_line"}[
+        "".join(given)
+    ]
     return scope.session.use(name, **given, F=function)
 
 
@@ -109,7 +111,11 @@ def changed(scope: Scope, integral: Term, old: Term, new: Term, ends: Ends) -> T
     theorem = scope.apply("substituted", P=(u, ends.interior(u)), Q=(u, before.interior(u)), **functions)
     if theorem is None:
         return None
-    links = (_on_the_line(scope, before, (u, body_at(integral, u))), theorem, _on_the_line(scope, ends, (u, body)))
+    links = (
+        _on_the_line(scope, before, (u, body_at(integral, u))),
+        theorem,
+        _on_the_line(scope, ends, (u, body)),
+    )
     starts = (integral, Term("Integrable", integral.args))
     equal, alike = (chain(start, *(part(link, n) for link in links)) for n, start in enumerate(starts))
     return gather(all_of([equal.conclusion, alike.conclusion]), equal, alike)
@@ -130,8 +136,12 @@ def between(scope: Scope, goal: Term) -> Iterator[Theorem]:
 
 def _variables(scope: Scope, first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
     x = first.args[0]
-    mine, theirs = ([t for t in subterms(body_at(i, x)) if t.op in _TELLING and x.name in t.free] for i in (first, second))
-    for one, other in ((a, b) for a in mine for b in theirs if (a.op, a.name) == (b.op, b.name) and not same(a, b)):
+    mine, theirs = (
+        [t for t in subterms(body_at(i, x)) if t.op in _TELLING and x.name in t.free] for i in (first, second)
+    )
+    for one, other in (
+        (a, b) for a in mine for b in theirs if (a.op, a.name) == (b.op, b.name) and not same(a, b)
+    ):
         pairs = [(a, b) for a, b in zip(one.args, other.args, strict=False) if x.name in a.free]
         if len(pairs) == 1 and x.name in pairs[0][1].free and not same(*pairs[0]):
             [(a, b)] = pairs

@@ -215,6 +215,14 @@ class Evaluator(Domains):
     def _derivative(self, term: Term, bound: Bound) -> Closure:
         return self._numerical(term.args[0], bound, calculus.derivative, self.of(term.args[1], bound))
 
+    def _limit(self, term: Term, bound: Bound) -> Closure:
+        """An unknown function is known at only a few points, which say nothing of its limit."""
+        binder = term if term.op == "Limit" else term.args[0]
+        if any(t.op in FREE_FUNCTIONS and binder.args[0].name in t.free for t in subterms(binder.args[2])):
+            return super()._binder(term, bound)
+        ends = term.args[1:] if term.op == "LimitAt" else ()
+        return self._numerical(binder, bound, calculus.limit, *(self.of(end, bound) for end in ends))
+
     def _column(self, variable: Term, bound: Bound) -> Closure:
         points = self.space(variable.args[1], bound)
         each = self.mapped(variable.args[0].name, variable.args[2], bound)
@@ -282,6 +290,7 @@ _RULES: dict[str, Callable[[Evaluator, Term, Bound], Closure]] = {
     "Vector": Evaluator._vector,
     "In": Evaluator._member,
     "Derivative": Evaluator._derivative,
+    **dict.fromkeys(["Limit", "LimitAt"], Evaluator._limit),
     "random": Evaluator._column,
     "Binomial": Evaluator._binomial,
     "Measurable": Evaluator._measurable,

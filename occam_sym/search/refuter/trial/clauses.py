@@ -24,7 +24,9 @@ from occam_sym.terms.term import (
 )
 
 # A term that has a value on an instance exists there, so these ask nothing more of it.
-EXISTENCE = frozenset({"Integrable", "HasSup", "HasInf", "Differentiable", "Probability", "Countable"})
+EXISTENCE = frozenset(
+    {"Integrable", "HasSup", "HasInf", "Differentiable", "HasLimit", "Eventually", "Probability", "Countable"}
+)
 UNKNOWNS = FREE_FUNCTIONS | {"set", "space", "measure"}
 
 Quantifiers = tuple[tuple[str, Term], ...]
