@@ -69,11 +69,19 @@ def test_the_verdict_names_what_the_constant_is_independent_of():
 @pytest.mark.parametrize(
     ("paper", "true", "false"),
     [
-        (r"Suppose $a \lesssim b$ and $b \lesssim c$, where $a, b, c > 0$. Then \[ # \]", r"a \lesssim c", r"a \le 100 b"),
+        (
+            r"Suppose $a \lesssim b$ and $b \lesssim c$, where $a, b, c > 0$. Then \[ # \]",
+            r"a \lesssim c",
+            r"a \le 100 b",
+        ),
         (r"For $n \ge 1$ we have \[ a_n = O(1/n). \] Hence \[ a_n + n^{-2} = # \]", "O(1/n)", "O(1/n^2)"),
         (r"Suppose $n \ge 1$ and $a = #$. Then \[ a + 1 = O(n) \]", "O(n)", r"\tilde{O}(n)"),
         (r"Suppose $f(x) = O(x)$ as $x \to 0$. Then, as $x \to #$, \[ f(x) + x = O(x) \]", "0", r"\infty"),
-        (r"Let $C$ be a constant that may change from line to line. For $x > 0$, \[ 2Cx \le # \]", "Cx", "Cx^2"),
+        (
+            r"Let $C$ be a constant that may change from line to line. For $x > 0$, \[ 2Cx \le # \]",
+            "Cx",
+            "Cx^2",
+        ),
         (r"Let $n \ge 1$. There is a constant $#$ such that \[ 2n + 1 \le Cn \]", "C > 0", "C < 2"),
         (r"Let $n \ge 1$. For some constant $C$, \[ # 2n + 1 \le Cn \]", "", r"n \le 3Cn \le"),
     ],
