@@ -1,4 +1,4 @@
-"""That a problem from outside means what its plain text says.
+"""Checks that a problem from a certificate means what its plain text says.
 
 The printer writes names as they are and leaves sample points out, so a hand-made problem could print as another.
 """

@@ -79,7 +79,7 @@ _TACTICS = [
     Tactic("squaring a sum", reshaping.by_squaring_a_sum),
     Tactic("termwise comparison", termwise.by_terms),
     Tactic("the Chernoff bound", reshaping.by_chernoff),
-    Tactic("boundary cases", cases.by_wishes),
+    Tactic("boundary cases", cases.by_missing_conditions),
     Tactic("bounding a part", bounding.by_bounding_special),
     Tactic("the definition of kl", reshaping.by_unfolding),
     Tactic("factors", reshaping.by_factors),

@@ -104,7 +104,7 @@ def _fits(letter: str, arg: Basic) -> bool:
 
 
 class _Average(Construct, Expr):
-    """Over the sample; or, with two more arguments, over a variable drawn from a named distribution."""
+    """A mean or probability over the sample, or with two more arguments over a draw from a named distribution."""
 
     is_commutative = True
 
@@ -192,7 +192,7 @@ class SumOver(Construct, Expr):
 
 
 def _by_linearity(total: Construct) -> Expr:
-    """Over the sample only numbers move out, since any symbol may be random."""
+    """Expand by linearity. Over the sample only numbers move out, since any symbol may be random."""
     parts = []
     for term in sympy.Add.make_args(total.body):
         factor, rest = term.as_independent(*(total.bound_symbols or term.free_symbols), as_Add=False)

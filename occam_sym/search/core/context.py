@@ -270,10 +270,10 @@ class Context(Facts):
         if "integral" in names(theorem.conclusion) and self._is_an_aside():
             return  # a sum over y for every x, and one over x for every y, would call each other up for ever
         try:
-            equivalence, wishes = self.normal.with_wishes(theorem.conclusion)
+            equivalence, missing = self.normal.with_wishes(theorem.conclusion)
         except (Rejected, Circular):
             return
-        fact = Fact(theorem, forwards(equivalence, theorem), not wishes)
+        fact = Fact(theorem, forwards(equivalence, theorem), not missing)
         self.known[canonical(fact.normal.conclusion)] = fact.normal
         self.failed.clear()
         self.normal.forget()

@@ -35,7 +35,7 @@ def expand(context: Facts, atom: Term) -> Theorem | None:
             if lemma.theorem().conclusion.op == "Implies" and "==" not in names(
                 lemma.theorem().conclusion.args[0]
             ):
-                context.normal.wish()
+                context.normal.note_missing()
     return _EXPANSIONS[atom.op](context, atom) if atom.op in _EXPANSIONS else None
 
 
@@ -92,11 +92,11 @@ def _log(context: Facts, atom: Term) -> Theorem | None:
             s = 1 if sign.conclusion.op == ">" else -1
             peels = [(built(s, [(factor, 1)]), n, _without(u, index, s ** abs(n)))]
             break
-        context.normal.wish(factor > 0)
+        context.normal.note_missing(factor > 0)
     for g, n, rest in peels:
         if theorem := _rewritten(context, "log_of_product", u, g**n * rest, x=g, n=n, y=rest):
             return theorem
-        context.normal.wish(u > 0)
+        context.normal.note_missing(u > 0)
     return None
 
 
@@ -144,7 +144,7 @@ def root_equation(context: Facts, atom: Term) -> Theorem | None:
         return context.apply("abs_squared", x=u)
     theorem = context.apply("sqrt", x=u)
     if not theorem:
-        context.normal.wish(u >= 0)
+        context.normal.note_missing(u >= 0)
     return theorem and part(theorem, 1)
 
 
@@ -173,7 +173,7 @@ def _sqrt(context: Facts, atom: Term) -> Theorem | None:
         name, spelling = ("sqrt_of_product", g * rest) if n > 0 else ("sqrt_of_quotient", rest / g)
         if context.quick(g >= 0) and (theorem := _rewritten(context, name, u, spelling, x=g, y=rest)):
             return theorem
-    context.normal.wish()
+    context.normal.note_missing()
     return None
 
 
@@ -196,13 +196,13 @@ def _power(context: Facts, atom: Term) -> Theorem | None:
     if theorem := context.apply("power", x=x, y=y):
         return theorem
     if x is ZERO:
-        context.normal.wish(y > 0)
+        context.normal.note_missing(y > 0)
         return context.apply("power_of_zero", y=y)
     if exponent is not None and exponent.denominator == 2 and exponent > 0:
         return _rewritten(
             context, "half_power", y, as_term(exponent.numerator) / 2, x=x, n=exponent.numerator
         )
-    context.normal.wish(x > 0)
+    context.normal.note_missing(x > 0)
     if offset(y) > 0 and (step := context.apply("power_step", x=x, n=y - 1)):
         same = context.normal.equality(y, left(step).args[1])
         return same and chain(atom, carried(lambda n: x**n, same), step)
@@ -215,7 +215,7 @@ def _factorial(context: Facts, atom: Term) -> Theorem | None:
         return None
     theorem = context.apply("factorial_step" if offset(n) > 0 else "factorial_from_next", n=n)
     if not theorem:
-        context.normal.wish(n >= 1)
+        context.normal.note_missing(n >= 1)
     return theorem
 
 
@@ -223,7 +223,7 @@ def _binomial(context: Facts, atom: Term) -> Theorem | None:
     n, k = atom.args
     theorem = context.apply("binomial", n=n, k=k) or context.apply("binomial_outside", n=n, k=k)
     for condition in () if theorem else (k >= 0, k <= n):
-        context.normal.wish(condition)
+        context.normal.note_missing(condition)
     return theorem
 
 
@@ -232,13 +232,13 @@ def _kl(context: Facts, atom: Term) -> Theorem | None:
     if p.op == "kl_inv" and p.args[0] is q:
         theorem = context.apply("kl_inv_attained", q=q, c=p.args[1])
         if not theorem:
-            context.normal.wish(q < 1)
+            context.normal.note_missing(q < 1)
         return theorem and part(theorem, 1)
     if constant(q) is None and "kl" not in context.unfolded:
         return None
     for condition in (p > 0, p < 1, *([] if q in (ZERO, ONE) else [q > 0, q < 1])):
         if not context.quick(condition):
-            context.normal.wish(condition)
+            context.normal.note_missing(condition)
             return None
     return context.apply("kl", q=q, p=p)
 
@@ -255,7 +255,7 @@ def _by_cases(context: Facts, atom: Term) -> Theorem | None:
     for case in conjuncts(definition.conclusion):
         if theorem := context.discharged(gather(case, definition)):
             return theorem
-    context.normal.wish(definition.conclusion.args[0].args[0])
+    context.normal.note_missing(definition.conclusion.args[0].args[0])
     return None
 
 
@@ -269,10 +269,10 @@ def _tail(context: Facts, atom: Term) -> Theorem | None:
     if p.op == "Bin_inv" and p.args[:2] == (m, k):
         theorem = context.apply("Bin_inv_attained", m=m, k=k, d=p.args[2])
         if not theorem:
-            context.normal.wish(k < m)
+            context.normal.note_missing(k < m)
         return theorem
     if p in (ZERO, ONE):
-        context.normal.wish(k < m if p is ONE else k >= 0)
+        context.normal.note_missing(k < m if p is ONE else k >= 0)
     count = constant(k)
     is_short = count is not None and abs(count) <= _MOST_PEELED
     return context.apply("Bin", m=m, k=k, p=p) if is_short or "Bin" in context.unfolded else None

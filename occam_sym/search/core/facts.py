@@ -49,7 +49,7 @@ class NormalForms(ABC):
     def is_ready(self, term: Term) -> bool: ...
 
     @abstractmethod
-    def wish(self, condition: Term = TRUE) -> None:
+    def note_missing(self, condition: Term = TRUE) -> None:
         """Note a condition, not known to hold, under which the present normal form would go further."""
 
     @abstractmethod

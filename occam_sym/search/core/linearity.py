@@ -63,17 +63,17 @@ def _at_the_ends(context: Facts, term: Term) -> Theorem | None:
     if count is None or count < 0:
         if empty := context.apply("range_empty", a=a, b=b, F=function):
             return part(empty, term.op == "Product")
-        context.normal.wish()
+        context.normal.note_missing()
     if (count is not None and count < _MOST_UNROLLED) or (count is None and offset(b) > 0):
         theorem = context.apply(last, a=a, b=b, F=function)
         if not theorem:
-            context.normal.wish(a <= b)
+            context.normal.note_missing(a <= b)
         return theorem
     return None
 
 
 def pointwise_equal(context: Facts, term: Term, x: Term, equation: Theorem) -> Theorem:
-    """From an equation between bodies at the point x: that the sums are equal, and converge alike."""
+    """From an equation between two bodies at x, prove that the sums are equal and that both converge or neither."""
     everywhere = generalise(x, term.args[1], equation)
     values = {"F": (x, left(equation)), "G": (x, right(equation))}
     if term.op == "Product":
@@ -94,7 +94,7 @@ def summands(body: Term) -> list[Term]:
 
 
 def separated(normal: Term, x: Term) -> tuple[Term, Term]:
-    """The factor that is free of x, and the rest."""
+    """Split a product into the factor that is free of x, and the rest."""
     c, factors = parts(normal)
     return built(c, [(f, n) for f, n in factors if x.name not in f.free]), built(
         1, [(f, n) for f, n in factors if x.name in f.free]
@@ -129,7 +129,7 @@ def written_parts(body: Term, x: Term, scale: Term = ONE) -> list[tuple[Term, Te
 
 
 def combination(context: Facts, term: Term, x: Term, pieces: list[tuple[Term, Term]]) -> Theorem | None:
-    """That the sum of `c*F` over the pieces converges, and equals the like combination of sums."""
+    """Prove that the sum of `c*F` over the pieces converges, and equals the same combination of the pieces' sums."""
     domain = term.args[1]
     if not pieces:
         return context.session.use("sum_zero", D=domain)
@@ -155,46 +155,48 @@ def combination(context: Facts, term: Term, x: Term, pieces: list[tuple[Term, Te
 def as_combination(
     context: Facts, term: Term, x: Term, inside: Facts, pieces: list[tuple[Term, Term]]
 ) -> Theorem | None:
-    """That `term` converges and equals the combination of sums, if its body is that of the pieces."""
+    """Prove that `term` converges and equals the combination of sums, if its body is that of the pieces."""
     combined = combination(context, term, x, pieces)
     equation = combined and inside.normal.equality(body_at(term, x), body_at(combined.conclusion.args[0], x))
     if not (combined and equation):
         return None
+    return _carried_over(context, term, x, equation, combined)
+
+
+def _carried_over(context: Facts, term: Term, x: Term, equation: Theorem, other: Theorem) -> Theorem:
+    """The convergence and value of `term`, from those of an `other` sum whose body is equal by `equation`."""
     alike = pointwise_equal(context, term, x, equation)
-    converges, value = (
-        backwards(part(alike, 1), part(combined, 0)),
-        chain(term, part(alike, 0), part(combined, 1)),
-    )
+    converges, value = backwards(part(alike, 1), part(other, 0)), chain(term, part(alike, 0), part(other, 1))
     return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
 
 
 def _linear(context: Facts, term: Term) -> Theorem | None:
     x, inside = context.entering(term)
     body = body_at(term, x)
-    with inside.normal.aside() as wishes:
+    with inside.normal.aside() as missing:
         pieces, whole = linear_parts(inside, body, x), inside.normal.term(body)
-    for wish in wishes:
-        context.normal.wish(wish if x.name not in wish.free else TRUE)
+    for condition in missing:
+        context.normal.note_missing(condition if x.name not in condition.free else TRUE)
     for option in (pieces, [separated(right(whole), x)]):
         is_idle = len(option) == 1 and option[0][0] is ONE
         if not option or (not is_idle and len(option) <= _MOST_PARTS and right(whole) is not ZERO):
             if theorem := as_combination(context, term, x, inside, option):
                 return part(theorem, 1)
-            context.normal.wish()
+            context.normal.note_missing()
     if not same(over(term, x, right(whole)), term):
         return chain(term, part(pointwise_equal(context, term, x, whole), 0))
     return _single(context, term, x, inside)
 
 
 def _single(context: Facts, term: Term, x: Term, inside: Facts) -> Theorem | None:
-    """A sum whose body is in normal form and does not split."""
+    """Simplify a sum whose body is in normal form and does not split."""
     domain, body = term.args[1], body_at(term, x)
     if body is ONE and context.is_probability(domain):
         return part(required(context.apply("mean_constant", D=domain, c=ONE)), 1)
     if body is ONE and domain.op == "range":
         theorem = context.apply("sum_of_ones", **limits(term))
         if not theorem:
-            context.normal.wish(domain.args[0] <= domain.args[1] + 1)
+            context.normal.note_missing(domain.args[0] <= domain.args[1] + 1)
         return theorem
     if body.op == "Indicator" and context.is_probability(domain):
         return flipped(context.session.use("probability", D=domain, P=(x, body.args[0])))
@@ -227,14 +229,9 @@ def exchanged(context: Facts, term: Term, factor: Term) -> Theorem | None:
         chain(body, chain(nested)) if same(body, nested) else inside.normal.equality(body, nested)
     )
     if not (swapped and equation):
-        context.normal.wish()
+        context.normal.note_missing()
         return None
-    alike = pointwise_equal(context, term, x, equation)
-    converges, value = (
-        backwards(part(alike, 1), part(swapped, 0)),
-        chain(term, part(alike, 0), part(swapped, 1)),
-    )
-    return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
+    return _carried_over(context, term, x, equation, swapped)
 
 
 def product_value(context: Facts, term: Term) -> Theorem | None:

@@ -44,7 +44,7 @@ class Normaliser(NormalForms):
         self._provisional: dict[Term, Entry] = {}
         self._borrowed: dict[Term, Entry] = {}
         self._open: set[Term] = set()
-        self._wishes: list[list[Term]] = [[]]
+        self._missing: list[list[Term]] = [[]]
 
     def borrow(self, other: "Normaliser") -> None:
         """Take over the other normaliser's provisional forms, since no fact here would change them."""
@@ -57,16 +57,16 @@ class Normaliser(NormalForms):
             self._borrowed = {}
             self._final = {t: e for t, e in self._final.items() if mentioning not in names(right(e[0]))}
 
-    def wish(self, condition: Term = TRUE) -> None:
-        self._wishes[-1].append(condition)
+    def note_missing(self, condition: Term = TRUE) -> None:
+        self._missing[-1].append(condition)
 
     @contextmanager
     def aside(self) -> Iterator[list[Term]]:
-        self._wishes.append([])
+        self._missing.append([])
         try:
-            yield self._wishes[-1]
+            yield self._missing[-1]
         finally:
-            self._wishes.pop()
+            self._missing.pop()
 
     def is_ready(self, term: Term) -> bool:
         return term in self._final or term in self._provisional
@@ -78,19 +78,19 @@ class Normaliser(NormalForms):
                 raise Circular
             self._open.add(term)
             try:
-                with self.aside() as wishes:
+                with self.aside() as missing:
                     theorem = self._formula(term) if term.sort == FORMULA else self._term(term)
             finally:
                 self._open.discard(term)
-            entry = theorem if left(theorem) is term else chain(term, theorem), tuple(dict.fromkeys(wishes))
-            (self._provisional if wishes else self._final)[term] = entry
-            if not wishes and right(theorem) not in self._final:
+            entry = theorem if left(theorem) is term else chain(term, theorem), tuple(dict.fromkeys(missing))
+            (self._provisional if missing else self._final)[term] = entry
+            if not missing and right(theorem) not in self._final:
                 self._final[right(theorem)] = chain(right(theorem)), ()
         return entry
 
     def term(self, term: Term) -> Theorem:
-        theorem, wishes = self.with_wishes(term)
-        self._wishes[-1] += wishes
+        theorem, missing = self.with_wishes(term)
+        self._missing[-1] += missing
         return theorem
 
     def formula(self, formula: Term) -> Theorem:
@@ -145,7 +145,7 @@ class Normaliser(NormalForms):
         signs = []
         for factor in [f for f, n in factors if everywhere or n < 0]:
             if (sign := self.context.sign(factor)) is None:
-                self.wish(apply("!=", factor, ZERO))
+                self.note_missing(apply("!=", factor, ZERO))
                 return None
             signs.append(sign)
         return signs if c or not everywhere else None

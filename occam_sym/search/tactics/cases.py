@@ -59,22 +59,22 @@ def provided(
     return then(context, goal)
 
 
-def _under_roots(wish: Term) -> Term:
-    if wish.op in RELATIONS and wish.args[0].op == "sqrt" and wish.args[1] is ZERO:
-        return apply(wish.op, wish.args[0].args[0], 0)
-    return wish
+def _under_roots(condition: Term) -> Term:
+    if condition.op in RELATIONS and condition.args[0].op == "sqrt" and condition.args[1] is ZERO:
+        return apply(condition.op, condition.args[0].args[0], 0)
+    return condition
 
 
-def by_wishes(context: Context, goal: Term, search: Search) -> Theorem | None:
+def by_missing_conditions(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Split on a condition that keeps the goal, or a fact about its unknowns, from its normal form."""
-    wishes = list(context.normal.with_wishes(goal)[1])
+    missing = list(context.normal.with_wishes(goal)[1])
     unknowns = symbols(right(context.normal.formula(goal)))
     for fact in context.facts:
         if not fact.is_final and not unknowns.isdisjoint(symbols(fact.normal.conclusion)):
-            wishes += context.normal.with_wishes(fact.written.conclusion)[1]
+            missing += context.normal.with_wishes(fact.written.conclusion)[1]
     in_scope = goal.free.union(*(formula.free for formula in context.stated))
-    for wish in dict.fromkeys(map(_under_roots, wishes)):
-        if wish.op != "True" and wish.free <= in_scope and (cover := two_cases(context, wish)):
+    for condition in dict.fromkeys(map(_under_roots, missing)):
+        if condition.op != "True" and condition.free <= in_scope and (cover := two_cases(context, condition)):
             return in_cases(context, cover, goal, [search, search])
     return None
 

@@ -9,7 +9,7 @@ from occam_sym.search.core.forms import CONNECTIVES, negation
 from occam_sym.search.core.session import right
 from occam_sym.search.tactics.as_written import as_written
 from occam_sym.search.tactics.budget import Search
-from occam_sym.search.tactics.cases import by_disjunctions, by_wishes
+from occam_sym.search.tactics.cases import by_disjunctions, by_missing_conditions
 from occam_sym.search.tactics.induction import by_induction
 from occam_sym.terms.binding import body_at, canonical
 from occam_sym.terms.term import FALSE, Term, any_of, apply, conjuncts
@@ -64,7 +64,9 @@ def _by_parts(context: Context, goal: Term, search: Search) -> Theorem | None:
     if goal.op == "Exists":
         return _example(context, goal, search)
     theorem = (
-        context.quick(goal) or by_wishes(context, goal, search) or by_disjunctions(context, goal, search)
+        context.quick(goal)
+        or by_missing_conditions(context, goal, search)
+        or by_disjunctions(context, goal, search)
     )
     return theorem or (by_induction(context, goal, search) if goal.op == "Integer" else None)
 
