@@ -100,7 +100,7 @@ READINGS = {
     r"Z = \mathcal{X} \times \mathcal{Y}": "Z == calX_times_calY",
     r"v = (2x_i)_{i=1}^n": "v == a_2x_i_i_eq_1_n",
     r"s = [\nabla^2 f]^{-1} g": (
-        "ForAll((k, 1, dim), s[k] == Sum(power[Vector(Vector(nabla_2_f[k_2, k_3], (k_3, 1, dim)), (k_2, 1, "
+        "ForAll((k, 1, dim), s[k] == Sum(MatrixPower[Vector(Vector(nabla_2_f[k_2, k_3], (k_3, 1, dim)), (k_2, 1, "
         "dim)), -1, k, k_]*g[k_], (k_, 1, dim)))"
     ),
     # Letters that an operator does not bind
@@ -165,7 +165,7 @@ READINGS = {
     ),
     r"w(t + dt) = w(t) - dt \cdot g": "w[t + d_t] == w[t] - d_t*g",
     r"(I - A)^k S = S U^\top": (
-        "ForAll((k_, 1, dim), ForAll((k_2, 1, dim_), Sum(power[Vector(Vector(Indicator(k_4 == k_5) - A[k_4,"
+        "ForAll((k_, 1, dim), ForAll((k_2, 1, dim_), Sum(MatrixPower[Vector(Vector(Indicator(k_4 == k_5) - A[k_4,"
         " k_5], (k_5, 1, dim)), (k_4, 1, dim)), k, k_, k_3]*S[k_3, k_2], (k_3, 1, dim)) == Sum(S[k_, "
         "k_3]*U[k_2, k_3], (k_3, 1, dim_))))"
     ),
@@ -176,7 +176,7 @@ READINGS = {
         "Set(range_of_t))), omega, law_s) == 0"
     ),
     r"H^{-1} \nabla f = N^{-1} x": (
-        "ForAll((k, 1, dim), Sum(power[Vector(Vector(H[k_2, k_3], (k_3, 1, dim)), (k_2, 1, dim)), -1, k, "
+        "ForAll((k, 1, dim), Sum(MatrixPower[Vector(Vector(H[k_2, k_3], (k_3, 1, dim)), (k_2, 1, dim)), -1, k, "
         "k_]*nabla_f[k_], (k_, 1, dim)) == N**(-1)*x[k])"
     ),
     r"\frac{1}{|c|} \sum_{w \in c} 1 = |d|": "1/Sum(1, (x, Set(c)))*Sum(1, (w, Set(c))) == abs(d)",
@@ -185,13 +185,13 @@ READINGS = {
         "Sup(Expect(apply[s, y], y, P) - log(Expect(exp(apply[s, y]), y, Q)), (s, Reals)) == 0"
     ),
     r"(J^\top J)^{-1} g = \eta H^{-1} g": (
-        "ForAll((k, 1, dim), Sum(power[Vector(Vector(Sum(J[k_4, k_2]*J[k_4, k_3], (k_4, 1, dim_)), (k_3, 1,"
-        " dim)), (k_2, 1, dim)), -1, k, k_]*g[k_], (k_, 1, dim)) == eta*Sum(power[Vector(Vector(H[k_2, "
+        "ForAll((k, 1, dim), Sum(MatrixPower[Vector(Vector(Sum(J[k_4, k_2]*J[k_4, k_3], (k_4, 1, dim_)), (k_3, 1,"
+        " dim)), (k_2, 1, dim)), -1, k, k_]*g[k_], (k_, 1, dim)) == eta*Sum(MatrixPower[Vector(Vector(H[k_2, "
         "k_3], (k_3, 1, dim)), (k_2, 1, dim)), -1, k, k_]*g[k_], (k_, 1, dim)))"
     ),
     r"\Sigma(w)^{-1} g = D^{-1/2} A": "Sigma_w**(-1)*g == D**(-(1/2))*A",
     r"(I - \eta A)^k x = 0": (
-        "ForAll((k_, 1, dim), Sum(power[Vector(Vector(Indicator(k_3 == k_4) - eta*A[k_3, k_4], (k_4, 1, "
+        "ForAll((k_, 1, dim), Sum(MatrixPower[Vector(Vector(Indicator(k_3 == k_4) - eta*A[k_3, k_4], (k_4, 1, "
         "dim)), (k_3, 1, dim)), k, k_, k_2]*x[k_2], (k_2, 1, dim)) == 0)"
     ),
     r"Let $2\sigma < 1$. \[ \sigma(A h(x)) = \sigma(Wx + b) \]": "sigma[A*h_x] == sigma[W*x + b]",
@@ -259,7 +259,7 @@ READINGS = {
     ),
     r"\mathbb{E}[Z] \mathbb{E}[Z]^\top = \mathbb{E}[Z Z^\top]^{-1}": (
         "ForAll((k, 1, dim), ForAll((k_, 1, dim), Sum(Expect(Z[k, k_2])*Expect(Z[k_, k_2]), (k_2, 1, dim_))"
-        " == power[Vector(Vector(Expect(Sum(Z[k_2, k_4]*Z[k_3, k_4], (k_4, 1, dim_))), (k_3, 1, dim)), "
+        " == MatrixPower[Vector(Vector(Expect(Sum(Z[k_2, k_4]*Z[k_3, k_4], (k_4, 1, dim_))), (k_3, 1, dim)), "
         "(k_2, 1, dim)), -1, k, k_]))"
     ),
     r"(I - A A^\top) A = 0": (

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from occam_sym.reader.elaboration.elaborating import UNKNOWN_SIZE, Elaborating
+from occam_sym.terms import linear_algebra
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.signature import BINDERS, NAMED_DOMAINS
@@ -13,6 +14,18 @@ from occam_sym.terms.term import OUTCOME, SAMPLE, Term, rational_value, var
 _LONGEST_NAME = 40
 _RESERVED = {"E", "pi", "oo", "True", "False", "Reals"}
 _RESERVED_CALLS = re.compile(rf"{'|'.join(FUNCTIONS)}|ln|ceiling|log10|[A-Z][A-Za-z]+")
+# No symbol of a paper gets one of these names, since they have the form of reserved calls.
+_STANDARD = {
+    "matrix power": linear_algebra.MATRIX_POWER,
+    "determinant": linear_algebra.DETERMINANT,
+    "norm  of a vector": linear_algebra.NORM,
+    "norm * of a vector": linear_algebra.DUAL_NORM,
+    "norm # of a vector": linear_algebra.WEIGHTED_NORM,
+    "norm  of a matrix": linear_algebra.MATRIX_NORM,
+    "norm 2 of a matrix": linear_algebra.SPECTRAL_NORM,
+    r"norm \mathrm{op} of a matrix": linear_algebra.OPERATOR_NORM,
+    "norm * of a matrix": linear_algebra.NUCLEAR_NORM,
+}
 _REWRITES = [
     (r"\\(hat|bar|tilde|dot|ddot|check|vec)\{(?:\\math[a-z]+\{)?\\?([A-Za-z]+)\}+", r" \2\1 "),
     (r"\\math(cal|bf|bb|scr|frak)\{\\?([A-Za-z1]+)\}", r" \1\2 "),
@@ -53,7 +66,7 @@ class Naming:
         self._taken = {name for name in state.declared.free.values() if name}
         self.atoms: dict[str, str] = {}  # from each name to its LaTeX
         self.unexplained: set[str] = set()  # the LaTeX of what has a meaning that the problem does not spell
-        self._families: set[str] = set()
+        self._families = set(_STANDARD)
         self._calls: dict[str, bool] = {}
         self._find_families([*terms, *others])
         for term in (*terms, *others):  # the plain letters choose their names first
@@ -137,6 +150,7 @@ class Naming:
         is_call = self._calls.get(term.name, False) and (term.name in state.calls or args == [OUTCOME])
         wanted = given or identifier(state.stems[term.name])
         wanted += "_" * bool(_RESERVED_CALLS.fullmatch(wanted) and not given and args != [OUTCOME])
+        wanted = _STANDARD.get(term.name, wanted)
         name = self._name(term.name, wanted, is_given=bool(given))
         self._note(name, term, latex)
         return Term("call" if is_call and term.op == "item" else term.op, args, name)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.chance import Grown
 from occam_sym.search.refuter.trial.clauses import opened, symbols_of
-from occam_sym.search.refuter.trial.confirming import exact_truth
+from occam_sym.search.refuter.trial.confirming import Overlap, exact_truth
 from occam_sym.search.refuter.trial.drawing import LONG_MOODS, MOODS
 from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
 from occam_sym.search.refuter.trial.judging import Outcome, judge_of
@@ -170,7 +170,12 @@ class Bench:
         model = self.model
         model.spent += _COST_OF_CONFIRMING
         failure = failure_of(self.claim, self.plan, outcome)
-        truth = exact_truth(self.claim, self.evaluator)
+        try:
+            truth = exact_truth(self.claim, self.evaluator)
+        except Overlap:
+            if outcome.slack < 0:
+                return outcome._replace(holds=True, is_telling=False, slack=0.0)
+            truth = None  # a strict inequality between equal sides
         left, right = outcome.sides or (0.0, 1.0)
         gap = abs(left - right)
         # The facts are met only up to rounding, so even a confirmed failure has to be by more than that.

@@ -7,6 +7,7 @@ from functools import cached_property
 from occam_sym.balls.scope import key_of
 from occam_sym.search.refuter.solving import negation
 from occam_sym.terms.binding import body_at, fresh, replace
+from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import (
@@ -67,14 +68,16 @@ def symbols_of(term: Term) -> frozenset[str]:
 def _unknowns(term: Term) -> frozenset[str]:
     known: frozenset[str] | None = term.memo.get("unknowns")
     if known is None:
-        own = frozenset([key_of(term)] if term.op in UNKNOWNS else [])
+        own = frozenset([key_of(term)] if term.op in UNKNOWNS and not is_linear_algebra(term) else [])
         known = term.memo["unknowns"] = own.union(*map(_unknowns, term.args))
     return known
 
 
 def arguments_in(*terms: Term) -> set[str]:
     """The symbols that say where some unknown function is read."""
-    functions = [part for part in subterms(*terms) if part.op in FREE_FUNCTIONS]
+    functions = [
+        part for part in subterms(*terms) if part.op in FREE_FUNCTIONS and not is_linear_algebra(part)
+    ]
     return {key for function in functions for argument in function.args for key in symbols_of(argument)}
 
 
@@ -202,7 +205,7 @@ def is_only_an_index(name: str, term: Term) -> bool:
     """Whether the variable does no more than pick values of unknown functions, or is compared for equality."""
     if name not in term.free:
         return True
-    if term.op in UNKNOWNS or term.op in ("==", "!=", "In"):
+    if (term.op in UNKNOWNS and not is_linear_algebra(term)) or term.op in ("==", "!=", "In"):
         return all(slot_of(arg, [name]) or is_only_an_index(name, arg) for arg in term.args)
     return term.op != "var" and all(is_only_an_index(name, arg) for arg in term.args[term.op in BINDERS :])
 

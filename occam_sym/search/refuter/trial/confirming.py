@@ -14,10 +14,12 @@ from occam_sym.balls.values import OutOfReach, Value
 from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.evaluation import ENTRIES
 from occam_sym.search.refuter.trial.floats import Coded, TooMuchWork, coded, rational, whole
+from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term, subterms
 
 _WORK, _PRECISION = 60_000, 128
 _NUMERICAL = ("from", "reals", "space", "Vector")  # the exact code of a vector takes too long
+_SMOOTH = ("num", "var", "item", "call", "add", "neg", "mul", "pow", "exp", "binomial", "integral", "range")
 _DOUBT = 1e-10  # of a value that was solved for, relative to its size
 
 
@@ -30,6 +32,10 @@ def simple_fraction(x: float) -> fmpq | None:
     return None
 
 
+class Overlap(ArithmeticError):
+    """The sides are smooth, and their balls overlap. So floats that set them apart have lost their digits."""
+
+
 def exact_truth(claim: Term, evaluator: Evaluator) -> bool | None:
     """On the present instance; None where the balls cannot tell, or the claim has an integral or the like."""
     if any(part.op in _NUMERICAL for part in subterms(claim)):
@@ -39,6 +45,8 @@ def exact_truth(claim: Term, evaluator: Evaluator) -> bool | None:
             truth: bool | None = compiled(claim)(_Reading(claim, evaluator))
     except (ArithmeticError, ValueError, TooMuchWork):
         return None
+    if truth is None and claim.op in RELATIONS and all(part.op in _SMOOTH for part in subterms(*claim.args)):
+        raise Overlap
     return truth
 
 

@@ -17,7 +17,9 @@ from occam_sym.search.refuter.trial.floats import (
     total,
     whole,
 )
+from occam_sym.search.refuter.trial.matrices import function_of
 from occam_sym.search.refuter.trial.model import Model
+from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import Term, rational_value
 
@@ -59,6 +61,9 @@ class Compiler:
         if op not in (*FREE_FUNCTIONS, *FUNCTIONS, *SIGNS, *_PLAIN, "Entry"):
             return self._binder(term, bound)
         parts = [self.of(arg, bound) for arg in term.args]
+        if is_linear_algebra(term):
+            function = function_of(term.name, self.model)
+            return lambda: function(*[part() for part in parts])
         if op in FREE_FUNCTIONS:
             return _looked_up(self.model.symbol(symbol_key(term), term.name).values, parts)
         if op in SIGNS:

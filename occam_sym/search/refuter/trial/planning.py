@@ -17,6 +17,7 @@ from occam_sym.search.refuter.trial.clauses import (
 )
 from occam_sym.search.refuter.trial.drawing import Room
 from occam_sym.search.refuter.trial.floats import whole
+from occam_sym.search.refuter.trial.matrices import PositiveDefinite, definite_in
 from occam_sym.search.refuter.trial.model import Arguments, Model
 from occam_sym.search.refuter.trial.rules import SolvedClause, Target, occurs_under_a_binder, targets_of
 from occam_sym.search.refuter.trial.usage import Usage
@@ -70,6 +71,7 @@ class Plan:
             for clause in equations:
                 self._define(clause, [t for t in self._targets[clause] if t.term is clause.core.args[side]])
         Usage(self.evaluator, claims, clauses, self.definitions).mark()
+        self._make_definite(claims, clauses)
         for clause in sorted(
             clauses, key=lambda clause: LAWS[::-1].index(clause.core.op) if clause.core.op in LAWS else 9
         ):
@@ -92,6 +94,14 @@ class Plan:
         for key in list(self.needs):
             for other in self.behind([key]) - {key}:
                 self.model.symbol(other).dependents.append(self.model.symbol(key))
+
+    def _make_definite(self, claims: Sequence[Term], clauses: list[Clause]) -> None:
+        """Only a positive definite matrix has a root or gives a norm, and random entries would never make one."""
+        for part in subterms(*claims, *(clause.core for clause in clauses)):
+            for key in definite_in(part):
+                if key not in self.definitions and key not in self.needs:
+                    self.model.symbol(key).rules.append(PositiveDefinite(self.model.symbol(f"{key} factor")))
+                    self.needs[key].add(f"{key} factor")
 
     def behind(self, keys: Collection[str]) -> set[str]:
         """These symbols, and all from which their values are worked out."""

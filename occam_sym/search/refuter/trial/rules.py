@@ -12,6 +12,7 @@ from occam_sym.search.refuter.trial.drawing import Room
 from occam_sym.search.refuter.trial.evaluation import Closure
 from occam_sym.search.refuter.trial.floats import NO_VALUE, order
 from occam_sym.search.refuter.trial.model import Arguments, Circle
+from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import Term, apply, subterms, var
 
@@ -77,7 +78,8 @@ class Target:
 def targets_of(clause: Clause) -> Iterator[Target]:
     used = clause.bound & frozenset().union(*(part.free for part in clause.parts))
     for term in subterms(clause.core, under_binders=False):
-        if term.op in FREE_FUNCTIONS or (term.op == "var" and term.name not in clause.bound):
+        is_unknown = term.op in FREE_FUNCTIONS and not is_linear_algebra(term)
+        if is_unknown or (term.op == "var" and term.name not in clause.bound):
             target = Target(clause, term)
             is_nested = any(target.key in symbols_of(argument) for argument in term.args)
             is_guarded = term.op == "var" and any(term.name in part.free for part in clause.parts[1:])

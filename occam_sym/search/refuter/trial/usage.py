@@ -16,6 +16,7 @@ from occam_sym.search.refuter.trial.clauses import (
 from occam_sym.search.refuter.trial.domains import family_of
 from occam_sym.search.refuter.trial.model import Symbol
 from occam_sym.search.refuter.trial.rules import Target
+from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import REALS, SAMPLE, Term, apply, rational_value, subterms, unrestricted, var
 
@@ -41,7 +42,9 @@ class Usage:
         self.parts = list(subterms(*claims, *(part for clause in clauses for part in clause.parts)))
         self.statements = {*claims, *(clause.core for clause in clauses)}
         self.binders = [part for part in self.parts if part.op in BINDERS]
-        self.unknowns = [part for part in self.parts if part.op in FREE_FUNCTIONS]
+        self.unknowns = [
+            part for part in self.parts if part.op in FREE_FUNCTIONS and not is_linear_algebra(part)
+        ]
 
     def _symbol(self, term: Term) -> Symbol:
         return self.model.symbol(symbol_key(term), term.name)
@@ -177,7 +180,8 @@ def _real_variables(clause: Clause, with_points: bool = False) -> list[str]:
 
 
 def _functions_of(names: Collection[str], term: Term) -> list[Term]:
-    return [t for t in subterms(term) if t.op in FREE_FUNCTIONS and not t.free.isdisjoint(names)]
+    moving = (t for t in subterms(term) if t.op in FREE_FUNCTIONS and not t.free.isdisjoint(names))
+    return [t for t in moving if not is_linear_algebra(t)]
 
 
 def _linear_in(term: Term) -> Iterator[Term]:
