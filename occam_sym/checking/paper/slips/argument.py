@@ -1,31 +1,26 @@
 """A step within the whole argument: what its surroundings say of it, where a slip starts, and what it spoils."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from occam_sym.checking.paper.slips.findings import Setting
-from occam_sym.checking.paper.slips.source import Change, Source
-from occam_sym.checking.paper.slips.strays import Letters, Stray, strays_in
+from occam_sym.checking.paper.slips.lints import Lints
+from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.paper.slips.theorems import EndOfProof, end_of_proof
 from occam_sym.checking.paper.slips.union_bounds import overspent
 from occam_sym.checking.steps import Slip, Step
 from occam_sym.reader.document.tree import Block, Formula, Sentence
-from occam_sym.reader.layout.nodes import walk
-from occam_sym.reader.meaning.facts import Symbol
-from occam_sym.reader.meaning.names import free_letters
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.paper import Paper
-
-_RECENT, _AHEAD = 6, 3  # formulas around a step in which a mention counts as an introduction
 
 
 class Argument:
     def __init__(self, paper: Paper) -> None:
         self.paper, self.formulas = paper, paper.discourse.formulas
-        self._positions = {formula: n for n, formula in enumerate(paper.document.formulas)}
+        self._lints = Lints(paper)
         self._steps: dict[Block | Formula, list[Reading]] = defaultdict(list)
         for reading in paper.steps:
             self._steps[reading.formula].append(reading)
@@ -34,14 +29,11 @@ class Argument:
         self._proofs = {block.proves: block for block in paper.document.root.blocks() if block.proves}
 
     def setting(self, reading: Reading) -> Setting:
-        letters = self._letters(reading)
-        unique = {x for x in free_letters(reading.tree) if letters.is_unique(x) and not letters.is_known(x)}
-        stray = self._stray(reading)
         return Setting(
             Source.of(self.paper, reading),
             reading.is_supposed,
             reading.chain_length == 1,
-            frozenset({stray.node.text} if stray else unique if len(unique) == 1 else ()),
+            self._lints.stray_letters(reading),
             self._end_of_proof(reading),
         )
 
@@ -53,8 +45,8 @@ class Argument:
         is_open = (
             step.verdict != "proved" and not step.tested and not reading.marks and not reading.tree.fault
         )
-        if slip is None and is_open and (stray := self._stray(reading)):
-            slip = self._stray_slip(stray, reading)
+        if slip is None and is_open:
+            slip = self._lints.slip(reading)
         if slip is None or (step.verdict != "refuted" and self._is_a_repeat(slip, step, reading, checked)):
             return replace(step, slip=None, repair="") if step.slip else step
         return replace(step, slip=replace(slip, dependents=self._dependents(reading)))
@@ -70,52 +62,6 @@ class Argument:
         """Up to `reading`."""
         links = [other for other in self._steps[reading.formula] if other.number <= reading.number]
         return links[-1 - reading.position :]
-
-    def _stray(self, reading: Reading) -> Stray | None:
-        if (
-            reading.role not in ("derived", "statement")
-            or reading.is_inline
-            or reading.doubt not in ("", LIMITED)
-        ):
-            return None
-        earlier = [link.tree for link in self._chain(reading)[:-1]]
-        return next(strays_in(reading.tree, earlier, self._letters(reading)), None)
-
-    def _stray_slip(self, stray: Stray, reading: Reading) -> Slip:
-        source, token = Source.of(self.paper, reading), stray.node.at
-        start = source.offset(token)
-        if start < 0:
-            return Slip("stray-symbol", stray.message)
-        change = Change(start, start + len(stray.node.text), stray.meant)
-        is_typed = source.text[change.start : change.end] == stray.node.text
-        is_alone = sum(node.text == stray.node.text for node in walk(reading.tree.nodes)) == 1
-        edit = source.mended_line(change) if stray.meant and is_typed and is_alone else None
-        return Slip(
-            "stray-symbol", stray.message, edit, *source.place(start, change.end if is_typed else start)
-        )
-
-    def _letters(self, reading: Reading) -> Letters:
-        at, formulas = self._positions[reading.formula], self.paper.document.formulas
-        around = [f for f in formulas[max(at - _RECENT, 0) : at + 1 + _AHEAD] if not f.environment]
-        mentioned = {node.text for formula in around for node in walk(self.formulas.nodes(formula))}
-        mentioned |= reading.quantified.union(*map(free_letters, (*reading.conditions, *reading.remarks)))
-        scope, uses = self.paper.discourse.scope, self._uses[reading.formula.section]
-        return Letters(
-            lambda letter: (
-                letter in mentioned
-                or scope.symbol(letter, reading.time) != Symbol()
-                or letter in reading.declared.free
-            ),
-            lambda letter: uses[letter] == 1,
-        )
-
-    @cached_property
-    def _uses(self) -> dict[int, Counter[str]]:
-        """In how many formulas of each section a letter stands."""
-        uses: dict[int, Counter[str]] = defaultdict(Counter)
-        for formula in self.paper.document.formulas:
-            uses[formula.section].update({node.text for node in walk(self.formulas.nodes(formula))})
-        return uses
 
     def _end_of_proof(self, reading: Reading) -> EndOfProof | None:
         proof = self._proofs.get(reading.within[-1])

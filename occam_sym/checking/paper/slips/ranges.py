@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
+from itertools import permutations
 
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.searches import trial
@@ -14,6 +15,7 @@ from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import Term, rational_value, subterms
 
 _MOST_SYMBOLS = 6
+_MOST_ORDERED = 3
 _NEAR = 3  # lines
 _ORDERS = ("<", "<=", ">", ">=")
 _LARGE, _LONG = 1000, 4  # a number, and the length of a sum
@@ -39,7 +41,7 @@ def as_usual(obligation: Obligation, *, keeps_cases: bool = False) -> Problem:
 
 
 def holds_in_a_regime(problem: Problem, settled: Collection[str] = ()) -> bool:
-    """Whether an inequality holds once a symbol is large or small, or its differences and logarithms are positive.
+    """Whether an inequality holds once a symbol is large, small or below another, or its differences are positive.
 
     Nothing more is supposed of the `settled` symbols.
     """
@@ -72,6 +74,10 @@ def _regimes(claim: Term, settled: Collection[str]) -> Iterator[list[Term]]:
     for symbol in (symbol for symbol in _variables(claim) if symbol.name not in settled):
         yield [symbol >= (_LONG if symbol.name in sizes else _LARGE)]
         yield from [[symbol <= Fraction(1, _LARGE)]] * (symbol.name not in sizes)
+    plain = [s for s, around in conditions.symbols_of(claim).items() if not around and s.name not in sizes]
+    for first, second in permutations(plain, 2) if len(plain) <= _MOST_ORDERED else ():
+        if not {first.name, second.name} <= set(settled):
+            yield [first <= second]
 
 
 def _is_settled(term: Term, settled: Collection[str]) -> bool:

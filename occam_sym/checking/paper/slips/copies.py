@@ -1,0 +1,167 @@
+"""A part of a formula that the lines around it have too, but for one sign or number.
+
+Authors copy most of a line from the one before. So a part that stands nowhere else in the paper, beside a twin that
+stands several times, was probably miscopied. This needs no fact about the symbols.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from occam_sym.checking.paper.slips.strays import Stray
+from occam_sym.reader.document.tree import Formula
+from occam_sym.reader.layout.nodes import Node, Nodes, spell, split, walk
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.paper import Paper
+
+Shape = tuple[tuple[str, int, int, int], ...]  # of each node in turn: its text, and the lengths of its parts
+
+_DISPLAYS_AROUND = 3
+_SMALLEST_FRACTION = 6  # in a smaller one, a number is a coefficient, and those change from line to line
+_LARGEST_PART = 80
+
+
+class Part(NamedTuple):
+    """A symbol with its scripts, a bracket, a call, a fraction or a product."""
+
+    nodes: Nodes
+    shape: Shape
+
+
+class Twin(NamedTuple):
+    part: Part
+    shape: Shape
+    node: Node  # the one of `part` that the twin does not have
+    text: str  # what the twin has in its place
+
+
+class Copies:
+    def __init__(self, paper: Paper) -> None:
+        self.paper = paper
+        self._displays = [formula for formula in paper.document.formulas if formula.environment]
+        self._ranks = {formula: n for n, formula in enumerate(self._displays)}
+        self._positions = {formula: n for n, formula in enumerate(paper.document.formulas)}
+        self._shapes: dict[Formula, Counter[Shape]] = {}
+
+    def miscopied(self, reading: Reading, following: Reading | None) -> Stray | None:
+        """On the right side of a displayed step. `following` is the next link of its chain."""
+        if reading.tree.kind != "relation":
+            return None
+        left, right = (side.nodes for side in reading.tree.args[:2])
+        parts = list(_parts(right))
+        before, own = _counted(left), Counter(part.shape for part in parts)
+        after = _counted(following.tree.args[-1].nodes if following and following.tree.args else ())
+        around = self._around(reading.formula) if reading.tree.signs == ("=",) else before & after
+        twins = _twins([part for part in parts if around[part.shape] <= 1], around.keys() - own.keys())
+        for twin in sorted(twins, key=lambda twin: -len(twin.shape)):
+            is_between = twin.shape in before and twin.shape in after
+            if (is_between or self._is_the_odd_one(twin, parts, before)) and self._is_unique(twin.part):
+                if _shape(left) == _with_text(_shape(right), list(walk(right)).index(twin.node), twin.text):
+                    return None  # the step is about just this difference
+                return Stray(twin.node, self._message(twin, is_between), twin.text)
+        return None
+
+    def _is_the_odd_one(self, twin: Twin, parts: Sequence[Part], before: Counter[Shape]) -> bool:
+        holders = [part for part in parts if twin.node in walk(part.nodes)]
+        smallest = min(holders, key=lambda part: len(part.shape))
+        if twin.node.kind == "number":
+            first = smallest.nodes[0]
+            is_coefficient = twin.node in twin.part.nodes or (
+                first.kind == "command" and len(twin.shape) < _SMALLEST_FRACTION
+            )
+            # To shift a sum or to take a derivative is to change a script of the left side.
+            is_worked_on = twin.shape in before and twin.node in walk(
+                [*(first.sub or ()), *(first.sup or ())]
+            )
+            is_a_name = first.sub is not None and list(first.sub) == [twin.node]  # as x_1 and x_2 are
+            is_data = not any(node.is_letter for node in walk(twin.part.nodes))
+            if (
+                is_coefficient
+                or is_worked_on
+                or first.is_prefix
+                or is_data
+                or (is_a_name and twin.part is smallest)
+            ):
+                return False
+        return self._total[twin.shape] > 1 and all(
+            self._is_unique(part) for part in holders if not _is_a_product(part.nodes)
+        )
+
+    def _is_unique(self, part: Part) -> bool:
+        return self._total[part.shape] <= 1
+
+    def _message(self, twin: Twin, is_between: bool) -> str:
+        where = "the lines before and after it have" if is_between else "its other copies have"
+        return f"only here does {spell(twin.part.nodes)} have {twin.node.text}, where {where} {twin.text}"
+
+    def _around(self, display: Formula) -> Counter[Shape]:
+        rank, last = self._ranks[display], len(self._displays) - 1
+        ends = (self._displays[min(max(rank + n, 0), last)] for n in (-_DISPLAYS_AROUND, _DISPLAYS_AROUND))
+        start, end = (self._positions[formula] for formula in ends)
+        return self._within(self.paper.document.formulas[start : end + 1])
+
+    @cached_property
+    def _total(self) -> Counter[Shape]:
+        return self._within(self.paper.document.formulas)
+
+    def _within(self, formulas: Sequence[Formula]) -> Counter[Shape]:
+        found: Counter[Shape] = Counter()
+        for formula in formulas:
+            if formula not in self._shapes:
+                self._shapes[formula] = _counted(self.paper.discourse.formulas.nodes(formula))
+            found.update(self._shapes[formula])
+        return found
+
+
+def _twins(parts: Sequence[Part], others: set[Shape]) -> Iterator[Twin]:
+    by_length: dict[int, list[Shape]] = {}
+    for shape in sorted(others):
+        by_length.setdefault(len(shape), []).append(shape)
+    for part in parts:
+        for other in by_length.get(len(part.shape), ()):
+            places = [n for n, (a, b) in enumerate(zip(part.shape, other, strict=True)) if a != b]
+            if len(places) == 1:
+                node, text = list(walk(part.nodes))[places[0]], other[places[0]][0]
+                if _are_alike(node, text) and other == _with_text(part.shape, places[0], text):
+                    yield Twin(part, other, node, text)
+
+
+def _are_alike(node: Node, text: str) -> bool:
+    return text in ("+", "-") if node.is_sign("+", "-") else node.kind == "number" and text[0].isdigit()
+
+
+def _parts(nodes: Nodes) -> Iterator[Part]:
+    terms = split(nodes, _ends_a_term)[0]
+    runs: list[Nodes] = [term for term in terms if _is_a_product(term)]
+    for n, node in enumerate(nodes):
+        if node.parts or not node.is_plain:
+            runs.append([node])
+        if n and node.kind == "group" and nodes[n - 1].is_letter:
+            runs.append(nodes[n - 1 : n + 1])
+        for inner in filter(None, (*node.parts, node.sub, node.sup)):
+            yield from _parts(inner)
+    yield from (Part(run, shape) for run in runs if len(shape := _shape(run)) <= _LARGEST_PART)
+
+
+def _ends_a_term(node: Node) -> bool:
+    return node.is_relation or node.is_sign("+", "-", ",", ".", "&", "\\\\")
+
+
+def _is_a_product(nodes: Nodes) -> bool:
+    return len(nodes) > 2 or (len(nodes) == 2 and not (nodes[0].is_letter and nodes[1].kind == "group"))
+
+
+def _shape(nodes: Nodes) -> Shape:
+    return tuple(
+        (node.text, len(node.parts[0]) if node.parts else 0, len(node.sub or ()), len(node.sup or ()))
+        for node in walk(nodes)
+    )
+
+
+def _with_text(shape: Shape, place: int, text: str) -> Shape:
+    return (*shape[:place], (text, *shape[place][1:]), *shape[place + 1 :])
+
+
+def _counted(nodes: Nodes) -> Counter[Shape]:
+    return Counter(part.shape for part in _parts(nodes))

@@ -1,0 +1,100 @@
+"""The slips that show in how a step is written, with no trial."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from occam_sym.checking.paper.slips.copies import Copies
+from occam_sym.checking.paper.slips.misprints import misprints_in
+from occam_sym.checking.paper.slips.source import Change, Source
+from occam_sym.checking.paper.slips.strays import Letters, Stray, idle_operators, strays_in
+from occam_sym.checking.steps import Slip
+from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.meaning.facts import Symbol
+from occam_sym.reader.meaning.names import free_letters
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.results import LIMITED
+from occam_sym.reader.paper import Paper
+
+_RECENT, _AHEAD = 6, 3  # formulas around a step in which a mention counts as an introduction
+
+
+class Lints:
+    def __init__(self, paper: Paper) -> None:
+        self.paper, self.formulas = paper, paper.discourse.formulas
+        self._positions = {formula: n for n, formula in enumerate(paper.document.formulas)}
+        self._copies = Copies(paper)
+
+    def slip(self, reading: Reading) -> Slip | None:
+        """For a step that is neither proved nor tested."""
+        stray = next(self._faults(reading), None)
+        return stray and self._slip(stray, reading)
+
+    def stray_letters(self, reading: Reading) -> frozenset[str]:
+        """The one letter of the step that nothing introduces, if there is just one."""
+        letters = self._letters(reading)
+        if stray := next(self._strays(reading, letters), None):
+            return frozenset({stray.node.text})
+        unique = {x for x in free_letters(reading.tree) if letters.is_unique(x) and not letters.is_known(x)}
+        return frozenset(unique if len(unique) == 1 else ())
+
+    def _faults(self, reading: Reading) -> Iterator[Stray]:
+        yield from misprints_in(reading.tree, is_statement=reading.role == "statement")
+        yield from self._strays(reading, self._letters(reading))
+        if reading.role == "derived" and not reading.is_inline:
+            following = next((link for link in self._chain(reading) if link.number > reading.number), None)
+            yield from filter(None, [self._copies.miscopied(reading, following)])
+
+    def _strays(self, reading: Reading, letters: Letters) -> Iterator[Stray]:
+        if not reading.is_inline:
+            yield from idle_operators(reading.tree, letters)
+            if reading.role in ("derived", "statement") and reading.doubt in ("", LIMITED):
+                yield from strays_in(reading.tree, [link.tree for link in self._chain(reading)], letters)
+
+    def _chain(self, reading: Reading) -> list[Reading]:
+        """Without the links that are skipped."""
+        start = reading.number - reading.position
+        near = self.paper.steps[max(start, 0) : start + reading.chain_length]
+        return [r for r in near if r.formula is reading.formula and r.number - r.position == start]
+
+    def _slip(self, stray: Stray, reading: Reading) -> Slip:
+        source, token = Source.of(self.paper, reading), stray.node.at
+        start = source.offset(token)
+        if start < 0:
+            return Slip("stray-symbol", stray.message)
+        change = Change(start, start + len(stray.node.text), stray.meant or "")
+        is_typed = source.text[change.start : change.end] == stray.node.text
+        # A letter that stands twice may have to be changed in both places.
+        is_alone = (
+            not stray.node.is_letter or [n.text for n in walk(reading.tree.nodes)].count(token.text) == 1
+        )
+        if len(change.text) > 1 and source.text[start - 1] in "^_":
+            change = change._replace(text=f"{{{change.text}}}")
+        edit = source.mended_line(change) if stray.meant is not None and is_typed and is_alone else None
+        return Slip(
+            "stray-symbol", stray.message, edit, *source.place(start, change.end if is_typed else start)
+        )
+
+    def _letters(self, reading: Reading) -> Letters:
+        at, formulas = self._positions[reading.formula], self.paper.document.formulas
+        around = [f for f in formulas[max(at - _RECENT, 0) : at + 1 + _AHEAD] if not f.environment]
+        mentioned = {node.text for formula in around for node in walk(self.formulas.nodes(formula))}
+        beside = reading.quantified.union(*map(free_letters, (*reading.conditions, *reading.remarks)))
+        scope, uses = self.paper.discourse.scope, self._uses[reading.formula.section]
+
+        def is_fixed(letter: str) -> bool:
+            symbol = scope.symbol(letter, reading.time)
+            return letter in beside or letter in reading.declared.free or symbol.is_introduced
+
+        def is_known(letter: str) -> bool:
+            return letter in mentioned or is_fixed(letter) or scope.symbol(letter, reading.time) != Symbol()
+
+        return Letters(is_known, is_fixed, lambda letter: uses[letter] == 1)
+
+    @cached_property
+    def _uses(self) -> dict[int, Counter[str]]:
+        """In how many formulas of each section a letter stands."""
+        uses: dict[int, Counter[str]] = defaultdict(Counter)
+        for formula in self.paper.document.formulas:
+            uses[formula.section].update({node.text for node in walk(self.formulas.nodes(formula))})
+        return uses

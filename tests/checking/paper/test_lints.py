@@ -1,0 +1,74 @@
+"""The slips that show in how a step is written."""
+
+import pytest
+
+from occam_sym.checking.paper.slips.lints import Lints
+from tests.papers import check_here, displayed, paper_of
+
+
+def slips_of(tex):
+    paper = paper_of(displayed(tex))
+    return [slip for step in paper.steps if (slip := Lints(paper).slip(step))]
+
+
+def chain(*sides, sign="="):
+    return r"\begin{align} " + rf" \\ &{sign} ".join(sides) + r" \end{align}"
+
+
+LEMMA = r"\begin{lemma} \[ %s \] \end{lemma}"
+EARLIER = r"We have \[ D_t \le \|w_t - u\|^2 \] and \[ \|w_t - u\|^2 \le B. \] So "
+# Each with the words of its message, and the text that is wrong with what takes its place.
+SLIPS = [
+    (r"d \ge k - a - - b", "sign - stands twice", ("- - b", "-  b")),
+    (r"H = \frac{1}{2} a + \frac{5}{1} b", "denominator 1", None),
+    (LEMMA % r"d \le \tfrac12 \tfrac12 I", "stands twice", None),
+    (r"G = |f(x_t) - f(x_t)|", "subtracted from itself", None),
+    (r"b_t = \frac{1}{t} \sum_{i=1}^{t-1} g_t", "runs over i, but its term has t", None),
+    (r"Define \[ F_k := \sum_{i=1}^k p_k \]", "its term has k", None),
+    (r"D \le \sum_{s=0}^{t-1} \|e(t)\|", "runs over s", None),
+    (r"S = \sum_{i=1}^n x_j", "its term has j", ("x_j", "x_i")),
+    (r"W_t = \prod_{i=1}^T (1 + g_i)", "has t where the right side has T", ("^T", "^t")),
+    (chain("p", r"\alpha_1 D \psi_i", r"\pi"), r"the i of \psi_i", None),
+    (
+        chain("a + f(x - y)", "b + f(x + y)", "c + f(x - y)", sign=r"\le"),
+        "before and after",
+        ("x + y", "x - y"),
+    ),
+    (EARLIER + r"\[ R = c \|w_t + u\|^2 \]", "other copies have -", ("+ u", "- u")),
+    (EARLIER + r"\[ R = c \|w_t - u\|^3 \]", "other copies have 2", ("^3", "^2")),
+]
+
+
+@pytest.mark.parametrize(("tex", "words", "change"), SLIPS)
+def test_a_slip(tex, words, change):
+    slip = slips_of(tex)[0]
+    assert words in slip.message
+    assert change is None or slip.edit == displayed(tex).replace(*change)
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"x = 3 - -2 y",
+        "\\begin{align} x &= a + \\\\\n &+ b \\end{align}",
+        r"H_n = \frac{2}{1} \cdot \frac{3}{2} \cdots x",
+        r"d \le \tfrac12 \tfrac12 I",
+        r"0 = |f(x_t) - f(x_t)|",
+        r"\sum_{s=1}^t a_s \le \sum_{s=1}^t a_t",
+        r"p \le \sum_{h \in H} (1 - \epsilon)^m",
+        r"\eta_t = 1/\sqrt{T}, \quad T \ge 1",
+        r"x_t \le \sum_{i=1}^T x_i",
+        chain("s_i", "s_j", "c"),
+        EARLIER + r"\[ R \le c \|w_t + u\|^2 \]",
+        EARLIER + r"\[ R = \|w_t + u\|^2 - \|w_t - u\|^2 \]",
+        r"We have \[ a \le \frac{x}{2} \] and \[ b \le \frac{x}{2}, \] so \[ c = \frac{x}{4} \]",
+        r"Since \[ D(1 + p) \le 1, \] \[ D(1 + p) = D(1 - p) \]",
+    ],
+)
+def test_no_alarm(tex):
+    assert slips_of(tex) == []
+
+
+def test_a_step_that_holds_is_not_linted():
+    [step] = check_here(paper_of(r"\[ a - - b = a + b \]"))
+    assert (step.verdict, step.slip) == ("proved", None)
