@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -19,12 +20,15 @@ from sybil.parsers.doctest import DocTestParser
 from sybil.parsers.markdown import CodeBlockParser, SkipParser
 
 _FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+_STATE = tempfile.TemporaryDirectory()
 
 # No test is a timed test: a verdict depends on the work that a search may do, and not on the machine.
 os.environ["OCCAM_SYM_PATIENCE"] = "5"
 os.environ["OCCAM_SYM_CACHE"] = (
     os.devnull
 )  # nothing can be kept there; this is for fixtures that outlive a test
+
+os.environ["XDG_STATE_HOME"] = _STATE.name  # where the cache keeps its secret
 
 # Tests start hundreds of processes. Without cached bytecode, each would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

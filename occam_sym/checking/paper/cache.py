@@ -2,19 +2,24 @@
 
 An entry is one call of a pure function. Its name is a hash of the arguments, which hold no place in the paper, and of
 all the code that computed it. Whatever goes wrong with an entry or with the folder only makes the call run again.
+
+An entry is sealed with a secret that is kept outside the folder. So what this user's own kernel has accepted can be
+told from an entry that was copied in or changed, whose proof has to be replayed.
 """
 
 import hashlib
+import hmac
 import io
 import os
 import pickle
 import re
+import secrets
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from functools import wraps
 from pathlib import Path
@@ -33,6 +38,7 @@ FOLDER_VARIABLE = "OCCAM_SYM_CACHE"
 MOST_ENTRIES, MOST_ENTRY_BYTES = 20_000, 5_000_000
 _LIBRARIES = re.compile(r"(z3_solver|python_flint|sympy|mpmath|numpy|scipy)-.*\.(dist|egg)-info")
 _ENTRY = re.compile(r"[0-9a-f]{64}\.occam-cache(\.[0-9]+)?")
+_SECRET_BYTES = 32
 ABSENT: Any = object()
 
 
@@ -40,22 +46,25 @@ ABSENT: Any = object()
 class Cache:
     folder: Path
     version: str
+    secret: bytes = field(default=b"", repr=False)  # with none, no entry counts as the user's own
 
     @classmethod
     def of_user(cls) -> Self:
         folder = os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_dir("occam-sym", appauthor=False)
-        return cls(Path(folder).absolute(), version_of(Path(occam_sym.__file__).parent))
+        return cls(Path(folder).absolute(), version_of(Path(occam_sym.__file__).parent), _secret())
 
     def key(self, *call: object) -> str:
         return _digest((self.version, cpu_seconds(1), call))
 
-    def read(self, key: str) -> Any:
+    def read(self, key: str, *, must_be_own: bool = False) -> Any:
         path = self._path(key)
         # The checksum of zlib finds damage. Unpickling what is left may raise anything.
         with suppress(Exception):
             data = zlib.decompressobj()
             written = data.decompress(path.read_bytes(), MOST_ENTRY_BYTES + 1)
-            if data.eof and (entry := _RecordsOnly(io.BytesIO(written)).load())[0] == key:
+            is_own = bool(self.secret) and hmac.compare_digest(data.unused_data, self._seal(written))
+            is_usable = data.eof and (is_own or not must_be_own)
+            if is_usable and (entry := _RecordsOnly(io.BytesIO(written)).load())[0] == key:
                 with suppress(OSError):
                     path.touch()
                 return entry[1]
@@ -66,7 +75,7 @@ class Cache:
             if len(data := pickle.dumps((key, value))) <= MOST_ENTRY_BYTES:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 scratch = Path(f"{self._path(key)}.{os.getpid()}")
-                scratch.write_bytes(zlib.compress(data, 1))
+                scratch.write_bytes(zlib.compress(data, 1) + self._seal(data))
                 scratch.replace(self._path(key))
 
     def trim(self, most_entries: int = MOST_ENTRIES) -> None:
@@ -78,8 +87,24 @@ class Cache:
                 for entry in entries[most_entries // 2 :]:
                     os.unlink(entry)
 
+    def _seal(self, data: bytes) -> bytes:
+        return hmac.digest(self.secret, data, "sha256")
+
     def _path(self, key: str) -> Path:
         return self.folder / f"{key}.occam-cache"
+
+
+def _secret() -> bytes:
+    """It is made on the first run, and only the user can read it."""
+    path = platformdirs.user_state_path("occam-sym", appauthor=False) / "cache-secret"
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(secrets.token_bytes(_SECRET_BYTES))
+    with suppress(OSError):
+        if len(secret := path.read_bytes()) == _SECRET_BYTES:
+            return secret
+    return b""
 
 
 def version_of(package: Path) -> str:
@@ -126,14 +151,17 @@ def postponing(is_postponing: bool) -> AbstractContextManager[None]:
 def remembered(function: Callable[P, T], confirms: Callable[..., bool] | None = None) -> Callable[P, T]:
     """`function` must depend on its arguments alone: terms, numbers, texts, and records and collections of these.
 
-    A result from the cache is used only if `confirms(result, *arguments)`.
+    A result that is not the user's own is used only if `confirms(result, *arguments)`.
     """
 
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         cache = _in_use.get()
         key = cache.key(function.__module__, function.__qualname__, args, kwargs) if cache else ""
-        result: T = cache.read(key) if cache else ABSENT
+        result: T = cache.read(key, must_be_own=True) if cache else ABSENT
+        if result is not ABSENT:
+            return result
+        result = cache.read(key) if cache else ABSENT
         if result is not ABSENT and (confirms is None or confirms(result, *args, **kwargs)):
             return result
         if _is_postponing.get():
@@ -146,26 +174,6 @@ def remembered(function: Callable[P, T], confirms: Callable[..., bool] | None = 
     return call
 
 
-def fingerprint(value: object) -> str:
-    """For any value that can be pickled. Unequal values never share one, though equal values may not either."""
-    written = io.BytesIO()
-    _WithSortedSets(written).dump(value)
-    return hashlib.sha256(written.getbuffer()).hexdigest()
-
-
-class _WithSortedSets(pickle.Pickler):
-    """The order of a set of texts changes from one process to the next."""
-
-    def persistent_id(self, value: Any) -> str | None:
-        if type(value) in (set, frozenset) and all(map(_is_text, value)):
-            return repr(sorted(value, key=repr))
-        return None
-
-
-def _is_text(value: object) -> bool:
-    return type(value) is str or (type(value) is tuple and all(map(_is_text, value)))
-
-
 def _digest(value: Any) -> str:
     """The same for equal values in every process, which their pickles are not."""
     if isinstance(value, Term):
@@ -176,7 +184,7 @@ def _digest(value: Any) -> str:
     if value is None or isinstance(value, str | int | float | Fraction):
         return _hash(repr(value))
     if is_dataclass(value):
-        return _hash(type(value).__name__, *(_digest(getattr(value, field.name)) for field in fields(value)))
+        return _hash(type(value).__name__, *(_digest(getattr(value, part.name)) for part in fields(value)))
     if isinstance(value, Mapping):
         return _hash("mapping", *map(_digest, value.items()))
     if isinstance(value, set | frozenset):

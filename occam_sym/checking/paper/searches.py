@@ -1,9 +1,11 @@
 """The costly questions about one problem, answered from the cache where it can.
 
-The cache is trusted for no verdict: the kernel replays a stored proof, and a counterexample is looked for afresh.
+A verdict that this user's own run did not store is not trusted: the kernel replays its proof, and a counterexample
+is looked for afresh.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
 
 from occam_sym.checking import decide as deciding
@@ -55,4 +57,6 @@ def _is_confirmed(result: Result, problem: Problem, timeout: float) -> bool:
 decide = remembered(_decide, _is_confirmed)
 decide_step = remembered(_decide_step, _is_confirmed)
 check_consistency = remembered(deciding.check_consistency)
-trial = remembered(trying.trial)
+trial = lru_cache(maxsize=64)(
+    remembered(trying.trial)
+)  # a step's verdict and its flag ask for the same trials

@@ -1,12 +1,14 @@
 """A paper's readings to checked steps."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from occam_sym.checking.paper.cache import Cache, Postponed, fingerprint, using
+from occam_sym.checking.paper.cache import Cache, Postponed, using
 from occam_sym.checking.paper.locations import location_of
 from occam_sym.checking.paper.slips.argument import Argument
+from occam_sym.checking.paper.stored_findings import StoredFindings
 from occam_sym.checking.paper.verdicts import FULL_TIMEOUT, QUICK_TIMEOUT, Finding, Request, judge
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Step
@@ -38,6 +40,7 @@ def check_paper(
     readings = paper.steps if readings is None else readings
     waiting = [reading for reading in readings if not reading.tree.fault]
     argument = Argument(paper)
+    judging = _Judging(argument, timeout, workers, cache)
     outcomes: dict[Reading, Outcome] = {}
     # These are judged among themselves, so that no later search can withdraw a finding that has been shown.
     early: dict[int, Step] = {}
@@ -48,17 +51,13 @@ def check_paper(
         return reading.number in early
 
     if preview:
-        looks = workers.run(
-            _job(argument, reading, timeout, cache, is_first_look=True) for reading in waiting
-        )
+        looks = judging.outcomes(waiting, is_first_look=True)
         for reading, look in zip(waiting, looks, strict=True):
             if look is not None:
                 outcomes[reading] = look
                 if is_early(reading, look):
                     preview(early[reading.number])
-    rest = workers.run(
-        _job(argument, reading, timeout, cache) for reading in waiting if reading not in outcomes
-    )
+    rest = judging.outcomes(reading for reading in waiting if reading not in outcomes)
     checked: dict[int, Step] = {}
     for reading in readings:
         fault = reading.tree.fault
@@ -71,15 +70,41 @@ def check_paper(
         yield checked[reading.number]
 
 
-def _job(
-    argument: Argument,
-    reading: Reading,
-    timeout: float | None,
-    cache: Cache | None,
-    *,
-    is_first_look: bool = False,
-) -> Job[Finding | None]:
-    situation = argument.paper.situation(reading)
+class _Judging:
+    """Each step's outcome: from the cache if all of it is there, or else from a worker."""
+
+    def __init__(
+        self, argument: Argument, timeout: float | None, workers: Workers, cache: Cache | None
+    ) -> None:
+        self.argument, self.timeout, self.workers, self.cache = argument, timeout, workers, cache
+        self.stored = cache and StoredFindings(argument.paper, cache)
+
+    def outcomes(self, readings: Iterable[Reading], *, is_first_look: bool = False) -> Iterator[Outcome]:
+        waiting: deque[tuple[Reading, str, Finding | None]] = deque()
+
+        def jobs() -> Iterator[Job[Finding | None]]:
+            for reading in readings:
+                request = _request(self.argument, reading, self.timeout, is_first_look)
+                key = self.stored.key(request) if self.stored else ""
+                found = self.stored.read(key, reading.at) if self.stored else None
+                waiting.append((reading, key, found))
+                if found is None:
+                    yield Job(_judged, (request, self.cache), _SEARCHES_A_STEP * _seconds(request))
+
+        def at_hand() -> Iterator[Outcome]:
+            while waiting and waiting[0][2]:
+                yield waiting.popleft()[2]
+
+        for outcome in self.workers.run(jobs()):
+            yield from at_hand()
+            reading, key, _ = waiting.popleft()
+            if self.stored and isinstance(outcome, Finding):
+                self.stored.write(key, outcome, reading.at)
+            yield outcome
+        yield from at_hand()
+
+
+def _request(argument: Argument, reading: Reading, timeout: float | None, is_first_look: bool) -> Request:
     # The user's own `let` can be checked against the paper's definition.
     is_checkable = reading.role == "definition" and any(
         definition.name.latex == side.latex
@@ -88,28 +113,18 @@ def _job(
     )
     is_given = reading.role in _GIVEN_ROLES and not is_checkable
     setting = None if is_given or "expect" in reading.marks else argument.setting(reading)
-    request = Request(situation, timeout, is_given, setting, is_first_look)
-    may_be_declared = bool(reading.declared.free) or not situation.symbols
-    seconds = timeout or (FULL_TIMEOUT if may_be_declared else QUICK_TIMEOUT)
-    return Job(_judged, (request, cache), _SEARCHES_A_STEP * seconds)
+    return Request(argument.paper.situation(reading), timeout, is_given, setting, is_first_look)
+
+
+def _seconds(request: Request) -> float:
+    may_be_declared = bool(request.situation.declared.free) or not request.situation.symbols
+    return request.timeout or (FULL_TIMEOUT if may_be_declared else QUICK_TIMEOUT)
 
 
 def _judged(request: Request, cache: Cache | None) -> Finding | None:
-    """A step whose text and context are as before need not be read again, unless the kernel must confirm something."""
-    key = cache.key(fingerprint(replace(request, is_first_look=False))) if cache else ""
-    if cache and isinstance(stored := cache.read(key), Finding) and not _needs_the_kernel(stored):
-        return stored
     with using(cache), suppress(Postponed):
-        finding = judge(request)
-        if cache and not _needs_the_kernel(finding):
-            cache.write(key, finding)
-        return finding
+        return judge(request)
     return None
-
-
-def _needs_the_kernel(finding: Finding) -> bool:
-    is_mended = bool(finding.repair or (finding.slip and finding.slip.is_proved))
-    return is_mended or finding.result.verdict not in ("unknown", "unread", "assumed")
 
 
 def _step(paper: Paper, reading: Reading, outcome: Finding | Result | InputError) -> Step:

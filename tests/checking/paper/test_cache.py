@@ -17,6 +17,7 @@ from occam_sym.checking.paper.cache import Cache, remembered, using, version_of
 from occam_sym.checking.paper.steps import check_paper
 from occam_sym.checking.result import Result
 from occam_sym.cli.main import main
+from occam_sym.kernel import certificate
 from occam_sym.kernel.certificate import verify
 from occam_sym.reader.paper import Paper
 from occam_sym.report.json_lines import step_record
@@ -34,7 +35,7 @@ TRUE, FALSE = read_problem("x**2 >= 0"), read_problem("x**3 >= 0")
 
 @pytest.fixture
 def cache(tmp_path):
-    return Cache(tmp_path / "cache", "version")
+    return Cache(tmp_path / "cache", "version", b"secret")
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_an_edit_rechecks_only_what_it_touched(cache, searched):
     assert verify(again[0].result.certificate()).problem == again[0].result.problem
 
 
-def test_an_open_step_is_read_again_only_if_its_context_has_changed(cache, tmp_path, monkeypatch):
+def test_a_step_is_read_again_only_if_its_context_has_changed(cache, tmp_path, monkeypatch):
     judged, judge = [], driver.judge
     monkeypatch.setattr(
         driver, "judge", lambda request: judged.append(request.situation.claim.latex) or judge(request)
@@ -78,7 +79,32 @@ def test_an_open_step_is_read_again_only_if_its_context_has_changed(cache, tmp_p
     source = "Let $L > 0$.\n\\[ L \\le R \\]\n\\[ 1 < 2 \\]"
     assert lines(source) == lines(source.replace("2", "3")) == [("unknown", [1]), ("proved", [])]
     assert judged == ["1<3"]
-    assert lines("\n" + source)[0] == ("unknown", [2])
+    assert lines("\n" + source) == [("unknown", [2]), ("proved", [])]
+    assert judged == []
+
+
+def test_stored_findings_move_with_their_lines(cache, tmp_path):
+    def records(source, cache):
+        (tmp_path / "a.tex").write_text(source)
+        steps = check_paper(Paper(tmp_path / "a.tex"), 5, InThisProcess(), cache=cache)
+        return [(step_record(step), step.slip) for step in steps]
+
+    first = "Let $x > 0$. We have \\[ u \\le v \\]\n"
+    rest = "So \\[ 2u \\le 2v \\]\nand \\[ (a+b)^2 =\n a^2 + ab + b^2 \\]\nand \\[ a/bc = 1 \\]\n" + PAPER
+    records(first + rest, cache)
+    moved = "Now \\[ 1 < 2 \\]\n" + first + "\n" + rest
+    assert records(moved, cache) == records(moved, None)
+
+
+def test_a_proof_from_another_users_cache_is_replayed(cache, searched, monkeypatch):
+    replayed, replay = [], certificate.replay
+    first = check(PAPER, cache)
+    monkeypatch.setattr(certificate, "replay", lambda proof: replayed.append(proof) or replay(proof))
+    searched.clear()
+    assert verdicts(check(PAPER, cache)) == verdicts(first)
+    assert not replayed
+    assert verdicts(check(PAPER, replace(cache, secret=b"another"))) == verdicts(first)
+    assert len(replayed) >= len(first) and not searched
 
 
 def test_a_changed_hypothesis_is_another_obligation(cache):
@@ -100,7 +126,7 @@ def test_steps_that_fail_their_trial_come_before_any_proof(searched):
     "damage",
     [
         lambda data: b"",
-        lambda data: data[:-3],
+        lambda data: data[:-35],
         lambda data: data[:40] + bytes([data[40] ^ 1]) + data[41:],
         lambda data: zlib.compress(b"no pickle"),
         lambda data: zlib.compress(pickle.dumps(("the key of another entry", None))),
@@ -126,7 +152,7 @@ def test_a_stored_verdict_is_not_taken_on_trust(cache, verdict, has_proof):
     with using(cache):
         assert searches.decide_step(FALSE, 0.1).verdict == "unknown"
         [entry] = cache.folder.iterdir()
-        cache.write(entry.stem, Result(verdict, FALSE, proof=proof))
+        replace(cache, secret=b"another").write(entry.stem, Result(verdict, FALSE, proof=proof))
         assert searches.decide_step(FALSE, 0.1).verdict == "unknown"
 
 
