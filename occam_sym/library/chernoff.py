@@ -221,4 +221,12 @@ ENTRIES = [
         f"for_this_real; Holds(P, t) := {_SUB_GAUSSIAN}; y := u/v",
         "sub_gaussian_tail",
     ),
+    lemma(
+        "sub_gaussian_scaled",
+        f"c != 0, v > 0, u >= 0, ForAll((t, Reals), {_SUB_GAUSSIAN})",
+        "Pr(c*Y[s] >= u, (s, Sample)) <= exp(-u**2/(2*c**2*v))",
+        f"for_this_real; Holds(P, t) := {_SUB_GAUSSIAN}; y := u/(c*v)",
+        *same_means("exp(u/(c**2*v)*(c*Y[s]))", "exp(u/(c*v)*Y[s])"),
+        "sub_gaussian_tail; Y[s] := c*Y[s]; v := c**2*v",
+    ),
 ]

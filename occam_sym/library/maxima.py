@@ -16,11 +16,19 @@ def _each_one(statement: str) -> str:
     return f"ForAll((i, 1, m), {statement})"
 
 
+def _has_moment(exponent: str, bound: str) -> str:
+    return f"And({has_mean(f'exp({exponent})')}, {mean(f'exp({exponent})')} <= {bound})"
+
+
 _FINITE = "Countable(C), Integrable(1, (h, C))"
 _LARGEST, _EXISTS = "Sup(X[h, x], (h, C))", each("HasSup(X[h, x], (h, C))")
 _TILTED = "exp(t*X[h, x])"
 _SUB_GAUSSIAN = _every(f"And({has_mean(_TILTED)}, {mean(_TILTED)} <= exp(t**2*v/2))")
 _FAMILY = f"Probability(D), {_FINITE}, N == {_total('1')}, N >= 1, {_EXISTS}, {has_mean(_LARGEST)}"
+_LARGEST_SIZE = "Sup(abs(X[h, x]), (h, C))"
+_SIZES = f"{_FAMILY.replace('X[h, x]', 'abs(X[h, x])')}, " + _every(
+    f"ForAll((u, Reals), {_has_moment('u*X[h, x]', 'exp(u**2*v/2)')})"
+)
 _GAPS = _total("1/(c - F[h])")
 _SOFT = f"(log(z) - 1 + {_total('exp(t*F[h])')}/z)/t"
 _SIGNS = (
@@ -134,6 +142,42 @@ ENTRIES = [
         "maximal_at_rate; for t := (_, Reals)",
         every_rate(f"{mean(_LARGEST)} <= v/2*t + log(N)/t"),
         f"best_rate; a := v/2; b := log(N); z := {mean(_LARGEST)}",
+    ),
+    lemma(
+        "exp_of_size",
+        "",
+        "And(exp(t*abs(x)) <= exp(t*x) + exp(-t*x), abs(exp(t*abs(x))) <= exp(t*x) + exp(-t*x))",
+    ),
+    lemma(
+        "moment_of_size",
+        f"ForAll((u, Reals), {_has_moment('u*F[x]', 'exp(u**2*v/2)')})",
+        _has_moment("t*abs(F[x])", "2*exp(t**2*v/2)"),
+        *(
+            f"for_this_real; Holds(P, u) := {_has_moment('u*F[x]', 'exp(u**2*v/2)')}; y := {t}"
+            for t in ("t", "-t")
+        ),
+        "exp_of_size; x := F[x]; for x := (_, D)",
+        "sum_add; F[x] := exp(t*F[x]); G[x] := exp(-t*F[x])",
+        "sum_dominated; F[x] := exp(t*abs(F[x])); G[x] := exp(t*F[x]) + exp(-t*F[x])",
+        "sum_monotone; F[x] := exp(t*abs(F[x])); G[x] := exp(t*F[x]) + exp(-t*F[x])",
+    ),
+    lemma(
+        "maximal_size_at_rate",
+        f"{_SIZES}, t > 0",
+        f"{mean(_LARGEST_SIZE)} <= v/2*t + log(2*N)/t",
+        "moment_of_size; F[x] := X[h, x]; for h := (_, C)",
+        _every(_has_moment("t*abs(X[h, x])", "2*exp(t**2*v/2)")),
+        f"{_total(mean('exp(t*abs(X[h, x]))'))} <= {_total('2*exp(t**2*v/2)')}",
+        f"{_total(mean('exp(t*abs(X[h, x]))'))} <= 2*N*exp(t**2*v/2)",
+        "maximal_at_level; X[h, x] := abs(X[h, x]); z := 2*N*exp(t**2*v/2)",
+    ),
+    lemma(
+        "maximal_size",
+        f"{_SIZES}, v >= 0",
+        f"{mean(_LARGEST_SIZE)} <= sqrt(2*v*log(2*N))",
+        "maximal_size_at_rate; for t := (_, Reals)",
+        every_rate(f"{mean(_LARGEST_SIZE)} <= v/2*t + log(2*N)/t"),
+        f"best_rate; a := v/2; b := log(2*N); z := {mean(_LARGEST_SIZE)}",
     ),
     # Rademacher variables are the usual case: these need only lie between -1 and 1, and have mean 0.
     lemma(

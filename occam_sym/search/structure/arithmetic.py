@@ -14,6 +14,7 @@ from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.model import Model
 from occam_sym.search.core.session import backwards, right
 from occam_sym.search.structure.clauses import shape_of
+from occam_sym.search.structure.divergences import positive_total
 from occam_sym.search.structure.matching import best_values, entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
@@ -99,11 +100,11 @@ def sign(scope: Scope, atom: Term, relation: str) -> Theorem | None:
         return None
     if not is_strict:
         return scope.apply("sum_nonnegative", D=domain, F=function)
+    if scope.is_probability(domain):
+        return scope.apply("mean_positive", D=domain, F=function)
     if domain.op == "range":
-        return scope.apply("range_sum_positive", **limits(atom), F=function)
-    return scope.apply(
-        "mean_positive" if scope.is_probability(domain) else "sum_positive", D=domain, F=function
-    )
+        return scope.apply("range_sum_positive", **limits(atom), F=function) or positive_total(scope, atom)
+    return scope.apply("sum_positive", D=domain, F=function) or positive_total(scope, atom)
 
 
 def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theorem | None]:

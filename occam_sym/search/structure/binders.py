@@ -12,7 +12,7 @@ from occam_sym.search.core.forms import built, names, negation, outside_binders,
 from occam_sym.search.core.linearity import limits, linear_parts, separated
 from occam_sym.search.core.normal import Entry, Normaliser
 from occam_sym.search.core.session import Symbol, forwards, joined, left, part, right
-from occam_sym.search.structure import conditioning, measurability, products
+from occam_sym.search.structure import conditioning, divergences, measurability, products
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
@@ -84,6 +84,8 @@ def with_body(binder: Term, x: Term, equation: Theorem, within: Term | None = No
 def _translated(scope: Scope, term: Term) -> Theorem | None:
     """Even an unopened binder is put in terms of sums over whole domains and of suprema."""
     domain, function = term.args[1], term.args[::2]
+    if term.op == "integral" and (plain := divergences.unguarded(scope, term)):
+        return plain
     if not scope.style.opens_binders and term.sort == NUMBER and _has_untidy_indices(term):
         _carry_existence(scope, term, lambda exists: _with_tidy_indices(scope, exists))
         return _with_tidy_indices(scope, term)

@@ -4,16 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import names, negation, outside_binders
+from occam_sym.search.core.forms import atoms, outside_binders
 from occam_sym.search.core.independence import as_function, random_parts
+from occam_sym.search.core.session import Symbol
+from occam_sym.search.structure import deviations
 from occam_sym.search.structure.clauses import Clause
-from occam_sym.search.structure.named import searched
+from occam_sym.search.structure.conditioning import conditional_means
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
-from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_lemma
-from occam_sym.search.tactics.events import chance, within
-from occam_sym.terms.binding import body_at
-from occam_sym.terms.term import REALS, SAMPLE, Term, apply
+from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_lemma, known_mean
+from occam_sym.search.tactics.events import chance, plain, within
+from occam_sym.terms.binding import body_at, replace
+from occam_sym.terms.term import SAMPLE, ZERO, Term, apply
 
 
 def two_values(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | None]:
@@ -40,10 +42,8 @@ def moment_bounds(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 
 
 def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
-    """Hoeffding's inequality or a sub-Gaussian tail, on one side or both, for an event or for its complement."""
-    if not any(
-        clause.pattern.op == "IndependentFamily" or _bounds_moments(clause) for clause in scope.clauses()
-    ):
+    """A named bound on a tail, on one side or both, for an event or for its complement."""
+    if not any(map(_is_a_law, scope.clauses())) and not conditional_means(scope):
         return
     for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
         if mean.args[1] is SAMPLE and mean.args[2].op == "Indicator":
@@ -52,42 +52,41 @@ def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | 
             event = next((body_at(t, x) for t in outside_binders(goal) if t.op == "Pr"), event)
             if is_small:
                 yield _tail(scope, chance(mean, x, event), bound, search)
-            elif theorem := _tail(scope, chance(mean, x, negation(event)), 1 - bound, search):
+            elif theorem := _tail(scope, chance(mean, x, plain(event, holds=False)), 1 - bound, search):
                 yield within(scope, chance(mean, x, apply("Not", event)), theorem, search)
                 yield scope.apply("complement", D=SAMPLE, P=(x, event))
 
 
-def _bounds_moments(clause: Clause) -> bool:
-    return any(domain is REALS for _, domain in clause.binders) and {"exp", "integral"} <= names(
-        clause.pattern
-    )
+def _is_a_law(clause: Clause) -> bool:
+    return clause.pattern.op in ("IndependentFamily", "Measurable") or deviations.bounds_moments(clause)
+
+
+def _sub_gaussian_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    s, inside = scope.entering(atom)
+    event = body_at(atom, s)
+    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    excess = inside.normal.of(large - small)
+    drawn = [t for t in atoms(excess) if s.name in t.free]
+    slope = deviations.slope(inside, excess, drawn[0]) if len(drawn) == 1 else s
+    for proxy, is_centred in deviations.proxies(inside, drawn[0]) if s.name not in slope.free else ():
+        mean = Term("integral", [s, SAMPLE, drawn[0]]) if is_centred else ZERO
+        level = scope.normal.of(-replace(excess, {drawn[0]: known_mean(scope, mean)}))
+        values: dict[str, Symbol] = {"Y": (s, drawn[0] - mean if is_centred else drawn[0]), "c": slope}
+        lemma = scope.session.use("sub_gaussian_scaled", **values, u=level, v=proxy)
+        if theorem := deviations.bounding(scope, atom, lemma, bound, search):
+            return theorem
+    return None
 
 
 def _one_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
-    """The variance of a sub-Gaussian tail is the one that gives just this bound."""
-    if (theorem := by_hoeffding(scope, atom, bound, search)) or not any(
-        map(_bounds_moments, scope.clauses())
-    ):
-        return theorem
-    x, _, event = atom.args
-    large, small = event.args if event.op[0] == ">" else event.args[::-1]
-    if x.name in small.free:
-        return None
-    v = scope.normal.of(-(small**2) / (2 * apply("log", bound)))
-    tail = searched(scope, scope.session.use("sub_gaussian_bound", Y=(x, large), u=small, v=v), search)
-    enough = tail and search(scope, tail.conclusion.args[1] <= bound)
-    if not (tail and enough):
-        return None
-    wider = scope.session.glue(
-        tail.conclusion.args[0] <= bound, [tail, enough], [*tail.conclusion.args, bound]
-    )
-    return within(scope, atom, wider, search)
+    ways = (by_hoeffding, _sub_gaussian_tail, deviations.tail_of_total, deviations.tail_of_largest)
+    return next(filter(None, (way(scope, atom, bound, search) for way in ways)), None)
 
 
 def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     x, _, event = atom.args
     if event.op not in ("<", "<=", ">", ">="):
-        return None
+        return deviations.tail_of_largest(scope, atom, bound, search) if event.op == "Exists" else None
     large, small = event.args if event.op[0] == ">" else event.args[::-1]
     if large.op != "abs":
         return _one_tail(scope, atom, bound, search)

@@ -64,6 +64,11 @@ def maximal_inequality(scope: Scope, goal: Term, search: Prover) -> Iterator[The
             known = mass(scope, largest.args[1])
             count = scope.normal.of(right(known) if known else size)
             values: dict[str, Symbol] = {"D": domain, "C": largest.args[1], "X": (h, x, body_at(largest, h))}
+            if largest.args[2].op == "abs" and scope.session.has("maximal_size"):
+                logarithm = apply("log", 2 * count)
+                variance = scope.supposing(logarithm > 0).normal.of(bound**2 / (2 * logarithm))
+                sizes = values | {"X": (h, x, body_at(largest, h).args[0]), "v": variance}
+                yield searched(scope, scope.session.use("maximal_size", **sizes, N=count), search)
             for name, guess in _rates(scope, bound, count):
                 if scope.session.has(name):
                     yield searched(scope, scope.session.use(name, **values, **guess, N=count), search)

@@ -13,6 +13,7 @@ from occam_sym.search.core.forms import names
 from occam_sym.search.core.session import Session, part
 from occam_sym.search.structure import (
     arithmetic,
+    divergences,
     existence,
     integrals,
     named,
@@ -83,6 +84,8 @@ class _Search(Descent):
             return theorem and part(theorem, 0)
         if goal.op == "Equivalent" and (theorem := pairs.by_bodies(scope, goal, self)):
             return theorem
+        if goal.op == "Or" and (finite := list(filter(None, divergences.finite_tests(scope, goal)))):
+            return arithmetic.consequence(scope, goal, finite)
         if goal.op == "Exists":
             return by_example(scope, goal, self)
         if goal.op == "False":

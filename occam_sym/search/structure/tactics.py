@@ -11,6 +11,7 @@ from occam_sym.search.prover import TacticSearch
 from occam_sym.search.structure import (
     arithmetic,
     conditioning,
+    divergences,
     integrals,
     laws,
     named,
@@ -165,6 +166,7 @@ _OF_BINDERS = [
         is_opened=True,
     ),
     Tactic(_adding(lambda c: laws.tail_bounds(c.scope, c.goal, c.onward)), for_equations=False),
+    Tactic(_adding(lambda c: divergences.inequalities(c.scope, c.formulas)), for_equations=False),
     Tactic(_adding(lambda c: named.instances(c.scope, [c.goal, c.target], c.onward))),
     Tactic(_adding(lambda c: named.maximal_inequality(c.scope, c.goal, c.onward)), for_equations=False),
     Tactic(_by_steps),
@@ -181,6 +183,7 @@ def methods(c: Comparison) -> Iterable[Method]:
     if c.onward.depth < 0 or c.scope.style.screen.fails(c.scope.closed(c.goal)):
         return
     yield _by_far_facts
+    yield lambda c: divergences.by_masses(c.scope, c.goal, c.onward)
     if not c.onward.is_flat:
         if any(not names(formula).isdisjoint(BINDERS) for formula in (c.goal, c.target)):
             yield from (tactic.method for tactic in _OF_BINDERS if tactic.fits(c))

@@ -35,7 +35,7 @@ def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
     exponent = inside.normal.of(factors[0][0].args[0] * factors[0][1])
     for variable in random_parts(exponent, x)[:1]:
         t = inside.normal.of(replace(exponent, {variable: ONE}))
-        for a, b in _ranges(inside, variable, x) if x.name not in t.free else ():
+        for a, b in ranges(inside, variable, x) if x.name not in t.free else ():
             if lemma := context.apply("hoeffding_lemma", D=mean.args[1], F=(x, variable), t=t, a=a, b=b):
                 yield part(lemma, 1)
 
@@ -65,14 +65,14 @@ def by_hoeffding(context: Context, atom: Term, d: Term, search: Prover) -> Theor
     if s.name in c.free or variable.op != "item":
         return None
     mean = Term("integral", [s, SAMPLE, variable])
-    centre = _value(at_index, mean)
+    centre = known_mean(at_index, mean)
     m, is_common = total.args[1].args[1], i.name not in centre.free
     middle = m * centre if is_common else Term("integral", [i, total.args[1], centre])
     r = context.normal.of(-replace(excess, {total: middle}))
     name = "hoeffding_same_mean" if is_common else "hoeffding"
     values: dict[str, Symbol] = {"p": centre} if is_common else {"M": (i, centre)}
     y, inside = at_index.entering(mean)
-    for a, b in _ranges(inside, body_at(mean, y), y) if s.name not in r.free else ():
+    for a, b in ranges(inside, body_at(mean, y), y) if s.name not in r.free else ():
         tail = search(context, r >= 0) and context.apply(
             name, **values, X=(i, s, variable), m=m, a=a, b=b, c=c, r=r
         )
@@ -85,7 +85,7 @@ def by_hoeffding(context: Context, atom: Term, d: Term, search: Prover) -> Theor
     return None
 
 
-def _ranges(inside: Context, variable: Term, x: Term) -> Iterator[tuple[Term, Term]]:
+def ranges(inside: Context, variable: Term, x: Term) -> Iterator[tuple[Term, Term]]:
     inside.notice(variable)
     yield from zip(*fixed_bounds(inside, variable, x), strict=False)
     for cases in (fact.written.conclusion for fact in inside.facts if fact.written.conclusion.op == "Or"):
@@ -97,7 +97,7 @@ def _ranges(inside: Context, variable: Term, x: Term) -> Iterator[tuple[Term, Te
             yield as_term(min(numbers)), as_term(max(numbers))
 
 
-def _value(context: Context, mean: Term) -> Term:
+def known_mean(context: Context, mean: Term) -> Term:
     """The value that a fact gives to the mean, or else the mean itself."""
     context.notice(mean)
     formulas = [*context.stated, *(fact.written.conclusion for fact in context.facts)]

@@ -1,0 +1,242 @@
+"""The tail of a sum of independent terms or of martingale differences, and that of a supermartingale's largest value."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Prover
+from occam_sym.search.core.forms import atoms, names, outside_binders
+from occam_sym.search.core.integrability import fixed_bounds
+from occam_sym.search.core.session import Symbol, left, right
+from occam_sym.search.structure.clauses import Clause
+from occam_sym.search.structure.conditioning import conditional_means
+from occam_sym.search.structure.matching import best_values, entries, functions
+from occam_sym.search.structure.named import searched
+from occam_sym.search.structure.scope import Scope
+from occam_sym.search.tactics.bounded_variables import known_mean, ranges
+from occam_sym.search.tactics.events import within
+from occam_sym.terms.binding import body_at, replace, same
+from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.term import GIVEN, ONE, OUTCOME, REALS, SAMPLE, ZERO, Term, apply, subterms, total
+
+
+@dataclass(frozen=True)
+class _Total:
+    """An event says that the sum of `term` over i from 1 to `count` is at least `level`. `term` is at i and s."""
+
+    count: Term
+    i: Term
+    s: Term
+    term: Term
+    level: Term
+    at_index: Scope
+    inside: Scope  # it has both i and s
+
+    def summed(self, term: Term) -> Term:
+        is_constant = self.i.name not in term.free
+        return (
+            self.count * term
+            if is_constant
+            else Term("integral", [self.i, apply("range", ONE, self.count), term])
+        )
+
+
+@dataclass(frozen=True)
+class _Deviation:
+    """The term is weight*(variable - centre), but for what is not random. With no `past`, the terms are independent."""
+
+    weight: Term
+    variable: Term
+    centre: Term
+    past: Term | None
+
+    def mean(self, term: Term, s: Term) -> Term:
+        if self.past is None:
+            return Term("integral", [s, SAMPLE, term])
+        return Term("ExpectGiven", [*(Term("random", [s, SAMPLE, part]) for part in (term, self.past)), s])
+
+
+def bounds_moments(clause: Clause) -> bool:
+    has_a_mean = not names(clause.pattern).isdisjoint(("integral", "ExpectGiven"))
+    return (
+        has_a_mean and "exp" in names(clause.pattern) and any(domain is REALS for _, domain in clause.binders)
+    )
+
+
+def slope(scope: Scope, line: Term, atom: Term) -> Term:
+    return scope.normal.of(replace(line, {atom: ONE}) - replace(line, {atom: ZERO}))
+
+
+def _as_a_total(scope: Scope, atom: Term) -> _Total | None:
+    outcome, at_outcome = scope.entering(atom)
+    event = body_at(atom, outcome)
+    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    excess = at_outcome.normal.of(large - small)
+    drawn = [t for t in atoms(excess) if outcome.name in t.free]
+    slopes = [slope(at_outcome, excess, t) for t in drawn]
+    level = scope.normal.of(-replace(excess, dict.fromkeys(drawn, ZERO)))
+    if not drawn or any(outcome.name in term.free for term in (*slopes, level)):
+        return None
+    is_a_sum = all(
+        t.op == "integral" and t.args[1].op == "range" and same(t.args[1], drawn[0].args[1]) for t in drawn
+    )
+    ends = [t for t in drawn if t.op in FREE_FUNCTIONS and len(t.args) == 2 and t.args[0] is not ZERO]
+    if (is_a_sum and drawn[0].args[1].args[0] is not ONE) or not (is_a_sum or len(ends) == 1):
+        return None
+    count = drawn[0].args[1].args[1] if is_a_sum else ends[0].args[0]
+    i, at_index = scope.entering(
+        Term("integral", [scope.session.fresh(count), apply("range", ONE, count), ZERO])
+    )
+    s, inside = at_index.entering(atom)
+    if is_a_sum:
+        term = total(c * body_at(t, i) for c, t in zip(slopes, drawn, strict=True))
+    else:  # a martingale is the sum of its increments
+        term = slopes[drawn.index(ends[0])] * (ends[0].with_args([i, s]) - ends[0].with_args([i - 1, s]))
+    return _Total(count, i, s, inside.normal.of(replace(term, {outcome: s})), level, at_index, inside)
+
+
+def _conditions(scope: Scope, term: Term, s: Term) -> Iterator[tuple[Term, Term | None]]:
+    """Each past given which something of `term` is known, with its mean given that past if a fact says it."""
+    for law in (t for t in subterms(term) if t.name == GIVEN):
+        yield body_at(law.args[0], s), None
+    for clause in conditional_means(scope):
+        if functions(clause.pattern.args[0].args[0]) <= functions(term):
+            for fact in scope.instances(clause, entries(term), keeps_premises=False):
+                variable, past, _ = left(fact).args
+                is_its_mean = fact.conclusion.op == "==" and same(body_at(variable, s), term)
+                yield body_at(past, s), right(fact) if is_its_mean else None
+
+
+def _deviations(scope: Scope, whole: _Total) -> Iterator[_Deviation]:
+    s, inside, term = whole.s, whole.inside, whole.term
+    means = [t for t in atoms(term) if t.op == "integral" and t.args[1].name == GIVEN]
+    drawn = [t for t in atoms(term) if s.name in t.free and t not in means]
+    if not drawn:
+        return
+    weight = slope(inside, term, drawn[0])
+    is_one = len(drawn) == 1 and s.name not in weight.free
+    weight, variable = (weight, drawn[0]) if is_one else (ONE, term)
+    if any(clause.pattern.op == "IndependentFamily" for clause in scope.clauses()):
+        mean = Term("integral", [s, SAMPLE, variable])
+        yield _Deviation(weight, variable, known_mean(whole.at_index, mean), None)
+    known: dict[Term, Term | None] = {}
+    for past, value in _conditions(inside, variable if not means else term, s):
+        known[past] = known.get(past) or value
+    for past, value in list(known.items())[:2]:
+        yield _Deviation(weight, variable, means[0] if means and is_one else value or ZERO, past)
+
+
+def _ranges(whole: _Total, variable: Term) -> list[tuple[Term, Term]]:
+    if variable.op == "Indicator":
+        return [(ZERO, ONE)]
+    inside = whole.inside
+    if variable in atoms(variable):
+        return list(ranges(inside, variable, whole.s))[:1]
+    size = inside.normal.of(apply("abs", variable))
+    inside.notice(size)
+    return [(-b, b) for b in fixed_bounds(inside, size, whole.s)[1][:1]]
+
+
+def proxies(scope: Scope, variable: Term) -> Iterator[tuple[Term, bool]]:
+    """Each v for which a fact bounds a mean of `variable` by exp(t**2*v/2), and whether it is taken of a deviation."""
+    for clause in filter(bounds_moments, scope.clauses()):
+        if clause.pattern.op == "<=" and clause.pattern.args[1].op == "exp":
+            mean, bound = clause.pattern.args
+            if functions(mean) & functions(variable):
+                for values in best_values(clause.triggers, entries(variable), 1) or [{}]:
+                    at_one = {x: ONE for x, _ in clause.binders} | values
+                    is_centred = sum(t.op == "integral" for t in subterms(mean)) > 1
+                    yield scope.normal.of(2 * replace(bound.args[0], at_one)), is_centred
+
+
+Guess = tuple[str, Term, dict[str, Symbol]]  # a lemma, the v that it needs, and its other symbols
+
+
+def _guesses(whole: _Total, deviation: _Deviation, r: Term, bound: Term) -> Iterator[Guess]:
+    i, s, inside, weight, variable = whole.i, whole.s, whole.inside, deviation.weight, deviation.variable
+    is_adapted, spans = deviation.past is not None, _ranges(whole, variable)
+    for proxy, is_centred in proxies(inside, variable):
+        centre: dict[str, Symbol] = (
+            {"M": (i, deviation.mean(variable, s))} if is_centred and not is_adapted else {}
+        )
+        name = "azuma_sub_gaussian" if is_adapted else "sub_gaussian_sum"
+        yield name, whole.summed(inside.normal.of(weight**2 * proxy)), {"V": (i, proxy), **centre}
+    for a, b in spans:
+        spread = whole.summed(inside.normal.of(weight**2 * (b - a) ** 2))
+        yield "azuma_hoeffding" if is_adapted else "hoeffding_weighted", spread, {"A": (i, a), "B": (i, b)}
+    variance = deviation.mean((weight * (variable - deviation.centre)) ** 2, s)
+    for a, b in spans:
+        ends = (weight * (b - deviation.centre), weight * (a - deviation.centre), weight * (b - a))
+        for end in dict.fromkeys(map(inside.normal.of, ends)):
+            if end.free.isdisjoint((i.name, s.name)) and inside.quick(end > 0):
+                v = r**2 / (-2 * apply("log", bound)) - end * r / 3
+                spreads = {"V": (i, s, variance) if is_adapted else (i, variance)}
+                yield "freedman" if is_adapted else "bernstein_inequality", v, {"b": end, **spreads}
+
+
+def bounding(scope: Scope, atom: Term, lemma: Theorem, bound: Term, search: Prover) -> Theorem | None:
+    """`atom <= bound`, by a lemma that bounds the probability of a wider event."""
+    wider, own = lemma.conclusion.args[1].args
+    enough = search(scope, own <= bound)
+    tail = enough and searched(scope, lemma, search)
+    if not (enough and tail):
+        return None
+    return within(
+        scope, atom, scope.session.glue(wider <= bound, [tail, enough], [wider, own, bound]), search
+    )
+
+
+def tail_of_total(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    """`atom` is the probability of a comparison."""
+    whole = _as_a_total(scope, atom)
+    if whole is None or not scope.session.has("freedman"):
+        return None
+    for deviation in _deviations(scope, whole):
+        i, s = whole.i, whole.s
+        offset = whole.inside.normal.of(
+            whole.term - deviation.weight * (deviation.variable - deviation.centre)
+        )
+        if s.name in offset.free:
+            continue
+        r = scope.normal.of(whole.level - whole.summed(offset))
+        values: dict[str, Symbol] = {"m": whole.count, "r": r, "W": (i, deviation.weight)}
+        values |= {"X": (i, s, deviation.variable), "M": (i, deviation.centre)}
+        if deviation.past is not None:
+            values |= {"M": (i, s, deviation.centre), "Y": (i, s, deviation.past)}
+        for name, v, others in _guesses(whole, deviation, r, bound):
+            lemma = scope.session.use(name, **(values | others), v=scope.normal.of(v))
+            if theorem := bounding(scope, atom, lemma, bound, search):
+                return theorem
+    return None
+
+
+def tail_of_largest(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    """By Ville's inequality, for an event that some value reaches a level, or that their supremum does."""
+    s, at_outcome = scope.entering(atom)
+    event = body_at(atom, s)
+    times = (
+        event if event.op == "Exists" else next((t for t in outside_binders(event) if t.op == "Sup"), None)
+    )
+    if times is None or not conditional_means(scope) or not scope.session.has("ville"):
+        return None
+    j, inside = at_outcome.entering(times)
+    reached = body_at(times, j) if times is event else event
+    if reached.op not in ("<", "<=", ">", ">="):
+        return None
+    large, level = reached.args if reached.op[0] == ">" else reached.args[::-1]
+    value = large if times is event else body_at(times, j)
+    if not level.free.isdisjoint((j.name, s.name)) or times not in (event, large):
+        return None
+    values: dict[str, Symbol] = {"M": (j, s, value), "C": times.args[1], "c": level}
+    if times is not event:
+        start = Term("integral", [OUTCOME, SAMPLE, replace(value, {j: ZERO, s: OUTCOME})])
+        return bounding(
+            scope, atom, scope.session.use("tail_of_any_supremum", **values, a=start), bound, search
+        )
+    later = inside.supposing(j >= 1)
+    for past, _ in _conditions(later, value, s):
+        ends: dict[str, Symbol] = {"m": times.args[1].args[1]} if times.args[1].op == "range" else {}
+        lemma = scope.session.use("ville_finite" if ends else "ville", **values, **ends, Y=(j, s, past))
+        if theorem := bounding(scope, atom, lemma, bound, search):
+            return theorem
+    return None
