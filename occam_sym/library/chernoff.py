@@ -53,7 +53,7 @@ LAW = f"Given({random(PAST)}, s)"
 _FAIR_STEP = f"And(Integrable(exp(Z[i, r]), (r, {LAW})), Sum(exp(Z[i, r]), (r, {LAW})) <= 1)"
 _IS_LARGE = always(f"Implies(Holds(P, s), {total('Z[i, s]')} >= u)")
 _BEFORE = f"exp({total('Z[i, s]', 'n - 1')})"
-GROWTH = "t**2/(2*(1 - t*b/3))"
+GROWTH = "((exp(t*b) - 1 - t*b)/b**2)"
 
 # One variable F over any probability space, tilted so that its exponential has a mean of at most 1.
 _OF_ONE_VARIABLE = [
@@ -97,13 +97,13 @@ _OF_ONE_VARIABLE = [
     ),
     lemma(
         "bernstein_parabola",
-        "b > 0, x <= b, t > 0, t*b < 3",
+        "b > 0, x <= b, t > 0",
         f"exp(t*x) <= 1 + t*x + {GROWTH}*x**2",
-        "exp_below_bernstein; x := x/b; t := t*b",
+        "exp_parabola; x := x/b; t := t*b",
     ),
     lemma(
         "bernstein_tilted",
-        f"Probability(D), b > 0, t > 0, t*b < 3, {each('F[x] <= b')}, {has_mean('F[x]')}, {mean('F[x]')} == 0, "
+        f"Probability(D), b > 0, t > 0, {each('F[x] <= b')}, {has_mean('F[x]')}, {mean('F[x]')} == 0, "
         f"{has_mean('F[x]**2')}, {mean('F[x]**2')} == c, {each(f'G[x] == t*F[x] - {GROWTH}*c')}",
         f"And({has_mean('exp(G[x])')}, {mean('exp(G[x])')} <= 1)",
         "bernstein_parabola; x := F[x]; for x := (_, D)",
@@ -199,9 +199,23 @@ _CHERNOFF = [
         "tilted_total",
     ),
     lemma(
+        "bernstein_cost",
+        "b > 0, r > 0, v >= 0, t*(v + b*r/3) == r, g >= 0, Implies(t*b < 3, 2*(3 - t*b)*g <= 3*t**2)",
+        "And(t > 0, g*v <= t*r/2)",
+        "t > 0",
+        "(3 - t*b)*r == 3*t*v",
+        "Or(v == 0, t*b < 3)",
+    ),
+    lemma(
         "bernstein_best_rate",
-        "b > 0, r > 0, v > 0, t == r/(v + b*r/3)",
-        f"And(t > 0, t*b < 3, {GROWTH} >= 0, r**2/(2*(v + b*r/3)) <= t*r - {GROWTH}*v)",
+        "b > 0, r > 0, v >= 0, t == r/(v + b*r/3)",
+        f"And(t > 0, {GROWTH} >= 0, r**2/(2*(v + b*r/3)) <= t*r - {GROWTH}*v)",
+        f"{GROWTH} >= 0",
+        "exp_bernstein; x := t*b",
+        f"Implies(t*b < 3, 2*(3 - t*b)*{GROWTH} <= 3*t**2)",
+        f"bernstein_cost; g := {GROWTH}",
+        f"And(t > 0, {GROWTH}*v <= t*r/2)",
+        "r**2/(2*(v + b*r/3)) == t*r/2",
     ),
 ]
 

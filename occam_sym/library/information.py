@@ -15,6 +15,7 @@ _GUARDED = f"Piecewise(({_TERM}, P[x] > 0), (0, True))"
 _MOMENT, _ANY_DISTANCE = mean("Q[x]*exp(F[x])"), mean("abs(G[x])")
 # W is the chance that a test says yes, such as the indicator of an event.
 _IS_A_TEST, _YES_P, _YES_Q = each("And(0 <= W[x], W[x] <= 1)"), mean("W[x]*P[x]"), mean("W[x]*Q[x]")
+_SQUARED_GAP, _CHI = "(sqrt(P[x]) - sqrt(Q[x]))**2", "Piecewise(((P[x] - Q[x])**2/Q[x], Q[x] > 0), (0, True))"
 _EXCESS = "(p*log(p/q) - p + q)"
 _AT_EACH_POINT = "p := P[x]; q := Q[x]; for x := (_, D)"
 _RATES = "z <= a*t + b/t"
@@ -290,6 +291,68 @@ ENTRIES = [
         "gibbs",
         f"kl_same; q := {_YES_P}; p := {_YES_Q}",
         *(f"data_processing_{case}; a := {_YES_P}; b := {_YES_Q}" for case in ("inside", "never", "always")),
+    ),
+    lemma(
+        "sum_has_point",
+        f"{mean('F[x]')} == 1",
+        "Exists((x, D), True)",
+        "exists; Holds(P, x) := True",
+        f"Implies({each('Not(True)')}, {each('F[x] == 0')})",
+        "sum_congruent; G[x] := 0",
+        "sum_zero",
+    ),
+    lemma(
+        "hellinger_affinity",
+        _DENSITIES,
+        f"And({has_mean(_SQUARED_GAP)}, {mean(_SQUARED_GAP)} == 2 - 2*{_AFFINITY})",
+        "affinity_range",
+        each(f"{_SQUARED_GAP} == P[x] + Q[x] - 2*{_ROOT}"),
+        f"And({has_mean(f'P[x] + Q[x] - 2*{_ROOT}')}, {mean(f'P[x] + Q[x] - 2*{_ROOT}')} == 2 - 2*{_AFFINITY})",
+        f"sum_congruent; F[x] := {_SQUARED_GAP}; G[x] := P[x] + Q[x] - 2*{_ROOT}",
+        on=mean(_SQUARED_GAP),
+        level=BY_SHAPE,
+    ),
+    *(
+        lemma(
+            name,
+            _FINITE,
+            f"And(2 - 2*{_AFFINITY} <= {_KL}, exp(-{_KL}/2) <= {_AFFINITY})",
+            "affinity_range",
+            "affinity_above_at; z := 1",
+            f"affinity_above_at; z := exp({_KL}/2)",
+            f"1 <= exp({_KL}/2)*{_AFFINITY}",
+            on=f"{_KL}; {other}",
+            level=BY_SHAPE,
+        )
+        for name, other in (
+            ("affinity_above", _AFFINITY),
+            ("hellinger_below", mean("(sqrt(G[x]) - sqrt(H[x]))**2")),
+        )
+    ),
+    lemma(
+        "chi_square_term",
+        f"{_POINT}, z > 0, Implies(q > 0, c == (p - q)**2/q), Implies(Not(q > 0), c == 0)",
+        "p*log(p/q) <= p*log(z) - p + (c + 2*p - q)/z",
+        "Implies(p > 0, log(p/q) <= log(z) - 1 + p/q/z)",
+        "Implies(q > 0, c + 2*p - q == p*(p/q))",
+        "Or(p > 0, And(p == 0, q > 0), And(p == 0, q == 0))",
+    ),
+    lemma(
+        "chi_square_above_at",
+        f"{_FINITE}, {has_mean(_CHI)}, z > 0",
+        f"{_KL} <= log(z) - 1 + ({mean(_CHI)} + 1)/z",
+        "piecewise; x := (P[x] - Q[x])**2/Q[x]; y := 0; Holds(P) := Q[x] > 0; for x := (_, D)",
+        f"chi_square_term; c := {_CHI}; {_AT_EACH_POINT}",
+        *_summed(_TERM, f"P[x]*log(z) - P[x] + ({_CHI} + 2*P[x] - Q[x])/z"),
+    ),
+    lemma(
+        "chi_square_above",
+        f"{_FINITE}, {has_mean(_CHI)}",
+        f"{_KL} <= log(1 + {mean(_CHI)})",
+        f"{mean(_CHI)} >= 0",
+        f"chi_square_above_at; z := 1 + {mean(_CHI)}",
+        on=f"{_KL}; {mean(_CHI)}",
+        level=BY_SHAPE,
     ),
     lemma("gap_term", "a <= w, w <= b", "w*p - w*q - (a + b)/2*(p - q) <= (b - a)/2*abs(p - q)"),
     lemma(

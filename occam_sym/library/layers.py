@@ -35,7 +35,9 @@ def _of_tail(
         each(f"Sum(abs({step}), (t, {domain})) == {total}"),
         f"sum_congruent; F[x] := Sum(abs({step}), (t, {domain})); G[x] := {total}",
         f"sum_congruent; F[x] := Sum({step}, (t, {domain})); G[x] := {total}",
+        has_mean(f"Sum(abs({step}), (t, {domain}))"),
         f"sum_exchange; C := (_, {domain}); F[x, t] := {step}",
+        _sums_to(mean(step), domain, mean(total)),
         *_same_terms(domain, tail, mean(step)),
         on=f"Sum({tail}, (t, {domain}))",
         level=BY_SHAPE,
@@ -78,7 +80,8 @@ ENTRIES = [
         "sum_where; D := Line; Holds(P, y) := 0 <= y; F[t] := G[t]*Indicator(z > t)",
     ),
     *_layers("mean", "", "z"),
-    *_layers("square", "t*", "z**2/2"),
+    *_layers("square", "2*t*", "z**2"),
+    *_layers("half_square", "t*", "z**2/2"),
     *(
         entry
         for name, relation, first, last in (("count", ">=", 1, "z"), ("count_beyond", ">", 0, "z - 1"))
@@ -89,8 +92,13 @@ ENTRIES = [
                 _sums_to(f"Indicator(z {relation} t)", f"{first}, oo", "z"),
                 f"ForAll((t, {first}, oo), Or(In(t, Range({first}, {last})), Indicator(z {relation} t) == 0))",
                 f"sum_support; C := ({first}, oo); D := ({first}, {last}); F[t] := Indicator(z {relation} t)",
+                f"ForAll((t, {first}, {last}), Or(In(t, Range({first}, oo)), Indicator(z {relation} t) == 0))",
                 *_same_terms(f"{first}, {last}", f"Indicator(z {relation} t)", "1"),
+                _sums_to(f"Indicator(z {relation} t)", f"{first}, {last}", "z"),
+                f"Sum(Indicator(z {relation} t), (t, {first}, oo)) == Sum(Indicator(z {relation} t), (t, {first}, {last}))",
+                f"And(Countable(Range({first}, oo)), Countable(Range({first}, {last})))",
                 f"sum_of_ones; a := {first}; b := {last}",
+                f"range_finite; a := {first}; b := {last}; F[t] := Indicator(z {relation} t)",
             ),
             _of_tail(
                 f"{name}_by_tail",

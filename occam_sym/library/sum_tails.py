@@ -1,4 +1,4 @@
-"""The tail of a sum of weighted deviations W[i]*(X[i] - M[i]).
+"""The tail of a sum of terms X[i], which in some of these have weights W[i] and centres M[i].
 
 Hoeffding's, the sub-Gaussian and Bernstein's inequalities are for independent terms. Azuma's two and Freedman's are
 the same three for terms that are centred given the past Y[i].
@@ -13,17 +13,12 @@ from occam_sym.library.notation import always, expect, given, integrable, random
 
 class _Setting(NamedTuple):
     premises: str
-    centre: str
     law: str  # under which one term is averaged
     places: str  # at which that is done
 
     @property
     def is_adapted(self) -> bool:
         return self.law != "Sample"
-
-    @property
-    def deviation(self) -> str:
-        return f"W[i]*(X[i, s] - {self.centre})"
 
     def mean(self, term: str) -> str:
         return given(term, PAST) if self.is_adapted else expect(term)
@@ -35,19 +30,15 @@ class _Setting(NamedTuple):
 class _Tilt(NamedTuple):
     """The term t*deviation - cost*spread is fair. With `rate` for t, the tail is at most exp(-exponent)."""
 
+    deviation: str
     cost: str
     spread: str
     rate: str
     exponent: str
 
 
-_INDEPENDENT = _Setting(f"Independent({random('X[i, s]')}, (i, 1, m))", "M[i]", "Sample", "for i := (1, m)")
-_ADAPTED = _Setting(
-    f"{in_the_past('X[i, s]', 'n - 1')}, {in_the_past('M[i, s]', 'n')}",
-    "M[i, s]",
-    LAW,
-    "for i := (1, m); for s := Sample",
-)
+_INDEPENDENT = _Setting(f"Independent({random('X[i, s]')}, (i, 1, m))", "Sample", "for i := (1, m)")
+_ADAPTED = _Setting(in_the_past("X[i, s]", "n - 1"), LAW, "for i := (1, m); for s := Sample")
 
 
 def _drawn(term: str) -> str:
@@ -58,12 +49,10 @@ def _tail(
     name: str, setting: _Setting, premises: str, tilt: _Tilt, steps: list[str], is_spread_random: bool = False
 ) -> list[Entry]:
     """`steps` show that one tilted term is fair; `#` in them is that term."""
-    term = f"t*({setting.deviation}) - ({tilt.cost})*({tilt.spread})"
-    is_small, event = f"{total(tilt.spread)} <= v", f"{total(setting.deviation)} >= r"
+    term = f"t*({tilt.deviation}) - ({tilt.cost})*({tilt.spread})"
+    is_small, event = f"{total(tilt.spread)} <= v", f"{total(tilt.deviation)} >= r"
     event = f"And({event}, {is_small})" if is_spread_random else event
-    known = f"{COUNT}, v > 0, r > 0, {setting.premises}, {premises}" + f", {is_small}" * (
-        not is_spread_random
-    )
+    known = f"{COUNT}, r > 0, {setting.premises}, {premises}" + f", {is_small}" * (not is_spread_random)
     claim, wealth = f"Pr({event}, (s, Sample)) <= exp(-({tilt.exponent}))", f"exp({_drawn(term)})"
     rate = f"And(t > 0, {tilt.cost} >= 0, {tilt.exponent} <= t*r - ({tilt.cost})*v)"
     if setting.is_adapted:
@@ -80,7 +69,7 @@ def _tail(
         ),
         structure,
         rate,
-        f"tilted_above; F[i] := {setting.deviation}; G[i] := {tilt.spread}; k := {tilt.cost}; "
+        f"tilted_above; F[i] := {tilt.deviation}; G[i] := {tilt.spread}; k := {tilt.cost}; "
         f"u := {tilt.exponent}; for s := Sample",
         always(f"Implies({event}, {total(term)} >= {tilt.exponent})"),
         f"{'adapted' if setting.is_adapted else 'independent'}_chernoff; Z[i, s] := {term}; "
@@ -90,51 +79,52 @@ def _tail(
 
 
 def _bounded(name: str, setting: _Setting) -> list[Entry]:
-    premises = f"{setting.says(setting.mean('X[i, s]') + ' == ' + setting.centre)}, " + every(
-        always("And(A[i] <= X[i, s], X[i, s] <= B[i])")
-    )
+    centre = "M[i, s]" if setting.is_adapted else "M[i]"
+    premises = [
+        f"v > 0, {every(always('And(A[i] <= X[i, s], X[i, s] <= B[i])'))}",
+        setting.says(f"{setting.mean('X[i, s]')} == {centre}"),
+        *[in_the_past(centre, "n")] * setting.is_adapted,
+    ]
     step = (
-        f"hoeffding_tilted; D := (_, {setting.law}); F[x] := X[i, x]; a := A[i]; b := B[i]; c := {setting.centre}; "
+        f"hoeffding_tilted; D := (_, {setting.law}); F[x] := X[i, x]; a := A[i]; b := B[i]; c := {centre}; "
         f"t := t*W[i]; G[x] := #; {setting.places}"
     )
-    return _tail(
-        name, setting, premises, _Tilt("t**2/8", "W[i]**2*(B[i] - A[i])**2", "4*r/v", "2*r**2/v"), [step]
-    )
+    tilt = _Tilt(f"W[i]*(X[i, s] - {centre})", "t**2/8", "W[i]**2*(B[i] - A[i])**2", "4*r/v", "2*r**2/v")
+    return _tail(name, setting, ", ".join(premises), tilt, [step])
 
 
 def _sub_gaussian(name: str, setting: _Setting) -> list[Entry]:
     def has_moment(rate: str) -> str:
-        moment = f"exp({rate}*(X[i, s] - {setting.centre}))"
+        moment = f"exp({rate}*X[i, s])"
         bound = f"{setting.mean(moment)} <= exp({rate}**2*V[i]/2)"
         return f"And({integrable(moment)}, {always(bound) if setting.is_adapted else bound})"
 
     steps = [
         f"for_this_real; Holds(P, u) := {has_moment('u')}; y := t*W[i]; for i := (1, m)",
         every(has_moment("(t*W[i])")),
-        f"sub_gaussian_tilted; D := (_, {setting.law}); F[x] := {_drawn(f'X[i, s] - {setting.centre}')}; "
-        f"v := V[i]; t := t*W[i]; G[x] := #; {setting.places}",
+        f"sub_gaussian_tilted; D := (_, {setting.law}); F[x] := X[i, x]; v := V[i]; t := t*W[i]; G[x] := #; "
+        + setting.places,
     ]
-    premises = every(f"ForAll((u, Reals), {has_moment('u')})")
-    return _tail(name, setting, premises, _Tilt("t**2/2", "W[i]**2*V[i]", "r/v", "r**2/(2*v)"), steps)
+    premises = "v > 0, " + every(f"ForAll((u, Reals), {has_moment('u')})")
+    tilt = _Tilt("W[i]*X[i, s]", "t**2/2", "W[i]**2*V[i]", "r/v", "r**2/(2*v)")
+    return _tail(name, setting, premises, tilt, steps)
 
 
 def _with_variances(name: str, setting: _Setting) -> list[Entry]:
-    deviation = setting.deviation
     variance = "V[i, s]" if setting.is_adapted else "V[i]"
     premises = [
-        f"b > 0, {every(always(f'{deviation} <= b'))}",
-        every(f"And({integrable(deviation)}, {integrable(f'({deviation})**2')})"),
-        setting.says(f"{setting.mean(deviation)} == 0"),
-        setting.says(f"{setting.mean(f'({deviation})**2')} == {variance}"),
+        f"b > 0, v >= 0, {every(always('X[i, s] <= b'))}",
+        every(f"And({integrable('X[i, s]')}, {integrable('X[i, s]**2')})"),
+        setting.says(f"{setting.mean('X[i, s]')} == 0"),
+        setting.says(f"{setting.mean('X[i, s]**2')} == {variance}"),
         *[in_the_past(variance, "n")] * setting.is_adapted,
     ]
     steps = [
         "bernstein_best_rate",
-        f"And(t > 0, t*b < 3, {GROWTH} >= 0)",
-        f"bernstein_tilted; D := (_, {setting.law}); F[x] := {_drawn(deviation)}; c := {variance}; G[x] := #; "
-        + setting.places,
+        f"And(t > 0, {GROWTH} >= 0)",
+        f"bernstein_tilted; D := (_, {setting.law}); F[x] := X[i, x]; c := {variance}; G[x] := #; {setting.places}",
     ]
-    tilt = _Tilt(GROWTH, variance, "r/(v + b*r/3)", "r**2/(2*(v + b*r/3))")
+    tilt = _Tilt("X[i, s]", GROWTH, variance, "r/(v + b*r/3)", "r**2/(2*(v + b*r/3))")
     return _tail(name, setting, ", ".join(premises), tilt, steps, is_spread_random=setting.is_adapted)
 
 

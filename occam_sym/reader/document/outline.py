@@ -16,6 +16,7 @@ _KINDS: dict[BlockKind, str] = {
     "aside": "example|remark|rem|exercise|problem|conjecture|note|figure|table|algorithm|wrapfigure|abstract",
 }
 # A full stop after one of these ends no sentence. Single letters cover "i.e." and "w.r.t.".
+_NAMED_LAW = re.compile("Bernoulli|Gaussian|Poisson|Rademacher")  # after "i.i.d." it starts no sentence
 _ABBREVIATION = re.compile("[a-z]|eqs?|eqn|cf|resp|al|vs|thm|lem|prop|sec|fig|def|ineq|cor|app|pp")
 _STOPS = (".", "!")
 
@@ -37,7 +38,7 @@ class Outline:
         return self._open[-1]
 
     def word(self, text: str) -> None:
-        if self._may_have_ended and text[0].isupper():
+        if self._may_have_ended and text[0].isupper() and not _NAMED_LAW.fullmatch(text):
             self.end_sentence()
         self._may_have_ended = False
         self.sentence.parts.append(text.lower())

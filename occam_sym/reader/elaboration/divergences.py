@@ -75,18 +75,25 @@ def _copies(state: Elaborating, laws: list[Tree], place: Place) -> tuple[list[Tr
 def _of_products(state: Elaborating, name: Name, laws: list[Tree], count: Term, place: Place) -> Term:
     """The mean of the log of the ratio of the densities, over tuples whose every entry is drawn from the first law."""
     single = _relative_entropy(state, name, laws, place)
-    _, domain, _ = single.args
     z, i, indices = state.fresh("z"), state.fresh("i"), apply("range", ONE, count)
     codes = [state.argument(laws[0], place), count]
     joint = state.unknown("copies", codes, name.points[0].latex, "copies", "measure")
-    p, q = (distributions.density(state, law, apply("Entry", z, i), domain, place) for law in laws)
-    whole = Term("integral", [z, joint, apply("log", Term("Product", [i, indices, p / q]))])
-    drawn = Term("ForAll", [z, joint, all_of([p > 0, q > 0])])
-    marginal = equal(Term("integral", [z, joint, apply("log", p / q)]), single)
+    pair = [state.argument(law, place) for law in laws]
+    ratio = state.unknown("ratio", [*pair, apply("Entry", z, i)], "the ratio of the densities", "ratio")
+    whole = Term("integral", [z, joint, apply("log", Term("Product", [i, indices, ratio]))])
+    drawn = Term("ForAll", [z, joint, ratio > 0])
+    value = state.unknown(
+        "divergence", pair, f"the divergence of {laws[0].latex} from {laws[1].latex}", "divergence"
+    )
+    marginal = equal(Term("integral", [z, joint, apply("log", ratio)]), value)
     said = evidence(
         f"each entry under {name.points[0].latex} has the law {laws[0].latex}", laws[0].at, "customary"
     )
-    state.implied[whole] += [(Term("ForAll", [i, indices, all_of([drawn, marginal])]), said)]
+    state.implied[whole] += [
+        (Term("ForAll", [i, indices, all_of([drawn, marginal])]), said),
+        (equal(value, single), said),
+    ]
+    state.implied[whole] += [(Term("Integrable", single.args), said), *state.implied[single]]
     state.unbounded[whole] = name.latex
     return whole
 

@@ -48,7 +48,7 @@ def _normal(x: Term, mean: Term, variance: Term) -> Density:
 
 _LAWS: dict[tuple[str, int], Callable[..., Density]] = {
     ("u|unif|uniform", 2): _uniform,
-    ("exp|exponential", 1): _exponential,
+    ("exp|exponential|exprate", 1): _exponential,
     ("po|poi|pois|poisson", 1): _poisson,
     ("n|normal|gaussian", 2): _normal,
 }
@@ -61,18 +61,18 @@ def _density(state: Elaborating, law: Tree, x: Term, place: Place) -> Density | 
     group = next(tree for tree in law.subtrees() if tree.kind == "group" and tree.node.at == law.nodes[-1].at)
     parameters = group.args[0].items() if group.args else ()
     for (names, count), make in _LAWS.items():
-        if re.fullmatch(names, name) and len(parameters) == count and _is_plain(make, parameters):
+        if re.fullmatch(names, name) and len(parameters) == count and _is_plain(name, make, parameters):
             return make(x, *(state.number(parameter, place) for parameter in parameters))
     return None
 
 
-def _is_plain(make: Callable[..., Density], parameters: tuple[Tree, ...]) -> bool:
+def _is_plain(name: str, make: Callable[..., Density], parameters: tuple[Tree, ...]) -> bool:
     r"""`N(0, \sigma)` may give a deviation, `Exp(\theta)` a mean, and `U[1, n]` a law on the integers."""
     last = parameters[-1]
     if make is _normal:
         return last.latex == "1" or (last.latex.endswith("^2") and last.kind == "letter")
     if make is _exponential:
-        return last.latex in ("1", r"\lambda")
+        return name == "exprate" or last.latex in ("1", r"\lambda")
     return make is not _uniform or not any(is_usually(Custom.COUNT, part.text) for part in last.subtrees())
 
 

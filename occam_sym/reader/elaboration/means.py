@@ -12,6 +12,7 @@ from occam_sym.reader.elaboration.statements import is_a_complement
 from occam_sym.reader.elaboration.symbols import opaque
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.meaning.facts import MEASURABLE
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import OUTCOME, SAMPLE, Term, all_of, apply
@@ -61,7 +62,7 @@ def _given_a_variable(
     if tree.sub or tree.sup or any(draw.kind != "sample" for draw in place.draws):
         return None
     is_plain = SAMPLE_DRAW in place.draws and tree.text == "mean" and len(conditions) == 1
-    state.may_spell_out |= not is_plain
+    state.may_spell_out |= not is_plain or any(f.property == MEASURABLE for f in state.situation.hypotheses)
     if not place.draws or not (is_plain or state.choices.spells_out):
         return None
     inner = place.drawing(SAMPLE_DRAW)

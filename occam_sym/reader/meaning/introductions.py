@@ -8,7 +8,7 @@ from occam_sym.reader.meaning import forms, patterns, processes, properties
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import MEASURABLE, Fact, Sort, SortName, Symbol, evidence
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
-from occam_sym.reader.meaning.names import Name, free_letters
+from occam_sym.reader.meaning.names import Name, free_letters, keys_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.scope import Region, Scope
 from occam_sym.reader.meaning.spaces import space_of
@@ -166,8 +166,7 @@ class Introducer:
         process = processes.process_of(subject)
         past = processes.process_of(parsed(filtration, self.habits, subject.at)) if filtration else None
         if past is None:
-            known = self.scope.in_force(self.scope.generation(r"\mathcal{F}_").hypotheses, self.scope.now)
-            has_one = any(entry.value.property == MEASURABLE for entry in known)
+            has_one = self._has_a_past(r"\mathcal{F}_")
             past = processes.Process(r"\mathcal{F}" if has_one else processes.UNNAMED_FILTRATION)
         self.note(past.letter + "_", Symbol(is_random=True))
         for said in processes.meaning_of(kind, process, past) if process else ():
@@ -182,24 +181,35 @@ class Introducer:
             latex = latex.replace(mark, f" {letter} ")
         trees = [parsed(text, self.habits, clause.at) for text in (latex, *ranges)]
         guards = (Fact(tree, self.habits, stated(tree)) for tree in trees[1:])
+        # The "for all t" of the sentence is not about a fact that has an index of its own.
+        idle = self.model.variables - free_letters(trees[0]) if indices else frozenset()
         fact = replace(
             self.model,
             formula=trees[0],
             evidence=self.said(properties.legible(_in_words(trees[0], kind))),
-            guards=(*self.model.guards, *guards),
-            variables=self.model.variables | variables,
+            guards=(*(guard for guard in self.model.guards if not guard.keys & idle), *guards),
+            variables=self.model.variables - idle | variables,
             property=kind,
         )
         if trees[0].signs == (r"\in",):
             self.note_sorts(trees[0], forms.subjects_of(trees[0], self.habits))
         self.scope.add(fact, self.region)
 
+    def _is_a_process(self, name: Name) -> bool:
+        return self._has_a_past(name.key) and all(index.kind == "number" for index in name.indices)
+
+    def _has_a_past(self, key: str) -> bool:
+        known = self.scope.in_force(self.scope.generation(key).hypotheses, self.scope.now)
+        return any(entry.value.property == MEASURABLE for entry in known)
+
     def define(self, clause: Tree, name: Name, value: Tree) -> None:
         definition = forms.abbreviation(name, value, self.habits, self.said(clause.latex))
         self.note(
             name.key, Symbol(is_introduced=True, is_particular=True, templates=frozenset([name.template]))
         )
-        if definition and not self.model.guards and clause.signs[0] != r"\gets":
+        # The start of a process stays a member of it, for the facts about all its members.
+        is_a_start = bool(name.indices) and not keys_in(value.nodes) and self._is_a_process(name)
+        if definition and not self.model.guards and clause.signs[0] != r"\gets" and not is_a_start:
             self.scope.define(replace(definition, is_passing=self.model.is_passing), self.region)
             if (
                 value.is_group(r"\{")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from occam_sym.reader.meaning.facts import MEASURABLE
 from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import free_letters, key_of
 from occam_sym.reader.notation.syntax import Tree
 
 TIME, LATER = r"\iota'''", r"\iota''''"
@@ -55,6 +56,14 @@ def process_of(subject: Tree) -> Process | None:
     if below.signs not in ((r"\ge",), ("=",)) or below.args[0].latex != first.sub.latex:
         return None
     return Process(first.text, below.args[1].latex, above.latex if above and above.latex != r"\infty" else "")
+
+
+def indices_in(trees: list[Tree], keys: set[str]) -> set[str]:
+    """The letters that run over these families, or over a whole sequence such as `(F_t)`."""
+    members = [part for tree in trees for part in tree.subtrees() if part.kind == "letter" and part.sub]
+    own = [member for member in members if key_of(member.node) in keys]
+    found = {letter for member in own if member.sub for letter in free_letters(member.sub)}
+    return found.union(*(free_letters(tree) for tree in trees if tree.kind != "letter" and process_of(tree)))
 
 
 def _grows(past: Process) -> Said:

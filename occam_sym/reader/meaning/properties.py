@@ -147,6 +147,33 @@ PROPERTIES = [
         is_random=True,
     ),
     Property(
+        r"(exponentially distributed|exponential( random)?( variables?)?) with rate \$",
+        "Let $X$ be exponentially distributed with rate $r$.",
+        (r"# \sim \mathrm{ExpRate}(@)",),
+        is_random=True,
+    ),
+    Property(
+        r"poisson( distributed| random)?( variables?)? with (mean|parameter|rate) \$",
+        "Let $X$ be a Poisson variable with mean $m$.",
+        (r"# \sim \mathrm{Poisson}(@)",),
+        is_random=True,
+    ),
+    Property(
+        r"bernoulli( distributed| random)?( variables?)? with (mean|parameter|success probability) \$",
+        "Let $X$ be a Bernoulli variable with mean $m$.",
+        (r"# \sim \mathrm{Bernoulli}(@)",),
+        is_random=True,
+    ),
+    Property(
+        r"(taking |with )?values in \$",
+        r"Let $X$ be a random variable with values in $\mathbb{N}$.",
+        (r"# \in @",),
+        lambda tree: tree.latex.startswith((r"\mathbb{N}", r"\mathbb{Z}", r"\{")),
+    ),
+    Property(
+        "(with )?positive (entries|coordinates)", "Let $p$ be a vector with positive entries.", ("# > 0",)
+    ),
+    Property(
         "standard (normal|gaussian)s?",
         "Let $X$ be a standard Gaussian variable.",
         (r"# \sim \mathcal{N}(0, 1)",),
@@ -199,7 +226,7 @@ PROPERTIES = [
 _OPENING = re.compile(" (be|is|are) ")
 _FILLER = re.compile(
     r"(an?|the|both|also|each|any|twice|continuous(ly)?|differentiable|real|valued|loss|functions?|random|variables?"
-    r"|numbers?|signs?|i i d|iid|two|(square )?integrable"
+    r"|numbers?|vectors?|integer|signs?|i i d|iid|two|(square )?integrable"
     r"|(mutually )?independent|identically|distributed|positive|non ?negative|bounded(?! in)) "
 )
 _JOINT = re.compile(
@@ -216,11 +243,18 @@ def is_subject(before: str) -> bool:
     return not re.search(r" (of|on|in|at|to|by|from|over|under|with) (\w+ ){0,3}$", before)
 
 
+def _subject(formula: Tree) -> Tree:
+    """The r of "with rate $r > 0$"."""
+    is_a_range = formula.signs in ((">",), (r"\ge",), (r"\in",)) and formula.args[0].kind == "letter"
+    return formula.args[0] if is_a_range else formula
+
+
 def described(words: str, formulas: Sequence[Tree]) -> Iterator[tuple[Property, str]]:
     """`words` follow the symbol, with `$` for each of the `formulas`. Each property comes with its formula."""
     opening = _OPENING.match(words)
     position = opening.end() if opening and " respectively " not in words else len(words) + 1
     pending: list[tuple[Property, str]] = []
+    formulas = [_subject(formula) for formula in formulas]
     while position <= len(words):
         following = formulas[words.count("$", 0, position) :][:1]
         matches = ((known, pattern.match(words, position)) for known, pattern in _WORDS)

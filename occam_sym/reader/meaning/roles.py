@@ -42,7 +42,9 @@ def settle_cue(passage: Passage, mention: Mention) -> None:
         mention.cue = Cue.WHERE  # as in "and $\gamma < 1$ is the discount"
     elif cue is Cue.FOR_ALL and not is_introduction:
         mention.cue = Cue.CHOOSE if is_equation else Cue.IF
-    elif cue is Cue.WHERE and kind == "theorem" and not is_equation:
+    elif cue is None and is_introduction and mention.continues_a_let:
+        mention.cue = Cue.LET  # as in "let X be a random variable, $t > 0$ and ..."
+    elif cue is Cue.WHERE and (kind == "theorem" or mention.describes) and not is_equation:
         mention.is_restricting = not is_introduction
     elif cue in (Cue.WHERE, Cue.EXISTS) and not (is_introduction or is_equation):
         mention.cue = Cue.SINCE if cue is Cue.WHERE else Cue.MENTION

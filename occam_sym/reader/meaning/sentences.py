@@ -30,13 +30,15 @@ class Mention:
     is_last: bool = False  # in its sentence
     is_in_own_voice: bool = True  # or else others assume it
     is_in_a_scene: bool = False  # its sentence opens with words such as "in the convex setting"
+    continues_a_let: bool = False  # it follows "let X be ...", and no main clause has begun since
+    describes: bool = False  # it follows the "with" of such a clause
 
     @property
     def is_understood(self) -> bool:
         """Whether the words around the formula leave it as it stands."""
         after = self.after + "; " * self.is_last  # "for the" is harmless only before a formula
         is_limited = bool(hedges.LIMITING.match(after)) and not hedges.HARMLESS.match(after)
-        is_limited |= self.cue is Cue.LET and bool(hedges.BY_CHANCE.match(after))
+        is_limited |= (self.cue is Cue.LET or self.is_restricting) and bool(hedges.BY_CHANCE.match(after))
         return self.is_in_own_voice and not self.is_qualified and not is_limited
 
     @property
@@ -82,7 +84,8 @@ class Mention:
         """The noun phrase that says what the formula's symbol is."""
         is_governed = patterns.GOVERNED.search(self.before[-80:]) and not self.before.endswith(" refer to ")
         after = None if is_governed else patterns.DESCRIBED_AFTER.match(self.after)
-        before = None if after else patterns.DESCRIBED_BEFORE.search(self.before[-80:])
+        is_another = self.before.endswith(" and ")  # as the t of "let X be a random variable and $t > 0$"
+        before = None if after or is_another else patterns.DESCRIBED_BEFORE.search(self.before[-80:])
         found = after or before
         return found["phrase"].strip() if found else self.shared
 
@@ -101,6 +104,8 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
     for formula, before, after in zip(formulas, runs, runs[1:], strict=False):
         mention = Mention(formula, None, _spaced(before[-_LONGEST_RUN:]), _spaced(after[:_LONGEST_RUN]))
         _find_cue(mention, mentions[-1] if mentions else None, states)
+        if mentions:
+            _continue_a_let(mention, mentions[-1], states)
         is_in_a_range = bool(mentions) and mentions[-1].cue is Cue.FOR_ALL
         governing = _governing(mention.before, governing, is_in_a_range)
         if governing and mention.cue in (None, Cue.THEN) and states(formula):
@@ -195,6 +200,21 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
     clause = _BREAK.split(words.rstrip(":, "))[-1]
     is_a_reason = bool(re.fullmatch(r" (since|because|as) .*", clause)) and words.endswith(", ")
     mention.cue = Cue.MENTION if hedges.DENIAL.search(clause) and not is_a_reason else cue
+
+
+def _continue_a_let(mention: Mention, previous: Mention, states: Callable[[Formula], bool]) -> None:
+    """In "let X be a variable with A and B", A and B are supposed of X."""
+    words = mention.before
+    is_opened = previous.cue is Cue.LET and previous.is_in_own_voice and re.match(" be ", words)
+    is_ended = patterns.MAIN_CLAUSE.search(words) or re.search(r"\b(we|which|who|whose|is|are|it)\b", words)
+    mention.continues_a_let = bool(is_opened or previous.continues_a_let) and not is_ended
+    mention.continues_a_let &= mention.cue not in (Cue.THEN, Cue.SINCE, Cue.GOAL, Cue.IF, Cue.MENTION)
+    if mention.continues_a_let and mention.cue is Cue.WHERE and states(mention.formula):
+        mention.describes = words.endswith(" with ") or (previous.describes and bool(_JOINT.fullmatch(words)))
+        mention.is_in_a_scene &= not mention.describes
+    elif mention.continues_a_let and mention.cue is None and previous.describes and states(mention.formula):
+        mention.describes = bool(re.fullmatch(" (almost surely|a s( \\.)?) (, )?and ", words))
+        mention.cue = Cue.WHERE if mention.describes else None
 
 
 def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], bool]) -> None:

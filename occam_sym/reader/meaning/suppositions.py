@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from occam_sym.reader.meaning import forms, hedges, patterns, properties, scenes
+from occam_sym.reader.meaning import forms, hedges, patterns, processes, properties, scenes
 from occam_sym.reader.meaning.facts import Fact, Symbol, evidence
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -307,6 +307,10 @@ class Supposer:
             if m.formula in passage.inline
             for letter in free_letters(passage.inline[m.formula])
         }
+        about -= self.variables
+        if processes.process_of(clause):  # the i of "X_1, ..., X_n with X_i > 0" only runs over the family
+            trees = [passage.inline[m.formula] for m in later if m.formula in passage.inline]
+            about -= processes.indices_in(trees, {name.key for name in names})
         is_particular = cue is Cue.EXISTS or (
             is_supposed and cue is not Cue.FOR_ALL and bool(patterns.SINGLES_OUT.search(phrase))
         )

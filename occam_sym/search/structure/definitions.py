@@ -71,7 +71,8 @@ def _equations(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, int]]:
     """Each equation with the side that is a bare symbol, or a mean with a plain value. Left sides come first."""
     for side in (0, 1):
         for clause in clauses:
-            if clause.pattern.op == "==":
+            # A martingale's last value is not defined by its next one.
+            if clause.pattern.op == "==" and (side == 0 or clause.pattern.args[0].op != "ExpectGiven"):
                 head, value = clause.pattern.args[side], clause.pattern.args[1 - side]
                 is_variable = head.op == "var" and head.name[0] != UNKNOWN and head.name not in value.free
                 is_variable &= side == 0 or value.op != "integral" or value.args[1].op != "measure"

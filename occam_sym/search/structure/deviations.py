@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import cast
 
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.context import Prover
+from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.integrability import fixed_bounds
+from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.session import Symbol, left, right
+from occam_sym.search.structure import arithmetic
+from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.clauses import Clause
 from occam_sym.search.structure.conditioning import conditional_means
 from occam_sym.search.structure.matching import best_values, entries, functions
@@ -17,7 +23,22 @@ from occam_sym.search.tactics.bounded_variables import known_mean, ranges
 from occam_sym.search.tactics.events import within
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import GIVEN, ONE, OUTCOME, REALS, SAMPLE, ZERO, Term, apply, subterms, total
+from occam_sym.terms.term import (
+    GIVEN,
+    ONE,
+    OUTCOME,
+    REALS,
+    SAMPLE,
+    ZERO,
+    Term,
+    apply,
+    conjuncts,
+    equal,
+    subterms,
+    total,
+)
+
+_WORK_FOR_THE_BOUND = 50
 
 
 @dataclass(frozen=True)
@@ -31,6 +52,7 @@ class _Total:
     level: Term
     at_index: Scope
     inside: Scope  # it has both i and s
+    path: Term | None  # at i and s, if the terms are its increments
 
     def summed(self, term: Term) -> Term:
         is_constant = self.i.name not in term.free
@@ -88,11 +110,13 @@ def _as_a_total(scope: Scope, atom: Term) -> _Total | None:
         Term("integral", [scope.session.fresh(count), apply("range", ONE, count), ZERO])
     )
     s, inside = at_index.entering(atom)
+    path = None
     if is_a_sum:
         term = total(c * body_at(t, i) for c, t in zip(slopes, drawn, strict=True))
     else:  # a martingale is the sum of its increments
-        term = slopes[drawn.index(ends[0])] * (ends[0].with_args([i, s]) - ends[0].with_args([i - 1, s]))
-    return _Total(count, i, s, inside.normal.of(replace(term, {outcome: s})), level, at_index, inside)
+        path = slopes[drawn.index(ends[0])] * ends[0].with_args([i, s])
+        term = path - replace(path, {i: i - 1})
+    return _Total(count, i, s, inside.normal.of(replace(term, {outcome: s})), level, at_index, inside, path)
 
 
 def _conditions(scope: Scope, term: Term, s: Term) -> Iterator[tuple[Term, Term | None]]:
@@ -149,64 +173,119 @@ def proxies(scope: Scope, variable: Term) -> Iterator[tuple[Term, bool]]:
                     yield scope.normal.of(2 * replace(bound.args[0], at_one)), is_centred
 
 
-Guess = tuple[str, Term, dict[str, Symbol]]  # a lemma, the v that it needs, and its other symbols
+Guess = tuple[str, dict[str, Symbol]]  # a lemma, and the values of its own symbols
 
 
-def _guesses(whole: _Total, deviation: _Deviation, r: Term, bound: Term) -> Iterator[Guess]:
+def _by_moments(whole: _Total, deviation: _Deviation) -> Iterator[Guess]:
     i, s, inside, weight, variable = whole.i, whole.s, whole.inside, deviation.weight, deviation.variable
-    is_adapted, spans = deviation.past is not None, _ranges(whole, variable)
     for proxy, is_centred in proxies(inside, variable):
-        centre: dict[str, Symbol] = (
-            {"M": (i, deviation.mean(variable, s))} if is_centred and not is_adapted else {}
-        )
-        name = "azuma_sub_gaussian" if is_adapted else "sub_gaussian_sum"
-        yield name, whole.summed(inside.normal.of(weight**2 * proxy)), {"V": (i, proxy), **centre}
-    for a, b in spans:
-        spread = whole.summed(inside.normal.of(weight**2 * (b - a) ** 2))
-        yield "azuma_hoeffding" if is_adapted else "hoeffding_weighted", spread, {"A": (i, a), "B": (i, b)}
-    variance = deviation.mean((weight * (variable - deviation.centre)) ** 2, s)
-    for a, b in spans:
+        centred = variable - deviation.mean(variable, s) if is_centred else variable
+        if is_centred or deviation.centre is ZERO:
+            v = whole.summed(inside.normal.of(weight**2 * proxy))
+            values: dict[str, Symbol] = {"X": (i, s, centred), "W": (i, weight), "V": (i, proxy), "v": v}
+            yield "sub_gaussian_sum" if deviation.past is None else "azuma_sub_gaussian", values
+
+
+def _by_ranges(whole: _Total, deviation: _Deviation) -> Iterator[Guess]:
+    i, s, weight, centre = whole.i, whole.s, deviation.weight, deviation.centre
+    for a, b in _ranges(whole, deviation.variable):
+        values: dict[str, Symbol] = {
+            "X": (i, s, deviation.variable),
+            "W": (i, weight),
+            "A": (i, a),
+            "B": (i, b),
+        }
+        values["v"] = whole.summed(whole.inside.normal.of(weight**2 * (b - a) ** 2))
+        if deviation.past is None:
+            yield "hoeffding_weighted", values | {"M": (i, centre)}
+        else:
+            yield "azuma_hoeffding", values | {"M": (i, s, centre)}
+
+
+def _by_variances(whole: _Total, deviation: _Deviation, r: Term, bound: Term) -> Iterator[Guess]:
+    """The variance is the one that gives just this bound."""
+    i, s, inside, weight = whole.i, whole.s, whole.inside, deviation.weight
+    term = inside.normal.of(weight * (deviation.variable - deviation.centre))
+    variance = deviation.mean(term**2, s)
+    for a, b in _ranges(whole, deviation.variable):
         ends = (weight * (b - deviation.centre), weight * (a - deviation.centre), weight * (b - a))
         for end in dict.fromkeys(map(inside.normal.of, ends)):
             if end.free.isdisjoint((i.name, s.name)) and inside.quick(end > 0):
-                v = r**2 / (-2 * apply("log", bound)) - end * r / 3
-                spreads = {"V": (i, s, variance) if is_adapted else (i, variance)}
-                yield "freedman" if is_adapted else "bernstein_inequality", v, {"b": end, **spreads}
+                v = inside.normal.of(r**2 / (-2 * apply("log", bound)) - end * r / 3)
+                values: dict[str, Symbol] = {"X": (i, s, term), "b": end, "v": v}
+                if deviation.past is None:
+                    yield "bernstein_inequality", values | {"V": (i, variance)}
+                else:
+                    yield "freedman", values | {"V": (i, s, variance)}
 
 
-def bounding(scope: Scope, atom: Term, lemma: Theorem, bound: Term, search: Prover) -> Theorem | None:
-    """`atom <= bound`, by a lemma that bounds the probability of a wider event."""
+def bounding(
+    scope: Scope, atom: Term, lemma: Theorem, bound: Term, search: Prover, inclusion: Prover | None = None
+) -> Theorem | None:
+    """`atom <= bound`, by a lemma that bounds the probability of an event that `inclusion` shows to be wider."""
     wider, own = lemma.conclusion.args[1].args
-    enough = search(scope, own <= bound)
+    enough = None
+    with scope.session.at_most(_WORK_FOR_THE_BOUND):
+        enough = search(scope, own <= bound)
     tail = enough and searched(scope, lemma, search)
     if not (enough and tail):
         return None
-    return within(
-        scope, atom, scope.session.glue(wider <= bound, [tail, enough], [wider, own, bound]), search
-    )
+    known = scope.session.glue(wider <= bound, [tail, enough], [wider, own, bound])
+    return within(scope, atom, known, inclusion or search)
+
+
+def _by_terms(whole: _Total, term: Term, search: Prover, context: Context, goal: Term) -> Theorem | None:
+    """That the event implies the lemma's, whose sum has terms that are equal to `term`."""
+    scope = cast(Scope, context)
+    s, added = scope.points[-1][0], conjuncts(goal.args[1])[0].args[0]
+    i, inside = scope.entering(added)
+    here = {whole.i: i, whole.s: s}
+    if whole.path is not None:
+        path = (i, replace(whole.path, here))
+        value = searched(
+            scope, scope.session.use("telescope", **limits(added), F=added.args[::2], G=path), search
+        )
+    else:
+        equation = search(inside, equal(body_at(added, i), replace(term, here)))
+        value = equation and with_body(added, i, equation)
+    return value and (arithmetic.consequence(scope, goal, [value]) or search(scope.extended(value), goal))
+
+
+def _lemmas(scope: Scope, whole: _Total, bound: Term) -> Iterator[tuple[Theorem, Term]]:
+    """Each with the term of its sum. Those whose bound is the very one that is asked for come first."""
+    later = []
+    for deviation in _deviations(scope, whole):
+        offset = whole.inside.normal.of(
+            whole.term - deviation.weight * (deviation.variable - deviation.centre)
+        )
+        if whole.s.name in offset.free:
+            continue
+        r = scope.normal.of(whole.level - whole.summed(offset))
+        shared: dict[str, Symbol] = {"m": whole.count, "r": r}
+        if deviation.past is not None:
+            shared["Y"] = (whole.i, whole.s, deviation.past)
+        for name, values in chain(_by_moments(whole, deviation), _by_ranges(whole, deviation)):
+            lemma = scope.session.use(name, **shared, **values)
+            if scope.normal.equality(lemma.conclusion.args[1].args[1], bound):
+                yield lemma, whole.term - offset
+            else:
+                later.append((lemma, whole.term - offset))
+        for name, values in _by_variances(whole, deviation, r, bound):
+            lemma, v = scope.session.use(name, **shared, **values), values["v"]
+            if isinstance(v, Term) and (r.free - whole.count.free).isdisjoint(v.free):
+                yield lemma, whole.term - offset
+            else:
+                later.append((lemma, whole.term - offset))
+    yield from later
 
 
 def tail_of_total(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     """`atom` is the probability of a comparison."""
-    whole = _as_a_total(scope, atom)
-    if whole is None or not scope.session.has("freedman"):
-        return None
-    for deviation in _deviations(scope, whole):
-        i, s = whole.i, whole.s
-        offset = whole.inside.normal.of(
-            whole.term - deviation.weight * (deviation.variable - deviation.centre)
-        )
-        if s.name in offset.free:
-            continue
-        r = scope.normal.of(whole.level - whole.summed(offset))
-        values: dict[str, Symbol] = {"m": whole.count, "r": r, "W": (i, deviation.weight)}
-        values |= {"X": (i, s, deviation.variable), "M": (i, deviation.centre)}
-        if deviation.past is not None:
-            values |= {"M": (i, s, deviation.centre), "Y": (i, s, deviation.past)}
-        for name, v, others in _guesses(whole, deviation, r, bound):
-            lemma = scope.session.use(name, **(values | others), v=scope.normal.of(v))
-            if theorem := bounding(scope, atom, lemma, bound, search):
-                return theorem
+    whole = _as_a_total(scope, atom) if scope.session.has("freedman") else None
+    for lemma, term in _lemmas(scope, whole, bound) if whole else ():
+        inclusion = whole and partial(_by_terms, whole, term, search)
+        if theorem := bounding(scope, atom, lemma, bound, search, inclusion):
+            return theorem
     return None
 
 

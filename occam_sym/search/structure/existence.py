@@ -193,6 +193,10 @@ def inhabited(scope: Scope, goal: Term) -> Theorem | None:
     for fact in stated_like(scope, Term("HasSup", [x, domain, ZERO])):
         if same(fact.conclusion.args[1], domain):
             return scope.apply("sup_has_point", fact, D=domain, F=fact.conclusion.args[::2])
+    for formula in scope.stated:
+        mass = formula.args[0] if formula.op == "==" and formula.args[1] is ONE else formula
+        if mass.op == "integral" and same(mass.args[1], domain):
+            return scope.apply("sum_has_point", D=domain, F=mass.args[::2])
     whole = unrestricted(domain)
     ends = whole.args if whole.op in ("range", "from", "interval") else ()
     points = [*(p for p, _ in scope.points), *ends, ZERO, ONE]

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import atoms, outside_binders
+from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.independence import as_function, random_parts
 from occam_sym.search.core.session import Symbol
 from occam_sym.search.structure import deviations
-from occam_sym.search.structure.clauses import Clause
-from occam_sym.search.structure.conditioning import conditional_means
+from occam_sym.search.structure.deviations import bounds_moments
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_lemma, known_mean
@@ -43,7 +42,7 @@ def moment_bounds(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 
 def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
     """A named bound on a tail, on one side or both, for an event or for its complement."""
-    if not any(map(_is_a_law, scope.clauses())) and not conditional_means(scope):
+    if not _has_laws(scope):
         return
     for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
         if mean.args[1] is SAMPLE and mean.args[2].op == "Indicator":
@@ -57,8 +56,19 @@ def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | 
                 yield scope.apply("complement", D=SAMPLE, P=(x, event))
 
 
-def _is_a_law(clause: Clause) -> bool:
-    return clause.pattern.op in ("IndependentFamily", "Measurable") or deviations.bounds_moments(clause)
+def _has_laws(scope: Scope) -> bool:
+    return any(
+        clause.pattern.op == "IndependentFamily"
+        or "ExpectGiven" in names(clause.pattern)
+        or bounds_moments(clause)
+        for clause in scope.clauses()
+    )
+
+
+def is_a_tail(scope: Scope, goal: Term) -> bool:
+    """Whether it bounds one probability by a formula, and the facts give laws that may serve for that."""
+    chances = [t for t in outside_binders(goal) if t.op == "Pr"]
+    return len(chances) == 1 and goal.op != "==" and _has_laws(scope)
 
 
 def _sub_gaussian_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
@@ -67,7 +77,7 @@ def _sub_gaussian_tail(scope: Scope, atom: Term, bound: Term, search: Prover) ->
     large, small = event.args if event.op[0] == ">" else event.args[::-1]
     excess = inside.normal.of(large - small)
     drawn = [t for t in atoms(excess) if s.name in t.free]
-    slope = deviations.slope(inside, excess, drawn[0]) if len(drawn) == 1 else s
+    slope = deviations.slope(inside, excess, drawn[0]) if len(drawn) == 1 and drawn[0].name else s
     for proxy, is_centred in deviations.proxies(inside, drawn[0]) if s.name not in slope.free else ():
         mean = Term("integral", [s, SAMPLE, drawn[0]]) if is_centred else ZERO
         level = scope.normal.of(-replace(excess, {drawn[0]: known_mean(scope, mean)}))

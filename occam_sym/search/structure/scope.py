@@ -9,7 +9,7 @@ from occam_sym.kernel.logic import assume, detach, discharge, gather, membership
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Context
 from occam_sym.search.core.facts import Circular, Fact
-from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.forms import names, outside_binders
 from occam_sym.search.core.normal import Normaliser
 from occam_sym.search.core.restating import negation_pushed
 from occam_sym.search.core.session import Session, forwards
@@ -152,6 +152,9 @@ class Scope(Context):
     def completed(self, clause: Clause, values: Values) -> Iterator[Values]:
         """A variable that no match has fixed gets a point of its domain, or the variable of the same letter."""
         missing = [(x, replace(domain, values)) for x, domain in clause.binders if x not in values]
+        lacks_an_outcome = SAMPLE in {d for _, d in missing} - {where for _, where in self.points}
+        if lacks_an_outcome and "ExpectGiven" in names(clause.pattern):
+            return  # a conditional mean at no outcome in particular is of no use
         for points in islice(product(*(self._likely(x, domain) for x, domain in missing)), 2):
             yield values | dict(zip((x for x, _ in missing), points, strict=True))
 

@@ -165,7 +165,9 @@ _OF_BINDERS = [
         for_equations=False,
         is_opened=True,
     ),
-    Tactic(_adding(lambda c: laws.tail_bounds(c.scope, c.goal, c.onward)), for_equations=False),
+    Tactic(
+        _adding(lambda c: laws.tail_bounds(c.scope, c.goal, c.onward)), for_equations=False, is_opened=True
+    ),
     Tactic(_adding(lambda c: divergences.inequalities(c.scope, c.formulas)), for_equations=False),
     Tactic(_adding(lambda c: named.instances(c.scope, [c.goal, c.target], c.onward))),
     Tactic(_adding(lambda c: named.maximal_inequality(c.scope, c.goal, c.onward)), for_equations=False),
@@ -183,6 +185,8 @@ def methods(c: Comparison) -> Iterable[Method]:
     if c.onward.depth < 0 or c.scope.style.screen.fails(c.scope.closed(c.goal)):
         return
     yield _by_far_facts
+    if not c.scope.style.opens_binders and laws.is_a_tail(c.scope, c.goal):
+        return  # the premises of a named bound need the means multiplied out
     yield lambda c: divergences.by_masses(c.scope, c.goal, c.onward)
     if not c.onward.is_flat:
         if any(not names(formula).isdisjoint(BINDERS) for formula in (c.goal, c.target)):

@@ -102,6 +102,14 @@ def _with_multipliers(
             (weight, size), base = weights[-1], replace(rest, {value: ZERO})
             slope = scope.normal.of(replace(rest, {value: ONE}) - base)
             yield [*pieces, (slope, atom), (scope.normal.of(base / size), weight)]
+        elif weights and value in atoms(rest) and value.free and atom not in [piece for _, piece in pieces]:
+            # As in Jensen's inequality, with the mean that a fact gives for the point of the tangent.
+            (weight, size), hole = weights[-1], var("#value")
+            slope = replace(
+                Derivative(replace(rest, {value: hole}), hole, of_unknowns=True).slope, {hole: value}
+            )
+            base = scope.normal.of((rest - slope * value) / size)
+            yield [*pieces, (scope.normal.of(slope), atom), (base, weight)]
     for (one, a), (other, b) in islice(combinations(weights[::-1], 2), 3):
         # The tangent of p*log(p/q) takes p away and adds q.
         for share in (rest - 1, ONE) if has_logs else (rest / 2,):
