@@ -95,7 +95,8 @@ ENTRIES = [
                 f"ForAll((t, {first}, {last}), Or(In(t, Range({first}, oo)), Indicator(z {relation} t) == 0))",
                 *_same_terms(f"{first}, {last}", f"Indicator(z {relation} t)", "1"),
                 _sums_to(f"Indicator(z {relation} t)", f"{first}, {last}", "z"),
-                f"Sum(Indicator(z {relation} t), (t, {first}, oo)) == Sum(Indicator(z {relation} t), (t, {first}, {last}))",
+                f"Sum(Indicator(z {relation} t), (t, {first}, oo)) == "
+                f"Sum(Indicator(z {relation} t), (t, {first}, {last}))",
                 f"And(Countable(Range({first}, oo)), Countable(Range({first}, {last})))",
                 f"sum_of_ones; a := {first}; b := {last}",
                 f"range_finite; a := {first}; b := {last}; F[t] := Indicator(z {relation} t)",

@@ -51,6 +51,21 @@ ENTRIES = [
         f"{mean('F[X[x]]')} == {mean('F[b] + (F[a] - F[b])*Indicator(X[x] == a)')}",
     ),
     lemma(
+        "at_some_point",
+        f"Exists((x, D), True), {each('Holds(P)')}",
+        "Holds(P)",
+        "exists; Holds(P, x) := True",
+        f"Implies(Not(Holds(P)), {each('Not(True)')})",
+    ),
+    lemma(
+        "count_positive",
+        f"{_FINITE}, Exists((h, C), True)",
+        f"{_total('1')} >= 1",
+        "sum_above_term; D := (_, C); F[h] := 1",
+        f"at_some_point; D := (_, C); Holds(P) := 1 <= {_total('1')}",
+        _every("1 >= 0"),
+    ),
+    lemma(
         "finite_sup_below",
         f"{_FINITE}, HasSup(F[h], (h, C)), {_every('F[h] < c')}",
         "Sup(F[h], (h, C)) < c",

@@ -182,7 +182,7 @@ class _Judge:
     def _worth_a_search(self) -> Iterator[Attempt]:
         """Those that pass their trial. Earlier results come in only where the step fails without them."""
         passing = [attempt for attempt in self.plain if not attempt.trial.failure]
-        yield from dict.fromkeys([*passing[:1], *passing[-1:]])
+        yield from _first_and_fullest(passing)
         lacks_a_condition = any(result.verdict == "conditional" for _, result in self.searched)
         if len(self.situation.results) > len(self.situation.cited) and (
             lacks_a_condition or not any(a.trial.tested for a in passing)
@@ -190,7 +190,7 @@ class _Judge:
             informed = [a for a in attempts(self.situation, self.situation.results) if self._has_more(a)]
             self.whole = informed[-1] if informed else self.whole
             passing = [attempt for attempt in informed if not attempt.trial.failure]
-            for attempt in dict.fromkeys([*passing[:1], *passing[-1:]]):
+            for attempt in _first_and_fullest(passing):
                 yield attempt if lacks_a_condition else with_fewest_results(self.situation, attempt)
         if (
             not passing
@@ -293,6 +293,12 @@ class _Judge:
             )
         except InputError:  # the remarks contradict each other, as those of two cases do
             return Result("unknown")
+
+
+def _first_and_fullest(passing: list[Attempt]) -> list[Attempt]:
+    """The last may spell divergences out, which can also hide a proof that has them for atoms."""
+    with_atoms = [attempt for attempt in passing if not attempt.choices.spells_out]
+    return list(dict.fromkeys([*passing[:1], *with_atoms[-1:], *passing[-1:]]))
 
 
 def _finding(obligation: Obligation, result: Result, tested: int = 0) -> Finding:

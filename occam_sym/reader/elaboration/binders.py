@@ -19,6 +19,7 @@ from occam_sym.terms.binding import body_at
 from occam_sym.terms.term import CLASS, INFINITY, REALS, TRUE, Term, all_of, apply, subterms, unrestricted
 
 _RISING = ("<", r"\le")
+_WITHIN = ((r"\subset",), (r"\subseteq",))
 _OPEN_RANGE = "range of "
 
 
@@ -147,7 +148,9 @@ def _subjects(
 
 
 def _note_sorts(state: Elaborating, subjects: Sequence[Tree], collection: Tree, place: Place) -> None:
-    space = space_of(collection)
+    facts = (fact.formula for fact in state.situation.hypotheses if fact.formula and not fact.guards)
+    around = (f.args[1] for f in facts if f.signs in _WITHIN and f.args[0].latex == collection.latex)
+    space = space_of(collection) or next(map(space_of, around), None)
     for subject in subjects if space and space.name != "number" else ():
         if space and (name := symbol_in(subject, place.habits)):
             said = evidence(rf"{subject.latex} \in {collection.latex}", subject.at, "stated")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Draw, Place
-from occam_sym.reader.meaning.facts import evidence
+from occam_sym.reader.meaning.facts import MEASURABLE, evidence
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_estimate, is_usually, stem
-from occam_sym.reader.meaning.names import Name
+from occam_sym.reader.meaning.names import Name, key_of
 from occam_sym.terms.term import Term
 
 _MEANS = ("sample", "named", "unnamed")
@@ -72,7 +72,7 @@ def draws_of(state: Elaborating, name: Name, arguments: Sequence[Term], place: P
 
 def _labels(draws: Sequence[Draw]) -> frozenset[Draw]:
     """The draws without their variables, which are new at each reading."""
-    return frozenset(Draw(Term("True"), draw.kind, draw.label) for draw in draws)
+    return frozenset(Draw(Term("True"), draw.kind, draw.label) for draw in draws if not draw.is_at_hand)
 
 
 def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw: Draw) -> bool:
@@ -116,6 +116,15 @@ def _is_outside(draw: Draw, around: frozenset[Draw]) -> bool:
     return all(other.kind == "moving" for other in around)
 
 
+def _is_a_time(state: Elaborating, letter: str) -> bool:
+    """Whether it is an index of a process or a filtration in the step."""
+    known = {key for fact in state.situation.hypotheses if fact.property == MEASURABLE for key in fact.keys}
+    members = (part for part in state.situation.claim.subtrees() if part.kind == "letter" and part.sub)
+    return is_usually(Custom.INDEX, letter) and any(
+        key_of(member.node) in known and member.sub and member.sub.latex == letter for member in members
+    )
+
+
 def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
     letter, symbol = name.letter.text, state.symbol(name.key)
     is_defined = any(definition.name.key == name.key for definition in state.situation.definitions)
@@ -134,7 +143,15 @@ def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bo
         return False
     if draw.kind == "moving":
         return is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) or symbol.fixed is not None
-    is_count = letter.islower() and len(letter) == 1 and name.key in state.situation.habits.section.counts
+    if _is_a_time(state, letter) and not symbol.is_particular:
+        return True
+    if is_weight and state.known.surroundings[name.template] == {frozenset()}:  # only a bound in some fact
+        return True
+    is_count = (
+        (letter.islower() or is_outside)
+        and len(letter) == 1
+        and name.key in state.situation.habits.section.counts
+    )
     is_parameter = is_count or is_usually(Custom.PARAMETER, letter)
     if is_parameter and is_usually(Custom.INDEX | Custom.COUNT, letter):
         return not symbol.is_particular or is_outside

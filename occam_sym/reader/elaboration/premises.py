@@ -176,7 +176,7 @@ class Premises:
             & implicit - self._indices(other, other.formula)
         ]
         guards = [
-            state.formula(guard.formula, replace(place, habits=guard.habits))
+            _of_the_variable(state.formula(guard.formula, replace(place, habits=guard.habits)))
             for guard in (*fact.guards, *limits)
             if guard.formula is not None and self._is_simple(guard)
         ]
@@ -251,6 +251,15 @@ class Premises:
         if parameters is None or variable.args != (*(index for index, _ in span.variables), OUTCOME):
             raise Unread("a law", "its variable has plain letters as indices", tree.at)
         return Law(variable, *parameters, span.variables)
+
+
+def _of_the_variable(guard: Term) -> Term:
+    """What holds of each vector in a set holds of each member, since its members are vectors."""
+    member = guard.args[0] if guard.op == "In" else guard
+    is_recoded = (
+        member.op == "Vector" and member.args[2].op == "Entry" and member.args[2].args[1] is member.args[0]
+    )
+    return guard.with_args([member.args[2].args[0], guard.args[1]]) if is_recoded else guard
 
 
 def _is_plain(requirement: Term) -> bool:

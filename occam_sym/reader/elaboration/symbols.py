@@ -113,6 +113,9 @@ def _entry(state: Elaborating, name: Name, place: Place) -> Term | None:
         node = Node("symbol", text, letter.at)
         whole, sort = name_of(Tree("letter", [node], text), place.habits), state.situation.sorts.get(text)
         binding = place.bindings.get(text)
+        if binding and (own := state.known.sorts.get(text)) and own.evidence.basis == "stated":
+            sort = own  # of a variable that runs over a set of vectors
+            state.known.opened.update([text] if len(own.dimensions) == len(name.indices) else [])
         is_given = binding is not None and isinstance(binding.value, Array)
         has_size = (
             sort is not None and len(sort.dimensions) == len(name.indices) and text in state.known.opened

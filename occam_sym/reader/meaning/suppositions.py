@@ -307,7 +307,11 @@ class Supposer:
             if m.formula in passage.inline
             for letter in free_letters(passage.inline[m.formula])
         }
-        about -= self.variables
+        members = (passage.inline.get(m.formula) for m in later if m.cue is Cue.FOR_ALL)
+        subjects = {name.latex for name in names}  # a set does not depend on what runs over it
+        about -= {
+            t.args[0].latex for t in members if t and t.signs == (r"\in",) and t.args[1].latex in subjects
+        }
         if processes.process_of(clause):  # the i of "X_1, ..., X_n with X_i > 0" only runs over the family
             trees = [passage.inline[m.formula] for m in later if m.formula in passage.inline]
             about -= processes.indices_in(trees, {name.key for name in names})

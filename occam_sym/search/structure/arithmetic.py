@@ -19,7 +19,7 @@ from occam_sym.search.structure.matching import best_values, entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
-from occam_sym.terms.term import TRUE, Term, apply, conjuncts, unrestricted, var
+from occam_sym.terms.term import ONE, TRUE, Term, apply, conjuncts, unrestricted, var
 
 NEVER_NEGATIVE = ("abs", "exp", "sqrt", "Indicator", "Pr", "Phi", "Gamma", "factorial")
 _POSITIVE = ("exp", "Phi", "Gamma", "factorial")
@@ -81,6 +81,9 @@ def _signs(scope: Scope, atom: Term) -> Iterator[Theorem | None]:
         return
     if atom.args[2].op == "Indicator" and scope.is_probability(domain) and atom.op == "integral":
         yield scope.apply("indicator_mean", D=domain, P=(function[0], atom.args[2].args[0]))
+        return
+    if atom.op == "integral" and atom.args[2] is ONE and (count := scope.apply("count_positive", C=domain)):
+        yield count
         return
     weak = sign(scope, atom, ">=")
     may_be_positive = weak and may_be_nonnegative(scope, atom.args[2], is_strict=True)

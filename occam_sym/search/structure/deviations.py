@@ -1,4 +1,4 @@
-"""The tail of a sum of independent terms or of martingale differences, and that of a supermartingale's largest value."""
+"""The tail of a sum of independent terms or martingale differences, and of a supermartingale's largest value."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -282,8 +282,10 @@ def _lemmas(scope: Scope, whole: _Total, bound: Term) -> Iterator[tuple[Theorem,
 def tail_of_total(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     """`atom` is the probability of a comparison."""
     whole = _as_a_total(scope, atom) if scope.session.has("freedman") else None
-    for lemma, term in _lemmas(scope, whole, bound) if whole else ():
-        inclusion = whole and partial(_by_terms, whole, term, search)
+    if whole is None:
+        return None
+    for lemma, term in _lemmas(scope, whole, bound):
+        inclusion = partial(_by_terms, whole, term, search)
         if theorem := bounding(scope, atom, lemma, bound, search, inclusion):
             return theorem
     return None

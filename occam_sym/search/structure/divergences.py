@@ -55,7 +55,7 @@ def _pairs(scope: Scope, sums: Sequence[Term]) -> Iterator[tuple[Term, Term, Ter
 def _tests(scope: Scope, like: Term, sums: Sequence[Term], densities: Sequence[Term]) -> list[Term]:
     """What the `sums` over this domain weigh by one of the densities."""
     x, _ = scope.entering(like)
-    found = {}
+    found: dict[Term, None] = {}
     for total in sums:
         c, factors = parts(body_at(total, x))
         rest = [(f, n) for f, n in factors if f not in densities]

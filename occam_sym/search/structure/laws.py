@@ -58,7 +58,7 @@ def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | 
 
 def _has_laws(scope: Scope) -> bool:
     return any(
-        clause.pattern.op == "IndependentFamily"
+        clause.pattern.op in ("IndependentFamily", "Measurable")
         or "ExpectGiven" in names(clause.pattern)
         or bounds_moments(clause)
         for clause in scope.clauses()

@@ -1,14 +1,15 @@
 """The named theorems on sums, wherever the goal has their shape."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 
-from occam_sym.kernel.logic import detach
+from occam_sym.kernel.logic import detach, generalise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import names, outside_binders
+from occam_sym.search.core.forms import names, outside_binders, parts
 from occam_sym.search.core.session import BY_SHAPE, Lemma, Symbol, right
 from occam_sym.search.core.unifying import Values, as_pattern, unified
+from occam_sym.search.structure import arithmetic
 from occam_sym.search.structure.binders import mass
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
@@ -64,14 +65,30 @@ def maximal_inequality(scope: Scope, goal: Term, search: Prover) -> Iterator[The
             known = mass(scope, largest.args[1])
             count = scope.normal.of(right(known) if known else size)
             values: dict[str, Symbol] = {"D": domain, "C": largest.args[1], "X": (h, x, body_at(largest, h))}
+            yield from _signs_of_radii(scope, largest, bound)
             if largest.args[2].op == "abs" and scope.session.has("maximal_size"):
                 logarithm = apply("log", 2 * count)
                 variance = scope.supposing(logarithm > 0).normal.of(bound**2 / (2 * logarithm))
-                sizes = values | {"X": (h, x, body_at(largest, h).args[0]), "v": variance}
+                sizes: dict[str, Symbol] = values | {"X": (h, x, body_at(largest, h).args[0]), "v": variance}
                 yield searched(scope, scope.session.use("maximal_size", **sizes, N=count), search)
             for name, guess in _rates(scope, bound, count):
                 if scope.session.has(name):
                     yield searched(scope, scope.session.use(name, **values, **guess, N=count), search)
+
+
+def _signs_of_radii(scope: Scope, largest: Term, bound: Term) -> Iterator[Theorem | None]:
+    """What bounds the norm of each member is not negative, since there is a member."""
+    (h, inside), domain = scope.entering(largest), largest.args[1]
+    radii = [factor for factor, _ in parts(bound)[1] if factor.op == "var" and not scope.quick(factor >= 0)]
+    for radius, clause in product(radii, list(scope.clauses())):
+        if len(clause.binders) == 1 and radius in clause.pattern.args:
+            fact = inside.instance(clause, {clause.binders[0][0]: h})
+            sign = fact and arithmetic.consequence(inside, radius >= 0, [fact])
+            if sign and (
+                sign := scope.apply("at_some_point", generalise(h, domain, sign), D=domain, P=radius >= 0)
+            ):
+                scope.learn(sign)
+                yield sign
 
 
 def _rates(scope: Scope, bound: Term, count: Term) -> Iterator[tuple[str, dict[str, Symbol]]]:

@@ -125,6 +125,7 @@ def _over_one_domain(c: Comparison) -> Theorem | None:
 
 def _by_summed_facts(c: Comparison) -> Theorem | None:
     sums = [t for t in outside_binders(*c.formulas) if t.op == "integral" and t not in c.scope.compared]
+    sums.sort(key=lambda t: t.args[1].op != "range")
     found = list(filter(None, termwise.summed_facts(c.scope, sums[:_MOST_SUMMED])))
     if not found:
         return None

@@ -36,7 +36,12 @@ def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
     for variable in random_parts(exponent, x)[:1]:
         t = inside.normal.of(replace(exponent, {variable: ONE}))
         for a, b in ranges(inside, variable, x) if x.name not in t.free else ():
-            if lemma := context.apply("hoeffding_lemma", D=mean.args[1], F=(x, variable), t=t, a=a, b=b):
+            name = (
+                "hoeffding_lemma_closed"
+                if context.session.has("hoeffding_lemma_closed")
+                else "hoeffding_lemma"
+            )
+            if lemma := context.apply(name, D=mean.args[1], F=(x, variable), t=t, a=a, b=b):
                 yield part(lemma, 1)
 
 
