@@ -179,7 +179,8 @@ def _extras(obligation: Obligation) -> Iterator[list[Term]]:
             and symbol.name not in _sizes(claim)
             and symbol not in _compared(claim) | bounded
         ):
-            yield from ([symbol <= 1], [symbol >= 1])
+            is_small = is_usually(Custom.SMALL, obligation.atoms.get(symbol.name, symbol.name))
+            yield from [[symbol <= 1], [symbol >= 1]][: 1 if is_small else 2]
 
 
 def _sizes(claim: Term) -> set[str]:

@@ -21,6 +21,7 @@ from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.layout.vocabulary import TRANSPOSES
 from occam_sym.reader.meaning.names import name_of, symbol_in
+from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.habits import is_label
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
@@ -201,6 +202,12 @@ class Elaborator(Elaborating):
     def _command(self, tree: Tree, place: Place) -> Value:
         if tree.text == r"\frac":
             return self._quotient(tree, place)
+        if tree.text == r"\sqrt" and len(tree.args) == 1:
+            base = self.value(tree.args[0], replace(place, in_argument=False))
+            if isinstance(base, Term):
+                return apply("sqrt", base)
+            if base.columns is not ONE and base.rows is not ONE:
+                return self._raised(base, parsed("1/2", place.habits, tree.at), tree, place)
         first, *rest = (self.number(part, place) for part in tree.args)
         if tree.text == r"\sqrt":
             return first ** (ONE / rest[0]) if rest else apply("sqrt", first)
@@ -307,7 +314,9 @@ class Elaborator(Elaborating):
                 case "integral":
                     value = binders.integral(self, tree, place)
                 case "derivative":
-                    point = self.number(tree.args[1], place)
+                    point = self.value(tree.args[1], replace(place, in_argument=False))
+                    if isinstance(point, Array):
+                        raise binders.Unclear
                     value = binders.derivative(self, tree.args[0], tree.args[1], point, place)
                 case "union" | "intersection":
                     raise Unread(*_NO_NUMBER, tree.at)

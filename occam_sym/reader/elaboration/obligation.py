@@ -1,6 +1,7 @@
 """One step, with the facts that are chosen for it, as one problem for the kernel."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from occam_sym.reader.elaboration import filtrations, premises, presuppositions
@@ -10,6 +11,7 @@ from occam_sym.reader.elaboration.elaborator import Elaborator
 from occam_sym.reader.elaboration.naming import Naming
 from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, Place
 from occam_sym.reader.elaboration.statements import NO_COMPARISON
+from occam_sym.reader.elaboration.symbols import NOT_REAL
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact
 from occam_sym.reader.meaning.names import keys_in
@@ -23,7 +25,7 @@ from occam_sym.terms.declarations import MAX_DEPTH, MAX_SIZE
 from occam_sym.terms.problem import Law, Problem
 from occam_sym.terms.term import OUTCOME, SAMPLE, TRUE, Term, all_of, any_of, apply, conjuncts, subterms
 
-_MOST_PASSES = 60
+_MOST_PASSES, _MOST_DOUBTED = 60, 4
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,32 @@ def obligation_of(
     situation: Situation, facts: Sequence[Fact] = (), choices: Choices | None = None
 ) -> Obligation:
     """It raises `Unread` if the step itself has no safe reading. A fact that has none is left out."""
-    choices = choices or Choices()
-    try:
-        return _settled(situation, facts, choices).obligation()
-    except Unread as fault:
-        if fault.cause != MISFIT or not choices.trusts_section:
-            raise
-        return obligation_of(situation, facts, replace(choices, trusts_section=False))
+    faults: list[Unread] = []
+    for trusted, chosen in _with_less_trust(situation, choices or Choices()):
+        try:
+            return _settled(trusted, facts, chosen).obligation()
+        except Unread as fault:
+            faults.append(fault)
+            if fault.cause not in (MISFIT, NOT_REAL):
+                break
+    raise faults[:2][-1]
+
+
+def _with_less_trust(situation: Situation, choices: Choices) -> Iterator[tuple[Situation, Choices]]:
+    """Papers reuse letters without a word. So a sort from far away gives way where the step has no reading with it."""
+    doubting = replace(choices, trusts_section=False)
+    yield situation, choices
+    yield situation, doubting
+    letters = {letter.rstrip("_") for letter in keys_in(situation.claim.nodes)}
+    remote = [
+        template
+        for template, sort in situation.sorts.items()
+        if sort.name in ("vector", "matrix", "set") and not sort.is_near(situation.claim.at)
+        if re.split(r"[_^(\[]", template)[0] in letters
+    ]
+    for dropped in [*([template] for template in remote[:_MOST_DOUBTED]), *[remote] * (len(remote) > 1)]:
+        sorts = {template: sort for template, sort in situation.sorts.items() if template not in dropped}
+        yield from ((replace(situation, sorts=sorts), chosen) for chosen in (choices, doubting))
 
 
 def check_readable(tree: Tree, habits: Habits, declared: Declarations, *, is_statement: bool) -> None:

@@ -20,6 +20,8 @@ def read(run: Run, tokens: list[Token], token: Token, font: str) -> None:
         run.add(Node("name", as_text(runs[1]).replace("\\", "") + whole, token))
     elif whole.strip().startswith("(") or (is_about and not _compares(run.inner(runs[1], ""))):
         run.add(remark(run, tokens, token))
+    elif len(runs) == 1 and re.fullmatch(r"(there )?exists( an?)?", whole.strip()):
+        run.add(Node("sign", r"\exists", token))
     elif any(re.search(r"\w\($", part) for part in prose):
         run.add(bad("prose in a formula", "put the brackets of a call outside its name", token))
     elif len(runs) == 1 and re.fullmatch(r"[^\W_][\w-]*", whole) and not is_prose(whole):

@@ -94,7 +94,12 @@ class _Run:
                 and node.gap <= 0
             ):
                 last.text = _PAIRS[last.text + node.text]
-            elif last and node.kind == "name" and last.text == "arg" and node.text in ("min", "max"):
+            elif (
+                last
+                and node.kind == "name"
+                and last.text == "arg"
+                and node.text in ("min", "max", "inf", "sup")
+            ):
                 last.text += node.text
             else:
                 self.nodes.append(node)

@@ -26,11 +26,12 @@ _VERBS = (
     r"|rearrang|simplif[yi]|squar|integrat|differentiat|exponentiat|telescop|unroll|iterat|collect|cancel|factor"
     r"|comput|calculat|bound|estimat|decompos|split|splitt|writ|rewrit|express|solv|follow|hold|giv|yield|impl[yi]"
     r"|satisf[yi]|show|lead|becom|equal|mean|read|reduc|ensur|guarante|prov|stat|say"
-    r"|putt|let|lett|defin|denot|suppos|assum|fix"
+    r"|putt|defin|denot"
 )
 _VERB = rf"({_VERBS})(e|es|s|ed|ing|)"
 _SELECTS = (
-    r"(tak|choos|set|sett|put|pick)(e|ing|) (\$|(the )?(expectation|log|square|sup|inf|max|min|norm)\w*)"
+    r"(tak|choos|set|sett|put|pick|let|lett|fix|suppos|assum)(e|ing|) ((also|further|now|that|an?|any) )*(\w+ \$|\$|"
+    r"(the )?(expectation|log|square|sup|inf|max|min|norm)\w*)"
 )
 _ADVERBS = r"( (can|will|may|must|now|then|also|thus|therefore|first|next|further|\w+ly))*"
 _CLAUSE = re.compile(
@@ -58,6 +59,18 @@ _RELIES = re.compile(
     rf"|the above) ){_SUPPOSITIONS}\b"
 )
 _SPEAKS_OF_SUPPOSITIONS = words_of(_SUPPOSITIONS)
+_RENAMES = words_of(
+    r"(same|this|that) (letter|symbol|notation)|abus\w+ (of )?notation|redefin\w+|overload\w*|reus\w+|in place(?! of)"
+)
+_AFTERWARDS = re.compile(r" (afterwards?|thereafter|later|subsequently|from (here|now|then) on) ")
+# What may follow a formula, and each later comma of its sentence, without limiting the formula.
+_SEQUEL = re.compile(
+    rf" ?($|({_CONNECTIVES}|{_VERB}|be|is|are|represents?|we|one|it|let|set|the|an?|there|this|these|that|which|where"
+    r"|whose|with|such|s t|by|since|because|as|from( $| (the|ref|lemma|theorem|eq)\w*)|due|if"
+    r"|when(ever)?|provided|for|in|on|at|to|of|over|ref|see|cf|e g|i i d|iid|respectively"
+    r"|can|may|must|will|being|ie|w r t|according|stand"
+    r"|\w+s|tak\w+|choos\w+|sett\w+|lett\w+|\d\w*)(\b|$))"
+)
 _EXPLANATION = re.compile(r" \$ (, |; )?(\( )?(where|since|because|as|by|here) .*")
 
 
@@ -72,7 +85,18 @@ def goes_on(sentence: Sentence) -> bool:
 def may_leave_a_case(sentence: Sentence) -> bool:
     """Whether it opens with a scene of its own, or speaks of a supposition other than to rely on it."""
     text = _without_explanation(sentence)
-    return sets_a_scene(text.partition("$")[0]) or bool(_SPEAKS_OF_SUPPOSITIONS.search(_RELIES.sub("", text)))
+    is_elsewhere = sets_a_scene(text.partition("$")[0]) or _AFTERWARDS.match(text)
+    return bool(is_elsewhere or _SPEAKS_OF_SUPPOSITIONS.search(_RELIES.sub("", text)))
+
+
+def may_rename(sentence: Sentence) -> bool:
+    """Whether it changes what a letter means without writing the letter."""
+    return not sentence.formulas and bool(_RENAMES.search(sentence.words))
+
+
+def is_left_as_stated(after: str) -> bool:
+    """`after` has the words that follow a formula. Those of "X > 0, truncated at one" are not understood."""
+    return all(_SEQUEL.match(phrase) for phrase in re.split(r"[,;:()]", after)[:2])
 
 
 def _without_explanation(sentence: Sentence) -> str:

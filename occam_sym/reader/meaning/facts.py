@@ -14,6 +14,8 @@ SortName = Literal["number", "vector", "matrix", "set", "event", "function", "co
 # Properties of a fact whose formula is a list: a law and its set, or a variable and what it is a function of.
 DISTRIBUTION, DISCRETE, MEASURABLE = "distribution", "discrete distribution", "measurable"
 
+_NEAR = 40  # lines
+
 
 def evidence(fact: str, at: Token, basis: Basis, steps: tuple[int, ...] = ()) -> Evidence:
     return Evidence(fact, at.file, at.line, basis, steps)
@@ -25,6 +27,11 @@ class Sort:
     evidence: Evidence
     dimensions: tuple[Tree, ...] = ()
     may_be_a_vector: bool = False  # of a capital that is taken for a matrix only because that is more general
+
+    def is_near(self, use: Token) -> bool:
+        """Whether it was given so shortly before `use` that the letter can hardly mean something else by now."""
+        said = self.evidence
+        return said.basis == "declared" or (said.file == use.file and abs(said.line - use.line) <= _NEAR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +49,7 @@ class Fact:
     # where a declaration says so.
     property: str = ""
     is_passing: bool = False  # it belongs to a case, which the prose may leave without a word that says so
+    is_unclear: bool = False  # words follow it that are not understood, and may limit it
     keys: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -58,6 +66,7 @@ class Definition:
     habits: Habits
     evidence: Evidence
     is_passing: bool = False  # it chooses a value for a case or an example
+    is_unclear: bool = False
 
     @property
     def keys(self) -> frozenset[str]:

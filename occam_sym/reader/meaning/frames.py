@@ -61,6 +61,8 @@ class Frame:
         self.scope.tick()
         if not continuity.goes_on(sentence):
             self.scope.breaks.append(self.scope.now)
+        if continuity.may_rename(sentence):
+            self.scope.renamings.append(self.scope.now)
         return self.local
 
     def end(self, sentence: Sentence) -> None:

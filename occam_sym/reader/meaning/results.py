@@ -113,9 +113,8 @@ def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Readi
     fact = Fact(tree, first.habits, said, (*case, *local.suppositions, *own), variables, False, is_sure)
     if not mention.is_understood:
         return None
-    fact = replace(
-        fact, is_passing=bool(frame.case and frame.case.suppositions) and not frame.states_a_theorem
-    )
+    is_passing = bool(frame.case and frame.case.suppositions) and not frame.states_a_theorem
+    fact = replace(fact, is_passing=is_passing, is_unclear=not continuity.is_left_as_stated(mention.after))
     if frame.states_a_theorem:
         if mention.is_in_a_scene:
             fact = replace(fact, guards=(*fact.guards, Fact(None, first.habits, said)))

@@ -13,6 +13,7 @@ from occam_sym.reader.meaning.facts import Definition, Fact, Sort, Symbol
 T = TypeVar("T")
 
 _FURTHEST_BACK = 80  # entries of one kind about one symbol; this keeps a long paper linear
+_NEARBY = 30  # ticks of the time, of which a sentence takes about four
 
 
 @dataclass(eq=False)
@@ -55,6 +56,7 @@ class Scope:
         self.hypotheses: list[Entry[Fact]] = []
         self.definitions: list[Entry[Definition]] = []
         self.breaks: list[int] = []  # when each sentence began that may have left a case
+        self.renamings: list[int] = []  # those that may have given some letter another meaning
         self._stacks: dict[str, list[Generation]] = defaultdict(lambda: [Generation()])
         self._history: dict[str, list[tuple[int, Generation]]] = defaultdict(list)
 
@@ -122,6 +124,11 @@ class Scope:
 
     def is_broken(self, since: int, until: int) -> bool:
         return bisect_right(self.breaks, since) < bisect_right(self.breaks, until)
+
+    def is_renamed(self, since: int, until: int) -> bool:
+        """Only the last few sentences can be meant, and only the next few can go on in the new sense unannounced."""
+        last = self.renamings[max((end := bisect_right(self.renamings, until)) - 1, 0) : end]
+        return any(max(since, until - _NEARBY) < time < since + _NEARBY for time in last)
 
     def in_force(self, entries: list[Entry[T]], time: int) -> Iterator[Entry[T]]:
         """The latest first."""

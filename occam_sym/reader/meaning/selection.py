@@ -4,15 +4,16 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from occam_sym.reader.layout.nodes import Node
 from occam_sym.reader.meaning.asymptotics import place_of
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
+from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import Custom, is_usually
-from occam_sym.reader.meaning.names import key_of, keys_in
+from occam_sym.reader.meaning.names import Name, key_of, keys_in
 from occam_sym.reader.meaning.notations import customary_facts
 from occam_sym.reader.meaning.orders import order_of
 from occam_sym.reader.meaning.readings import Reading
@@ -124,7 +125,7 @@ class _Selection:
             for key in own if most_strangers else list(self.keys):
                 entries = self.scope.in_force(self.scope.generation(key, self.time).hypotheses, self.time)
                 for entry in islice(
-                    (e for e in entries if self._is_usable(e.value)),
+                    (e for e in entries if self._is_usable(e.value) and not self._is_replaced(e)),
                     2 * _MOST_OF_A_SYMBOL,
                 ):
                     strangers = entry.value.keys - entry.value.variables - self.keys.keys()
@@ -140,6 +141,14 @@ class _Selection:
         is_overruled = bool(subjects) and subjects <= self.constrained
         return self.reading.number not in fact.evidence.steps and not is_overruled
 
+    def _is_replaced(self, entry: Entry[Fact]) -> bool:
+        """A second rule for `x_{t+1}` is that of another method, and does not hold beside the first."""
+        if (name := _rule_for(entry.value)) is None:
+            return False
+        others = self.scope.in_force(self.scope.generation(name.key, self.time).hypotheses, self.time)
+        later = (_rule_for(other.value) for other in takewhile(lambda other: other.time > entry.time, others))
+        return any(rule and rule.latex == name.latex for rule in later)
+
     def _weighed(self, entry: Entry[Piece]) -> Piece:
         """Notes whether the prose may have left it behind.
 
@@ -150,7 +159,7 @@ class _Selection:
         is_left = piece.is_passing and self.scope.is_broken(entry.time, self.time)
         if formula and entry.time < self.reading.scene_began and not entry.region.states_a_theorem:
             is_left |= not _only_says_what_it_is(formula) or bool(piece.evidence.steps)
-        if is_left:
+        if is_left or piece.is_unclear or self.scope.is_renamed(entry.time, self.time):
             self.in_doubt.add(piece.evidence)
         return piece
 
@@ -276,6 +285,11 @@ def _is_only_positive(letter: str, hypotheses: Iterable[Fact]) -> bool:
     """Whether any positive number may be chosen for it."""
     said = (fact.formula.latex for fact in hypotheses if fact.formula and letter in fact.keys)
     return all(re.fullmatch(r"(\\?[A-Za-z]+'*,?)+>0", latex) for latex in said)
+
+
+def _rule_for(fact: Fact) -> Name | None:
+    equation = equated(fact.formula, fact.habits) if fact.formula and not fact.guards else None
+    return equation[0] if equation and equation[0].indices else None
 
 
 def _formulas(facts: Iterable[Fact]) -> Iterator[Tree]:

@@ -9,7 +9,6 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 
-_NEAR = 40  # lines; a letter keeps its sort until the text gives another, which it often does not
 _LINEAR_KINDS = ("relation", "letter", "number", "add", "negative", "row", "scripted", "group", "beside")
 
 
@@ -39,7 +38,7 @@ def _stated_sorts(situation: Situation) -> list[Sort]:
         if tree.kind == "letter" and tree not in scripts and tree.text not in bound:
             template = name_of(tree, situation.habits).template
             sort = situation.declared.sorts.get(template) or situation.sorts.get(template)
-            if sort and sort.name in ("number", "vector", "matrix") and _is_certain(sort, tree):
+            if sort and sort.name in ("number", "vector", "matrix") and sort.is_near(tree.at):
                 found[template] = sort
             elif sort or not is_usually(Custom.NUMBER, tree.text):
                 return []
@@ -48,8 +47,3 @@ def _stated_sorts(situation: Situation) -> list[Sort]:
 
 def _is_linear_algebra(tree: Tree) -> bool:
     return tree.kind in _LINEAR_KINDS or tree.text in (r"\frac", "sum", "transpose")
-
-
-def _is_certain(sort: Sort, use: Tree) -> bool:
-    said = sort.evidence
-    return said.basis == "declared" or (said.file == use.at.file and abs(said.line - use.at.line) <= _NEAR)
