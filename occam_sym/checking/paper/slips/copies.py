@@ -54,7 +54,8 @@ class Copies:
         after = _counted(following.tree.args[-1].nodes if following and following.tree.args else ())
         around = self._around(reading.formula) if reading.tree.signs == ("=",) else before & after
         twins = _twins([part for part in parts if around[part.shape] <= 1], around.keys() - own.keys())
-        for twin in sorted(twins, key=lambda twin: -len(twin.shape)):
+        # Parts that differ in a letter are too common.
+        for twin in sorted((t for t in twins if t.node.kind != "symbol"), key=lambda t: -len(t.shape)):
             is_between = twin.shape in before and twin.shape in after
             if (is_between or self._is_the_odd_one(twin, parts, before)) and self._is_unique(twin.part):
                 if _shape(left) == _with_text(_shape(right), list(walk(right)).index(twin.node), twin.text):
@@ -114,6 +115,13 @@ class Copies:
         return found
 
 
+def differences(nodes: Nodes, originals: Sequence[Nodes]) -> Iterator[tuple[Node, str]]:
+    """Each node in which a part of `nodes` differs from its twin in an original, with what the twin has there."""
+    parts, shapes = list(_parts(nodes)), {shape for original in originals for shape in _counted(original)}
+    twins = _twins([part for part in parts if part.shape not in shapes], shapes)
+    return ((twin.node, twin.text) for twin in sorted(twins, key=lambda twin: -len(twin.shape)))
+
+
 def _twins(parts: Sequence[Part], others: set[Shape]) -> Iterator[Twin]:
     by_length: dict[int, list[Shape]] = {}
     for shape in sorted(others):
@@ -128,6 +136,8 @@ def _twins(parts: Sequence[Part], others: set[Shape]) -> Iterator[Twin]:
 
 
 def _are_alike(node: Node, text: str) -> bool:
+    if node.kind == "symbol":
+        return len(text) == 1 and text.isalnum()
     return text in ("+", "-") if node.is_sign("+", "-") else node.kind == "number" and text[0].isdigit()
 
 

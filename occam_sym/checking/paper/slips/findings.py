@@ -7,18 +7,29 @@ from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.proving import Attempt, attempt_of
 from occam_sym.checking.paper.searches import decide, trial
 from occam_sym.checking.paper.slips import edits, pinning, ranges, wording
-from occam_sym.checking.paper.slips.flags import Flag, failure_flag, near_miss_flag
+from occam_sym.checking.paper.slips.flags import Flag, change_flag, failure_flag, near_miss_flag
 from occam_sym.checking.paper.slips.mending import Mender
-from occam_sym.checking.paper.slips.near_misses import NearMiss, comparison_in, near_misses
+from occam_sym.checking.paper.slips.near_misses import (
+    NearMiss,
+    comparison_in,
+    may_be_a_slip_of_the_pen,
+    near_misses,
+)
+from occam_sym.checking.paper.slips.retyping import retyped
 from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.paper.slips.theorems import EndOfProof, against_its_proof
 from occam_sym.checking.result import Result
-from occam_sym.reader.meaning.names import symbol_in
+from occam_sym.reader.elaboration.elaborating import Choices
+from occam_sym.reader.meaning.names import keys_in, symbol_in
 from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.search.refuter.trial import Failure
 from occam_sym.search.refuter.trial.clauses import opened
 from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.term import Term, subterms
+
+_FEWEST_LETTERS = 2
 
 
 @dataclass(frozen=True)
@@ -45,8 +56,12 @@ def flag_of(
     examination = _Examination(Mender(situation, setting.source), setting, tried, timeout)
     if result.verdict == "refuted":
         return examination.of_refuted(result)
-    if any(attempt.trial.tested for attempt in tried) or whole.obligation.doubt not in ("", LIMITED):
+    if any(attempt.trial.tested for attempt in tried):
         return None
+    if whole.obligation.doubt not in ("", LIMITED):
+        # Whatever the words make of a chain, each of its equations is meant to hold.
+        is_a_link = situation.claim.signs == ("=",) and not setting.stands_alone
+        return examination.of_a_slip_of_the_pen() if is_a_link else None
     end = setting.end_of_proof
     return examination.of_open() or (against_its_proof(end, setting.source, timeout) if end else None)
 
@@ -79,12 +94,12 @@ class _Examination:
     def of_open(self) -> Flag | None:
         has_ranges = not self.setting.is_supposed and pinning.fails_within_ranges(self.situation, self.whole)
         if not has_ranges:
-            return self._of_a_slip_of_the_pen()
+            return self.of_a_slip_of_the_pen()
         is_pinned = pinning.is_plain_arithmetic(self.situation, self.whole)
         return (
             self._outside_a_lemma()
             or (self._of_pinned(is_refuted=False) if is_pinned else None)
-            or self._of_a_slip_of_the_pen()
+            or self.of_a_slip_of_the_pen()
             or self._out_of_range()
         )
 
@@ -98,35 +113,64 @@ class _Examination:
         flag = near_miss_flag(misses, attempt, self.mender, self.timeout, is_refuted=is_refuted)
         return flag or failure_flag("counterexample", "it fails at values that the text allows", attempt)
 
-    def _of_a_slip_of_the_pen(self) -> Flag | None:
+    def of_a_slip_of_the_pen(self) -> Flag | None:
         # An inline formula is short, and takes much of its meaning from words that were not understood here.
         if not self.source.environment and (self.setting.is_supposed or self.situation.doubt):
             return None
-        failing = [
-            attempt for attempt in self.tried if attempt.trial.failure and self._may_be_a_claim(attempt)
-        ]
-        for attempt in dict.fromkeys([*failing[:2], *failing[-1:]]):
+        failing = [attempt for attempt in self.tried if attempt.trial.failure]
+        chosen = list(dict.fromkeys([*failing[:2], *self._with_results_alone(), *failing[-1:]]))
+        for attempt in chosen:
             obligation = attempt.obligation
-            usual = ranges.as_usual(obligation)
             strays = frozenset(
                 name for name, latex in obligation.atoms.items() if latex in self.setting.strays
             )
-            misses = near_misses(ranges.as_usual(obligation, keeps_cases=True), False, strays)
-            misses = [miss for miss in misses if miss.is_identity or self._knows_what_it_uses(attempt)]
-            if misses and not self._may_lack_a_range(usual) and self._fails_with_every_fact(attempt):
-                return near_miss_flag(misses, attempt, self.mender, self.timeout)
-        return None
+            is_a_claim = self._may_be_a_claim(attempt)
+            misses = near_misses(ranges.as_usual_if_possible(obligation), False, strays) if is_a_claim else []
+            misses = [miss for miss in misses if miss.is_identity or self._may_be_blamed(miss, attempt)]
+            is_blamed = misses and not self._may_lack_a_fact(attempt)
+            if is_blamed and (flag := near_miss_flag(misses, attempt, self.mender, self.timeout)):
+                return flag
+        is_an_equation = self.situation.claim.signs == ("=",) and bool(self.source.environment)
+        return next(filter(None, map(self._retyped, chosen if is_an_equation else ())), None)
 
-    def _knows_what_it_uses(self, attempt: Attempt) -> bool:
-        """Only then can a bound with slack be blamed: its facts are supposed or referred to, and none is left out."""
+    def _with_results_alone(self) -> list[Attempt]:
+        """With the earlier results and no definition unfolded, if that is not yet the whole."""
+        if self._has_only_given_facts(self.whole) or self.whole.choices == Choices():
+            return []
+        attempt = attempt_of(self.situation, self.whole.facts, Choices())
+        return [attempt] if attempt.trial.failure else []
+
+    def _retyped(self, attempt: Attempt) -> Flag | None:
+        """A formula that stands alone is blamed only where it differs from a line that it may have copied."""
+        is_a_claim = self._may_be_a_claim(attempt)
+        letters = keys_in(self.situation.claim.args[1].nodes)
+        if not is_a_claim and (len(letters) < _FEWEST_LETTERS or self.setting.is_supposed):
+            return None
+        usual = ranges.as_usual(attempt.obligation, keeps_cases=True)
+        if (failure := trial(usual).failure) is None:
+            return None
+        tries_all = is_a_claim and _hides_characters(usual.claim) and may_be_a_slip_of_the_pen(usual)
+        mended = retyped(self.situation, self.source, attempt, tries_all=tries_all)
+        if mended is None or self._may_lack_a_fact(attempt):
+            return None
+        return change_flag(mended, failure, attempt, self.source, self.timeout)
+
+    def _may_be_blamed(self, miss: NearMiss, attempt: Attempt) -> bool:
+        """Of a bound with slack: only if its facts are supposed or referred to, and none is left out."""
         obligation, claim = attempt.obligation, attempt.obligation.problem.claim
-        is_given = all(fact.is_hypothesis or fact in self.situation.cited for fact in obligation.facts)
         # Without symbols the step would be refuted, unless its e or its π may be a variable.
-        if not is_given or attempt.trial.waived or obligation.folded or not conditions.symbols_of(claim):
+        if attempt.trial.waived or not conditions.symbols_of(claim) or obligation.doubt not in ("", LIMITED):
             return False
-        return pinning.has_the_same_symbols(claim) or not (
-            attempt.choices.unfolded or self.setting.is_supposed
-        )
+        has_the_same_symbols = pinning.has_the_same_symbols(claim)
+        is_turned = miss.edit.kind == "relation" and comparison_in(claim).op != "==" and has_the_same_symbols
+        if is_turned and self.source.environment and not self.setting.is_supposed:
+            return True  # what is known says the opposite, and no fact that was missed could change that
+        if not self._has_only_given_facts(attempt) or obligation.folded:
+            return False
+        return has_the_same_symbols or not (attempt.choices.unfolded or self.setting.is_supposed)
+
+    def _has_only_given_facts(self, attempt: Attempt) -> bool:
+        return all(fact.is_hypothesis or fact in self.situation.cited for fact in attempt.obligation.facts)
 
     def _may_be_a_claim(self, attempt: Attempt) -> bool:
         """`b = 2` beside an earlier `b = 1` is another case or a new definition, unless it refers to that line."""
@@ -143,13 +187,15 @@ class _Examination:
         )
         return not is_restated and bool(is_a_function or self.situation.cited or not attempt.choices.unfolded)
 
+    def _may_lack_a_fact(self, attempt: Attempt) -> bool:
+        if self._may_lack_a_range(ranges.as_usual(attempt.obligation)):
+            return True
+        return attempt is not self.whole and bool(trial(ranges.as_usual(self.whole.obligation)).tested)
+
     def _may_lack_a_range(self, usual: Problem) -> bool:
         is_equation = comparison_in(usual.claim).op == "=="
         settled = ranges.settled_symbols(self.whole.obligation, self.source.sign)
         return bool(trial(usual).tested) or (not is_equation and ranges.holds_in_a_regime(usual, settled))
-
-    def _fails_with_every_fact(self, attempt: Attempt) -> bool:
-        return attempt is self.whole or not trial(ranges.as_usual(self.whole.obligation)).tested
 
     def _out_of_range(self) -> Flag | None:
         obligation = self.whole.obligation
@@ -168,3 +214,12 @@ class _Examination:
                     message = f"the result at line {lemma.evidence.line} needs {needs}, which may fail here"
                     return failure_flag("range", message, self.whole)
         return None
+
+
+def _hides_characters(claim: Term) -> bool:
+    """Whether a sign or a digit may stand where no edit of the term is tried: in an array, an index or an event."""
+    parts = list(subterms(claim))
+    arguments = subterms(*(argument for part in parts if part.op in FREE_FUNCTIONS for argument in part.args))
+    return any(part.op in ("Pr", "Indicator") for part in parts) or any(
+        a.op in ("add", "Vector") for a in arguments
+    )

@@ -8,11 +8,14 @@ from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.proving import Attempt
 from occam_sym.checking.paper.searches import decide, decide_step
 from occam_sym.checking.paper.slips import wording
+from occam_sym.checking.paper.slips.edits import Kind
 from occam_sym.checking.paper.slips.mending import Mended, Mender
 from occam_sym.checking.paper.slips.near_misses import NearMiss
+from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Slip, SlipKind
 from occam_sym.reader.meaning.evidence import Evidence
+from occam_sym.search.refuter.trial import Failure
 from occam_sym.syntax import show
 from occam_sym.terms.problem import Problem
 
@@ -38,25 +41,31 @@ def near_miss_flag(
     if found is None and not (is_refuted and misses):
         return None
     miss, mended = found or (misses[0], None)
-    problem = mended.problem if mended else miss.problem
-    proof = _proof(problem, attempt, timeout)
+    if mended is None:
+        return _mended_by(miss.problem, miss.failure, attempt, timeout)
+    return change_flag(mended, miss.failure, attempt, mender.source, timeout, miss.edit.kind)
+
+
+def change_flag(
+    mended: Mended, failure: Failure, attempt: Attempt, source: Source, timeout: float, kind: Kind = "symbol"
+) -> Flag:
+    flag, change = _mended_by(mended.problem, failure, attempt, timeout), mended.change
+    line, columns = source.place(change.start, change.end)
+    message = wording.message_of(kind, change, source.text)
+    edit, latex = source.mended_line(change), mended.tree.latex
+    return flag._replace(
+        slip=replace(flag.slip, message=message, edit=edit, line=line, columns=columns, latex=latex)
+    )
+
+
+def _mended_by(problem: Problem, failure: Failure, attempt: Attempt, timeout: float) -> Flag:
+    proof, obligation = _proof(problem, attempt, timeout), attempt.obligation
     repair = show(problem.claim) if proof.verdict in ("proved", "conditional") else ""
     repair += f", if {' and '.join(proof.conditions)}" * bool(repair and proof.conditions)
     flag = failure_flag("near-miss", "one small edit mends it", attempt)
-    slip = replace(flag.slip, instance=wording.instance_of(miss.failure, attempt.obligation.atoms))
-    if mended:
-        change, source = mended.change, mender.source
-        line, columns = source.place(change.start, change.end)
-        slip = replace(
-            slip,
-            message=wording.message_of(miss.edit.kind, change, source.text),
-            edit=source.mended_line(change),
-            line=line,
-            columns=columns,
-            is_proved=proof.verdict == "proved" and not attempt.obligation.needs,
-            latex=mended.tree.latex,
-        )
-    return Flag(slip, flag.context, repair)
+    instance = wording.instance_of(failure, obligation.atoms)
+    is_proved = proof.verdict == "proved" and not obligation.needs
+    return Flag(replace(flag.slip, instance=instance, is_proved=is_proved), flag.context, repair)
 
 
 def _in_the_source(

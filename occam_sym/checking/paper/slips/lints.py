@@ -6,7 +6,7 @@ from functools import cached_property
 
 from occam_sym.checking.paper.slips.copies import Copies
 from occam_sym.checking.paper.slips.misprints import misprints_in
-from occam_sym.checking.paper.slips.source import Change, Source
+from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.paper.slips.strays import Letters, Stray, idle_operators, strays_in
 from occam_sym.checking.steps import Slip
 from occam_sym.reader.layout.nodes import walk
@@ -62,17 +62,14 @@ class Lints:
         start = source.offset(token)
         if start < 0:
             return Slip("stray-symbol", stray.message)
-        change = Change(start, start + len(stray.node.text), stray.meant or "")
-        is_typed = source.text[change.start : change.end] == stray.node.text
+        change = source.retyped(stray.node, stray.meant or "")
         # A letter that stands twice may have to be changed in both places.
         is_alone = (
             not stray.node.is_letter or [n.text for n in walk(reading.tree.nodes)].count(token.text) == 1
         )
-        if len(change.text) > 1 and source.text[start - 1] in "^_":
-            change = change._replace(text=f"{{{change.text}}}")
-        edit = source.mended_line(change) if stray.meant is not None and is_typed and is_alone else None
+        edit = source.mended_line(change) if change and stray.meant is not None and is_alone else None
         return Slip(
-            "stray-symbol", stray.message, edit, *source.place(start, change.end if is_typed else start)
+            "stray-symbol", stray.message, edit, *source.place(start, change.end if change else start)
         )
 
     def _letters(self, reading: Reading) -> Letters:

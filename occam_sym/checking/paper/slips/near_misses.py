@@ -63,6 +63,11 @@ def near_misses(problem: Problem, is_pinned: bool, strays: frozenset[str] = froz
     return list(islice(_passing(bench, proposed, failure), _MOST_MISSES))
 
 
+@remembered
+def may_be_a_slip_of_the_pen(problem: Problem) -> bool:
+    return _plausibility(Bench(problem), frozenset()) is not None
+
+
 def _plausibility(bench: Bench, strays: frozenset[str]) -> Callable[[Edit], bool] | None:
     """Which edits may undo a slip of the pen, if any may.
 

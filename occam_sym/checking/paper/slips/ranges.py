@@ -40,6 +40,13 @@ def as_usual(obligation: Obligation, *, keeps_cases: bool = False) -> Problem:
     return conditions.under(obligation.problem, [*signs, *conditions.usual_ranges(obligation)])
 
 
+def as_usual_if_possible(obligation: Obligation) -> Problem:
+    """Keeping the cases apart, and without the usual ranges where the text contradicts them."""
+    usual = as_usual(obligation, keeps_cases=True)
+    found = trial(usual)
+    return usual if found.failure or found.counted else obligation.problem
+
+
 def holds_in_a_regime(problem: Problem, settled: Collection[str] = ()) -> bool:
     """Whether an inequality holds once a symbol is large, small or below another, or its differences are positive.
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from occam_sym.reader.layout.chains import Chains, Link
-from occam_sym.reader.layout.nodes import Nodes, walk
+from occam_sym.reader.layout.nodes import Node, Nodes, walk
 from occam_sym.reader.layout.typography import typeset
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.situation import Situation
@@ -81,6 +81,14 @@ class Source:
         row = self.text.count("\n", 0, start)
         first, after = self._line_starts[row : row + 2]
         return self.first_line + row, (start - first + 1, max(start + 1, min(end, after - 1)) - first)
+
+    def retyped(self, node: Node, text: str) -> Change | None:
+        """None unless the author typed the node's text at its place."""
+        start = self.offset(node.at)
+        if start < 0 or not self.text.startswith(node.text, start):
+            return None
+        needs_braces = len(text) > 1 and self.text[start - 1 : start] in ("^", "_")
+        return Change(start, start + len(node.text), f"{{{text}}}" if needs_braces else text)
 
     def mended_line(self, change: Change) -> str | None:
         """None if the change takes more than one line."""
