@@ -66,6 +66,7 @@ class Step:
     expected: Verdict | None = None
     uses: tuple[str, ...] = ()  # the earlier steps that it rests on, by label or place
     assumed: tuple[str, ...] = ()  # the cited steps that it rests on, directly or through others
+    assumed_signs: tuple[str, ...] = ()  # of a paper's step: the same, each as file:line:column
     repair: str = ""  # the nearest statement that is proved, in plain text
     bad_input: bool = False  # `unread` by a fault of the input, and not by a limit of the reader
     latex: str = ""  # of a paper's step, with its macros expanded

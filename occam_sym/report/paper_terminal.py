@@ -124,6 +124,6 @@ def _listed(step: Step) -> Iterator[Text]:
         ("repair", step.repair),
         ("using", "; ".join(_facts(step))),
         ("tested", f"on {step.tested} instances" if is_tested else ""),
-        ("on trust", "; ".join(step.assumed)),
+        ("on trust", "; ".join(step.assumed_signs)),
     ]
     yield from rows(details, indent="    ")

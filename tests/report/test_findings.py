@@ -135,3 +135,8 @@ def test_a_condition_may_range_over_a_set_of_the_paper():
 )
 def test_words_around_latex_stay_words(fact, words):
     assert re.sub("<math.*</math>", "", Mathematics().of_words(fact)).strip() == words
+
+
+def test_a_step_on_trust_has_its_column():
+    step = check(r"We have \[ a \le b \] and so \[ 2a \le 2b \]")[-1]
+    assert (step.assumed, step.assumed_signs) == ((f"{step.file}:1",), (f"{step.file}:1:14",))

@@ -168,13 +168,14 @@ def _with_premises(step: Step, paper: Paper, checked: Mapping[int, Step]) -> Ste
     if step.verdict not in ("proved", "conditional"):
         return step
     numbers = sorted({number for said in step.context for number in said.steps})
-    assumed: list[str] = []
+    signs: list[str] = []
     failing: list[str] = []
     for number in numbers:
         earlier, place = checked.get(number), paper.steps[number].at.place
         if paper.steps[number].role == "definition" and not paper.steps[number].is_guessed:
             continue
-        assumed += earlier.assumed if earlier and earlier.verdict == "proved" else [place]
+        own = f"{place}:{paper.steps[number].at.column}"
+        signs += earlier.assumed_signs if earlier and earlier.verdict == "proved" else [own]
         if earlier and (earlier.verdict == "refuted" or earlier.slip):
             failing.append(f"the step at {place} holds")
         elif earlier and earlier.verdict == "conditional":
@@ -185,4 +186,5 @@ def _with_premises(step: Step, paper: Paper, checked: Mapping[int, Step]) -> Ste
             result, verdict="conditional", conditions=(*result.conditions, *dict.fromkeys(failing))
         )
     uses = tuple(dict.fromkeys(paper.steps[number].at.place for number in numbers))
-    return replace(step, result=result, uses=uses, assumed=tuple(dict.fromkeys(assumed)))
+    assumed = tuple(dict.fromkeys(sign.rpartition(":")[0] for sign in signs))
+    return replace(step, result=result, uses=uses, assumed=assumed, assumed_signs=tuple(dict.fromkeys(signs)))

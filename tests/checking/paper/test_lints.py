@@ -27,6 +27,7 @@ SLIPS = [
     (r"Define \[ F_k := \sum_{i=1}^k p_k \]", "its term has k", None),
     (r"D \le \sum_{s=0}^{t-1} \|e(t)\|", "runs over s", None),
     (r"S = \sum_{i=1}^n x_j", "its term has j", ("x_j", "x_i")),
+    (r"\sum_{i=1}^n g(z_i)^2 = \sum_{i=1}^n \|v\|^2", "has no i left", None),
     (r"W_t = \prod_{i=1}^T (1 + g_i)", "has t where the right side has T", ("^T", "^t")),
     (chain("p", r"\alpha_1 D \psi_i", r"\pi"), r"the i of \psi_i", None),
     (

@@ -14,6 +14,7 @@ def slips_of(tex):
 
 
 NORM = r"\newcommand{\norm}[1]{\left\|#1\right\|}" + "\n"
+MATRICES = r"Let $A, B \in \mathbb{R}^{n \times n}$. Then "
 # Each paper with the text that is wrong, and what takes its place.
 NEAR_MISSES = [
     (r"\[ (a+b)^2 = a^2 + ab + b^2 \]", "+ ab", "+ 2ab"),
@@ -34,6 +35,22 @@ NEAR_MISSES = [
         r" \sum_{i=1}^r\left(\mathbb{E}[Y_i^2] + \sum_{j=i+1}^r \mathbb{E}[Y_i]\mathbb{E}[Y_j]\right) \]",
         r"+ \sum",
         r"+ 2\sum",
+    ),
+    (MATRICES + r"\[ A^{-1} - B^{-1} = A^{-1}(B + A)B^{-1} \]", "B + A", "B - A"),
+    (r"\[ T_{j-1} \left(\frac{a}{a+b} + \frac{b}{a+b}\right) = T_{j-2} \]", "j-2", "j-1"),
+    (r"\[ \frac{\alpha_0 + \rho}{\alpha_0} = 1 + \frac{\rho}{\alpha_1} \]", "_1", "_0"),
+    (r"We have \[ a \le b + 2c. \] Rearranging gives \[ a + b \le 2c \]", "a + b", "a - b"),
+    (r"We have \[ a \le b + 2c. \] Multiplying by $n$ gives \[ na \le nb + 2c \]", "nb + 2c", "nb + n 2c"),
+    (
+        r"We have \[ R \le \frac{D^2}{\eta} + \eta T. \]"
+        r" Setting $\eta = \frac{D}{\sqrt{T}}$ gives \[ R \le D\sqrt{T} \]",
+        r"\le D",
+        r"\le 2D",
+    ),
+    (
+        r"We have \[ S \ge a_i \] for all $i$; averaging, \[ S - c \le \frac1n \sum_{i=1}^n a_i - c \]",
+        r"\le",
+        r"\ge",
     ),
 ]
 
@@ -102,6 +119,7 @@ LEMMA = r"""\begin{lemma}\label{l} For any $x \le 1$, \[ \psi(x) \le x^2. \] \en
 SORTS = r"Let $x \in \mathbb{R}^d$ and $A \in \mathbb{R}^{n \times d}$. Then "
 OTHERS = [
     ("counterexample", "", r"Let $x, y > 0$. Then \[ \ln(x + y) = \ln x \cdot e^{y} \]"),
+    ("counterexample", r"grows with \epsilon", r"\Pr[|X| \ge \epsilon] \le 2\exp(2 n \epsilon^2)"),
     ("stray-symbol", "runs over i", r"\sum_{i=1}^n x_j \le n M"),
     ("stray-symbol", r"only \hat{h}", r"\sup_{h} L(\hat{h}) \le \epsilon"),
     ("stray-symbol", "the t of F_t", r"\sum_{t=1}^T g_t \le F_t"),
@@ -146,6 +164,12 @@ def test_other_kinds(kind, words, tex):
         r"\sum_{i=1}^n \mathbb{E}[X_i] = n \mathbb{E}[Y_i]",
         r"Fix $j$. Then \[ \sum_{i=1}^n x_j \le n M \]",
         SORTS + r"\[ x^\top A^\top A x = B x + z \]",
+        r"\Pr[|X| > \epsilon] \le 3\epsilon",
+        r"w^2 + s^2 \le \frac{2}{3}(w^2 + 2s^2)",  # w is at most s
+        r"c a_1 + b = b + c a_2",
+        r"We have \[ a \le b + 2c. \] Similarly, we get \[ a \le b - 2c \]",
+        r"We have \[ R \le 2x^2. \] Hence \[ R \le 2x \]",  # x is at most 1
+        r"We have \[ a \le b + c - d. \] Hence \[ a \le b - d \]",
         THEOREM % "3(a + b)" + PROOF,
         UNION % r"2\delta",
         LEMMA % 1,

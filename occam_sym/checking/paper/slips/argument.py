@@ -1,5 +1,6 @@
 """A step within the whole argument: what its surroundings say of it, where a slip starts, and what it spoils."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -12,9 +13,19 @@ from occam_sym.checking.paper.slips.theorems import EndOfProof, end_of_proof
 from occam_sym.checking.paper.slips.union_bounds import overspent
 from occam_sym.checking.steps import Slip, Step
 from occam_sym.reader.document.tree import Block, Formula, Sentence
+from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.paper import Paper
+
+_LOOKBACK = 6  # steps
+_CONCLUDES = re.compile(
+    r"\b(hence|thus|therefore|so|consequently|equivalently|conclude|impl(y|ies)|gives?|yields?|obtain|get|becomes"
+    r"|(rearrang|solv|sett|choos|tak|substitut|plugg|summ|averag|multiply|divid)ing)\b"
+)
+_TURNS = re.compile(
+    r"\b(similar\w*|likewise|analogous\w*|conversely|other|otherwise|instead|improve\w*|symmetr\w+)\b"
+)
 
 
 class Argument:
@@ -34,6 +45,7 @@ class Argument:
             reading.is_supposed,
             reading.chain_length == 1,
             self._lints.stray_letters(reading),
+            self._line_before(reading),
             self._end_of_proof(reading),
         )
 
@@ -62,6 +74,28 @@ class Argument:
         """Up to `reading`."""
         links = [other for other in self._steps[reading.formula] if other.number <= reading.number]
         return links[-1 - reading.position :]
+
+    def _line_before(self, reading: Reading) -> Evidence | None:
+        """The last displayed step, if the sentence draws `reading` from it. Its number is kept as evidence is."""
+        if reading.is_inline or reading.chain_length > 1 or reading.formula not in self._conclusions:
+            return None
+        earlier = self.paper.steps[max(reading.number - _LOOKBACK, 0) : reading.number]
+        last = next((step for step in reversed(earlier) if not step.is_inline), None)
+        return Evidence(last.latex, last.at.file, last.at.line, "stated", (last.number,)) if last else None
+
+    @cached_property
+    def _conclusions(self) -> set[Formula]:
+        found = set()
+        for sentence in _sentences(self.paper.document.root):
+            words: list[str] = []
+            for part in sentence.parts:
+                if isinstance(part, str):
+                    words.append(part)
+                elif part.environment:
+                    text, words = " ".join(words), []
+                    if _CONCLUDES.search(text) and not _TURNS.search(text):
+                        found.add(part)
+        return found
 
     def _end_of_proof(self, reading: Reading) -> EndOfProof | None:
         proof = self._proofs.get(reading.within[-1])

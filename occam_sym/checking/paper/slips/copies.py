@@ -54,8 +54,7 @@ class Copies:
         after = _counted(following.tree.args[-1].nodes if following and following.tree.args else ())
         around = self._around(reading.formula) if reading.tree.signs == ("=",) else before & after
         twins = _twins([part for part in parts if around[part.shape] <= 1], around.keys() - own.keys())
-        # Parts that differ in a letter are too common.
-        for twin in sorted((t for t in twins if t.node.kind != "symbol"), key=lambda t: -len(t.shape)):
+        for twin in sorted(twins, key=lambda twin: -len(twin.shape)):
             is_between = twin.shape in before and twin.shape in after
             if (is_between or self._is_the_odd_one(twin, parts, before)) and self._is_unique(twin.part):
                 if _shape(left) == _with_text(_shape(right), list(walk(right)).index(twin.node), twin.text):
@@ -64,6 +63,8 @@ class Copies:
         return None
 
     def _is_the_odd_one(self, twin: Twin, parts: Sequence[Part], before: Counter[Shape]) -> bool:
+        if twin.node.kind == "symbol":
+            return False  # parts that differ in a letter are too common
         holders = [part for part in parts if twin.node in walk(part.nodes)]
         smallest = min(holders, key=lambda part: len(part.shape))
         if twin.node.kind == "number":

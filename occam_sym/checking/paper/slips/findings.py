@@ -15,11 +15,14 @@ from occam_sym.checking.paper.slips.near_misses import (
     may_be_a_slip_of_the_pen,
     near_misses,
 )
+from occam_sym.checking.paper.slips.rearranging import misrearranged
 from occam_sym.checking.paper.slips.retyping import retyped
 from occam_sym.checking.paper.slips.source import Source
+from occam_sym.checking.paper.slips.tails import growing_tail
 from occam_sym.checking.paper.slips.theorems import EndOfProof, against_its_proof
 from occam_sym.checking.result import Result
 from occam_sym.reader.elaboration.elaborating import Choices
+from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.names import keys_in, symbol_in
 from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.situation import Situation
@@ -29,7 +32,7 @@ from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import Term, subterms
 
-_FEWEST_LETTERS = 2
+_FEWEST_LETTERS, _MOST_EARLIER = 2, 2
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Setting:
     is_supposed: bool = False  # under a supposition in words
     stands_alone: bool = False  # it is no link of a longer chain
     strays: frozenset[str] = frozenset()  # the letters that nothing introduces
+    follows: Evidence | None = None  # the step just before, if the sentence draws this one from it
     end_of_proof: EndOfProof | None = None  # of a theorem's claim
 
 
@@ -56,6 +60,8 @@ def flag_of(
     examination = _Examination(Mender(situation, setting.source), setting, tried, timeout)
     if result.verdict == "refuted":
         return examination.of_refuted(result)
+    if slip := growing_tail(tried[0].obligation):
+        return Flag(slip, ())
     if any(attempt.trial.tested for attempt in tried):
         return None
     if whole.obligation.doubt not in ("", LIMITED):
@@ -63,7 +69,8 @@ def flag_of(
         is_a_link = situation.claim.signs == ("=",) and not setting.stands_alone
         return examination.of_a_slip_of_the_pen() if is_a_link else None
     end = setting.end_of_proof
-    return examination.of_open() or (against_its_proof(end, setting.source, timeout) if end else None)
+    flag = examination.of_open() or examination.against_the_line_before()
+    return flag or (against_its_proof(end, setting.source, timeout) if end else None)
 
 
 class _Examination:
@@ -102,6 +109,25 @@ class _Examination:
             or self.of_a_slip_of_the_pen()
             or self._out_of_range()
         )
+
+    def against_the_line_before(self) -> Flag | None:
+        situation, before = self.situation, self.setting.follows
+        drawn = [
+            fact for fact in situation.results if before and set(before.steps) & set(fact.evidence.steps)
+        ]
+        # What a chain says of its two ends comes before its last link.
+        drawn.sort(key=lambda fact: -len(fact.evidence.steps))
+        usable = [fact for fact in (*situation.cited, *drawn) if not fact.property]
+        for earlier in usable[:_MOST_EARLIER] if situation.claim.signs != ("=",) else ():
+            for choices in (Choices(), *[self.whole.choices] * (self.whole.choices != Choices())):
+                attempt = attempt_of(situation, (*situation.hypotheses, earlier), choices)
+                misses = misrearranged(attempt, earlier)
+                # A power or a letter may have been bounded by 1, but a number cannot be.
+                if any(miss.edit.kind in ("exponent", "missing") for miss in misses[:1]):
+                    misses *= not self._may_lack_a_fact(attempt)
+                if misses and not trial(ranges.as_usual(self.whole.obligation)).tested:
+                    return near_miss_flag(misses, attempt, self.mender, self.timeout)
+        return None
 
     def _of_pinned(self, *, is_refuted: bool) -> Flag | None:
         attempt, problem = self.whole, self.whole.obligation.problem
@@ -163,9 +189,8 @@ class _Examination:
             return False
         has_the_same_symbols = pinning.has_the_same_symbols(claim)
         is_turned = miss.edit.kind == "relation" and comparison_in(claim).op != "==" and has_the_same_symbols
-        if is_turned and self.source.environment and not self.setting.is_supposed:
-            return True  # what is known says the opposite, and no fact that was missed could change that
-        if not self._has_only_given_facts(attempt) or obligation.folded:
+        # No definition could turn an inequality back.
+        if not self._has_only_given_facts(attempt) or (obligation.folded and not is_turned):
             return False
         return has_the_same_symbols or not (attempt.choices.unfolded or self.setting.is_supposed)
 

@@ -122,17 +122,17 @@ def _passing(bench: Bench, proposed: dict[Term, Edit], failure: Failure) -> Iter
 
 
 def _identities(variants: list[Edit], bench: Bench) -> set[Edit]:
-    equations = set(bench.screen([_as_equation(edit.claim) for edit in variants]))
-    return {edit for edit in variants if _as_equation(edit.claim) in equations}
+    equations = set(bench.screen([as_equation(edit.claim) for edit in variants]))
+    return {edit for edit in variants if as_equation(edit.claim) in equations}
 
 
 def comparison_in(claim: Term) -> Term:
     return comparison_in(claim.args[-1]) if claim.op in ("ForAll", "Implies") else claim
 
 
-def _as_equation(claim: Term) -> Term:
+def as_equation(claim: Term) -> Term:
     if claim.op in ("ForAll", "Implies"):
-        return claim.with_args([*claim.args[:-1], _as_equation(claim.args[-1])])
+        return claim.with_args([*claim.args[:-1], as_equation(claim.args[-1])])
     return apply("==", *claim.args) if claim.op in RELATIONS else claim
 
 

@@ -46,9 +46,23 @@ def idle_operators(claim: Tree, letters: Letters) -> Iterator[Stray]:
             is_loose = index.text in free_letters(claim) - elsewhere and not letters.is_fixed(index.text)
             if not may_be_a_bound if index.text in limits else is_loose:
                 yield Stray(index, f"{name} runs over {variable}, but its term has {index.text}", variable)
+        if claim.signs == ("=",) and _sums_a_norm_again(tree, operators):
+            yield Stray(
+                tree.node, f"{name} has no {variable} left in its term, whose norm is that sum already"
+            )
         kin = [node for node in walk(body.nodes) if node.kind == "symbol" and stem(node.text) == variable]
         if tree.text in _EXTREMA and kin and not any(is_bold(node.text) or node.sub for node in kin):
             yield Stray(kin[0], f"{name} runs over {variable}, but its term has only {kin[0].text}")
+
+
+def _sums_a_norm_again(idle: Tree, operators: Sequence[Tree]) -> bool:
+    r"""As in `\sum_i v_i^2 = \sum_i \|v\|^2`."""
+
+    def has_a_norm(operator: Tree) -> bool:
+        return any(node.is_group(r"\|", r"\langle") for node in walk(operator.args[0].nodes))
+
+    alike = [tree for tree in operators if tree is not idle and spell([tree.node]) == spell([idle.node])]
+    return idle.text == "sum" and has_a_norm(idle) and bool(alike) and not any(map(has_a_norm, alike))
 
 
 def _is_idle(operator: Tree) -> bool:
