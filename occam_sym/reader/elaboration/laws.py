@@ -87,35 +87,60 @@ def _part_where(event: Term, x: Term, domain: Term) -> tuple[Term, list[Term]] |
     return apply("interval", *((low, point) if event.op[0] == "<" else (point, high))), inside
 
 
-def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place: Place) -> Iterator[Term]:
-    """Of a law that `statement` gives, for the means and probabilities among the step's `terms`."""
+def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple[Term, Density] | None:
+    """The variable of `X ~ law`, and its density at x."""
     subject, law = statement.args
-    x = state.fresh("x")
     # With a random parameter, it is the law given that parameter.
     is_conditional = any(state.symbol(key).is_random for key in keys_in(law.nodes[-1:]))
     density = _density(state, law, x, place) if subject.kind == "letter" and not is_conditional else None
-    if density is None:
+    variable = density and state.number(subject, place.drawing(SAMPLE_DRAW))
+    return (variable, density) if variable and density and OUTCOME.name in variable.free else None
+
+
+def _against(mean: Term, variable: Term, density: Density, x: Term) -> tuple[Term, list[Term]] | None:
+    """A mean or a probability as an integral against the density, with what that asks besides the parameters."""
+    body = replace(mean.args[2], {variable: density.value})
+    if OUTCOME.name in body.free or body is mean.args[2]:
+        return None
+    if mean.op == "Pr" and (part := _part_where(body, x, density.domain)):
+        return Term("integral", [x, part[0], density.weight]), part[1]
+    weighted = Term("mul", [apply("Indicator", body) if mean.op == "Pr" else body, density.weight])
+    return Term("integral", [x, density.domain, weighted]), []
+
+
+def spelled_out(state: Elaborating, mean: Term) -> Term:
+    """The integral itself in the place of a mean. No finite instance has such a law, but it has the integral."""
+    for fact in state.situation.hypotheses if mean.args[1] is SAMPLE else ():
+        if fact.formula and fact.formula.signs == (r"\sim",) and not fact.guards and fact.at_every_outcome:
+            x, surveys, state.surveys = state.fresh("x"), state.surveys, False
+            try:
+                law = _law_of(state, fact.formula, x, Place(fact.habits))
+            finally:
+                state.surveys = surveys
+            found = law and _against(mean, *law, x)
+            state.may_spell_out |= bool(found)
+            if law and found and not found[1] and state.choices.spells_out:
+                state.implied[found[0]].append((law[1].parameters, fact.evidence))
+                state.sorts_used.setdefault(fact.evidence.fact, fact.evidence)
+                return found[0]
+    return mean
+
+
+def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place: Place) -> Iterator[Term]:
+    """Of a law that `statement` gives, for the means and probabilities among the step's `terms`."""
+    x = state.fresh("x")
+    if (law := _law_of(state, statement, x, place)) is None:
         return
-    variable = state.number(subject, place.drawing(SAMPLE_DRAW))
-    if OUTCOME.name not in variable.free:
-        return
+    variable, density = law
     if support := density.support(variable):
         yield Term("ForAll", [OUTCOME, SAMPLE, all_of(support)])
+    means = [t for t in terms if t.op in ("integral", "Pr") and t.args[:2] == (OUTCOME, SAMPLE)]
     if density.moments:
         centre, variance = density.moments
         yield equal(Term("integral", [OUTCOME, SAMPLE, variable]), centre)
         yield equal(Term("integral", [OUTCOME, SAMPLE, (variable - centre) ** 2]), variance)
-    for mean in terms:
-        if mean.op not in ("integral", "Pr") or mean.args[1] is not SAMPLE or mean.args[0] is not OUTCOME:
-            continue
-        body = replace(mean.args[2], {variable: density.value})
-        if OUTCOME.name in body.free or body is mean.args[2] or any("#" in name for name in mean.free):
-            continue
-        weighted = Term("mul", [apply("Indicator", body) if mean.op == "Pr" else body, density.weight])
-        if mean.op == "Pr" and (part := _part_where(body, x, density.domain)):
-            value = equal(mean, Term("integral", [x, part[0], density.weight]))
-            yield apply("Implies", all_of([density.parameters, *part[1]]), value)
-            continue
-        exists = [Term("Integrable", mean.args)] if mean.op == "integral" else []
-        value = equal(mean, Term("integral", [x, density.domain, weighted]))
-        yield apply("Implies", all_of([density.parameters, *exists]), value)
+    for mean in means:
+        found = None if any("#" in name for name in mean.free) else _against(mean, variable, density, x)
+        if found:
+            exists = [Term("Integrable", mean.args)] if mean.op == "integral" else []
+            yield apply("Implies", all_of([density.parameters, *exists, *found[1]]), equal(mean, found[0]))

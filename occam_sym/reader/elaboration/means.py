@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from occam_sym.reader.elaboration import distributions, filtrations
+from occam_sym.reader.elaboration import distributions, filtrations, laws
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.binders import Range, Unclear, bound, letters_of
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
@@ -41,12 +41,14 @@ def read(state: Elaborating, tree: Tree, place: Place) -> Value:
         return value.with_body(mean) if isinstance(value, Array) else mean
     if tree.text == "probability":
         *outer, (variable, measure) = span.variables
-        return Range(tuple(outer), span.place).bind("integral", Term("Pr", [variable, measure, inside]))
+        return Range(tuple(outer), span.place).bind(
+            "integral", laws.spelled_out(state, Term("Pr", [variable, measure, inside]))
+        )
     if tree.text == "variance":
         if isinstance(value, Array):
             raise Unclear
-        inside = Term("add", [inside, -span.bind("integral", inside)]) ** 2
-    mean = span.bind("integral", inside)
+        inside = Term("add", [inside, -laws.spelled_out(state, span.bind("integral", inside))]) ** 2
+    mean = laws.spelled_out(state, span.bind("integral", inside))
     return value.with_body(mean) if isinstance(value, Array) else mean
 
 

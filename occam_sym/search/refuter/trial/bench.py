@@ -9,7 +9,7 @@ from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.chance import Grown
 from occam_sym.search.refuter.trial.clauses import opened, symbols_of
 from occam_sym.search.refuter.trial.confirming import Overlap, exact_truth
-from occam_sym.search.refuter.trial.drawing import LONG_MOODS, MOODS
+from occam_sym.search.refuter.trial.drawing import LONG_MOODS, MOODS, Mood
 from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
 from occam_sym.search.refuter.trial.judging import Outcome, judge_of
 from occam_sym.search.refuter.trial.meeting import Meeting
@@ -25,6 +25,12 @@ _MOST_COUNTED, _MOST_FAILURES, _MOST_DRAWS, _MOST_NUDGES = 55, 4, 200, 60
 _MOST_CLIMBS, _MET = 4, 1e-6
 _COST_OF_A_DRAW, _COST_OF_CONFIRMING = 250, 3000
 _CLEAR = 1e-6  # the least relative gap of a failure
+_TAIL_MOODS = (
+    Mood(1, edges=0.3, tight=1.0),
+    Mood(1, edges=0.3, tight=1.0, spread=0.3),
+    Mood(2, edges=0.3, tight=1.0),
+)
+_TAIL_ROUNDS, _LEVEL_REACH, _LEVEL_HALVINGS = 3, 6.0, 7  # the reach is in doublings
 
 _FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, Grown)
 
@@ -93,7 +99,40 @@ class Bench:
         if not (tally.failing or tally.doubts or self._is_closed) and self.claim.op != "==":
             self._narrow(min(end + work // 4, model.spent + work // 2), work // 4)
             self._lengthen(work // 10)
+            self._sharpen_tail(model.spent + 2 * work, work // 4)
         return self._result()
+
+    def _sharpen_tail(self, end: int, work: int) -> None:
+        """A bound on a tail fails, if at all, where the event is just about to become impossible."""
+        chance = self.claim.args[0] if self.claim.op in ("<", "<=") else self.claim
+        if chance.op != "Pr":
+            return
+        levels = [self.model.symbol(name) for name in sorted(chance.free & self.claim.args[1].free)]
+        levels = [symbol for symbol in levels if not symbol.is_integer]
+        for mood in _TAIL_MOODS * _TAIL_ROUNDS:
+            case = (
+                None
+                if self.tally.failing or self.model.spent > end
+                else self._try(Instance(mood), work, True)
+            )
+            for symbol in levels if case else ():
+                if case and 0 < abs(case.instance.drawn.get(symbol, {}).get((), 0.0)) < math.inf:
+                    self._bisect_level(case, symbol, work)
+
+    def _bisect_level(self, start: Case, symbol: Symbol, work: int) -> None:
+        def is_possible(exponent: float) -> bool:
+            instance = start.instance.copy()
+            instance.drawn[symbol][()] *= 2**exponent
+            case = self._try(instance, work, is_new=False)
+            return bool(case and case.outcome.sides and case.outcome.sides[0] > 0)
+
+        near, was_possible = 0.0, bool(start.outcome.sides and start.outcome.sides[0] > 0)
+        far = next((e for e in (_LEVEL_REACH, -_LEVEL_REACH) if is_possible(e) != was_possible), None)
+        for _ in range(_LEVEL_HALVINGS):
+            if far is None or self.tally.failing:
+                return
+            middle = (near + far) / 2
+            near, far = (middle, far) if is_possible(middle) == was_possible else (near, middle)
 
     def _lengthen(self, work: int) -> None:
         """A few instances with long sums. The outcomes of many random variables would be too many."""

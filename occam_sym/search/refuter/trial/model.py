@@ -15,6 +15,7 @@ Space = list[tuple[float, float]]  # each point with its mass
 
 _COST_OF_A_VALUE, _COST_OF_A_RULE = 30, 12
 _DEEPEST = 24
+_OFTEN = 0.3
 _LISTED_TERMS = 4  # of a sequence that is summed for ever
 
 
@@ -107,7 +108,7 @@ class Symbol:
             room.low = 1e-6
         cells, cell = model.now.drawn.setdefault(self, {}), self.cell(arguments)
         if cell not in cells:
-            cells[cell] = self._drawn(room, cells)
+            cells[cell] = self._drawn(room, cells, cell)
         return room.nearest(cells[cell])
 
     def cell(self, arguments: Arguments) -> Arguments:
@@ -116,7 +117,7 @@ class Symbol:
             arguments = self.cell_of(arguments)
         return tuple([x if x % 1 == 0 else float(f"{x:.9e}") for x in arguments])
 
-    def _drawn(self, room: Room, cells: dict[Arguments, float]) -> float:
+    def _drawn(self, room: Room, cells: dict[Arguments, float], cell: Arguments) -> float:
         now, rng = self.model.now, self.model.rng
         mood = now.mood
         if self.longest:
@@ -124,6 +125,8 @@ class Symbol:
         if self.is_weight:
             is_even = mood.is_simple or mood.is_alike
             return 1.0 if is_even else float(rng.choice((1, 1, 2, 5, 40) if mood.spread else (1, 2, 3, 6)))
+        if self.cell_of and mood.edges >= _OFTEN and room.high - room.low < math.inf:
+            return math.inf if cell[-1] % 2 else -math.inf  # a tail is heaviest at the ends of the range
         for landmark in self.landmarks:
             if room.low <= landmark <= room.high and rng.random() < 0.4 ** (1 / len(self.landmarks)):
                 return landmark

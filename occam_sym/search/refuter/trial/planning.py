@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from occam_sym.balls.scope import key_of
+from occam_sym.search.refuter.trial import filtrations
 from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.chance import binomial_masses, coordinate, on_own_axis
 from occam_sym.search.refuter.trial.clauses import (
@@ -53,6 +54,7 @@ class Plan:
         self.definitions: dict[str, list[Target]] = {}
         self.owners: dict[Clause, Target] = {}
         self._recursive: set[Target] = set()
+        self._adapted: set[Clause] = set()
         self._targets = {
             c: list(targets_of(c)) if c.core.op in (*RELATIONS, "Or", "Integer") else [] for c in clauses
         }
@@ -91,9 +93,16 @@ class Plan:
         ):
             rule = SolvedClause(target, self.evaluator, target in self._recursive)
             self.model.symbol(target.key).rules.append(rule)
+        for clause, key, needs in filtrations.built(self.evaluator, clauses, self._defined_everywhere()):
+            self._adapted.add(clause)
+            self.needs[key] |= needs
         for key in list(self.needs):
             for other in self.behind([key]) - {key}:
                 self.model.symbol(other).dependents.append(self.model.symbol(key))
+
+    def _defined_everywhere(self) -> set[str]:
+        """`M[0] == 1` only gives a process its start."""
+        return {key for key, targets in self.definitions.items() if any(all(t.slots) for t in targets)}
 
     def _make_definite(self, claims: Sequence[Term], clauses: list[Clause]) -> None:
         """Only a positive definite matrix has a root or gives a norm, and random entries would never make one."""
@@ -168,7 +177,7 @@ class Plan:
                 return
 
     def _is_built_in(self, clause: Clause) -> bool:
-        if clause.core.op in LAWS:
+        if clause.core.op in LAWS or clause in self._adapted:
             return True
         if clause.core.op == "Integer" and clause.core.args[0] in (t.term for t in self._targets[clause]):
             return symbol_key(clause.core.args[0]) not in self.definitions
