@@ -104,8 +104,8 @@ def built(
 ) -> Iterator[tuple[Clause, str, set[str]]]:
     """Gives rules to the symbols. Each clause that is met so comes with its symbol, and with what that needs."""
     model, leads = evaluator.model, dict[str, float]()
-    pairs = [(c, *(_member(part, c) for part in c.core.args)) for c in clauses if c.core.op == "Measurable"]
-    known = [(clause, one, other) for clause, one, other in pairs if one and other]
+    pairs = {c: [_member(part, c) for part in c.core.args] for c in clauses if c.core.op == "Measurable"}
+    known = [(clause, one, other) for clause, (one, other) in pairs.items() if one and other]
     pasts = {symbol_key(other[0]) for _, _, other in known} - defined
     for key in sorted(pasts):
         model.symbol(key).rules.append(Past(model))
