@@ -18,7 +18,7 @@ from occam_sym.library.hints import Hint
 from occam_sym.search import conditions
 from occam_sym.search.core.session import BY_SHAPE, Lemma, OutOfBudget
 from occam_sym.search.dependence import dependence_note
-from occam_sym.search.focus import has_structure, in_focus, is_beyond_tactics, near
+from occam_sym.search.focus import has_structure, in_focus, is_beyond_tactics, is_worked_out, near
 from occam_sym.search.proving import Proving
 from occam_sym.search.refuter import find_point, find_witness
 from occam_sym.search.structure.matching import functions
@@ -188,7 +188,8 @@ class _Attempt:
     def settle_step_conditions(self) -> None:
         for requirement in conditions.requirements(self.problem):
             given = self._given()
-            if not self.proving.by_structure(given, requirement, 2 * self.side_work) and not (
+            units = 2 * (self.work if is_worked_out(requirement) else self.side_work)
+            if not self.proving.by_structure(given, requirement, units) and not (
                 not functions(requirement)
                 and not self.proving.fails_on_an_instance(given, requirement)
                 and self.proving.prove(near(given, requirement), requirement, self.side_work, 2)
@@ -243,7 +244,7 @@ class _Attempt:
 
         Otherwise a condition that is hard to prove would be reported as missing.
         """
-        if self._by_structure(requirement, _LEAST_WORK):
+        if self._by_structure(requirement, _STRUCTURE_WORK if is_worked_out(requirement) else _LEAST_WORK):
             return True
         if self.proving.prove(self._given(), requirement, _LEAST_WORK, most_depth=2):
             return True

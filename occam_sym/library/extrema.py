@@ -110,6 +110,16 @@ ENTRIES = [
         f"Implies(c == 0, e <= {_G})",
     ),
     lemma(
+        "sup_attained",
+        f"In(y, D), {each('F[x] <= F[y]')}",
+        f"And({_HAS_F}, {_F} == F[y])",
+        "has_point",
+        "sup_bounded; c := F[y]",
+        _HAS_F,
+        f"{_F} <= F[y]",
+        f"F[y] <= {_F}",
+    ),
+    lemma(
         "sup_of_range",
         "Integer(a), Integer(b), a <= b",
         "HasSup(F[i], (i, a, b))",

@@ -12,6 +12,14 @@ _OVER_RAY = f"Sum(F[x], (x, {_RAY}))"
 _BELL = "exp(-t**2/2)/sqrt(2*pi)"
 _CHANGED = "Indicator(Holds(P, x))*(abs(Derivative(G[y], y, x))*F[G[x]])"
 _WIDE, _NARROW = "Indicator(And(a <= x, x <= d))*F[x]", "Indicator(And(b <= x, x <= c))*F[x]"
+_FROM_B = "Where((y, Line), b <= y)"
+_IN_TWO = "Indicator(And(a <= x, x <= b))*F[x] + Indicator(b < x)*F[x]"
+_BOTH_SIZES = f"abs(Indicator(And(a <= x, x <= b))*F[x]) + abs({_NARROW})"
+_STEPS = "ForAll((i, a, oo), ForAll((x, Interval(i - 1 + 0, i + 0)), F[i] <= G[x]))"
+_BEFORE = "Where((y, Line), c <= y)"
+_BELOW_RAY = (
+    f"Integer(a), c == a - 1, Integrable(G[x], (x, {_BEFORE})), ForAll((x, {_BEFORE}), G[x] >= 0), {_STEPS}"
+)
 _UP_TO_B = "F[x], (x, Interval(a, b))"
 
 
@@ -278,6 +286,76 @@ ENTRIES = [
         "Sum(F[i], (i, a, b)) == F[a] + Sum(F[i], (i, a + 1, b))",
         "sum_split; b := a; c := b",
     ),
+    lemma(
+        "interval_and_ray",
+        f"a <= b, Integrable({_UP_TO_B}), Integrable(F[x], (x, {_FROM_B}))",
+        sums_to("F[x]", f"x, {_RAY}", f"Sum({_UP_TO_B}) + Sum(F[x], (x, {_FROM_B}))"),
+        "interval",
+        "inside_ray; a := b",
+        "sum_where; D := Line; Holds(P, y) := a <= y",
+        f"sum_add; D := Line; F[x] := {_where('And(a <= x, x <= b)')}; G[x] := {_where('b < x')}",
+        f"ForAll((x, Line), {_where('a <= x')} == {_IN_TWO})",
+        f"sum_congruent; D := Line; F[x] := {_where('a <= x')}; G[x] := {_IN_TWO}",
+    ),
+    lemma(
+        "two_intervals",
+        f"a <= b, b <= c, Integrable({_UP_TO_B}), Integrable(F[x], (x, Interval(b, c)))",
+        sums_to("F[x]", "x, Interval(a, c)", f"Sum({_UP_TO_B}) + Sum(F[x], (x, Interval(b, c)))"),
+        "interval",
+        "interval; a := b; b := c",
+        "interval; b := c",
+        f"sum_absolute; D := Line; F[x] := {_where('And(a <= x, x <= b)')}",
+        f"sum_absolute; D := Line; F[x] := {_NARROW}",
+        f"sum_add; D := Line; F[x] := abs({_where('And(a <= x, x <= b)')}); G[x] := abs({_NARROW})",
+        f"ForAll((x, Line), abs({_where('And(a <= x, x <= c)')}) <= {_BOTH_SIZES})",
+        f"sum_dominated; D := Line; F[x] := {_where('And(a <= x, x <= c)')}; G[x] := {_BOTH_SIZES}",
+        "Integrable(F[x], (x, Interval(a, c)))",
+        "integral_split",
+    ),
+    lemma(
+        "integrable_in_ray",
+        f"a <= b, Integrable(F[x], (x, {_RAY}))",
+        f"And(Integrable({_UP_TO_B}), Integrable(F[x], (x, {_FROM_B})))",
+        "interval",
+        "sum_where; D := Line; Holds(P, y) := a <= y",
+        "sum_where; D := Line; Holds(P, y) := b <= y",
+        f"sum_absolute; D := Line; F[x] := {_where('a <= x')}",
+        *(
+            step
+            for body in (_where("And(a <= x, x <= b)"), _where("b <= x"))
+            for step in (
+                f"ForAll((x, Line), abs({body}) <= abs({_where('a <= x')}))",
+                f"sum_dominated; D := Line; F[x] := {body}; G[x] := abs({_where('a <= x')})",
+            )
+        ),
+    ),
     *_against_integral("sum_below_integral", "<="),
     *_against_integral("sum_above_integral", ">="),
+    lemma(
+        "series_first",
+        "Integer(a), Integrable(F[i], (i, a + 1, oo))",
+        sums_to("F[i]", "i, a, oo", "F[a] + Sum(F[i], (i, a + 1, oo))"),
+        "series_split; b := a",
+    ),
+    lemma(
+        "sum_below_ray",
+        f"{_BELOW_RAY}, Integer(n), n >= a",
+        f"Sum(F[i], (i, a, n)) <= Sum(G[x], (x, {_BEFORE}))",
+        "integrable_in_ray; F[x] := G[x]; a := c; b := n + 0",
+        "Integrable(G[x], (x, Interval(c, n + 0)))",
+        "integrable_within; F[x] := G[x]; a := c; d := n + 0; b := a - 1 + 0; c := n + 0",
+        "Integrable(G[x], (x, Interval(a - 1 + 0, n + 0)))",
+        "ForAll((i, a, n), ForAll((x, Interval(i - 1 + 0, i + 0)), F[i] <= G[x]))",
+        "sum_below_integral; b := n; s := 0",
+        "ray_above_interval; F[x] := G[x]; a := c; b := n + 0",
+        "Sum(G[x], (x, Interval(a - 1 + 0, n + 0))) == Sum(G[x], (x, Interval(c, n + 0)))",
+    ),
+    lemma(
+        "series_below_ray",
+        f"{_BELOW_RAY}, ForAll((i, a, oo), F[i] >= 0)",
+        f"And(Integrable(F[i], (i, a, oo)), Sum(F[i], (i, a, oo)) <= Sum(G[x], (x, {_BEFORE})))",
+        "sum_below_ray; for n := (_, a, oo)",
+        f"ForAll((n, a, oo), And(F[n] >= 0, Sum(F[i], (i, a, n)) <= Sum(G[x], (x, {_BEFORE}))))",
+        f"series_bounded; c := Sum(G[x], (x, {_BEFORE}))",
+    ),
 ]

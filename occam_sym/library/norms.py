@@ -1,6 +1,6 @@
 """The Euclidean norm of a vector, which is the root of a sum of squares."""
 
-from occam_sym.library.entry import BY_SHAPE, lemma
+from occam_sym.library.entry import BY_SHAPE, Entry, lemma
 from occam_sym.library.notation import each, has_mean, mean
 
 _F, _G, _H = mean("F[x]"), mean("G[x]"), mean("H[x]")
@@ -18,6 +18,42 @@ def _sum_of_norms(last: str) -> str:
 def _slack(last: str) -> str:
     return f"{_sum_of_norms(last)} - {_norm_of_sum(last)}"
 
+
+def _over_ball(name: str, form: str) -> Entry:
+    """`form` is the linear function, or its size, with `#` for the inner product."""
+    ball, length = "Where((x, Reals), Holds(P, x))", "sqrt(Sum(G[k]**2, (k, 1, d)))"
+    best = f"Vector(Piecewise((r/{length}, {length} > 0), (0, True))*G[j], (j, 1, d))"
+    body = form.replace("#", _inner("x"))
+    return lemma(
+        name,
+        f"Integer(d), r >= 0, ForAll((x, Reals), Equivalent(Holds(P, x), {_length('x')} <= r)),"
+        f" ForAll((x, Reals), F[x] == {body})",
+        f"And(HasSup(F[x], (x, {ball})), Sup(F[x], (x, {ball})) == r*{length})",
+        f"scaled_vector; c := Piecewise((r/{length}, {length} > 0), (0, True))",
+        f"best_in_ball; s := Sum(G[k]**2, (k, 1, d)); c := Piecewise((r/{length}, {length} > 0), (0, True));"
+        f" u := {_inner(best)}; v := {_length(best)}",
+        f"And({_length(best)} <= r, {_inner(best)} == r*{length})",
+        f"Holds(P, {best})",
+        f"F[{best}] == {form.replace('#', _inner(best))}",
+        f"F[{best}] == r*{length}",
+        "inner_in_ball; for x := (_, Reals)",
+        f"ForAll((x, {ball}), {_length('x')} <= r)",
+        f"ForAll((x, {ball}), abs({_inner('x')}) <= r*{length})",
+        f"ForAll((x, {ball}), F[x] <= r*{length})",
+        f"ForAll((x, {ball}), F[x] <= F[{best}])",
+        f"sup_attained; D := (_, {ball}); y := {best}",
+    )
+
+
+def _inner(vector: str) -> str:
+    return f"Sum(G[k]*Entry({vector}, k), (k, 1, d))"
+
+
+def _length(vector: str) -> str:
+    return f"sqrt(Sum(Entry({vector}, k)**2, (k, 1, d)))"
+
+
+_SCALED, _SQUARES = "Vector(c*G[j], (j, 1, d))", "Sum(G[k]**2, (k, 1, d))"
 
 ENTRIES = [
     lemma(
@@ -80,4 +116,19 @@ ENTRIES = [
         on="Sum(Sum(G[i, k], (i, a, b))**2, (k, 1, d))",
         level=BY_SHAPE,
     ),
+    lemma(
+        "scaled_vector",
+        "Integer(d)",
+        f"And({_inner(_SCALED)} == c*{_SQUARES}, {_length(_SCALED)} == sqrt(c**2*{_SQUARES}))",
+    ),
+    lemma(
+        "best_in_ball",
+        "r >= 0, s >= 0, c == Piecewise((r/sqrt(s), sqrt(s) > 0), (0, True)), u == c*s, v == sqrt(c**2*s)",
+        "And(v <= r, u == r*sqrt(s))",
+        "Implies(s > 0, And(v <= r, u == r*sqrt(s)))",
+        "Implies(s == 0, And(v <= r, u == r*sqrt(s)))",
+    ),
+    lemma("inner_in_ball", f"Integer(d), {_length('x')} <= r", f"abs({_inner('x')}) <= r*sqrt({_SQUARES})"),
+    _over_ball("sup_over_ball", "#"),
+    _over_ball("size_over_ball", "abs(#)"),
 ]

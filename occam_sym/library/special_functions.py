@@ -1,6 +1,6 @@
 """Lemmas on sin, cos, the normal distribution function and Gamma."""
 
-from occam_sym.library import integrals, limits
+from occam_sym.library import convexity, integrals, limits
 from occam_sym.library.entry import REWRITE, lemma
 
 _CIRCLE = "sin(x)**2 + cos(x)**2 == 1"
@@ -89,5 +89,18 @@ ENTRIES = [
         "GammaFunction(x) == (x - 1)*GammaFunction(x - 1)",
         "Gamma_step; x := x - 1",
     ),
+    lemma(
+        "Gamma_of_count",
+        "Integer(n), n >= 0",
+        "GammaFunction(n + 1) == factorial(n)",
+    ),
+    lemma(
+        "Gamma_of_integer",
+        "Integer(x), x >= 1",
+        "GammaFunction(x) == factorial(x - 1)",
+        "Gamma_of_count; n := x - 1",
+        on="GammaFunction(x)",
+        level=REWRITE,
+    ),
 ]
-ENTRIES += [*limits.ENTRIES, *integrals.ENTRIES]
+ENTRIES += [*limits.ENTRIES, *integrals.ENTRIES, *convexity.ENTRIES]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import REALS, Term, subterms
+from occam_sym.terms.term import REALS, Term, subterms, unrestricted
 
 _STRUCTURE = {*FREE_FUNCTIONS, "Sup", "Inf", "set", "space", "interval", "where", "Derivative", "Entry"}
 _STRUCTURE |= {"Limit", "LimitAt", "HasLimit", "Eventually"}
@@ -17,8 +17,25 @@ def _functions(*formulas: Term) -> set[str]:
 
 
 def has_structure(*formulas: Term) -> bool:
-    """Whether the formulas speak of more than numbers and explicit sums."""
-    return any(t.op in _STRUCTURE or (t.op == "Exists" and t.args[1] is REALS) for t in subterms(*formulas))
+    """Whether they speak of more than numbers and explicit sums."""
+    return any(term.op in _STRUCTURE or _calls_for_calculus(term) for term in subterms(*formulas))
+
+
+def _calls_for_calculus(term: Term) -> bool:
+    """The constant of an order, or a series with an unknown power of its index."""
+    if term.op == "integral" and term.args[1].op == "from":
+        powers = (t for t in subterms(term.args[2]) if t.op == "pow" and t.args[1].free)
+        return any(term.args[0].name in power.args[0].free for power in powers)
+    return term.op == "Exists" and term.args[1] is REALS
+
+
+def is_worked_out(requirement: Term) -> bool:
+    """Whether it says that a formula has an integral, a supremum or a limit, which takes finding its value."""
+    if requirement.op not in ("Integrable", "HasSup", "HasInf", "HasLimit"):
+        return False
+    x, domain, body = requirement.args
+    is_explicit = not any(term.op in FREE_FUNCTIONS and x.name in term.free for term in subterms(body))
+    return is_explicit and unrestricted(domain).op in ("reals", "interval", "line", "from")
 
 
 def is_beyond_tactics(goal: Term) -> bool:

@@ -18,6 +18,12 @@ from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.functions import OPERATOR_NAMES
 from occam_sym.terms.term import PI, E, Term, apply, as_term
 
+_SPECIAL_NAMES = {
+    "Gamma": "the Gamma function",
+    "Phi": "the standard normal distribution function",
+    "density": "the standard normal density",
+    "tail": "the standard normal tail",
+}
 _BUILT_IN = {
     r"\mathrm{kl}": "kl",
     r"\mathrm{kl}^{-1}": "kl_inv",
@@ -113,9 +119,29 @@ def built_in(state: Elaborating, name: Name, place: Place) -> Term | None:
     """`kl`, `Bin` and their inverses, under their usual names or as declared; or a notion of distributions."""
     written = spell([name.letter])
     meant = place.habits.notation.functions.get(written, _BUILT_IN.get(written, ""))
+    if not meant and (special := _special(state, name, place)) is not None:
+        return special
     if not meant or len(name.points) != BUILT_IN_ARITIES[meant]:
         return divergences.divergence(state, name, place) or distributions.chance_of_event(state, name, place)
     return Term(meant, [state.number(point, place) for point in name.points])
+
+
+def _special(state: Elaborating, name: Name, place: Place) -> Term | None:
+    """The Gamma function and those of the normal law, where the section names them. Gamma may go without saying."""
+    letter, section = name.letter.text, place.habits.section
+    is_defined = any(definition.name.key == letter for definition in state.situation.definitions)
+    if name.template != f"{letter}(#)" or letter in place.bindings or is_defined:
+        return None
+    meaning = section.special.get(letter)
+    is_usual = letter == r"\Gamma" and section.computes_under_gamma and letter not in section.bare
+    if meaning is None and (not is_usual or state.symbol(letter).is_introduced):
+        return None
+    x = state.number(name.points[0], place)
+    fact = f"{letter} is {_SPECIAL_NAMES[meaning or 'Gamma']}"
+    state.note(fact, name.points[0], "stated" if meaning else "customary")
+    if meaning == "density":
+        return apply("exp", -(x**2) / 2) / apply("sqrt", 2 * PI)
+    return apply("Phi", -x) if meaning == "tail" else apply(meaning or "Gamma", x)
 
 
 def constant(state: Elaborating, tree: Tree, place: Place) -> Term | None:

@@ -32,6 +32,28 @@ _NEW_LOGARITHM = re.compile(
 _ANY_NORM = words_of("(arbitrary|any|general|dual|some|a|operator|spectral|nuclear) norms?|normed|banach")
 # A paper that names or defines its plain norm may not mean the Euclidean one.
 _PLAIN_NORM = re.compile(r"\\\|(\\cdot|\.|\\bullet)\\\|($|=)|\\\|[^|]{1,12}\\\|\\coloneqq")
+_LETTER, _ITS_POINT = r"\\(?:Gamma|Phi|phi|varphi)|Q", r"(?:\((?:\\cdot|[a-z])\))?"
+_STANDARD = r"standard (?:normal|gaussian)(?: distribution| random variable| law)?"
+_OF_THE_NORMAL_LAW = {
+    "Phi": "(?:cumulative )?distribution function|cdf|c d f",
+    "density": "(?:probability )?density(?: function)?|pdf|p d f",
+    "tail": "tail(?: function| probability)?|survival function",
+}
+_SPECIAL_WORDS = {"Gamma": "gamma function"} | {
+    meaning: rf"standard (?:normal|gaussian) (?:{noun})|(?:{noun}) of (?:the|a) {_STANDARD}"
+    for meaning, noun in _OF_THE_NORMAL_LAW.items()
+}
+_SPECIAL_FUNCTIONS = [
+    (
+        meaning,
+        re.compile(
+            rf"(?<!\S)(?P<before>{_LETTER}){_ITS_POINT} (?:is |be |denotes? |for )?"
+            rf"the (?:{words})(?= ?($|[.,;]|and|then))"
+            rf"|the (?:{words}) ,? ?(?:by )?(?P<after>{_LETTER}){_ITS_POINT}(?!\S)"
+        ),
+    )
+    for meaning, words in _SPECIAL_WORDS.items()
+]
 
 
 class Agreements:
@@ -56,6 +78,10 @@ class Agreements:
             formulas.usage.redefined_brackets.update(found[1] for found in _NEW_BRACKETS.finditer(text))
             if _SPEAKS_OF_LOGARITHMS.search(text) or _IN_BITS.search(text):
                 formulas.usage.stated_log_bases.update(base for base, rule in _LOG_BASES if rule.search(text))
+            for meaning, phrase in _SPECIAL_FUNCTIONS:
+                for found in phrase.finditer(text) if sentence.formulas else ():
+                    section = formulas.habits(sentence.formulas[0]).section
+                    section.special[found["before"] or found["after"]] = meaning
             if _SQUARE_BRACKETS.search(text):
                 formulas.usage.redefined_brackets.add("[")
             formulas.usage.pi_is_a_name |= bool(_NAMES_PI.search(text))

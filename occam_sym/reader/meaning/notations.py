@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import Fact, evidence
-from occam_sym.reader.meaning.letters import Custom, is_usually, stem
-from occam_sym.reader.meaning.names import Name, symbol_in
+from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
+from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
@@ -30,6 +30,7 @@ def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
         *_densities(names, operators),
         *_means_as_sums(names, operators),
         *_covariances(names),
+        *_dual_norms(claim),
     ]
     facts = []
     for latex, variables in list(dict.fromkeys(found))[:_MOST_FACTS]:
@@ -103,3 +104,22 @@ def _covariances(names: dict[str, Name]) -> Found:
         if re.fullmatch(r"\\mathrm\{[Cc]ov\}[(\[]#,#[)\]]", name.template):
             x, y = (rf"({point.latex} - \mathbb{{E}}[{point.latex}])" for point in name.points)
             yield rf"{name.latex} = \mathbb{{E}}[{x} \cdot {y}]", frozenset()
+
+
+def _dual_norms(claim: Tree) -> Found:
+    """By its definition, the dual norm of u is the least factor by which the norm of v bounds their inner product."""
+    parts = list(claim.subtrees())
+    duals = [part for part in parts if part.kind == "scripted" and part.sub and part.sub.latex == "*"]
+    marked = [part.args[0] for part in parts if part.kind == "scripted" and part.sub]
+    plain = [part for part in parts if part.is_group(r"\|") and part.args and part not in marked]
+    is_paired = any(part.is_group(r"\langle") or part.text == "transpose" for part in parts)
+    bound = frozenset().union(*map(bound_letters, parts))
+    for dual in (
+        part.args[0] for part in duals if is_paired and part.args[0].is_group(r"\|") and part.args[0].args
+    ):
+        for norm in (
+            plain if not is_capital(dual.args[0].node.text) else ()
+        ):  # of a matrix, it is the nuclear norm
+            u, v = dual.args[0].latex, norm.args[0].latex
+            fact = rf"\left|\langle {u}, {v} \rangle\right| \le \|{u}\|_* \cdot \|{v}\|"
+            yield fact, bound & (free_letters(dual) | free_letters(norm))

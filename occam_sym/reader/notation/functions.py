@@ -21,6 +21,7 @@ _ORDERS = re.compile(
     r"(\\(tilde|hat|bar|underline)\{)?((\\math(cal|rm|bb|scr|sf)\{)?[Oo]|\\Omega|\\Theta)\}*"
     r"|(\\mathcal\{O\}|O)\^\*|poly(log)?|\\mathsf\{poly\}"
 )
+_POINT = re.compile(r"(\\mathbf\{)?([fghwW]|\\theta)\}?(\'|\^\*|_.)?")
 _SURE_INDICATORS = (r"\mathbf{1}", r"\mathbb{I}")
 _INDICATORS = (*_SURE_INDICATORS, r"\mathbf{I}", "I", "1", r"\chi", r"\delta")
 
@@ -56,6 +57,8 @@ def refuse_orders(notation: Notation, nodes: Nodes, *, inside: bool = True) -> N
             is_named = r"\Theta" in node.text or r"\Omega" in node.text
             if is_named and (r"\hat" in node.text or any(n.is_sign(",") for n in following.parts[0])):
                 continue  # an order has one argument, and is not estimated
+            if is_named and _POINT.fullmatch(spell(following.parts[0])):
+                continue  # a regulariser or a prior, at a hypothesis
             advice = f"state the constant, or if this is a function, declare `function {node.text}`"
             raise Unread("asymptotic notation", advice, node.at)
     for node in nodes if inside else ():

@@ -128,6 +128,8 @@ class Habits:
             return written not in notation.numbers or [n.kind for n in bracket.parts[0]] != ["number"]
         if written in notation.numbers or _is_own_operand(written, bracket):
             return False
+        if written == r"\Gamma" and bracket.is_group("(") and bracket.gap <= 0 and not head.sup:
+            return True  # Euler's function takes sums, and a wrong call only hides algebra
         if (
             _EIGENVALUE.fullmatch(written)
             and bracket.is_group("(")

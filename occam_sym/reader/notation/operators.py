@@ -195,6 +195,9 @@ def _integral(parser: Parsing, cursor: Cursor) -> Tree:
     """Its arguments are the integrand, and what follows the d: a variable, or a measure with or without its own."""
     start, sign = cursor.position, cursor.nodes[cursor.position]
     end = _differential(cursor)
+    if sign.text == r"\int" and (fraction := _under_a_differential(cursor.peek(1))):
+        cursor.skip(2)
+        return _integral_of(parser, cursor.since(start), *fraction)
     if end is None or end == 1 or sign.text != r"\int":
         length = term_length(parser, cursor, end or 0)
         later = cursor.ahead(term_length(parser, cursor, length))[length:]
@@ -212,11 +215,33 @@ def _integral(parser: Parsing, cursor: Cursor) -> Tree:
         cursor.skip(term_length(parser, cursor))
         return Tree("other", cursor.since(start))
     body = body[:-1] if body[-1].is_sign(r"\cdot") else body
+    return _integral_of(parser, cursor.since(start), body, variable)
+
+
+def _integral_of(parser: Parsing, written: Nodes, body: Nodes, variable: Nodes) -> Tree:
     with parser.nested(variable[:1]):
         parts = (parser.tree(body), parser.tree(variable))
     return Tree(
-        "operator", cursor.since(start), "integral", parts, parser.script(sign.sub), parser.script(sign.sup)
+        "operator", written, "integral", parts, parser.script(written[0].sub), parser.script(written[0].sup)
     )
+
+
+def _under_a_differential(node: Node | None) -> tuple[Nodes, Nodes] | None:
+    r"""The integrand and the variable of `\frac{dx}{x}`."""
+    if (
+        node is None
+        or node.text != r"\frac"
+        or not node.is_plain
+        or len(node.parts[0]) < 2
+        or is_derivative(node)
+    ):
+        return None
+    (*top, d, variable), bottom = node.parts
+    if d.text != "d" or not d.is_plain or not variable.is_letter or not is_written([variable], bottom):
+        return None
+    if any(part.is_sign("+", "-") for part in top):
+        return None
+    return [replace(node, parts=(top or [Node("number", "1", node.at)], bottom))], [variable]
 
 
 def _differential(cursor: Cursor) -> int | None:

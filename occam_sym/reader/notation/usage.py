@@ -39,7 +39,11 @@ class Usage:
     log_bases: set[str] = field(default_factory=set)  # "2" for `2^{\log x}`, "e" for `e^{\log x}`
     stated_log_bases: set[str] = field(default_factory=set)  # as the prose says
     redefined_brackets: set[str] = field(default_factory=set)  # as the `[` of an integer part
+    special: dict[str, str] = field(
+        default_factory=dict
+    )  # letters that the prose names, as in "Φ is the normal cdf"
     has_exp: bool = False
+    computes_under_gamma: bool = False  # as in `\Gamma(\alpha + 1)`, which marks Euler's function
     has_ln: bool = False
     has_log: bool = False
     pi_is_a_name: bool = False
@@ -118,6 +122,11 @@ class Usage:
             self.sets.add(node.text)
         self.has_exp |= node.text == "exp" or (node.text == "e" and spell(node.sup or []).startswith("-"))
         self.has_ln |= node.text == "ln"
+        if node.text == r"\Gamma" and node.is_plain and bracket:
+            inside = spell(bracket.parts[0])
+            self.computes_under_gamma |= bool(re.search(r"[-+/]|\\frac", inside)) and not re.match(
+                "t[-+]", inside
+            )
         self.has_log |= node.text == "log"
         if node.text == r"\pi":
             self.pi_is_doubled |= before is not None and before.kind == "number" and not bracket
@@ -156,6 +165,7 @@ class Usage:
         self.has_dual_norm |= other.has_dual_norm
         self.has_exp |= other.has_exp
         self.has_ln |= other.has_ln
+        self.computes_under_gamma |= other.computes_under_gamma
         self.times |= other.times
         self.sequences |= other.sequences
         self.log_bases |= other.log_bases

@@ -6,10 +6,11 @@ from itertools import permutations, product
 from occam_sym.kernel.algebra import identity
 from occam_sym.kernel.calculus import Derivative, antiderivative
 from occam_sym.kernel.logic import gather, generalise
+from occam_sym.kernel.meaning import defined
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import outside_binders, parts, tidied
+from occam_sym.search.core.forms import names, outside_binders, parts, tidied
 from occam_sym.search.core.linearity import as_combination, linear_parts, separated
 from occam_sym.search.core.session import Symbol, backwards, forwards, joined, part, rewritten, right
 from occam_sym.search.structure import limits, substitution
@@ -33,6 +34,8 @@ from occam_sym.terms.term import (
     unrestricted,
     var,
 )
+
+_KINKED = ("min", "max", "abs", "Indicator")
 
 
 def is_explicit(binder: Term) -> bool:
@@ -95,6 +98,8 @@ def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
 def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
     x = scope.session.fresh(integral.args[0])
     integral = Term("integral", [x, integral.args[1], body_at(integral, x)])
+    if theorem := _across_a_kink(scope, integral, search):
+        return theorem
     match ends_of(integral.args[1]):
         case None:
             return None
@@ -114,7 +119,37 @@ def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
                 or _by_gamma(scope, integral)
                 or _by_pieces(scope, integral, search)
             )
-    return _over_an_interval(scope, integral, search)
+    return _over_an_interval(scope, integral, search) or _by_gamma(scope, integral)
+
+
+def _across_a_kink(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    """In two parts, where a minimum, a maximum, a size or an indicator changes its formula."""
+    (x, _, body), ends = integral.args, ends_of(integral.args[1])
+    if ends is None or ends.low is None:
+        return None
+    kinked = next((t for t in subterms(body) if t.op in _KINKED and x.name in t.free), ZERO)
+    sides = kinked.args[0].args if kinked.op == "Indicator" else (*kinked.args, ZERO)
+    kink = substitution.inverse(sides[0] - sides[1], x, ZERO) if len(sides) > 1 else None
+    if kink is None:
+        return None
+    kink = scope.normal.of(kink)
+    halves = [
+        Term("integral", [x, half.domain, body]) for half in (Ends(ends.low, kink), Ends(kink, ends.high))
+    ]
+    if not scope.quick(ends.low <= kink) or (ends.high is not None and not scope.quick(kink <= ends.high)):
+        return None
+    known = [theorem for half in halves if (theorem := _in_its_interior(scope, half, search))]
+    name, last = ("interval_and_ray", {}) if ends.high is None else ("two_intervals", {"c": ends.high})
+    whole = len(known) == 2 and scope.apply(name, *known, a=ends.low, b=kink, **last, F=(x, body))
+    return _with_values(whole, known) if whole else None
+
+
+def _in_its_interior(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    """With the integrand in the normal form that it has between the ends."""
+    x, ends = integral.args[0], ends_of(integral.args[1])
+    change = ends and substitution.changed(scope, integral, x, x, ends)
+    is_smooth = change and names(right(part(change, 0))).isdisjoint(_KINKED)
+    return _through(scope, change, search) if is_smooth else None
 
 
 def _with_values(theorem: Theorem, known: Sequence[Theorem]) -> Theorem:
@@ -164,10 +199,10 @@ def _over_a_ray(
     b, inside = scope.entering(integral)
     f = body_at(integral, b)
     if not inside.quick(f >= 0):
+        if not inside.quick(-f >= 0):
+            return None if guess else _from_zero_on(scope, integral, search)
         opposite = Term("integral", [b, integral.args[1], -f])
-        known = inside.quick(-f >= 0) and _over_a_ray(
-            scope, opposite, search, guess and (guess[0], -guess[1])
-        )
+        known = _over_a_ray(scope, opposite, search, guess and (guess[0], -guess[1]))
         return known and _combined(scope, integral, [(-ONE, -f)], [known])
     found = guess or proposed(scope, integral)
     limit = found and limits.evaluated(scope, Term("Limit", [found[0], REALS, found[1]]))
@@ -184,6 +219,19 @@ def _over_a_ray(
     sign = inside.quick(f >= 0) or finite
     each = generalise(b, integral.args[1], gather(apply("And", f >= 0, finite.conclusion), sign, finite))
     return scope.apply("integral_to_limit", each, limit, a=a, F=(b, f), G=(x, g), c=right(part(limit, 1)))
+
+
+def _from_zero_on(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    """An odd power has one sign only from 0 on."""
+    x, domain, body = integral.args
+    a = domain.args[2].args[0]
+    if a.op == "max" or scope.quick(a >= 0):
+        return None
+    b = apply("max", a, ZERO)
+    far = _over_a_ray(scope, Term("integral", [x, Ends(b, None).domain, body]), search)
+    near = far and evaluated(scope, Term("integral", [x, Ends(a, b).domain, body]), search)
+    whole = far and near and scope.apply("interval_and_ray", far, near, a=a, b=b, F=(x, body))
+    return _with_values(whole, [near, far]) if whole and near and far else None
 
 
 def _combined(
@@ -209,14 +257,14 @@ def _by_pieces(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
 
 def _by_gamma(scope: Scope, integral: Term) -> Theorem | None:
     """A power times an exponential, from 0 on. The exponent becomes the variable."""
-    x, ray = integral.args[0], Ends(ZERO, None)
-    exponents = [-t.args[0] for t in subterms(integral.args[2]) if t.op == "exp" and x.name in t.free]
-    old = substitution.inverse(exponents[0], x, x) if len(exponents) == 1 else None
-    change = (
-        None
-        if old is None or ends_of(integral.args[1]) != ray
-        else substitution.changed(scope, integral, old, exponents[0], ray)
-    )
+    x, ray, ends = integral.args[0], Ends(ZERO, None), ends_of(integral.args[1])
+    op = "exp" if ends == ray else "log"  # over an interval from 0, the variable is the exponential
+    moving = [t for t in subterms(integral.args[2]) if t.op == op and x.name in t.free]
+    if len(moving) != 1 or ends is None or ends.low is not ZERO:
+        return None
+    new = -moving[0].args[0] if ends.high is None else apply("log", ends.high / x)
+    old = substitution.inverse(new, x, x)
+    change = None if old is None else substitution.changed(scope, integral, old, new, ray)
     if change is None:
         return None
     u, line = scope.entering(Term("ForAll", [x, LINE, TRUE]))
@@ -239,18 +287,52 @@ def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[T
 
 
 def adjacent(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
-    """An integral as two, where another of the same function ends within its interval."""
-    over_intervals = [t for t in sums if t.args[1].op == "interval"]
-    for whole, piece in permutations(over_intervals, 2):
-        ends = whole.args[1].args
-        inner = [end for end in piece.args[1].args if end not in ends]
-        if len(inner) == 1 and same(piece.with_args([piece.args[0], whole.args[1], piece.args[2]]), whole):
-            yield scope.apply("integral_split", a=ends[0], b=inner[0], c=ends[1], F=whole.args[::2])
+    """An integral as two, where another of the same function ends within its interval or ray."""
+    for whole, piece in permutations(sums, 2):
+        ends, others = ends_of(whole.args[1]), ends_of(piece.args[1])
+        if (
+            not ends
+            or not others
+            or not same(piece.with_args([piece.args[0], whole.args[1], piece.args[2]]), whole)
+        ):
+            continue
+        inner = [end for end in others if end is not None and end not in ends]
+        if len(inner) != 1 or ends.low is None:
+            continue
+        values: dict[str, Symbol] = {"a": ends.low, "b": inner[0], "F": whole.args[::2]}
+        if ends.high is not None:
+            yield scope.apply("integral_split", c=ends.high, **values)
+        elif converge := scope.apply("integrable_in_ray", **values):
+            yield scope.apply("interval_and_ray", converge, **values)
+
+
+def series_bound(scope: Scope, series: Term, search: Prover) -> Iterator[Theorem]:
+    """That a series of falling terms converges, below the integral from before its first term or from that term."""
+    if series.args[1].op != "from" or not is_explicit(series) or not scope.session.has("series_below_ray"):
+        return
+    [a], function = series.args[1].args, series.args[::2]
+    for first in (a, a + 1):
+        start = tidied(first - 1)
+        integral = Term("integral", [function[0], Ends(start, None).domain, function[1]])
+        known = scope.quick(defined(replace(function[1], {function[0]: start}))) and evaluated(
+            scope, integral, search
+        )
+        if known:
+            scope.remember(known)
+            lemma = scope.session.use("series_below_ray", a=first, c=start, F=function, G=function)
+            if theorem := searched(scope, lemma, search):
+                yield from (theorem, known)
+                yield from filter(
+                    None, [first is not a and scope.apply("series_first", theorem, a=a, F=function)]
+                )
+                return
 
 
 def against_sums(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
     """A sum against an integral with one unit step for each term, but perhaps for the first or the last."""
     found = [t for t in outside_binders(goal) if t.op == "integral" and t not in scope.compared]
+    for series in found:
+        yield from series_bound(scope, series, search)
     for series, integral in permutations(found, 2):
         if (series.args[1].op, integral.args[1].op) != ("range", "interval"):
             continue

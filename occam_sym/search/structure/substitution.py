@@ -9,7 +9,8 @@ from occam_sym.kernel.logic import chain, gather
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.forms import outside_binders
-from occam_sym.search.core.session import Symbol, forwards, part
+from occam_sym.search.core.session import Symbol, backwards, forwards, part, right
+from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
@@ -107,8 +108,8 @@ def changed(scope: Scope, integral: Term, old: Term, new: Term, ends: Ends) -> T
     except Rejected:
         return None
     body = inside.normal.of(apply("abs", slope) * body_at(integral, point))
-    functions: dict[str, Symbol] = {"F": integral.args[::2], "G": (x, old), "H": (x, new), "K": (u, body)}
-    theorem = scope.apply("substituted", P=(u, ends.interior(u)), Q=(u, before.interior(u)), **functions)
+    values: dict[str, Symbol] = {"F": integral.args[::2], "G": (x, old), "H": (x, new), "K": (u, body)}
+    theorem = scope.apply("substituted", P=(u, ends.interior(u)), Q=(u, before.interior(u)), **values)
     if theorem is None:
         return None
     links = (
@@ -126,15 +127,28 @@ def between(scope: Scope, goal: Term) -> Iterator[Theorem]:
     integrals = [t for t in outside_binders(goal) if t.op == "integral" and ends_of(t.args[1])]
     for first, second in permutations(integrals, 2) if len(integrals) == 2 else ():
         ends = ends_of(second.args[1])
-        for old, new in _variables(scope, first, second):
+        for old, new in _variables(first, second):
             if ends and (theorem := changed(scope, first, old, new, ends)):
-                if converges := scope.quick(Term("Integrable", first.args)):
-                    scope.remember(forwards(part(theorem, 1), converges))
+                if exists := scope.quick(Term("Integrable", first.args)):
+                    scope.remember(forwards(part(theorem, 1), exists))
                 yield part(theorem, 0)
                 return
 
 
-def _variables(scope: Scope, first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
+def converges(scope: Scope, goal: Term) -> Theorem | None:
+    """Because an integral of the same function in another variable does."""
+    integral = Term("integral", goal.args)
+    known = [fact for fact in scope.stated if fact.op == "Integrable" and functions(fact) & functions(goal)]
+    for fact in known if ends_of(goal.args[1]) else ():
+        ends = ends_of(fact.args[1])
+        for old, new in _variables(integral, Term("integral", fact.args)):
+            theorem = ends and changed(scope, integral, old, new, ends)
+            if theorem and (other := scope.quick(right(part(theorem, 1)))):
+                return backwards(part(theorem, 1), other)
+    return None
+
+
+def _variables(first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
     x = first.args[0]
     mine, theirs = (
         [t for t in subterms(body_at(i, x)) if t.op in _TELLING and x.name in t.free] for i in (first, second)

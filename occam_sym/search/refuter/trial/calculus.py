@@ -95,21 +95,28 @@ def maximum(f: Callable[[list[float]], tuple[float, list[float]]], starts: Seque
         raise ArithmeticError("no point of the domain was found")
     step, size, history = 0.3 * (max(map(abs, at)) or 0.3), 0.0, [best]
     for _ in range(60):
-        before = best
+        before, drops = best, [0.0] * len(at)
         for n in range(len(at)):
+            around = []
             for change in (step, -step):
                 value, point = tried([*at[:n], at[n] + change, *at[n + 1 :]])
                 size = max(size, abs(value)) if value > -math.inf else size
                 if value > best:
                     best, at = value, point
                     break
+                around.append(best - value)
+            # On a parabola, the peak is higher by at most this. At an edge of the domain, one side has no drop.
+            drops[n] = (
+                sum(around) / 8 if len(around) == 2 and 0 < min(around) <= max(around) < math.inf else 0.0
+            )
         reach = max(map(abs, at))
         if reach > _FAR:
             break
         step *= 1.7 if best > before else 0.25
         history.append(best)
         if step < (1e-5 if len(at) == 1 else 3e-3) * (reach or 1e-2):
-            return _estimate(best, (1e-6 if len(at) == 1 else 3e-4) * abs(best) + 1e-12 * size, size)
+            error = (1e-6 if len(at) == 1 else 3e-4) * abs(best) + 1e-12 * size + 4 * sum(drops)
+            return _estimate(best, error, size)
     return _estimate(best, 10 * (best - history[-4:][0]) + 1e-5 * abs(best), abs(best))
 
 

@@ -1,0 +1,103 @@
+"""Suprema in closed form: at a point where the slope is 0, and of a linear function over a ball."""
+
+from collections.abc import Iterator, Sequence
+
+from occam_sym.kernel.logic import gather
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Prover
+from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.session import Symbol, backwards, part, right
+from occam_sym.search.structure.arithmetic import critical_points
+from occam_sym.search.structure.integrals import is_explicit
+from occam_sym.search.structure.named import searched
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, canonical, replace
+from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, equal, subterms, unrestricted
+
+_MOST_POINTS = 3
+
+
+def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
+    for term in outside_binders(*formulas):
+        if term.op == "Sup":
+            theorem = _attained(scope, term, search)
+            yield theorem and part(theorem, 1)
+
+
+def exists(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
+    if goal.op == "HasInf":
+        duality = scope.session.use("has_inf", D=goal.args[1], F=goal.args[::2])
+        theorem = exists(scope, right(duality), search)
+        return theorem and backwards(duality, theorem)
+    theorem = _attained(scope, Term("Sup", goal.args), search)
+    return theorem and gather(goal, theorem)
+
+
+def _attained(scope: Scope, sup: Term, search: Prover) -> Theorem | None:
+    """That it exists, with its value."""
+    if unrestricted(sup.args[1]).op not in ("reals", "interval") or not scope.session.has("sup_attained"):
+        return None
+    key = "peak", canonical(sup)
+    if key not in scope.notes:
+        scope.notes[key] = None
+        lemmas = _lemmas(scope, sup) if _is_explicit_in_entries(sup) else ()
+        scope.notes[key] = next(filter(None, (searched(scope, lemma, search) for lemma in lemmas)), None)
+    known: Theorem | None = scope.notes[key]
+    return known
+
+
+def _is_explicit_in_entries(sup: Term) -> bool:
+    return not any(t.name and t.args and sup.args[0].name in t.free for t in subterms(sup.args[2]))
+
+
+def _lemmas(scope: Scope, sup: Term) -> Iterator[Theorem]:
+    x = scope.session.fresh(sup.args[0])
+    domain, body = sup.args[1], body_at(sup, x)
+    ranges = [
+        t.args[1]
+        for t in subterms(body)
+        if t.op == "integral" and apply("Entry", x, t.args[0]) in subterms(t)
+    ]
+    if not ranges:
+        points = critical_points(scope, sup)[:_MOST_POINTS] if is_explicit(sup) else []
+    elif ranges[0].op != "range" or ranges[0].args[0] is not ONE:
+        return
+    elif domain is REALS:
+        points = _stationary_vector(scope, x, body, ranges[0])
+    else:
+        yield from _over_a_ball(scope, x, domain, body, ranges[0])
+        return
+    for point in points:
+        yield scope.session.use("sup_attained", D=domain, F=(x, body), y=point)
+
+
+def _along_an_axis(scope: Scope, x: Term, body: Term, indices: Term, *sizes: Term) -> tuple[Term, list[Term]]:
+    """An index k, and the body at each vector that has one of the `sizes` at k and 0 elsewhere."""
+    k, inside = scope.entering(Term("Vector", [x, indices, ZERO]))
+    j = scope.session.fresh(k)
+    axes = (Term("Vector", [j, indices, size * apply("Indicator", equal(j, k))]) for size in sizes)
+    return k, [inside.normal.of(replace(body, {x: axis})) for axis in axes]
+
+
+def _stationary_vector(scope: Scope, x: Term, body: Term, indices: Term) -> list[Term]:
+    """For a sum of one parabola for each entry."""
+    k, (before, middle, after) = _along_an_axis(scope, x, body, indices, -ONE, ZERO, ONE)
+    _, inside = scope.entering(Term("Vector", [x, indices, ZERO]))
+    bend = inside.normal.of(before - 2 * middle + after)
+    return (
+        []
+        if bend is ZERO
+        else [Term("Vector", [k, indices, inside.normal.of((before - after) / (2 * bend))])]
+    )
+
+
+def _over_a_ball(scope: Scope, x: Term, domain: Term, body: Term, indices: Term) -> Iterator[Theorem]:
+    limit = body_at(domain, x) if domain.op == "where" and domain.args[1] is REALS else ZERO
+    if limit.op != "<=" or x.name in limit.args[1].free:
+        return
+    size, bound = limit.args
+    radius = bound if size.op == "sqrt" else scope.normal.of(apply("sqrt", bound))
+    k, [along] = _along_an_axis(scope, x, body.args[0] if body.op == "abs" else body, indices, ONE)
+    symbols: dict[str, Symbol] = {"F": (x, body), "G": (k, along), "P": (x, limit)}
+    name = "size_over_ball" if body.op == "abs" else "sup_over_ball"
+    yield scope.session.use(name, **symbols, r=radius, d=indices.args[1])
