@@ -1,4 +1,4 @@
-"""Jensen's inequality for the root and for exp, chords of powers, and the inequality of Paley and Zygmund."""
+"""Jensen's inequality for convex functions, for the root and for exp, and the inequality of Paley and Zygmund."""
 
 from occam_sym.library.entry import BY_SHAPE, Entry, lemma
 from occam_sym.library.notation import each, has_mean, mean
@@ -7,6 +7,19 @@ _F, _FF, _ROOT = mean("F[x]"), mean("F[x]**2"), mean("sqrt(F[x])")
 _WEIGHTED, _OF_EXP = mean("W[x]*F[x]"), mean("W[x]*exp(F[x])")
 _WEIGHTS = f"{has_mean('W[x]')}, {mean('W[x]')} == 1, {each('W[x] >= 0')}"
 _MEAN = "Sum(F[y], (y, D))"
+_MIXED = "t*u + (1 - t)*v"
+_LEFT_SLOPES = "(F[m] - F[u])/(m - u), (u, Where((u, Reals), u < m))"
+
+
+def _curved(sign: str, minus: str = "") -> str:
+    chord = f"{minus}F[{_MIXED}] {sign} t*{minus}F[u] + (1 - t)*{minus}F[v]"
+    return (
+        f"ForAll((u, Reals), ForAll((v, Reals), ForAll((t, Reals), Implies(And(0 <= t, t <= 1), {chord}))))"
+    )
+
+
+def _line(slope: str, sign: str = ">=", minus: str = "") -> str:
+    return f"ForAll((y, Reals), {minus}F[y] {sign} {minus}F[m] + {slope}*(y - m))"
 
 
 def _paley_zygmund(name: str, sign: str) -> list[Entry]:
@@ -39,6 +52,64 @@ def _paley_zygmund(name: str, sign: str) -> list[Entry]:
 
 
 ENTRIES = [
+    lemma("chord_between", f"{_curved('<=')}, 0 <= t, t <= 1", f"F[{_MIXED}] <= t*F[u] + (1 - t)*F[v]"),
+    lemma(
+        "slopes_rise",
+        f"{_curved('<=')}, u < m, m < v",
+        "(F[m] - F[u])/(m - u) <= (F[v] - F[m])/(v - m)",
+        "chord_between; t := (v - m)/(v - u)",
+        "F[m] <= (v - m)/(v - u)*F[u] + (1 - (v - m)/(v - u))*F[v]",
+    ),
+    lemma(
+        "left_slopes_below",
+        f"{_curved('<=')}, m < v",
+        f"And(HasSup({_LEFT_SLOPES}), Sup({_LEFT_SLOPES}) <= (F[v] - F[m])/(v - m))",
+        "slopes_rise; for u := (_, Where((u, Reals), u < m))",
+        "ForAll((u, Where((u, Reals), u < m)), (F[m] - F[u])/(m - u) <= (F[v] - F[m])/(v - m))",
+        "has_point; D := (_, Where((u, Reals), u < m)); y := m - 1",
+        "sup_bounded; D := (_, Where((u, Reals), u < m)); F[u] := (F[m] - F[u])/(m - u); c := (F[v] - F[m])/(v - m)",
+        f"HasSup({_LEFT_SLOPES})",
+        "sup_least; D := (_, Where((u, Reals), u < m)); F[u] := (F[m] - F[u])/(m - u); c := (F[v] - F[m])/(v - m)",
+    ),
+    lemma(
+        "line_of_slopes",
+        "ForAll((y, Reals), Implies(y < m, (F[m] - F[y])/(m - y) <= s)),"
+        " ForAll((y, Reals), Implies(m < y, s <= (F[y] - F[m])/(y - m)))",
+        f"Exists((s, Reals), {_line('s')})",
+        *(f"ForAll((y, Reals), Implies(y {sign} m, F[y] >= F[m] + s*(y - m)))" for sign in ("<", ">", "==")),
+        _line("s"),
+        f"some_real; y := s; Holds(P, s) := {_line('s')}",
+    ),
+    lemma(
+        "supporting_line",
+        _curved("<="),
+        f"Exists((s, Reals), {_line('s')})",
+        "left_slopes_below; v := m + 1",
+        f"HasSup({_LEFT_SLOPES})",
+        "sup_above; D := (_, Where((u, Reals), u < m)); F[u] := (F[m] - F[u])/(m - u)",
+        f"ForAll((y, Reals), Implies(y < m, (F[m] - F[y])/(m - y) <= Sup({_LEFT_SLOPES})))",
+        "left_slopes_below; for v := (_, Reals)",
+        f"ForAll((y, Reals), Implies(m < y, Sup({_LEFT_SLOPES}) <= (F[y] - F[m])/(y - m)))",
+        f"line_of_slopes; s := Sup({_LEFT_SLOPES})",
+    ),
+    lemma(
+        "line_mirrored",
+        _line("s", ">=", "-"),
+        f"Exists((s, Reals), {_line('s', '<=')})",
+        _line("(-s)", "<="),
+        f"some_real; y := -s; Holds(P, s) := {_line('s', '<=')}",
+    ),
+    lemma(
+        "line_above",
+        _curved(">="),
+        f"Exists((s, Reals), {_line('s', '<=')})",
+        _curved("<=", "-"),
+        "supporting_line; F[y] := -F[y]",
+        f"Exists((s, Reals), {_line('s', '>=', '-')})",
+        "line_mirrored; for s := (_, Reals)",
+        f"from_some_point; D := Reals; Holds(P, s) := {_line('s', '>=', '-')};"
+        f" Holds(Q) := Exists((s, Reals), {_line('s', '<=')})",
+    ),
     lemma(
         "mean_of_root",
         f"Probability(D), {has_mean('F[x]')}, {each('F[x] >= 0')}",

@@ -21,12 +21,18 @@ def has_structure(*formulas: Term) -> bool:
     return any(term.op in _STRUCTURE or _calls_for_calculus(term) for term in subterms(*formulas))
 
 
+def has_unknown_power(series: Term) -> bool:
+    """As the sum of `1/k**a` has, which is best compared with an integral."""
+    powers = (t for t in subterms(series.args[2]) if t.op == "pow" and t.args[1].free)
+    return any(
+        power.args[0] is series.args[0] and power.args[0].name not in power.args[1].free for power in powers
+    )
+
+
 def _calls_for_calculus(term: Term) -> bool:
-    """The constant of an order, or a series with an unknown power of its index."""
-    if term.op == "integral" and term.args[1].op == "from":
-        powers = (t for t in subterms(term.args[2]) if t.op == "pow" and t.args[1].free)
-        return any(term.args[0].name in power.args[0].free for power in powers)
-    return term.op == "Exists" and term.args[1] is REALS
+    if term.op == "integral" and term.args[1].op in ("range", "from"):
+        return has_unknown_power(term)
+    return term.op == "Exists" and term.args[1] is REALS  # the constant of an order
 
 
 def is_worked_out(requirement: Term) -> bool:

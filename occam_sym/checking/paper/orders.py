@@ -41,6 +41,11 @@ def restatements(situation: Situation) -> Iterator[Restatement]:
         return
     if not (order or orders.with_orders_chosen(claim, "1") or situation.loose_constants):
         return
+    if order and regime and _variables(situation) == [regime.letter]:  # a limit is quicker than a search
+        yield Restatement(_claiming(situation, order.as_limit(regime)), is_uniform=False)
+        regime = None
+    else:
+        regime = regime or usual_regime(situation)
     if not (order and order.is_little):
         informed, factors = _with_earlier_orders(situation)
         signs = (
@@ -51,7 +56,7 @@ def restatements(situation: Situation) -> Iterator[Restatement]:
             limited = replace(informed, hypotheses=(*informed.hypotheses, *limits))
             for latex in _with_constants(situation, order, factors):
                 yield Restatement(_claiming(limited, latex))
-    if order and (regime := regime or usual_regime(situation)):
+    if order and regime:
         yield Restatement(_claiming(situation, order.as_limit(regime)), is_uniform=False)
 
 

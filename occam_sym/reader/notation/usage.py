@@ -46,6 +46,7 @@ class Usage:
     computes_under_gamma: bool = False  # as in `\Gamma(\alpha + 1)`, which marks Euler's function
     has_ln: bool = False
     has_log: bool = False
+    has_limit: bool = False
     pi_is_a_name: bool = False
     pi_is_doubled: bool = False  # even a paper with a prior of that name writes 2 pi
     e_is_expectation: bool = False  # an italic E
@@ -128,6 +129,7 @@ class Usage:
                 "t[-+]", inside
             )
         self.has_log |= node.text == "log"
+        self.has_limit |= node.text == "lim"
         if node.text == r"\pi":
             self.pi_is_doubled |= before is not None and before.kind == "number" and not bracket
             beside = [n for n in (before, after) if n and n.is_sign(r"\sim", r"\|", r"\mid", r"\in")]

@@ -13,6 +13,7 @@ from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import names, outside_binders, parts, tidied
 from occam_sym.search.core.linearity import as_combination, linear_parts, separated
 from occam_sym.search.core.session import Symbol, backwards, forwards, joined, part, rewritten, right
+from occam_sym.search.focus import has_unknown_power
 from occam_sym.search.structure import limits, substitution
 from occam_sym.search.structure.antiderivatives import proposed
 from occam_sym.search.structure.matching import entries
@@ -333,6 +334,10 @@ def against_sums(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem |
     found = [t for t in outside_binders(goal) if t.op == "integral" and t not in scope.compared]
     for series in found:
         yield from series_bound(scope, series, search)
+        if len(found) == 1 and series.args[1].op == "range" and has_unknown_power(series):
+            x, (a, b) = series.args[0], series.args[1].args
+            found = [series, Term("integral", [x, apply("interval", a, b), series.args[2]])]
+            yield evaluated(scope, found[1], search)
     for series, integral in permutations(found, 2):
         if (series.args[1].op, integral.args[1].op) != ("range", "interval"):
             continue
