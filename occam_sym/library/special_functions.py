@@ -1,6 +1,5 @@
 """Lemmas on sin, cos, the normal distribution function and Gamma."""
 
-from occam_sym.library import convexity, integrals, limits
 from occam_sym.library.entry import REWRITE, lemma
 
 _CIRCLE = "sin(x)**2 + cos(x)**2 == 1"
@@ -103,4 +102,3 @@ ENTRIES = [
         level=REWRITE,
     ),
 ]
-ENTRIES += [*limits.ENTRIES, *integrals.ENTRIES, *convexity.ENTRIES]

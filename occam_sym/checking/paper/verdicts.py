@@ -23,7 +23,7 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.term import INFINITY, Term, all_of, apply, subterms, var
+from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms, var
 
 QUICK_TIMEOUT, FULL_TIMEOUT = 1.0, 10.0  # for a step with undeclared symbols, and for one with none
 _MOST_SEARCHES = 3
@@ -160,9 +160,10 @@ class _Judge:
         """Trial meets a fact about all reals only at a few of them, and a proof may use another."""
         attempt = self.plain[-1]
         problem, failure = attempt.obligation.problem, attempt.trial.failure
-        general = (fact for fact in problem.assumptions if fact.op == "ForAll")
+        general = [fact for fact in problem.assumptions if fact.op == "ForAll"]
         has_moments = any({"exp", "integral"} <= {t.op for t in subterms(fact)} for fact in general)
-        if failure is None or not failure.is_sampled or not has_moments:
+        has_shape = any(fact.args[2].op == "ForAll" and fact.args[2].args[1] is REALS for fact in general)
+        if failure is None or not failure.is_sampled or not (has_moments or has_shape):
             return None
         result = self._honest(attempt, decide_step(problem, self.timeout))
         return _finding(attempt.obligation, result) if result.verdict == "proved" else None

@@ -45,10 +45,13 @@ class Knowledge:
     varying: set[str] = field(default_factory=set)  # alone under a mean, so they cannot be fixed
     numbers: set[str] = field(default_factory=set)  # the claim computes with them
     compared: set[str] = field(default_factory=set)  # the distributions that stand in a divergence
+    on_vectors: set[str] = field(
+        default_factory=set
+    )  # functions that a property gives the entries of a vector
 
     def size(self) -> int:
         under_means = sum(len(around) for around in self.surroundings.values() if any(around))
-        sets = (self.sorts, self.opened, self.applied, self.varying, self.compared)
+        sets = (self.sorts, self.opened, self.applied, self.varying, self.compared, self.on_vectors)
         return sum(map(len, sets)) + under_means
 
 

@@ -34,7 +34,7 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
     is_whole = regime.is_infinite and (is_usually(Custom.COUNT, letter) or is_an_index)
     variable = state.fresh(letter)
     inner = place.binding({letter: Binding(variable, "counter" if is_whole else "element")})
-    inner = inner.drawing(Draw(variable, "moving", letter))
+    inner = inner.drawing(Draw(variable, "moving", letter, is_level=True))
     body = state.value(Parser(place.habits, tree.at).tree(nodes), replace(inner, in_argument=False))
     if isinstance(body, Array) or (not is_whole and _is_a_length(variable, body)):
         return None

@@ -1,17 +1,19 @@
 """Symbols: bound variables, constants, abbreviations, unknown functions, and what is not understood."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from occam_sym.reader.elaboration import sorts
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.dependence import draws_of, hidden_variables
-from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
+from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_of
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.layout.nodes import Node, spell, walk
 from occam_sym.reader.meaning.facts import Definition, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import Name, name_of, symbol_in
+from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.notation.functions import refuse_orders
 from occam_sym.reader.notation.reach import is_expectation_sign
 from occam_sym.reader.notation.syntax import Tree
@@ -132,6 +134,7 @@ def unknown(
 ) -> Term:
     """An unknown function of the symbol's arguments, of the indices of an `entry`, and of all that it may hide."""
     arguments = [state.argument(argument, place) for argument in name.arguments]
+    _share_vectors(state, name, arguments[len(name.indices) :], place)
     label, hidden = name.template, hidden_variables(state, name, place)
     head = replace(name, brackets="", points=(), nodes=name.nodes[:1])
     binding = place.bindings.get(head.latex) if name.brackets else None
@@ -157,6 +160,33 @@ def unknown(
         else name.head.partition(" as a")[0]
     )
     return state.unknown(label, [*arguments, *(draw.variable for draw in draws)], name.latex, stem_latex, op)
+
+
+def _share_vectors(state: Elaborating, name: Name, points: list[Term], place: Place) -> None:
+    """A function that is convex or smooth as one of vectors takes a vector wherever it is called."""
+    if len(points) != 1:
+        return
+    function, [point] = name.template.removeprefix(r"\nabla "), name.points
+    if points[0].op == "Vector" and point.latex in POINTS.values():
+        state.known.on_vectors.add(function)
+    if points[0].op == "Vector" and function in state.known.on_vectors:
+        sizes = [points[0].args[1].args[1], rows_of(rf"\nabla {function}")]
+        with suppress(Unread):
+            state.same_size(sizes, point, may_collapse=False)
+    elif function in state.known.on_vectors and state.in_claim:
+        own = [name_of(letter, place.habits) for letter in sorts.computed_letters(point)]
+        is_known = any((sort := sorts.sort_of(state, x, place)) and sort.name == "vector" for x in own)
+        is_only_a_point = bool(own) and _stands_only_in_calls(own[-1], state.situation.claim, place)
+        if (is_known or is_only_a_point) and sorts.can_be_an_array(state, point, place):
+            with suppress(Unread):
+                state.array(point, place)
+
+
+def _stands_only_in_calls(name: Name, tree: Tree, place: Place) -> bool:
+    if tree.kind == "beside" and symbol_in(tree, place.habits):
+        return True
+    is_itself = tree.kind == "letter" and tree.text == name.letter.text
+    return not is_itself and all(_stands_only_in_calls(name, part, place) for part in tree.parts)
 
 
 def _note_use(state: Elaborating, name: Name, place: Place, *, is_exact: bool) -> None:

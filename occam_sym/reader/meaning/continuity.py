@@ -50,6 +50,7 @@ _TURNS = words_of(
     r"|smaller|bigger|higher|longer|shorter|(more|less|fewer)(?! than)|half|twice|general|arbitrary|remaining|rest"
     r"|(any|every|all)(?! (\w+ )?\$| together| th(is|ese))|would|could|might|before|afterwards|later|eventually|until"
 )
+_WEAKENS = re.compile(rf"{_TURNS.pattern}|\b(merely|only|just|now|non ?(convex|concave|smooth))\b")
 _SUPPOSITIONS = (
     r"(assumption|hypothes[ie]|condition|restriction|requirement|constraint|case|regime|setting|situation|scenario"
     r"|example|phase|stage|direction|role|symmetry|alternative|choice|value)s?"
@@ -97,6 +98,11 @@ def may_rename(sentence: Sentence) -> bool:
 def is_left_as_stated(after: str) -> bool:
     """`after` has the words that follow a formula. Those of "X > 0, truncated at one" are not understood."""
     return all(_SEQUEL.match(phrase) for phrase in re.split(r"[,;:()]", after)[:2])
+
+
+def describes_anew(sentence: Sentence, after: str) -> bool:
+    """Whether it may take a property from the function that the words `after` follow, as "f is merely smooth" does."""
+    return bool(re.match(r" (is|are|be|may|need|can)\w* ", after) and _WEAKENS.search(sentence.words))
 
 
 def _without_explanation(sentence: Sentence) -> str:

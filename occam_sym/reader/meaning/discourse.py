@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from occam_sym.reader.document.tree import Block, Sentence
-from occam_sym.reader.meaning import asymptotics, results, roles, scenes
+from occam_sym.reader.meaning import asymptotics, continuity, results, roles, scenes
 from occam_sym.reader.meaning.agreements import Agreements
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.frames import Frame
@@ -29,6 +29,7 @@ class Discourse:
         self.labelled: dict[str, list[Entry[Fact]]] = defaultdict(list)
         self.theorem_of: dict[Fact, Block] = {}
         self.regimes: dict[tuple[str, int, int], Regime] = {}  # by the place where a formula starts
+        self.described_anew: dict[str, list[int]] = defaultdict(list)  # for each symbol, the times
         self._theorems: dict[Block, Frame] = {}
         self._awaiting_proof: dict[Block, list[Entry[Fact]]] = defaultdict(list)
         self._proved = {block.proves for block in root.blocks()}
@@ -79,6 +80,9 @@ class Discourse:
                     reading.number = len(self.steps)
                     self.steps.append(reading)
                     passage.steps[mention.formula].append(reading)
+        for mention in passage.mentions:
+            if mention.formula in passage.inline and continuity.describes_anew(sentence, mention.after):
+                self.described_anew[passage.inline[mention.formula].latex].append(self.scope.tick())
         Supposer(passage).file_all()
         self.regimes |= asymptotics.regimes(passage)
         asymptotics.mark_constants(passage)

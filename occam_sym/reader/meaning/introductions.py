@@ -149,17 +149,31 @@ class Introducer:
         subject = clause.args[0] if clause.text == ":" or clause.signs[:1] == (r"\in",) else clause
         domain = clause.args[1].args[0] if clause.text == ":" and clause.args[1].args else None
         space = space_of(domain) if domain else None
+        named = [tree.latex for tree in formulas[:1] if re.match(r"[a-z ]* on \$", words)]
+        is_on_the_line = space.name == "number" if space else named == [r"\mathbb{R}"]
+        is_a_matrix = bool(re.search(r"\\mathbb\{R\}\^\{.+\\times", clause.latex)) and clause.signs == (
+            r"\in",
+        )
+        is_a_matrix |= bool(re.match(r"[a-z ,]* matri(x|ces) ", words))
         for known, parameter in properties.described(words, formulas):
+            if known.is_of_matrices and not is_a_matrix:
+                continue
             for name in names:
                 self.note(name.key, Symbol(is_random=known.is_random))
             if known.process:
                 self._give_past(known.process, subject, parameter)
-            is_of_numbers = known.of_numbers is not None and space is not None and space.name == "number"
+            is_of_numbers = known.of_numbers is not None and is_on_the_line
+            for name in names if known.of_numbers is not None and domain else ():
+                if name.is_plain:  # a function with a signature is not drawn
+                    self.note(name.key, Symbol(self.said(f"{name.latex} is a fixed function")))
             for template in (known.of_numbers or ()) if is_of_numbers else known.facts:
                 for member, index, limits in properties.members(subject, parameter):
                     ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
                     latex = template.replace("#", member).replace("@", parameter)
-                    self._spell_out(latex, ranges, clause, {index} - {""}, known.kind)
+                    following = properties.following(member, index)
+                    if following or "<next>" not in latex:
+                        latex = latex.replace("<next>", following)
+                        self._spell_out(latex, ranges, clause, {index} - {""}, known.kind)
 
     def _give_past(self, kind: str, subject: Tree, filtration: str) -> None:
         """A martingale with no filtration in its sentence has the one that the text has, or else one of its own."""

@@ -30,13 +30,21 @@ def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
         *_densities(names, operators),
         *_means_as_sums(names, operators),
         *_covariances(names),
-        *_dual_norms(claim),
     ]
     facts = []
     for latex, variables in list(dict.fromkeys(found))[:_MOST_FACTS]:
         said = evidence(latex, claim.at, "customary")
         facts.append(Fact(parsed(latex, habits, claim.at), habits, said, (), variables, is_hypothesis=False))
     return facts
+
+
+def definitions_of_duals(claim: Tree, habits: Habits) -> list[Fact]:
+    """Trial knows what a dual norm is, and so would never call for these as it does for other customary facts."""
+    found = list(dict.fromkeys(_dual_norms(claim)))[:_MOST_FACTS]
+    return [
+        Fact(parsed(latex, habits, claim.at), habits, evidence(latex, claim.at, "customary"), (), variables)
+        for latex, variables in found
+    ]
 
 
 def is_of_densities(fact: Fact) -> bool:

@@ -41,7 +41,7 @@ def _is_a_filtration(tree: Tree) -> bool:
 class Property:
     """In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula and `#` the symbol.
 
-    `<x>` and `<y>` are any points of a function's domain, and `<t>` is any number.
+    `<x>` and `<y>` are any points of a function's domain, `<t>` is any number, and `<next>` follows `#` in a sequence.
     """
 
     words: str
@@ -50,10 +50,12 @@ class Property:
     accepts: Callable[[Tree], bool] = _is_a_quantity
     of_numbers: tuple[str, ...] | None = None  # the facts for a function of one number, if they differ
     is_random: bool = False
+    is_of_matrices: bool = False  # its words say something else of a kernel or of a random variable
     kind: str = ""  # the property of its facts, where these are lists
     process: str = ""  # its name in `processes.py`, if it is said of a sequence
 
 
+_OF_NUMBERS = "( of( positive| non ?negative| real)* numbers)?"
 _TANGENT = r"#(<x>) + \langle \nabla #(<x>), <y> - <x> \rangle"
 _MIXED, _CHORD = "#(<t> <x> + (1 - <t>) <y>)", "<t> #(<x>) + (1 - <t>) #(<y>)"
 _CONVEX, _CONCAVE = (rf"0 \le <t> \le 1 \implies {_MIXED} {sign} {_CHORD}" for sign in (r"\le", r"\ge"))
@@ -70,6 +72,24 @@ _PROCESSES = {
     "martingale": "martingales?",
     "predictable": "predictable( (process|sequence))?",
 }
+
+
+def _monotone(words: str, example: str, sign: str) -> tuple[Property, Property]:
+    """A family such as f_t may be one of monotone functions, so a sequence has to be called one."""
+    return (
+        Property(
+            f"({words}) sequence{_OF_NUMBERS}",
+            f"Let $(a_t)$ be a {example} sequence.",
+            (f"<next> {sign} #",),
+        ),
+        Property(
+            words,
+            rf"Let $f : \mathbb{{R}} \to \mathbb{{R}}$ be {example}.",
+            (),
+            of_numbers=(rf"<x> \le <y> \implies #(<y>) {sign} #(<x>)",),
+        ),
+    )
+
 
 PROPERTIES = [
     Property("convex", "Let $f$ be convex.", (rf"#(<y>) \ge {_TANGENT}", _CONVEX), of_numbers=(_CONVEX,)),
@@ -93,6 +113,20 @@ PROPERTIES = [
         (r"|#(<x>) - #(<y>)| \le (@) \cdot \|<x> - <y>\|",),
         of_numbers=(r"|#(<x>) - #(<y>)| \le (@) \cdot |<x> - <y>|",),
     ),
+    Property(
+        "symmetric( matri(x|ces))?",
+        "Let $A$ be a symmetric matrix.",
+        (r"# = #^\top",),
+        is_of_matrices=True,
+    ),
+    Property(
+        "(positive (semi ?)?definite|psd)( matri(x|ces))?",
+        "Let $A$ be a positive semidefinite matrix.",
+        (r"<x>^\top # <x> \ge 0",),
+        is_of_matrices=True,
+    ),
+    *_monotone("non ?increasing|decreasing", "decreasing", r"\le"),
+    *_monotone("non ?decreasing|increasing", "nondecreasing", r"\ge"),
     Property(
         r"((taking |with )?values |bounded |supported )?(in|(?<=supported )on) \$",
         "Let $X$ be a random variable in $[0, 1]$.",
@@ -289,6 +323,12 @@ def members(subject: Tree, parameter: str) -> Iterator[tuple[str, str, str]]:
     if is_family and not own and first.sub and first.sub.kind == "number" and (last.is_dots or last.sub):
         end = rf" \le {last.sub.latex}" if last.sub and not last.is_dots else ""
         yield f"{first.text}_{{{index}}}", index, rf"{first.sub.latex} \le {index}{end}"
+
+
+def following(member: str, index: str) -> str:
+    """`a_{t+1}` after `a_t`. A list such as `a_1, ..., a_T` has a last member, which nothing follows."""
+    found = None if index else re.fullmatch(r"(.+)_([a-z])", member)
+    return f"{found[1]}_{{{found[2]}+1}}" if found else ""
 
 
 def legible(latex: str) -> str:

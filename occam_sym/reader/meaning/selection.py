@@ -14,8 +14,9 @@ from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort,
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import Name, key_of, keys_in
-from occam_sym.reader.meaning.notations import customary_facts
+from occam_sym.reader.meaning.notations import customary_facts, definitions_of_duals
 from occam_sym.reader.meaning.orders import order_of
+from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.situation import Piece, Situation
@@ -52,7 +53,7 @@ class _Selection:
             *self._lemmas(own),
         ]
         self._reach(_formulas([*cited, *found]))
-        hypotheses = self._hypotheses(own)
+        hypotheses = [*self._hypotheses(own), *definitions_of_duals(reading.tree, reading.habits)]
         symbols = {key: self.scope.symbol(key, self.time) for key in self.keys}
         generic = {key for key, symbol in symbols.items() if symbol.is_generic}
         results = [*cited, *self._definedness(own_definitions), *found]
@@ -159,6 +160,9 @@ class _Selection:
         is_left = piece.is_passing and self.scope.is_broken(entry.time, self.time)
         if formula and entry.time < self.reading.scene_began and not entry.region.states_a_theorem:
             is_left |= not _only_says_what_it_is(formula) or bool(piece.evidence.steps)
+        if isinstance(piece, Fact) and POINTS["<x>"] in piece.variables:  # it says what shape a function has
+            times = (time for key in piece.keys for time in self.discourse.described_anew.get(key, ()))
+            is_left |= any(entry.time < time < self.time for time in times)
         if is_left or piece.is_unclear or self.scope.is_renamed(entry.time, self.time):
             self.in_doubt.add(piece.evidence)
         return piece

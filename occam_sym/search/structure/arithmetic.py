@@ -131,7 +131,7 @@ def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theo
 
 
 def critical_points(scope: Scope, atom: Term) -> list[Term]:
-    """Where the slope of an explicit function is 0, if that is a linear equation in x or in its square."""
+    """Where the slope of an explicit function is 0, if that is a linear equation in a power of x."""
     if unrestricted(atom.args[1]).op not in ("reals", "interval"):
         return []
     x, inside = scope.entering(atom)
@@ -145,7 +145,8 @@ def critical_points(scope: Scope, atom: Term) -> list[Term]:
             groups = by_powers_of(factor, unknown)
             if 0 in groups and len(groups) == 2 and all(x.name not in c.free for c in groups.values()):
                 root = -groups[0] / groups[max(groups)]
-                root = apply("sqrt", root) if max(groups) == 2 else root
+                degree = max(groups)
+                root = apply("sqrt", root) if degree == 2 else root ** (ONE / degree) if degree > 2 else root
                 points.append(scope.normal.of(apply(inverse, root) if inverse else root))
     limits_ = conjuncts(membership(x, atom.args[1]))
     return points + [end for c in limits_ if c.op in ("<=", ">=") for end in c.args if x.name not in end.free]

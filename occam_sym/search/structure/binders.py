@@ -202,7 +202,7 @@ def _power_of_a_product(scope: Scope, term: Term) -> Theorem | None:
 
 
 def _opened(scope: Scope, term: Term) -> Theorem | None:
-    if term.sort != NUMBER:
+    if term.sort != NUMBER or term.op == "Limit":
         return None
     step: Theorem | None
     if term.args[1].op != "where" and right(step := linearity.with_normal_limits(scope, term)) is not term:

@@ -6,11 +6,12 @@ from functools import partial
 from itertools import product
 from typing import cast
 
+from occam_sym.kernel.logic import gather
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Context
 from occam_sym.search.core.facts import Circular
 from occam_sym.search.core.forms import names
-from occam_sym.search.core.session import Session, part
+from occam_sym.search.core.session import Session
 from occam_sym.search.structure import (
     arithmetic,
     divergences,
@@ -18,6 +19,8 @@ from occam_sym.search.structure import (
     integrals,
     named,
     pairs,
+    peaks,
+    substitution,
 )
 from occam_sym.search.structure.binders import BinderNormaliser
 from occam_sym.search.structure.comparison import MOST_DEPTH, Comparison, Descent
@@ -81,7 +84,12 @@ class _Search(Descent):
                 if converges := existence.integrable(scope, goal):
                     return converges
             theorem = integrals.evaluated(scope, Term("integral", goal.args), replace(self, effort=1))
-            return theorem and part(theorem, 0)
+            theorem = theorem or substitution.converges(scope, goal)
+            bounds = integrals.series_bound(scope, Term("integral", goal.args), replace(self, effort=1))
+            found = [theorem] if theorem else list(bounds)
+            return gather(goal, *found) if found else None
+        if goal.op in ("HasSup", "HasInf") and scope.style.opens_binders and self.depth:
+            return peaks.exists(scope, goal, replace(self, effort=1))
         if goal.op == "Equivalent" and (theorem := pairs.by_bodies(scope, goal, self)):
             return theorem
         if goal.op == "Or" and (finite := list(filter(None, divergences.finite_tests(scope, goal)))):

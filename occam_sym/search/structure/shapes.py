@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from occam_sym.kernel.logic import specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.structure.clauses import Clause
@@ -38,6 +39,21 @@ def at_each_pair(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
                 )
 
 
+def by_tangent(c: Comparison) -> Theorem | None:
+    """For a goal that sets the function at one point against a sum of its values, as Jensen's inequality does."""
+    for clause in c.scope.clauses():
+        is_of_pairs = [domain for _, domain in clause.binders] == [REALS, REALS] and len(clause.path) == 2
+        known = functions(clause.pattern) if is_of_pairs else frozenset()
+        points = _points(c.goal, known)
+        is_summed = any(t.op == "integral" and functions(t) & known for t in outside_binders(c.goal))
+        if len(points) == 1 and is_summed and clause.theorem.conclusion not in c.scope.retired:
+            inside = c.scope.extended(specialise(clause.theorem, points[0]))
+            inside.retired |= {clause.theorem.conclusion}
+            if theorem := c.onward(inside, c.goal):
+                return theorem
+    return None
+
+
 def _curved(clause: Clause) -> Term | None:
     """The value at a mixture, if the clause compares that with the chord."""
     if len(clause.binders) != 3 or clause.pattern.op not in ("<=", ">="):
@@ -50,7 +66,7 @@ def _curved(clause: Clause) -> Term | None:
 def by_support(c: Comparison) -> Theorem | None:
     """A convex function of one number lies above a line through any of its points. That gives Jensen's inequality."""
     scope, goal = c.scope, c.goal
-    for clause in scope.clauses() if scope.session.has("supporting_line") else ():
+    for clause in scope.clauses() if goal.op[0] in "<>" and scope.session.has("line_above") else ():
         value = _curved(clause)
         if value is None or any(fact.op == "Exists" for fact in scope.retired):
             continue

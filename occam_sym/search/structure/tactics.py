@@ -14,13 +14,17 @@ from occam_sym.search.structure import (
     divergences,
     integrals,
     laws,
+    limits,
     named,
     nests,
     norms,
     pairs,
+    peaks,
     products,
     reshaping,
+    shapes,
     stepwise,
+    substitution,
     termwise,
 )
 from occam_sym.search.structure.comparison import Comparison
@@ -154,11 +158,14 @@ def _both_ways(c: Comparison) -> Theorem | None:
 
 
 _OF_BINDERS = [
+    Tactic(_adding(lambda c: limits.values(c.scope, c.formulas))),
     Tactic(_adding(lambda c: norms.inequalities(c.scope, c.goal, c.formulas[1:])), for_equations=False),
     Tactic(_adding(lambda c: nests.in_one_order(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
     Tactic(_by_telescoping),
+    Tactic(_adding(lambda c: substitution.between(c.scope, c.goal))),
     Tactic(_adding(lambda c: integrals.values(c.scope, c.formulas, replace(c.onward, effort=1)))),
+    Tactic(_adding(lambda c: integrals.against_sums(c.scope, c.goal, c.onward)), for_equations=False),
     Tactic(_adding(lambda c: integrals.adjacent(c.scope, c.sums()))),
     Tactic(_adding(lambda c: laws.two_values(c.scope, c.formulas))),
     Tactic(
@@ -172,6 +179,7 @@ _OF_BINDERS = [
     Tactic(_adding(lambda c: divergences.inequalities(c.scope, c.formulas)), for_equations=False),
     Tactic(_adding(lambda c: named.instances(c.scope, [c.goal, c.target], c.onward))),
     Tactic(_adding(lambda c: named.maximal_inequality(c.scope, c.goal, c.onward)), for_equations=False),
+    Tactic(_adding(lambda c: peaks.values(c.scope, [c.target], replace(c.onward, effort=1))), is_opened=True),
     Tactic(_by_steps),
     Tactic(_by_bodies),
     Tactic(lambda c: reshaping.by_isolating(c.scope, c.goal, c.facts, c.onward), for_equations=False),
@@ -192,5 +200,7 @@ def methods(c: Comparison) -> Iterable[Method]:
     if not c.onward.is_flat:
         if any(not names(formula).isdisjoint(BINDERS) for formula in (c.goal, c.target)):
             yield from (tactic.method for tactic in _OF_BINDERS if tactic.fits(c))
+        yield _adding(lambda c: shapes.at_each_pair(c.scope, c.goal))
+        yield from (shapes.by_support, shapes.by_tangent)
         yield lambda c: stepwise.by_induction(c.scope, c.goal, c.onward)
     yield from (_by_elementary_search, _both_ways)

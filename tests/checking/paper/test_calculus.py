@@ -1,0 +1,60 @@
+"""Steps with derivatives, limits, integrals and suprema. Each has a false twin, and both are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.papers import check, read
+
+CASES = Path(__file__).parents[2] / "cases" / "calculus_steps.jsonl"
+STEPS = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
+SOME_SLOW = [
+    pytest.param(step, marks=[pytest.mark.slow] * bool(n % 4), id=str(n)) for n, step in enumerate(STEPS)
+]
+
+
+@pytest.mark.parametrize("step", SOME_SLOW)
+def test_a_true_step_is_proved_and_its_twin_is_not(step):
+    assert check(step["true"], 3)[-1].verdict == "proved"
+    assert check(step["false"], 0.3)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        r"\[ \Gamma(\alpha + 1) = \Gamma\alpha + \Gamma \]",
+        r"Let $\Gamma : \mathbb{R} \to \mathbb{R}$ and $x > 0$. Then \[ \Gamma(x + 1) = x \Gamma(x) \]",
+        r"Let $\Phi$ be a potential. Then \[ \Phi(x) \le 1 \]",
+        r"Let $\Phi$ be the standard normal density squared. Then \[ \Phi(0) = \frac{1}{\sqrt{2\pi}} \]",
+        r"\[ \lim_{x \to 0} \frac{|x|}{x} = 1 \]",
+        r"\[ \lim_{x \to \infty} \sin(\pi x) = 0 \]",
+        r"\[ \lim_{n \to \infty} \frac{a_n}{n} = 0 \]",
+        r"\[ \int_{-1}^1 \frac{dx}{x^2} = -2 \]",
+        r"\[ \int_1^\infty \frac{dx}{x} \ge 0 \]",
+        r"\[ \frac{d}{dx} (x y) = y \]",
+        r"Let $h = w^2$. Then \[ \frac{\partial}{\partial w} (w h) = h \]",
+        r"\[ \frac{\partial}{\partial w} (w \hat{y}) = \hat{y} \]",
+        r"\[ \frac{\partial}{\partial h_t} (h_t + h_{t+1}) = 1 \]",
+        r"Let $f(x) = x^2$ for $x > 0$. Then \[ f'(-1) = -2 \]",
+        r"Let $f_t$ be increasing. Then \[ f_{t+1} \ge f_t \]",
+        r"Let $X$ be symmetric. Then \[ X = X^\top \]",
+        r"\[ \langle g, x \rangle \le \|g\|_* \|x\|_\infty \]",
+    ],
+)
+def test_what_the_text_does_not_give_is_not_proved(paper):
+    assert check(paper, 0.3)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("latex", "reading"),
+    [
+        (r"\lim_{n \to \infty} \frac{1}{n} = 0", "Limit(1/n, (n, 1, oo)) == 0"),
+        (r"\lim_{x \downarrow 0} x \log(x) = 0", "Limit(x*log(x), x, 0, 1) == 0"),
+        (r"\lim_{x \to 1^-} x = 1", "Limit(x, x, 1, -1) == 1"),
+        (r"\lim_{x \to -\infty} e^x = 0", "Limit(exp(-x), x, oo) == 0"),
+        (r"\int_1^2 \frac{x\,dx}{1 + x} > 0", "Integral(x/(1 + x), (x, 1, 2)) > 0"),
+    ],
+)
+def test_readings(latex, reading):
+    assert read(latex) == [reading]
