@@ -3,6 +3,7 @@
 from occam_sym.library import (
     bennett,
     betting,
+    bounded_differences,
     chernoff,
     concentration,
     conditioning,
@@ -90,6 +91,7 @@ ENTRIES = [
         martingales,
         chernoff,
         sum_tails,
+        bounded_differences,
     )
     for entry in part.ENTRIES
 ]
