@@ -12,12 +12,17 @@ NORM, DUAL_NORM, WEIGHTED_NORM = "Norm", "DualNorm", "WeightedNorm"
 # Of a matrix. The first three are mostly one norm, but a paper may keep them apart.
 MATRIX_NORM, SPECTRAL_NORM, OPERATOR_NORM = "MatrixNorm", "SpectralNorm", "OperatorNorm"
 NUCLEAR_NORM = "NuclearNorm"
+LEAST_EIGENVALUE, GREATEST_EIGENVALUE = "LeastEigenvalue", "GreatestEigenvalue"
+LEAST_SINGULAR_VALUE, GREATEST_SINGULAR_VALUE = "LeastSingularValue", "GreatestSingularValue"
 
 _ARITIES = {
     MATRIX_POWER: 4,
     WEIGHTED_NORM: 2,
     **dict.fromkeys((DETERMINANT, NORM, DUAL_NORM), 1),
     **dict.fromkeys((MATRIX_NORM, SPECTRAL_NORM, OPERATOR_NORM, NUCLEAR_NORM), 1),
+    **dict.fromkeys(
+        (LEAST_EIGENVALUE, GREATEST_EIGENVALUE, LEAST_SINGULAR_VALUE, GREATEST_SINGULAR_VALUE), 1
+    ),
 }
 
 

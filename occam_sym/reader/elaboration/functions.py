@@ -48,12 +48,25 @@ def function(state: Elaborating, tree: Tree, place: Place) -> Value:
     if tree.signs and len(list(products.factors(inside, place))) > 1:
         raise unclear_argument(tree.text, inside.nodes[-1])
     if tree.text == "det":
-        return state.opaque(tree, place)
+        return _determinant(state, tree, place)
     argument = state.value(inside, replace(place, in_argument=False))
     if isinstance(argument, Array):
         return state.opaque(tree, place)
     term = _applied(state, tree, argument, place)
     return term ** state.number(tree.sup, place) if tree.sup else term
+
+
+def _determinant(state: Elaborating, tree: Tree, place: Place) -> Value:
+    """An unknown function of the entries, where its argument is known to be a matrix."""
+    try:
+        matrix = state.value(tree.args[0], replace(place, in_argument=False))
+    except Unread:
+        return state.opaque(tree, place)
+    if tree.sub or tree.sup or not isinstance(matrix, Array) or matrix.is_vector:
+        return state.opaque(tree, place)
+    state.same_size([matrix.rows, matrix.columns], tree, may_collapse=False)
+    state.inexact = True
+    return state.unknown("determinant", [state.code(matrix)], tree.latex, "det")
 
 
 def transposed(state: Elaborating, tree: Tree, place: Place) -> Value:

@@ -9,7 +9,7 @@ from occam_sym.terms import linear_algebra
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.functions import FUNCTIONS
 from occam_sym.terms.signature import BINDERS, NAMED_DOMAINS
-from occam_sym.terms.term import OUTCOME, SAMPLE, Term, rational_value, var
+from occam_sym.terms.term import OUTCOME, SAMPLE, Term, rational_value, subterms, var
 
 _LONGEST_NAME = 40
 _RESERVED = {"E", "pi", "oo", "True", "False", "Reals"}
@@ -25,6 +25,10 @@ _STANDARD = {
     "norm 2 of a matrix": linear_algebra.SPECTRAL_NORM,
     r"norm \mathrm{op} of a matrix": linear_algebra.OPERATOR_NORM,
     "norm * of a matrix": linear_algebra.NUCLEAR_NORM,
+    r"\lambda_{\min}(#)": linear_algebra.LEAST_EIGENVALUE,
+    r"\lambda_{\max}(#)": linear_algebra.GREATEST_EIGENVALUE,
+    r"\sigma_{\min}(#)": linear_algebra.LEAST_SINGULAR_VALUE,
+    r"\sigma_{\max}(#)": linear_algebra.GREATEST_SINGULAR_VALUE,
 }
 _REWRITES = [
     (r"\\(hat|bar|tilde|dot|ddot|check|vec)\{(?:\\math[a-z]+\{)?\\?([A-Za-z]+)\}+", r" \2\1 "),
@@ -66,7 +70,7 @@ class Naming:
         self._taken = {name for name in state.declared.free.values() if name}
         self.atoms: dict[str, str] = {}  # from each name to its LaTeX
         self.unexplained: set[str] = set()  # the LaTeX of what has a meaning that the problem does not spell
-        self._families = set(_STANDARD)
+        self._families = {part.name for part in subterms(*terms, *others) if _is_standard(part)}
         self._calls: dict[str, bool] = {}
         self._find_families([*terms, *others])
         for term in (*terms, *others):  # the plain letters choose their names first
@@ -150,7 +154,7 @@ class Naming:
         is_call = self._calls.get(term.name, False) and (term.name in state.calls or args == [OUTCOME])
         wanted = given or identifier(state.stems[term.name])
         wanted += "_" * bool(_RESERVED_CALLS.fullmatch(wanted) and not given and args != [OUTCOME])
-        wanted = _STANDARD.get(term.name, wanted)
+        wanted = _STANDARD[term.name] if _is_standard(term) else wanted
         name = self._name(term.name, wanted, is_given=bool(given))
         self._note(name, term, latex)
         return Term("call" if is_call and term.op == "item" else term.op, args, name)
@@ -175,6 +179,10 @@ class Naming:
             self._names[key] = name
             self._taken.add(name)
         return self._names[key]
+
+
+def _is_standard(term: Term) -> bool:
+    return term.name in _STANDARD and bool(term.args) and term.args[0].op == "Vector"
 
 
 def _is_a_label(argument: Term, computed: set[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from occam_sym.search.refuter.trial.binders import Evaluator
@@ -22,6 +22,7 @@ from occam_sym.terms.term import SAMPLE, Term, subterms
 WORK = 220_000  # steps of about a ninth of a microsecond
 ENOUGH = 8
 _MOST_COUNTED, _MOST_FAILURES, _MOST_DRAWS, _MOST_NUDGES = 55, 4, 200, 60
+_SMALL = 2
 _MOST_CLIMBS, _MET = 4, 1e-6
 _COST_OF_A_DRAW, _COST_OF_CONFIRMING = 250, 3000
 _CLEAR = 1e-6  # the least relative gap of a failure
@@ -78,6 +79,7 @@ class Bench:
         self.judge, self.meeting = judge_of(self.claim, self.evaluator), Meeting(self.plan, self.claim)
         self.tally, self.draws = _Tally(), 0
         self._is_closed = self._is_hopeless = False
+        self._is_dear = False  # whether one instance has taken so much work that the rest had better be small
 
     def run(self, work: int = WORK, most_failures: int = _MOST_FAILURES) -> Trial:
         """Draws more instances. A second call goes on from the first."""
@@ -95,7 +97,9 @@ class Bench:
                 break
             if counted >= _MOST_COUNTED and not tally.failing:
                 break
+            spent = model.spent
             self._try(self._next(), work // 2, is_new=True)
+            self._is_dear |= model.now.mood.size > _SMALL and model.spent - spent > work // ENOUGH
         if not (tally.failing or tally.doubts or self._is_closed) and self.claim.op != "==":
             self._narrow(min(end + work // 4, model.spent + work // 2), work // 4)
             self._lengthen(work // 10)
@@ -157,7 +161,8 @@ class Bench:
                 for cell in [cell for cell in cells if rng.random() < 0.4]:
                     del cells[cell]
             return instance
-        return Instance(MOODS[(self.draws - 1) % len(MOODS)])
+        mood = MOODS[(self.draws - 1) % len(MOODS)]
+        return Instance(replace(mood, size=_SMALL) if self._is_dear and mood.size > _SMALL else mood)
 
     def _try(self, instance: Instance, work: int, is_new: bool) -> Case | None:
         model, tally = self.model, self.tally

@@ -1,7 +1,7 @@
-"""Powers, determinants and norms on an instance, and the positive definite matrices that roots need."""
+"""Powers, determinants, eigenvalues and norms on an instance, and the positive definite matrices that roots need."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -42,6 +42,12 @@ def function_of(name: str, model: Model) -> Callable[..., float]:
             return lambda matrix: of_matrix(_determinant, matrix)
         case names.NUCLEAR_NORM:
             return lambda matrix: sum(of_matrix(_singular_values, matrix))
+        case names.LEAST_EIGENVALUE:
+            return lambda matrix: min(of_matrix(_eigenvalues, matrix))
+        case names.GREATEST_EIGENVALUE:
+            return lambda matrix: max(of_matrix(_eigenvalues, matrix))
+        case names.LEAST_SINGULAR_VALUE:
+            return lambda matrix: min(of_matrix(_singular_values, matrix))
         case names.NORM | names.DUAL_NORM:
             return lambda vector: _norm(vector, model.now.mood, 0.0, is_dual=name == names.DUAL_NORM)
         case names.WEIGHTED_NORM:
@@ -57,6 +63,14 @@ def _entry(rows: Rows, row: float, column: float) -> float:
 
 def _singular_values(matrix: Any) -> list[float]:
     return [float(x) for x in np.linalg.svd(matrix, compute_uv=False)]
+
+
+def _eigenvalues(matrix: Any) -> list[float]:
+    values = np.linalg.eigvals(matrix)
+    size = abs(values).max()
+    if abs(values.imag).max() > 1e-9 * size:
+        raise ValueError("its eigenvalues are not real")
+    return [float(x) if abs(x) > 1e-12 * size else 0.0 for x in values.real]
 
 
 def _determinant(matrix: Any) -> float:
@@ -83,7 +97,8 @@ def _power(matrix: Any, power: float) -> Rows:
 def _some_norm(mood: Mood, label: float) -> tuple[float, list[float]]:
     """The exponent and the weights of a p-norm. A claim about any norm must hold for each of these."""
     rng = Random(f"{mood} {label:.6e}")
-    return rng.choice((1.05, 1.5, 2.0, 3.0, 20.0)), [2 ** rng.uniform(-2, 2) for _ in range(_LONGEST)]
+    scale = 1.0 if mood.is_simple else 10 ** rng.uniform(-3, 3)
+    return rng.choice((1.05, 1.5, 2.0, 3.0, 20.0)), [scale * 2 ** rng.uniform(-2, 2) for _ in range(_LONGEST)]
 
 
 def _norm(vector: Coded, mood: Mood, label: float, *, is_dual: bool = False) -> float:
@@ -105,31 +120,45 @@ def _weighted_norm(vector: Coded, weight: float, mood: Mood) -> float:
     )
 
 
-def definite_in(term: Term) -> list[str]:
-    """The symbols of the matrices that `term` takes a root of, or weights a norm by."""
-    if not names.is_linear_algebra(term):
-        return []
-    power = rational_value(term.args[1]) if term.name == names.MATRIX_POWER else None
-    has_a_root = power is not None and power.denominator > 1
-    matrices = term.args[:1] if has_a_root else term.args[1:] if term.name == names.WEIGHTED_NORM else ()
-    parts = list(subterms(*matrices))
+def give_shapes(parts: Sequence[Term], model: Model, taken: Collection[str]) -> dict[str, str]:
+    """Makes a matrix positive definite if it has a root or weights a norm, and symmetric if it has eigenvalues.
+
+    Random entries would never be either. It returns the symbol from which each of these matrices is made.
+    """
+    definite, symmetric = [], []
+    for term in filter(names.is_linear_algebra, parts):
+        power = rational_value(term.args[1]) if term.name == names.MATRIX_POWER else None
+        if term.name == names.WEIGHTED_NORM or (power and power.denominator > 1):
+            definite += _matrices_in(term.args[term.name == names.WEIGHTED_NORM])
+        elif term.name in (names.LEAST_EIGENVALUE, names.GREATEST_EIGENVALUE):
+            symmetric += _matrices_in(term.args[0])
+    sources = {key: f"{key} source" for key in (*definite, *symmetric) if key not in taken}
+    for key, source in sources.items():
+        model.symbol(key).rules.append((_Definite if key in definite else _Symmetric)(model.symbol(source)))
+    return sources
+
+
+def _matrices_in(array: Term) -> list[str]:
+    parts = list(subterms(array))
     places = {(t.args[0], t.args[2].args[0]) for t in parts if t.op == "Vector" == t.args[2].op}
-    return [
-        symbol_key(t)
-        for t in parts
-        if t.op == "item" and t.args[-2:] in places and t.name != names.MATRIX_POWER
-    ]
+    entries = (t for t in parts if t.op == "item" and t.args[-2:] in places)
+    return [symbol_key(t) for t in entries if not names.is_linear_algebra(t)]
 
 
-class PositiveDefinite:
-    """The rule of a matrix that is `B B^T` plus a diagonal. Its last two arguments are the row and the column."""
+class _Symmetric:
+    """A rule for the entries. Their last two arguments are the row and the column."""
 
-    def __init__(self, factor: Symbol) -> None:
-        self.factor = factor
+    def __init__(self, source: Symbol) -> None:
+        self.values = source.values
+
+    def apply(self, arguments: Arguments, room: Room) -> float:
+        return self.values[(*arguments[:-2], *sorted(arguments[-2:]))]
+
+
+class _Definite(_Symmetric):
+    """`B B^T`, for a B of two columns, plus a positive diagonal."""
 
     def apply(self, arguments: Arguments, room: Room) -> float:
         *index, row, column = arguments
-        first, second = (
-            [math.tanh(self.factor.values[(*index, n, k)]) for k in (1.0, 2.0)] for n in (row, column)
-        )
-        return first[0] * second[0] + first[1] * second[1] + (0.3 + 0.2 * row) * (row == column)
+        first, second = ([self.values[(*index, n, k)] for k in (1.0, 2.0, 3.0)] for n in (row, column))
+        return first[0] * second[0] + first[1] * second[1] + first[2] ** 2 * (row == column)

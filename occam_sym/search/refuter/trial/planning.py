@@ -18,7 +18,7 @@ from occam_sym.search.refuter.trial.clauses import (
 )
 from occam_sym.search.refuter.trial.drawing import Room
 from occam_sym.search.refuter.trial.floats import whole
-from occam_sym.search.refuter.trial.matrices import PositiveDefinite, definite_in
+from occam_sym.search.refuter.trial.matrices import give_shapes
 from occam_sym.search.refuter.trial.model import Arguments, Model
 from occam_sym.search.refuter.trial.rules import SolvedClause, Target, occurs_under_a_binder, targets_of
 from occam_sym.search.refuter.trial.usage import Usage
@@ -73,7 +73,9 @@ class Plan:
             for clause in equations:
                 self._define(clause, [t for t in self._targets[clause] if t.term is clause.core.args[side]])
         Usage(self.evaluator, claims, clauses, self.definitions).mark()
-        self._make_definite(claims, clauses)
+        parts = list(subterms(*claims, *(clause.core for clause in clauses)))
+        for key, source in give_shapes(parts, self.model, self.definitions).items():
+            self.needs[key].add(source)
         for clause in sorted(
             clauses, key=lambda clause: LAWS[::-1].index(clause.core.op) if clause.core.op in LAWS else 9
         ):
@@ -103,14 +105,6 @@ class Plan:
     def _defined_everywhere(self) -> set[str]:
         """`M[0] == 1` only gives a process its start."""
         return {key for key, targets in self.definitions.items() if any(all(t.slots) for t in targets)}
-
-    def _make_definite(self, claims: Sequence[Term], clauses: list[Clause]) -> None:
-        """Only a positive definite matrix has a root or gives a norm, and random entries would never make one."""
-        for part in subterms(*claims, *(clause.core for clause in clauses)):
-            for key in definite_in(part):
-                if key not in self.definitions and key not in self.needs:
-                    self.model.symbol(key).rules.append(PositiveDefinite(self.model.symbol(f"{key} factor")))
-                    self.needs[key].add(f"{key} factor")
 
     def behind(self, keys: Collection[str]) -> set[str]:
         """These symbols, and all from which their values are worked out."""
