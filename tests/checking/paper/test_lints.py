@@ -23,7 +23,7 @@ SLIPS = [
     (r"H = \frac{1}{2} a + \frac{5}{1} b", "denominator 1", None),
     (LEMMA % r"d \le \tfrac12 \tfrac12 I", "stands twice", None),
     (r"G = |f(x_t) - f(x_t)|", "subtracted from itself", None),
-    (r"b_t = \frac{1}{t} \sum_{i=1}^{t-1} g_t", "runs over i, but its term has t", None),
+    (r"b_t = \frac{1}{t} \sum_{i=1}^{t-1} g_t", "runs over i, but its term has t", ("g_t", "g_i")),
     (r"Define \[ F_k := \sum_{i=1}^k p_k \]", "its term has k", None),
     (r"D \le \sum_{s=0}^{t-1} \|e(t)\|", "runs over s", None),
     (r"S = \sum_{i=1}^n x_j", "its term has j", ("x_j", "x_i")),

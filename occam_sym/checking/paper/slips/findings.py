@@ -152,7 +152,7 @@ class _Examination:
             )
             is_a_claim = self._may_be_a_claim(attempt)
             misses = near_misses(ranges.as_usual_if_possible(obligation), False, strays) if is_a_claim else []
-            misses = [miss for miss in misses if miss.is_identity or self._may_be_blamed(miss, attempt)]
+            misses = [miss for miss in misses if miss.is_identity or self._knows_what_it_uses(attempt)]
             is_blamed = misses and not self._may_lack_a_fact(attempt)
             if is_blamed and (flag := near_miss_flag(misses, attempt, self.mender, self.timeout)):
                 return flag
@@ -181,18 +181,17 @@ class _Examination:
             return None
         return change_flag(mended, failure, attempt, self.source, self.timeout)
 
-    def _may_be_blamed(self, miss: NearMiss, attempt: Attempt) -> bool:
-        """Of a bound with slack: only if its facts are supposed or referred to, and none is left out."""
+    def _knows_what_it_uses(self, attempt: Attempt) -> bool:
+        """Only then can a bound with slack be blamed: its facts are supposed or referred to, and none is left out."""
         obligation, claim = attempt.obligation, attempt.obligation.problem.claim
         # Without symbols the step would be refuted, unless its e or its π may be a variable.
         if attempt.trial.waived or not conditions.symbols_of(claim) or obligation.doubt not in ("", LIMITED):
             return False
-        has_the_same_symbols = pinning.has_the_same_symbols(claim)
-        is_turned = miss.edit.kind == "relation" and comparison_in(claim).op != "==" and has_the_same_symbols
-        # No definition could turn an inequality back.
-        if not self._has_only_given_facts(attempt) or (obligation.folded and not is_turned):
+        if not self._has_only_given_facts(attempt) or obligation.folded:
             return False
-        return has_the_same_symbols or not (attempt.choices.unfolded or self.setting.is_supposed)
+        return pinning.has_the_same_symbols(claim) or not (
+            attempt.choices.unfolded or self.setting.is_supposed
+        )
 
     def _has_only_given_facts(self, attempt: Attempt) -> bool:
         return all(fact.is_hypothesis or fact in self.situation.cited for fact in attempt.obligation.facts)

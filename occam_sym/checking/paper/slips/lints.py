@@ -63,11 +63,7 @@ class Lints:
         if start < 0:
             return Slip("stray-symbol", stray.message)
         change = source.retyped(stray.node, stray.meant or "")
-        # A letter that stands twice may have to be changed in both places.
-        is_alone = (
-            not stray.node.is_letter or [n.text for n in walk(reading.tree.nodes)].count(token.text) == 1
-        )
-        edit = source.mended_line(change) if change and stray.meant is not None and is_alone else None
+        edit = source.mended_line(change) if change and stray.meant is not None else None
         return Slip(
             "stray-symbol", stray.message, edit, *source.place(start, change.end if change else start)
         )

@@ -34,7 +34,9 @@ def misrearranged(attempt: Attempt, earlier: Fact) -> list[NearMiss]:
     is_an_order = all(comparison_in(formula).op in _ORDERS for formula in (problem.claim, *own))
     if not own or not is_an_order or (failure := trial(problem).failure) is None:
         return []
-    facts = tuple(as_equation(a) if a in own else a for a in problem.assumptions)
+    # A bound for every value of a parameter is tight only at the value that is chosen.
+    used = [formula for formula in own if formula.op != "ForAll"] or own
+    facts = (*(a for a in problem.assumptions if a not in own), *map(as_equation, used))
     tight = replace(problem, claim=as_equation(problem.claim), assumptions=facts)
     claim, in_force = opened(problem)
     misses = []

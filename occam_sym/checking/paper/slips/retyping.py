@@ -19,7 +19,8 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.refuter.trial import Bench
 
-_MOST_CANDIDATES = 12
+_MOST_TWINS, _MOST_CANDIDATES = 3, 12
+_MOST_FACTS_READ = 40  # over all candidates
 _OTHER_SIGN = {"+": "-", "-": "+"}
 
 
@@ -29,9 +30,13 @@ def retyped(situation: Situation, source: Source, attempt: Attempt, *, tries_all
     facts, definitions = attempt.obligation.facts, attempt.choices.unfolded
     originals = [left, *(fact.formula.nodes for fact in facts if fact.formula)]
     originals += sorted((d.value.nodes for d in definitions), key=lambda nodes: nodes[0].at)
-    candidates = [*differences(right, originals), *(_neighbours(right) if tries_all else ())]
+    candidates = [
+        *islice(dict.fromkeys(differences(right, originals)), _MOST_TWINS),
+        *(_neighbours(right) if tries_all else ()),
+    ]
     changes = (source.retyped(node, text) for node, text in candidates if not _shifts_a_sum(node, right))
-    for change in islice(dict.fromkeys(filter(None, changes)), _MOST_CANDIDATES):
+    most = min(_MOST_CANDIDATES, 1 + _MOST_FACTS_READ // (1 + len(facts) + len(definitions)))
+    for change in islice(dict.fromkeys(filter(None, changes)), most):
         try:
             tree = source.reread(change, situation)
             if _only_reorders(tree):

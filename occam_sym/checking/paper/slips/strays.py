@@ -45,7 +45,11 @@ def idle_operators(claim: Tree, letters: Letters) -> Iterator[Stray]:
         for index in indices if is_usually(Custom.INDEX, variable) else ():
             is_loose = index.text in free_letters(claim) - elsewhere and not letters.is_fixed(index.text)
             if not may_be_a_bound if index.text in limits else is_loose:
-                yield Stray(index, f"{name} runs over {variable}, but its term has {index.text}", variable)
+                yield Stray(
+                    index,
+                    f"{name} runs over {variable}, but its term has {index.text}",
+                    _if_alone(variable, index, body),
+                )
         if claim.signs == ("=",) and _sums_a_norm_again(tree, operators):
             yield Stray(
                 tree.node, f"{name} has no {variable} left in its term, whose norm is that sum already"
@@ -136,7 +140,11 @@ def _other_horizons(claim: Tree, letters: Letters) -> Iterator[Stray]:
         is_its_limit = claim.signs == ("=",) and other == index.upper() and other in ends
         if is_its_limit or (letters.is_unique(other) and not letters.is_known(other) and not ends):
             node = next(node for node in walk(right.nodes) if node.text == other)
-            yield Stray(node, f"the left side has {index} where the right side has {other}", index)
+            yield Stray(
+                node,
+                f"the left side has {index} where the right side has {other}",
+                _if_alone(index, node, right),
+            )
 
 
 def _unknown_limits(claim: Tree, unique: frozenset[str]) -> Iterator[Stray]:
@@ -144,6 +152,11 @@ def _unknown_limits(claim: Tree, unique: frozenset[str]) -> Iterator[Stray]:
         written = [node for node in walk(claim.nodes) if tree.sup and node.text == tree.sup.text]
         if tree.sup and tree.sup.is_plain_letter and tree.sup.text in unique and len(written) == 1:
             yield Stray(tree.sup.node, f"the limit {tree.sup.text} stands nowhere else in the section")
+
+
+def _if_alone(meant: str, letter: Node, tree: Tree) -> str | None:
+    """A letter that stands twice may have to be changed in both places."""
+    return meant if sum(node.text == letter.text for node in walk(tree.nodes)) == 1 else None
 
 
 def _operators(claim: Tree, kinds: Sequence[str]) -> list[Tree]:
