@@ -52,6 +52,37 @@ def _paley_zygmund(name: str, sign: str) -> list[Entry]:
 
 
 ENTRIES = [
+    lemma(
+        "tangents_to_chord",
+        "0 < a, a <= x, x <= b, x*u >= v*(x + z*(a - x)), x*w >= v*(x + z*(b - x))",
+        "(b - a)*v <= (b - x)*u + (x - a)*w",
+        "(b - x)*(x*u) + (x - a)*(x*w) >= (b - x)*(v*(x + z*(a - x))) + (x - a)*(v*(x + z*(b - x)))",
+    ),
+    lemma("bernoulli_concave", "x > 0, 0 <= z, z <= 1", "x**z <= 1 + z*(x - 1)"),
+    lemma("bernoulli_convex", "x > 0, z >= 1", "x**z >= 1 + z*(x - 1)"),
+    *(
+        lemma(
+            f"power_{shape}",
+            f"x > 0, y > 0, {powers}",
+            f"x*y**z {sign} x**z*(x + z*(y - x))",
+            f"bernoulli_{shape}; x := y/x",
+            "y**z == x**z*(y/x)**z",
+            f"x**z*(y/x)**z {sign} x**z*(1 + z*(y/x - 1))",
+            on="x**z; y**z",
+            level=3,
+        )
+        for shape, powers, sign in (("concave", "0 <= z, z <= 1", "<="), ("convex", "z >= 1", ">="))
+    ),
+    lemma(
+        "power_below_chord",
+        "0 < a, a <= x, x <= b, z >= 1",
+        "(b - a)*x**z <= (b - x)*a**z + (x - a)*b**z",
+        "power_convex; y := a",
+        "power_convex; y := b",
+        "tangents_to_chord; u := a**z; v := x**z; w := b**z",
+        on="x**z; a**z; b**z",
+        level=4,
+    ),
     lemma("chord_between", f"{_curved('<=')}, 0 <= t, t <= 1", f"F[{_MIXED}] <= t*F[u] + (1 - t)*F[v]"),
     lemma(
         "slopes_rise",

@@ -39,6 +39,10 @@ def _without(point: str, before: str, after: str) -> tuple[str, ...]:
     )
 
 
+def _partial(last: str) -> str:
+    return f"Sum(A[s], (s, c, {last}))"
+
+
 def _in_the_end(start: str, statement: str) -> tuple[str, ...]:
     return f"eventually_real; a := {start}", *because(f"x >= {start}", statement, "Reals")
 
@@ -331,6 +335,26 @@ ENTRIES = [
     ),
     *_against_integral("sum_below_integral", "<="),
     *_against_integral("sum_above_integral", ">="),
+    lemma(
+        "potential_step",
+        "Holds(P, u), w >= 0, v == u + w,"
+        " ForAll((u, Reals), ForAll((v, Reals), Implies(And(Holds(P, u), u <= v), (v - u)*H[v] <= G[v] - G[u])))",
+        "w*H[v] <= G[v] - G[u]",
+    ),
+    lemma(
+        "sum_below_potential",
+        "Integer(a), Integer(b), Integer(c), c <= a, a <= b + 1,"
+        f" ForAll((t, a, b), F[t] == A[t]*H[{_partial('t')}]), ForAll((t, a, b), A[t] >= 0),"
+        f" ForAll((t, a, b), Holds(P, {_partial('t - 1')})),"
+        " ForAll((u, Reals), ForAll((v, Reals), Implies(And(Holds(P, u), u <= v), (v - u)*H[v] <= G[v] - G[u])))",
+        f"Sum(F[t], (t, a, b)) <= G[{_partial('b')}] - G[{_partial('a - 1')}]",
+        "sum_last; F[s] := A[s]; a := c; b := t; for t := (_, a, b)",
+        f"ForAll((t, a, b), {_partial('t')} == {_partial('t - 1')} + A[t])",
+        f"potential_step; u := {_partial('t - 1')}; v := {_partial('t')}; w := A[t]; for t := (_, a, b)",
+        f"ForAll((t, a, b), A[t]*H[{_partial('t')}] <= G[{_partial('t')}] - G[{_partial('t - 1')}])",
+        f"ForAll((t, a + 0, b), F[t] <= G[{_partial('t')}] - G[{_partial('t - 1')}])",
+        f"sum_below_telescope; n := 0; G[t] := G[{_partial('t')}]",
+    ),
     lemma(
         "series_first",
         "Integer(a), Integrable(F[i], (i, a + 1, oo))",

@@ -45,6 +45,36 @@ ENTRIES = [
             ("cos_of_full_turn", "cos", "2*pi", 1),
         )
     ),
+    lemma(
+        "sin_of_opposite",
+        "x + y == 0",
+        "And(sin(x) == -sin(y), cos(x) == cos(y))",
+        "sin_cos_values",
+        "cos_subtract; x := 0; y := x",
+        "cos_subtract; x := pi/2; y := x",
+        "sin_add; x := pi/2; y := y",
+        "sin_add; x := pi; y := y",
+        "cos_subtract; x := pi/2; y := -pi/2 + x",
+        "cos_subtract; x := x; y := pi/2",
+        "cos_subtract; x := y; y := pi/2",
+        "cos_subtract; x := pi/2 + x; y := pi",
+        "cos_subtract; x := pi/2; y := y",
+        "sin_cos_of_pi",
+        on="sin(x); sin(y)",
+        level=1,
+    ),
+    lemma(
+        "cos_of_double",
+        "y == 2*x",
+        "cos(y) == 1 - 2*sin(x)**2",
+        "cos_subtract; y := -x",
+        "sin_of_opposite; y := -x",
+        on="sin(x); cos(y)",
+        level=1,
+    ),
+    lemma(
+        "cos_of_half", "y == 2*x", "cos(y) == 2*cos(x)**2 - 1", "cos_of_double", on="cos(x); cos(y)", level=1
+    ),
     lemma("Phi_nonnegative", "", "NormalCDF(-x) >= 0", "Phi"),
     lemma(
         "Phi_range",

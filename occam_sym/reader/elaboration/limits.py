@@ -34,7 +34,9 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
     is_whole = regime.is_infinite and (is_usually(Custom.COUNT, letter) or is_an_index)
     variable = state.fresh(letter)
     inner = place.binding({letter: Binding(variable, "counter" if is_whole else "element")})
-    inner = inner.drawing(Draw(variable, "moving", letter, is_level=True))
+    inner = inner.drawing(
+        Draw(variable, "moving", letter, held=_outside(state.situation.claim), is_level=True)
+    )
     body = state.value(Parser(place.habits, tree.at).tree(nodes), replace(inner, in_argument=False))
     if isinstance(body, Array) or (not is_whole and _is_a_length(variable, body)):
         return None
@@ -51,6 +53,15 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
         term = apply("LimitAt", Term("random", [variable, REALS, body]), point, _SIDES[regime.side])
     state.written.setdefault(term, tree.latex)
     return term
+
+
+def _outside(claim: Tree) -> frozenset[str]:
+    """The plain letters that stand outside every limit too. There the variable has no value for them to depend on."""
+    if claim.kind == "other":
+        return frozenset()
+    return frozenset([claim.text] * (claim.kind == "letter" and not claim.sub)).union(
+        *map(_outside, claim.parts)
+    )
 
 
 def _is_a_length(variable: Term, body: Term) -> bool:

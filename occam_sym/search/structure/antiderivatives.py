@@ -33,13 +33,9 @@ def _of_a_power(piece: Term, x: Term) -> Term | None:
     return (apply("sqrt", x) ** halves if halves % 2 else x ** (halves // 2)) * 2 / halves
 
 
-def _of_a_gaussian(inside: Scope, piece: Term, x: Term) -> Term | None:
-    """`x**n` times a multiple of a normal density, by parts."""
-    factors = parts(piece)[1]
-    n, bell = dict(factors).get(x, 0), built(1, [(f, k) for f, k in factors if f is not x])
-    if not 0 <= n <= _HIGHEST_MOMENT or any(f.op != "exp" for f, _ in factors if f is not x):
-        return None
-    exponent = total(k * f.args[0] for f, k in factors if f is not x)
+def bell_of(inside: Scope, body: Term, x: Term) -> tuple[Term, Term] | None:
+    """The mean and the deviation of the normal density that is a factor of `body`, if one is."""
+    exponent = total(k * f.args[0] for f, k in parts(inside.normal.of(body))[1] if f.op == "exp")
     try:
         slope = inside.normal.of(Derivative(exponent, x).slope)
         bend = inside.normal.of(Derivative(slope, x).slope)
@@ -47,9 +43,18 @@ def _of_a_gaussian(inside: Scope, piece: Term, x: Term) -> Term | None:
         return None
     if x.name in bend.free or not inside.quick(bend < 0):
         return None
-    variance = inside.normal.of(-1 / bend)
-    mean = inside.normal.of(replace(slope, {x: ZERO}) * variance)
-    deviation = inside.normal.of(apply("sqrt", variance))
+    return inside.normal.of(-replace(slope, {x: ZERO}) / bend), inside.normal.of(apply("sqrt", -1 / bend))
+
+
+def _of_a_gaussian(inside: Scope, piece: Term, x: Term) -> Term | None:
+    """`x**n` times a multiple of a normal density, by parts."""
+    factors = parts(piece)[1]
+    n, bell = dict(factors).get(x, 0), built(1, [(f, k) for f, k in factors if f is not x])
+    is_plain = 0 <= n <= _HIGHEST_MOMENT and all(f.op == "exp" for f, _ in factors if f is not x)
+    if not is_plain or (found := bell_of(inside, bell, x)) is None:
+        return None
+    mean, deviation = found
+    variance = inside.normal.of(deviation**2)
     mass = replace(bell, {x: mean}) * deviation * apply("sqrt", 2 * PI) * apply("Phi", (x - mean) / deviation)
     moments = [ZERO, mass]
     for k in range(n):

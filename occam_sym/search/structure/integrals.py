@@ -15,7 +15,7 @@ from occam_sym.search.core.linearity import as_combination, linear_parts, separa
 from occam_sym.search.core.session import Symbol, backwards, forwards, joined, part, rewritten, right
 from occam_sym.search.focus import has_unknown_power
 from occam_sym.search.structure import limits, substitution
-from occam_sym.search.structure.antiderivatives import proposed
+from occam_sym.search.structure.antiderivatives import bell_of, proposed
 from occam_sym.search.structure.matching import entries
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
@@ -104,6 +104,8 @@ def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
     match ends_of(integral.args[1]):
         case None:
             return None
+        case None, None if change := _standardised(scope, integral):
+            return _through(scope, change, search)
         case None, None:
             halves = [
                 integral.with_args([x, ends.domain, integral.args[2]])
@@ -121,6 +123,18 @@ def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
                 or _by_pieces(scope, integral, search)
             )
     return _over_an_interval(scope, integral, search) or _by_gamma(scope, integral)
+
+
+def _standardised(scope: Scope, integral: Term) -> Theorem | None:
+    """A normal density becomes the standard one."""
+    x, (point, inside) = integral.args[0], scope.entering(integral)
+    bell = bell_of(inside, body_at(integral, point), point)
+    if bell is None or not (bell[0].free or bell[1].free):
+        return None
+    mean, deviation = bell
+    return substitution.changed(
+        scope, integral, mean + deviation * x, (x - mean) / deviation, Ends(None, None)
+    )
 
 
 def _across_a_kink(scope: Scope, integral: Term, search: Prover) -> Theorem | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from occam_sym.kernel.logic import gather
-from occam_sym.kernel.theorem import Theorem
+from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import CONNECTIVES, comparisons, names, outside_binders
 from occam_sym.search.core.session import part
@@ -31,7 +31,7 @@ def evaluated(scope: Scope, limit: Term) -> Theorem | None:
 def _evaluated(scope: Scope, limit: Term) -> Theorem | None:
     domain = limit.args[1]
     for over in dict.fromkeys([REALS, domain]) if domain.op in ("reals", "from") else ():
-        with suppress(NoLimit):
+        with suppress(NoLimit, Rejected):
             growth = growth_over(scope, over)
             found = growth.limit(body_at(limit, growth.x))
             if over is domain:
@@ -58,14 +58,14 @@ def in_the_end(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
     """The two sides of each comparison in it are set against each other as the variable grows."""
     if goal.args[1].op not in ("reals", "from"):
         return None
-    with suppress(NoLimit):
+    with suppress(NoLimit, Rejected):
         growth = growth_over(scope, goal.args[1])
         body, tail = body_at(goal, growth.x), growth.tail
         proofs = []
         for conjunct in conjuncts(body):
             theorem = tail.inside.quick(conjunct)
             for comparison in () if theorem else comparisons(conjunct):
-                with suppress(NoLimit):
+                with suppress(NoLimit, Rejected):
                     growth.sign(comparison.args[0] - comparison.args[1])
             is_plain = conjunct.op in CONNECTIVES or "ForAll" not in names(conjunct)
             theorem = (

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from occam_sym.kernel.calculus import Derivative
 from occam_sym.kernel.logic import gather
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.linearity import linear_parts, written_parts
 from occam_sym.search.core.session import Symbol, backwards, part, right
-from occam_sym.search.structure.arithmetic import critical_points
+from occam_sym.search.structure.arithmetic import at_point, critical_points
 from occam_sym.search.structure.integrals import is_explicit
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
@@ -22,6 +24,27 @@ def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[T
         if term.op == "Sup":
             theorem = _attained(scope, term, search)
             yield theorem and part(theorem, 1)
+
+
+def at_likely_points(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
+    """For a lower bound on a supremum of `x*t - F[x]`, as in Chernoff's method.
+
+    If the bound is the value, the best x is its slope in t. If it is near a parabola, that is about twice bound/t.
+    """
+    large, bound = goal.args if goal.op[0] == ">" else goal.args[::-1]
+    if (
+        large.op != "Sup"
+        or not is_explicit(large)
+        or unrestricted(large.args[1]).op not in ("reals", "interval")
+    ):
+        return
+    x, inside = scope.entering(large)
+    for t, piece in linear_parts(inside, body_at(large, x), x) + written_parts(body_at(large, x), x):
+        if piece is x and (t := scope.normal.of(t)).op == "var":
+            above = scope.apply("sup_above", D=large.args[1], F=large.args[::2])
+            for point in (2 * bound / t, Derivative(bound, t, of_unknowns=True).slope):
+                yield above and at_point(scope, above, scope.normal.of(point))
+            return
 
 
 def exists(scope: Scope, goal: Term, search: Prover) -> Theorem | None:

@@ -11,7 +11,7 @@ Function = Callable[[float], float]
 Estimate = tuple[float, float]
 
 _DOUBLINGS = (8, 16, 32, 64, 128, 256)
-_FEWEST_TERMS = 32
+_FEWEST_TERMS, _FEWEST_IN_A_PEAK = 32, 4
 _FAR = 1e7
 
 
@@ -26,20 +26,27 @@ def integral(f: Function, low: float, high: float) -> Estimate:
 
     if low > high:
         raise ValueError("an interval is the wrong way round")
-    largest = 0.0
+    sizes: list[tuple[float, float]] = []  # of each point and its value
+    has_overflowed = False
 
     def watched(x: float) -> float:
-        nonlocal largest
+        nonlocal has_overflowed
         try:
             y = f(x)
         except OverflowError:
             if abs(x) < 20:
                 raise
-            return 0.0  # as in exp(x)*exp(-x*x); a divergent integral shows before this
-        largest = max(largest, abs(y))
+            has_overflowed = True
+            return 0.0  # as in exp(x)*exp(-x*x)
+        sizes.append((abs(x), abs(y)))
         return y
 
     value, error, _, *trouble = quad(watched, low, high, epsabs=1e-13, epsrel=1e-8, limit=25, full_output=1)
+    largest = max((y for _, y in sizes), default=0.0)
+    if has_overflowed and math.prod(max(sizes, default=(1.0, 1.0))) > 1e-8 * abs(value):
+        raise ArithmeticError("the integrand overflows before it has died away")
+    if high - low == math.inf and sum(y > largest / 30 for _, y in sizes) < _FEWEST_IN_A_PEAK:
+        raise ArithmeticError("a narrow peak was all but missed")
     if (trouble and error > 1e-4 * abs(value)) or (not largest and high - low > 100):
         raise ArithmeticError("the integral does not converge")
     return _estimate(value, error, max(abs(value), 1e-3 * largest))
@@ -55,10 +62,10 @@ def series(f: Function, first: int) -> Estimate:
         sums.append(found)
         sizes.append(sum(map(abs, terms)))
         last, before = sum(map(abs, terms[-4:])), sum(map(abs, terms[-8:-4]))
-        is_over = count >= _FEWEST_TERMS and last <= min(1e-14 * sum(sizes), before)
+        is_over = count >= _FEWEST_TERMS and any(sizes) and last <= min(1e-14 * sum(sizes), before)
         if is_over and abs(value_or_none(partial(f, 3.0 * end)) or 0.0) <= last:
             return _estimate(found, 1e-13 * sum(sizes), sum(sizes))
-    if sizes[-1] > 0.8 * sizes[-2]:
+    if sizes[-1] > 0.8 * sizes[-2] or not any(sizes):  # terms that underflow may yet rise
         raise ArithmeticError("the series does not converge")
     once = _accelerated(sums)
     twice = _accelerated(once)
