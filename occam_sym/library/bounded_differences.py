@@ -57,7 +57,9 @@ def _moment(k: str) -> str:
 
 _CHANGED = _case("y", "i == k", "Entry(z, i)")
 _CHANGES_LITTLE = f"abs({_of('Entry(z, i)')} - {_of(_CHANGED)}) <= W[k]"
-_DIFFERENCES = f"Integer(m), m >= 1, ForAll((k, 1, m), ForAll((z, Reals), ForAll((y, Reals), {_CHANGES_LITTLE})))"
+_DIFFERENCES = (
+    f"Integer(m), m >= 1, ForAll((k, 1, m), ForAll((z, Reals), ForAll((y, Reals), {_CHANGES_LITTLE})))"
+)
 _FAMILY = f"{_DIFFERENCES}, Independent({random('X[i, s]')}, (i, 1, m))"
 _STEP = "Integer(k), 1 <= k, k <= m"
 _LARGEST = f"(abs({_of('0')}) + Sum(W[j], (j, 1, m)))"
@@ -195,7 +197,9 @@ ENTRIES = [
         f"{_FAMILY}, {_STEP}",
         f"{_moment('k')} <= exp(l**2*W[k]**2/8)*{_moment('k - 1')}",
         f"bounded_by_differences; A[i] := {_MIXED}{_at('sut')}",
-        _everywhere("suyt", f"ForAll((i, 1, m), Implies(i != k, {_MIXED.replace(', u]', ', y]')} == {_MIXED}))"),
+        _everywhere(
+            "suyt", f"ForAll((i, 1, m), Implies(i != k, {_MIXED.replace(', u]', ', y]')} == {_MIXED}))"
+        ),
         f"changes_little; A[i] := {_MIXED.replace(', u]', ', y]')}; B[i] := {_MIXED}{_at('suyt')}",
         _everywhere("sut", f"abs({_of(_MIXED)}) <= {_LARGEST}"),
         _everywhere("suyt", f"abs({_of(_MIXED.replace(', u]', ', y]'))} - {_of(_MIXED)}) <= W[k]"),

@@ -10,8 +10,9 @@ from occam_sym.checking.paper import conditions, orders
 from occam_sym.checking.paper.cache import postponing
 from occam_sym.checking.paper.proving import Attempt, attempts, with_fewest_results, with_more_fixed
 from occam_sym.checking.paper.searches import check_consistency, decide, decide_step
-from occam_sym.checking.paper.slips.findings import Setting, flag_of
+from occam_sym.checking.paper.slips.findings import flag_of
 from occam_sym.checking.paper.slips.rates import wrong_rate
+from occam_sym.checking.paper.slips.setting import Setting
 from occam_sym.checking.paper.slips.shapes import sort_slip
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Slip
@@ -122,13 +123,14 @@ class _Judge:
         self.is_declared = not self.whole.obligation.undeclared
         self.timeout = request.timeout or (FULL_TIMEOUT if self.is_declared else QUICK_TIMEOUT)
         self.searched: list[tuple[Attempt, Result]] = []
+        self.informed: list[Attempt] = []  # those with earlier results, once they have been asked for
         self.is_late = False
 
     def examined(self) -> Finding:
         finding, setting = self.verdict(), self.request.setting
         if setting is None or finding.tested or finding.result.verdict == "proved":
             return finding
-        tried = list(dict.fromkeys([*self.plain, *(attempt for attempt, _ in self.searched), self.whole]))
+        tried = list(dict.fromkeys([*self.plain, *self.informed, *(attempt for attempt, _ in self.searched)]))
         timeout = self.timeout / _MOST_SEARCHES if self.is_declared else self.timeout
         if flag := flag_of(self.situation, setting, tried, self.whole, finding.result, timeout):
             context = flag.context if finding.result.verdict == "unknown" else finding.context
@@ -189,7 +191,7 @@ class _Judge:
             lacks_a_condition or not any(a.trial.tested for a in passing)
         ):
             informed = [a for a in attempts(self.situation, self.situation.results) if self._has_more(a)]
-            self.whole = informed[-1] if informed else self.whole
+            self.informed, self.whole = informed, informed[-1] if informed else self.whole
             passing = [attempt for attempt in informed if not attempt.trial.failure]
             for attempt in _first_and_fullest(passing):
                 yield attempt if lacks_a_condition else with_fewest_results(self.situation, attempt)
@@ -244,6 +246,9 @@ class _Judge:
     def _open(self) -> Finding:
         if self.searched:
             attempt, result = max(self.searched, key=lambda pair: bool(pair[0].trial.tested))
+            other = next((a for a in (attempt, *self.plain, *self.informed) if a.trial.tested), attempt)
+            if other is not attempt:  # it was not among those that are searched
+                attempt, result = other, Result("unknown", other.obligation.problem, reason=result.reason)
             return _finding(attempt.obligation, result, attempt.trial.tested)
         obligation, failure = self.whole.obligation, self.whole.trial.failure
         values, sides = (failure.values, failure.sides) if failure else (None, None)

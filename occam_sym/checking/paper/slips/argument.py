@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from occam_sym.checking.paper.slips.findings import Setting
 from occam_sym.checking.paper.slips.lints import Lints
+from occam_sym.checking.paper.slips.setting import Setting
 from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.paper.slips.theorems import EndOfProof, end_of_proof
 from occam_sym.checking.paper.slips.union_bounds import overspent
