@@ -106,6 +106,8 @@ def positivity(obligation: Obligation) -> list[Term]:
         for_all_within(around, symbol > 0)
         for symbol, around in found.items()
         if symbol not in events and symbol.name not in settled
+        if obligation.atoms.get(symbol.name)
+        not in obligation.arrays  # nobody leaves that unsaid of every entry
     ]
 
 

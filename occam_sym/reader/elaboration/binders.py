@@ -11,7 +11,7 @@ from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import walk
 from occam_sym.reader.meaning.facts import Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
-from occam_sym.reader.meaning.names import symbol_in
+from occam_sym.reader.meaning.names import free_letters, symbol_in
 from occam_sym.reader.meaning.spaces import space_of
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
@@ -288,6 +288,10 @@ def integral(state: Elaborating, tree: Tree, place: Place) -> Value:
     if subject.kind != "letter" or (tree.sup is not None and tree.sub is None):
         raise Unclear
     name = symbol_in(subject, place.habits)
+    if name and tree.sup is not None and name.latex not in free_letters(state.situation.claim):
+        # Whatever the letter is in the text, here it runs between two numbers.
+        said = evidence(f"{subject.latex} is a number", subject.at, "inferred")
+        state.known.sorts.setdefault(name.template, Sort("number", said))
     sort = sorts.sort_of(state, name, place) if name else None
     is_real = (
         subject is measure

@@ -141,7 +141,13 @@ def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bo
         return not is_usually(Custom.RANDOM | Custom.SMALL, letter)
     if not is_constant or is_defined:
         return False
-    if draw.is_level and is_outside and symbol.has_range and not is_usually(Custom.RANDOM, letter):
+    is_an_array = name.is_plain and name.template in state.known.opened
+    if (
+        draw.is_level
+        and is_outside
+        and (symbol.has_range or is_an_array)
+        and not is_usually(Custom.RANDOM, letter)
+    ):
         return True  # outside its integral or limit, the variable has no value
     if draw.kind == "moving":
         return is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) or symbol.fixed is not None

@@ -74,6 +74,7 @@ class Elaborating(ABC):
         # These factors are taken for numbers, though the text leaves it open.
         self.commuted: dict[str, None] = {}
         self.applied: dict[str, None] = {}  # functions that are read as factors
+        self.multiplied: dict[Term, None] = {}  # the entry of each vector that a matrix acts on
         self.dimensions: set[Term] = set()
         self.undeclared: dict[str, str] = {}  # the claim's symbols as written, to `real` or `atom`
         self.inexact = False  # whether the problem has models that the formula has not

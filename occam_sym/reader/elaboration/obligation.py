@@ -48,6 +48,7 @@ class Obligation:
         default_factory=dict
     )  # templates that may be meant as fixed, to their LaTeX
     may_spell_out: bool = False  # whether it has divergences or conditioning, which `Choices` can spell out
+    arrays: frozenset[str] = frozenset()  # the LaTeX of its vectors and matrices
 
 
 def obligation_of(
@@ -251,6 +252,7 @@ class _Pass:
             tuple(state.folded),
             self.loose,
             state.may_spell_out,
+            frozenset(latex for term, latex in state.written.items() if "[]" in term.name),
         )
 
 

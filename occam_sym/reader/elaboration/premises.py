@@ -1,10 +1,11 @@
 """A fact as formulas about the step's own symbols: for every index and at every outcome, where the text means that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from occam_sym.kernel.meaning import defined
 from occam_sym.reader.elaboration import distributions, ellipses, filtrations, laws
+from occam_sym.reader.elaboration.arrays import ROW
 from occam_sym.reader.elaboration.binders import Range
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, SAMPLE_DRAW, Binding, Draw, Place
@@ -16,11 +17,12 @@ from occam_sym.reader.meaning.names import free_letters
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import bound_over, canonical
+from occam_sym.terms.binding import replace as substituted
 from occam_sym.terms.problem import Law
 from occam_sym.terms.signature import NAMED
 from occam_sym.terms.term import CLASS, OUTCOME, REALS, SAMPLE, TRUE, Term, all_of, apply, conjuncts, subterms
 
-_MOST_WORLDS = 3
+_MOST_WORLDS, _MOST_VECTORS = 3, 4
 
 
 def class_indices(state: Elaborating, trees: Sequence[Tree], place: Place) -> tuple[Range | None, Place]:
@@ -38,7 +40,7 @@ def _for_all(state: Elaborating, letters: Sequence[str], place: Place) -> Range:
 
 class Premises:
     def __init__(self, state: Elaborating, claim: Term) -> None:
-        self.state = state
+        self.state, self.claim = state, claim
         self.in_order = list(subterms(claim))
         self.terms = set(self.in_order)
         self.bound = {state.written.get(variable, "") for variable, _ in bound_over(claim)}
@@ -79,9 +81,21 @@ class Premises:
             found.append(instance)
             if (general - always) & self.free and not self._is_covered(instance):
                 found.append(self._read(fact, tree, general, world))
+        found += [instance for formula in found for instance in self._at_each_vector(formula)]
         return list(
             {canonical(formula): formula for formula in reversed(found) if formula is not TRUE}.values()
         )
+
+    def _at_each_vector(self, formula: Term) -> Iterator[Term]:
+        """A fact about the entries of every vector, as `A \\succeq 0` is, at the vectors that the step multiplies."""
+        if formula.op != "ForAll" or formula.args[1] is not REALS:
+            return
+        variable, _, body = formula.args
+        entries = [term for term in subterms(body) if term.op == "Entry" and term.args[0] is variable]
+        for entry in list(self.state.multiplied)[:_MOST_VECTORS] if entries else ():
+            if entry.free - {ROW.name} <= self.claim.free:
+                instance = _rewritten(body, {e: substituted(entry, {ROW: e.args[1]}) for e in entries})
+                yield from [instance] * (variable.name not in instance.free)
 
     def _worlds_of(self, fact: Fact, tree: Tree, has_mean: bool) -> list[tuple[Draw, ...]]:
         """The draws at whose every value the fact is read. With none, it is about the values at hand."""
@@ -260,6 +274,17 @@ def _of_the_variable(guard: Term) -> Term:
         member.op == "Vector" and member.args[2].op == "Entry" and member.args[2].args[1] is member.args[0]
     )
     return guard.with_args([member.args[2].args[0], guard.args[1]]) if is_recoded else guard
+
+
+def _rewritten(term: Term, by: Mapping[Term, Term]) -> Term:
+    """Bound variables are all distinct here, so nothing is captured."""
+    return (
+        by[term]
+        if term in by
+        else term.with_args([_rewritten(a, by) for a in term.args])
+        if term.args
+        else term
+    )
 
 
 def _is_plain(requirement: Term) -> bool:

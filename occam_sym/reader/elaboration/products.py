@@ -176,6 +176,8 @@ def _multiplied(state: Elaborating, left: Array, right: Array, tree: Tree) -> Ar
     inner = state.same_size([left.columns, right.rows], tree)
     if inner is ONE:
         return Array(left.rows, right.columns, Term("mul", [left.body, right.body]))
+    if state.in_claim and left.is_vector != right.is_vector:
+        state.multiplied[(left if left.is_vector else right).as_column().body] = None
     k = state.fresh("k")
     term = Term("mul", [left.entry(ROW, k), right.entry(k, COLUMN)])
     return Array(left.rows, right.columns, Term("integral", [k, up_to(inner), term]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from occam_sym.reader.elaboration import binders, ellipses, products, sets, symbols
-from occam_sym.reader.elaboration.arrays import Array
+from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
 from occam_sym.reader.layout.vocabulary import COMPARISONS, DEFINITIONS, INEXACT
@@ -15,13 +15,27 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import body_at, same
 from occam_sym.terms.binding import replace as substituted
-from occam_sym.terms.term import FALSE, ONE, OUTCOME, REALS, SAMPLE, TRUE, Term, all_of, any_of, apply, equal
+from occam_sym.terms.term import (
+    FALSE,
+    ONE,
+    OUTCOME,
+    REALS,
+    SAMPLE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    apply,
+    equal,
+)
 
 NO_COMPARISON = "a relation that is no comparison"
 
 _COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C", r"\complement")
 _INCLUSIONS = (r"\subset", r"\subseteq", r"\supset", r"\supseteq")
 _NEGATED = {r"\nleq": r"\le", r"\ngeq": r"\ge", r"\nless": "<", r"\ngtr": ">", r"\notin": r"\in"}
+_LOEWNER = {r"\preceq": "<=", r"\preccurlyeq": "<=", r"\succeq": ">=", r"\succcurlyeq": ">="}
 _JOINTS = {"and": "And", r"\land": "And", r"\cap": "And", "or": "Or", r"\lor": "Or", r"\cup": "Or"}
 
 
@@ -129,6 +143,11 @@ def _relation(state: Elaborating, left: Tree, sign: str, right: Tree, place: Pla
         return _compared_sets(state, *((right, left) if "sup" in sign else (left, right)), sign, place)
     if sign == r"\sim" and (law := _binomial(state, left, right, place)) is not None:
         return law
+    if (
+        sign in _LOEWNER
+        and (order := _as_quadratic_forms(state, left, _LOEWNER[sign], right, place)) is not None
+    ):
+        return order
     if sign in INEXACT:
         raise Unread(
             "an approximation", f"{sign} states nothing exact: give the error or the constant", right.at
@@ -165,6 +184,26 @@ def _unless_infinite(comparison: Term) -> Term:
     if large is None or not is_a_series or large.args[2].op != "Pr":
         return comparison
     return apply("Implies", Term("Integrable", large.args), comparison)
+
+
+def _as_quadratic_forms(state: Elaborating, left: Tree, op: str, right: Tree, place: Place) -> Term | None:
+    r"""`A \preceq B` says that `x^T A x \le x^T B x` for every x. Of anything but matrices it may be any order."""
+    sides = [side for side in (left, right) if side.latex not in ("0", r"\mathbf{0}")]
+    if not any(is_capital(part.text) for side in sides for part in side.subtrees() if part.kind == "letter"):
+        return None
+    arrays = [state.array(side, place) for side in sides]
+    size = state.same_size([n for a in arrays for n in (a.rows, a.columns)], left, may_collapse=False)
+    if size is ONE:
+        return None
+    x = state.fresh("x")
+    weights = [apply("Entry", x, index) for index in (ROW, COLUMN)]
+    forms = {
+        side: state.over_entries(
+            "integral", Array(size, size, ONE), Term("mul", [weights[0], a.body, weights[1]])
+        )
+        for side, a in zip(sides, arrays, strict=True)
+    }
+    return Term("ForAll", [x, REALS, apply(op, forms.get(left, ZERO), forms.get(right, ZERO))])
 
 
 def _optimal(state: Elaborating, left: Tree, sign: str, right: Tree, place: Place) -> Term | None:

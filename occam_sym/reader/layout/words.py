@@ -6,7 +6,7 @@ from collections.abc import Collection
 _FUNCTIONS = frozenset(
     {"ln", "log", "exp", "max", "min", "sup", "inf", "sin", "cos", "tanh", "argmax", "argmin"}
 )
-_CALLED = frozenset({"KL", "kl", "Pr", "tr", "TV", "VC", "MI", "JS", "sgn", "std", "Var", "Cov", "Bin"})
+_CALLED = frozenset({"KL", "kl", "Pr", "tr", "TV", "VC", "MI", "JS", "sgn", "std", "Var", "Cov", "Bin", "do"})
 _PROSE = re.compile(
     r"for|if|iff|and|or|where|when|with|then|else|otherwise|by|since|as|so|thus|hence|is|are|in|implies|s\.t\.?"
     r"|(for)?(all|any|every|each|some)|provided|whenever|because|while|whereas|but|therefore|i\.e\.?",

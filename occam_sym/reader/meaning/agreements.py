@@ -54,6 +54,9 @@ _SPECIAL_FUNCTIONS = [
     )
     for meaning, words in _SPECIAL_WORDS.items()
 ]
+_DESCRIBED_NORM = re.compile(
+    r"\\\|\w\\\| (is|denotes?|stands for|be) (the|an?|its) (\w+ )?(distance|norm|length)"
+)
 
 
 class Agreements:
@@ -70,6 +73,7 @@ class Agreements:
             ]
             text = " ".join(spelled)
             if not _EUCLIDEAN.search(text):
+                self._is_norm_general |= bool(_DESCRIBED_NORM.search(text))
                 self._is_norm_general |= any(map(_PLAIN_NORM.match, spelled)) or bool(
                     _NORMED_SPACE.search(text)
                 )

@@ -66,7 +66,8 @@ _RENAMES = words_of(
 _AFTERWARDS = re.compile(r" (afterwards?|thereafter|later|subsequently|from (here|now|then) on) ")
 # What may follow a formula, and each later comma of its sentence, without limiting the formula.
 _SEQUEL = re.compile(
-    rf" ?($|({_CONNECTIVES}|{_VERB}|be|is|are|represents?|we|one|it|let|set|the|an?|there|this|these|that|which|where"
+    r" ?(?!(?!defin|denot|obtain|provid|us)\w+ed\b)"
+    rf"($|({_CONNECTIVES}|{_VERB}|be|is|are|represents?|we|one|it|let|set|the|an?|there|this|these|that|which|where"
     r"|whose|with|such|s t|by|since|because|as|from( $| (the|ref|lemma|theorem|eq)\w*)|due|if"
     r"|when(ever)?|provided|for|in|on|at|to|of|over|ref|see|cf|e g|i i d|iid|respectively"
     r"|can|may|must|will|being|ie|w r t|according|stand"

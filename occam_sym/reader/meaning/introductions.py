@@ -224,7 +224,10 @@ class Introducer:
         # The start of a process stays a member of it, for the facts about all its members.
         is_a_start = bool(name.indices) and not keys_in(value.nodes) and self._is_a_process(name)
         if definition and not self.model.guards and clause.signs[0] != r"\gets" and not is_a_start:
-            self.scope.define(replace(definition, is_passing=self.model.is_passing), self.region)
+            self.scope.define(
+                replace(definition, is_passing=self.model.is_passing, is_unclear=self.model.is_unclear),
+                self.region,
+            )
             if (
                 value.is_group(r"\{")
                 and value.args

@@ -96,7 +96,34 @@ def _given(passage: Passage, mention: Mention, reading: Reading) -> Role | None:
     has_words = bool(re.search(r"\w", mention.before)) or mention is not passage.mentions[0]
     may_define = cue is Cue.EQUATE or (cue is None and has_words and kind != "theorem")
     reading.is_guessed = may_define and is_equation and _is_new(passage, mention, tree)
+    reading.is_guessed |= is_equation and cue in (None, Cue.EQUATE) and _states_a_method(passage, mention)
     return "definition" if reading.is_guessed else None
+
+
+def _states_a_method(passage: Passage, mention: Mention) -> bool:
+    """Whether a display outside any proof only gives each iterate from earlier ones, as in `x_{t+1} = x_t - g_t`."""
+    frame = passage.frame
+    if frame.block.kind == "theorem" or any(block.is_proof for block in frame.blocks):
+        return False
+    steps = [reading for reading in passage.formulas.readings(mention.formula) if reading.is_step]
+    rules = [forms.equated(step.tree, step.habits) for step in steps]
+    if patterns.DERIVES.search(mention.before) or not all(rule and rule[0].indices for rule in rules):
+        return False
+    is_recursive = any(
+        step.chain_length == 1 and re.search(r"_\{[a-z][-+]1\}", step.latex) for step in steps
+    ) and any(a and b and a[0].key in keys_in(b[1].nodes) for a in rules for b in rules)
+    return is_recursive and not any(_has_an_equation(passage, rule[0].key) for rule in rules if rule)
+
+
+def _has_an_equation(passage: Passage, key: str) -> bool:
+    """Whether this section has already given the symbol by an equation, from which another might follow."""
+    generation, began = passage.scope.generation(key), passage.frame.region.spans[-1][0]
+    facts = (
+        entry for entry in (*generation.hypotheses[-4:], *generation.results[-4:]) if entry.time >= began
+    )
+    return any(entry.time >= began for entry in generation.definitions[-1:]) or any(
+        entry.value.formula and entry.value.formula.signs == ("=",) for entry in facts
+    )
 
 
 def _claimed(passage: Passage, mention: Mention, reading: Reading) -> Role:

@@ -227,7 +227,7 @@ def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], boo
         and not states(second.formula)
     ]
     for first, second in pairwise(mentions):  # "let A be a $d \times d$ matrix"
-        if re.fullmatch(r" (be|is) an? (\w+ )?", first.after) and not states(second.formula):
+        if re.fullmatch(r" (be|is|are)( an?| two)? (\w+ )?", first.after) and not states(second.formula):
             first.after += second.after.lstrip()
     for first, second in reversed(pairs):
         is_plural = second.shared or (

@@ -6,9 +6,10 @@ results under it from being used elsewhere.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
-from occam_sym.reader.meaning import forms, hedges, patterns, processes, properties, scenes
+from occam_sym.reader.meaning import continuity, forms, hedges, patterns, processes, properties, scenes
 from occam_sym.reader.meaning.facts import Fact, Symbol, evidence
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -263,7 +264,8 @@ class Supposer:
             at_every_outcome=not is_an_event,
             is_passing=is_passing,
         )
-        return Introducer(self.scope, region, habits, model)
+        is_unclear = clause.kind == "relation" and not continuity.is_left_as_stated(mention.after)
+        return Introducer(self.scope, region, habits, replace(model, is_unclear=is_unclear))
 
     def _give_properties(
         self, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name]
@@ -289,6 +291,7 @@ class Supposer:
                 (is_supposed or cue is None)
                 and mention.is_in_own_voice
                 and not hedges.QUALIFIES.search(mention.after[:60])
+                and f"{phrase} or " not in mention.after
             )
             introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
         if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):

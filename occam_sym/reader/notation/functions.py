@@ -52,10 +52,12 @@ def parse(parser: Parsing, cursor: Cursor) -> Tree | None:
 def refuse_orders(notation: Notation, nodes: Nodes, *, inside: bool = True) -> None:
     """`O(n)` is another quantity each time that it is written, so it cannot be an unknown function."""
     for node, following in pairwise(nodes):
+        if node.text == r"\Theta" and any(n.is_sign(",", ":") for n in node.sub or []):
+            continue  # a block of a matrix
         is_declared = node.text in notation.numbers or node.text in notation.functions
         if following.is_group(*OPENERS) and _ORDERS.fullmatch(node.text) and not is_declared:
             is_named = r"\Theta" in node.text or r"\Omega" in node.text
-            if is_named and (r"\hat" in node.text or any(n.is_sign(",") for n in following.parts[0])):
+            if (is_named and r"\hat" in node.text) or any(n.is_sign(",") for n in following.parts[0]):
                 continue  # an order has one argument, and is not estimated
             if is_named and _POINT.fullmatch(spell(following.parts[0])):
                 continue  # a regulariser or a prior, at a hypothesis

@@ -90,6 +90,8 @@ class Habits:
             _NO_NUMBER.match(script[0].text) or (script[0].kind == "name" and script[0].sub)
         ):
             return True
+        if above.isdecimal() and node.text in self.section.numbered:
+            return True
         if above in ("0", "1") or (above.startswith("0") and "." not in above):
             return True
         if self._is_iterate(node) and re.fullmatch(r"[a-zA-Z]'?([-+][0-9])?", above):

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from occam_sym.reader.layout.nodes import Node, Nodes, spell, split, split_at, walk
+from occam_sym.reader.layout.nodes import Node, Nodes, spell, split, split_at
 from occam_sym.reader.layout.vocabulary import TRANSPOSES
 from occam_sym.reader.notation import conventions
 
@@ -32,7 +32,7 @@ class Usage:
     tuples: set[str] = field(default_factory=set)  # spelled, as in `\langle i, j \rangle \in E`
     measured: set[str] = field(default_factory=set)  # in bars that give a size, as in `2^{-|h|}`
     computed: set[str] = field(default_factory=set)  # in arithmetic, with or without arguments
-    redrawn: set[str] = field(default_factory=set)  # spelled, as the E_D of `E_D[X - E_D[X]]`
+    numbered: set[str] = field(default_factory=set)  # as in "the payoffs $r^1, r^2$"
     normed: set[str] = field(default_factory=set)  # alone in a norm, and so no number
     sequences: set[str] = field(default_factory=set)  # spelled, as the X^n of `P_{X^n}`
     times: set[str] = field(default_factory=set)  # as the t of `E_{t-1}`
@@ -108,6 +108,8 @@ class Usage:
             self.defined.add(node.text)
         if node.sup and (spell(node.sup) == "0" or (is_defined and spell(node.sup)[1:] == "+1")):
             self.iterated.add(undecorated(node.text))
+        if spell(node.sup or []) == "1" and not before and (not after or after.is_sign(",")):
+            self.numbered.add(node.text)
         if node.sup and node.sup[0].kind == "symbol":
             self.counters.add((undecorated(node.text), node.sup[0].text))
         is_identity = (
@@ -142,8 +144,6 @@ class Usage:
                 after.kind == "sign" and not after.is_prefix and after.text != "-"
             )
         self.e_is_expectation |= node.text == "E" and after is not None and after.is_group("[")
-        if node.sub and "E" in node.text and after and after.kind == "group":
-            self.redrawn |= {spell([node])} & {spell([n]) for n in walk([after]) if n.text == node.text}
         if node.sub and any(n.is_sign(r"\sim") for n in node.sub) and "E" in node.text:
             self.e_is_expectation |= node.text == "E"
             if after and after.text != node.text:
@@ -161,6 +161,7 @@ class Usage:
         self.differentials |= other.differentials
         self.iterated |= other.iterated
         self.normed |= other.normed
+        self.numbered |= other.numbered
         self.sets |= other.sets
         self.counts |= other.counts
         self.conditioned |= other.conditioned

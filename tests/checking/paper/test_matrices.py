@@ -84,3 +84,17 @@ def test_never_proved(latex):
 def test_a_declaration_takes_for_matrices_what_its_section_does(declaration, step, verdict):
     (found,) = check("Consider $X^\\top W^\\top$.\n" + declared(declaration) + step)
     assert found.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        (r"Let $A \preceq B$ and $B \preceq C$. Then \[ A \preceq C \]", True),
+        (r"Let $A \preceq B$. Then \[ A^2 \preceq B^2 \]", False),
+        (r"Let $A \succeq 0$ and $x \in \mathbb{R}^d$. Then \[ x^\top A x \ge 0 \]", True),
+        (r"Let $A \succeq 0$ and $x, y \in \mathbb{R}^d$. Then \[ x^\top A y \ge 0 \]", False),
+        (r"Let $A \preceq B$. Then \[ (x-y)^\top A (x-y) \le (x-y)^\top B (x-y) \]", True),
+    ],
+)
+def test_the_order_of_matrices_is_that_of_their_quadratic_forms(text, is_true):
+    assert (check(text)[-1].verdict == "proved") is is_true
