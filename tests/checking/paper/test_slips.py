@@ -36,6 +36,12 @@ NEAR_MISSES = [
         r"+ \sum",
         r"+ 2\sum",
     ),
+    (
+        r"We have \[ a \le b + 2c \] and \[ b \le 3d. \] Combining these gives \[ a \le 3d + c \]",
+        "+ c",
+        "+ 2c",
+    ),
+    (r"Let $g_t \le G$. So \[ R \le D + \sum_{t=1}^T g_t \le D + G \]", "+ G", "+ T G"),
     (MATRICES + r"\[ A^{-1} - B^{-1} = A^{-1}(B + A)B^{-1} \]", "B + A", "B - A"),
     (r"\[ T_{j-1} \left(\frac{a}{a+b} + \frac{b}{a+b}\right) = T_{j-2} \]", "j-2", "j-1"),
     (r"\[ \frac{\alpha_0 + \rho}{\alpha_0} = 1 + \frac{\rho}{\alpha_1} \]", "_1", "_0"),

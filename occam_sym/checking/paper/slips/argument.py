@@ -21,7 +21,7 @@ from occam_sym.reader.paper import Paper
 _LOOKBACK = 6  # steps
 _CONCLUDES = re.compile(
     r"\b(hence|thus|therefore|so|consequently|equivalently|conclude|impl(y|ies)|gives?|yields?|obtain|get|becomes"
-    r"|(rearrang|solv|sett|choos|tak|substitut|plugg|summ|averag|multiply|divid)ing)\b"
+    r"|(combin|rearrang|solv|sett|choos|tak|substitut|plugg|summ|averag|multiply|divid)ing)\b"
 )
 _TURNS = re.compile(
     r"\b(similar\w*|likewise|analogous\w*|conversely|other|otherwise|instead|improve\w*|symmetr\w+)\b"

@@ -179,9 +179,10 @@ def extras(places: list[Place]) -> Iterator[Edit]:
 
 
 def omissions(places: list[Place]) -> Iterator[Edit]:
-    """A term or a factor that the other side has, and that was not copied."""
+    """A term or a factor that the other side has and that was not copied, or the length of its sum."""
     for place in scalable(places):
-        others = [other for other in places if other.side == 1 - place.side and not other.is_index]
+        opposite = [other for other in places if other.side == 1 - place.side]
+        others = [other for other in opposite if not other.is_index or other.parent.op == "range"]
         if place.parent.op in RELATIONS:
             for part in dict.fromkeys(o.term for o in others if o.parent.op == "add" and not o.bound):
                 yield place.edit("missing", place.term + part, part)

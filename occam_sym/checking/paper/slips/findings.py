@@ -45,7 +45,7 @@ def flag_of(
         is_a_link = situation.claim.signs == ("=",) and not setting.stands_alone
         return examination.pen.slip() if is_a_link else None
     end = setting.end_of_proof
-    flag = examination.of_open() or examination.pen.against_the_line_before()
+    flag = examination.pen.against_its_bounds() or examination.of_open()
     return flag or (against_its_proof(end, setting.source, timeout) if end else None)
 
 

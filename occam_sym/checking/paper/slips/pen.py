@@ -1,6 +1,6 @@
 """Slips of the pen, in a step whose symbols the text does not pin down. Each edit must beat a fact that was missed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.proving import Attempt, attempt_of
@@ -13,7 +13,7 @@ from occam_sym.checking.paper.slips.near_misses import (
     may_be_a_slip_of_the_pen,
     near_misses,
 )
-from occam_sym.checking.paper.slips.rearranging import misrearranged
+from occam_sym.checking.paper.slips.rearranging import misrearranged, put_in, said_by
 from occam_sym.checking.paper.slips.retyping import retyped
 from occam_sym.checking.paper.slips.setting import Setting
 from occam_sym.reader.elaboration.elaborating import Choices
@@ -35,9 +35,7 @@ class Pen:
         # An inline formula is short, and takes much of its meaning from words that were not understood here.
         if not self.source.environment and (self.setting.is_supposed or self.situation.doubt):
             return None
-        failing = [attempt for attempt in self.tried if attempt.trial.failure]
-        informed = [attempt for attempt in failing if not self._has_only_given_facts(attempt)]
-        chosen = list(dict.fromkeys([*failing[:2], *informed[:1], *failing[-1:]]))
+        chosen = self._likeliest()
         for attempt in chosen:
             obligation = attempt.obligation
             strays = frozenset(
@@ -52,26 +50,37 @@ class Pen:
         is_an_equation = self.situation.claim.signs == ("=",) and bool(self.source.environment)
         return next(filter(None, map(self._retyped, chosen if is_an_equation else ())), None)
 
-    def against_the_line_before(self) -> Flag | None:
-        if self.situation.claim.signs == ("=",):
+    def against_its_bounds(self) -> Flag | None:
+        if self.situation.claim.signs == ("=",) or not self.source.environment:
             return None
+        for attempt, bounds in self._bounds():
+            misses = misrearranged(attempt, bounds)
+            # A power or a letter may have been bounded by 1, but a number cannot be.
+            may_be_bounded = misses and misses[0].edit.kind in ("exponent", "missing")
+            if may_be_bounded and self._may_lack_a_fact(attempt):
+                continue
+            if misses and not trial(ranges.as_usual(self.whole.obligation)).tested:
+                return near_miss_flag(misses, attempt, self.mender, self.timeout)
+        return None
+
+    def _bounds(self) -> Iterator[tuple[Attempt, list[Term]]]:
+        """A line that the step refers to or follows, by itself. Then all the bounds that it seems to put in."""
         situation, before = self.situation, self.setting.follows
-        drawn = [
-            fact for fact in situation.results if before and set(before.steps) & set(fact.evidence.steps)
-        ]
+        drawn = [f for f in situation.results if before and set(before.steps) & set(f.evidence.steps)]
         # What a chain says of its two ends comes before its last link.
         drawn.sort(key=lambda fact: -len(fact.evidence.steps))
-        usable = [fact for fact in (*situation.cited, *drawn) if not fact.property]
-        for earlier in usable[:_MOST_EARLIER]:
+        for earlier in [fact for fact in (*situation.cited, *drawn) if not fact.property][:_MOST_EARLIER]:
             for choices in (Choices(), *[self.whole.choices] * (self.whole.choices != Choices())):
                 attempt = attempt_of(situation, (*situation.hypotheses, earlier), choices)
-                misses = misrearranged(attempt, earlier)
-                # A power or a letter may have been bounded by 1, but a number cannot be.
-                if any(miss.edit.kind in ("exponent", "missing") for miss in misses[:1]):
-                    misses *= not self._may_lack_a_fact(attempt)
-                if misses and not trial(ranges.as_usual(self.whole.obligation)).tested:
-                    return near_miss_flag(misses, attempt, self.mender, self.timeout)
-        return None
+                yield attempt, said_by(attempt, earlier)
+        if before or not self.setting.stands_alone:
+            yield from ((attempt, put_in(attempt)) for attempt in self._likeliest())
+
+    def _likeliest(self) -> list[Attempt]:
+        """Of the attempts that fail."""
+        failing = [attempt for attempt in self.tried if attempt.trial.failure]
+        informed = [attempt for attempt in failing if not self._has_only_given_facts(attempt)]
+        return list(dict.fromkeys([*failing[:2], *informed[:1], *failing[-1:]]))
 
     def _retyped(self, attempt: Attempt) -> Flag | None:
         """A formula that stands alone is blamed only where it differs from a line that it may have copied."""

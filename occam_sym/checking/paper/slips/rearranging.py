@@ -1,10 +1,10 @@
-"""An inequality against the earlier one that it is said to follow from.
+"""An inequality against the bounds that it is drawn from.
 
-To rearrange a bound, to put a value into it or to add it up loses nothing. So where the earlier line is an equation,
-the step is one too, and a slip in it shows as it does in any equation.
+To rearrange a bound, to put a value into it, to add it up or to put it in the place of a term loses nothing. So where
+the bounds are equations the step is one too, and a slip in it shows as it does in any equation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from occam_sym.checking.paper.proving import Attempt
@@ -18,24 +18,45 @@ from occam_sym.checking.paper.slips.near_misses import (
     near_misses,
 )
 from occam_sym.reader.meaning.facts import Fact
-from occam_sym.search.refuter.trial.clauses import opened
+from occam_sym.search.refuter.trial.clauses import opened, symbols_of
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.term import ZERO, Term
+from occam_sym.terms.term import REALS, ZERO, Term
 
 _ORDERS = ("<", "<=", ">", ">=")
+_MOST_BOUNDS = 3
 _KINDS = ("sign", "constant", "factor", "exponent", "missing")
 
 
-def misrearranged(attempt: Attempt, earlier: Fact) -> list[NearMiss]:
-    """The edits after which the step says just what `earlier` does. That is the attempt's only earlier result."""
+def said_by(attempt: Attempt, earlier: Fact) -> list[Term]:
     obligation = attempt.obligation
-    problem = ranges.as_usual(obligation, keeps_cases=True)
-    own = [a for a in problem.assumptions if earlier.evidence in obligation.sources.get(a, ())]
+    return [a for a in obligation.problem.assumptions if earlier.evidence in obligation.sources.get(a, ())]
+
+
+def put_in(attempt: Attempt) -> list[Term]:
+    """The bounds that relate a symbol of just one side of the step to some other symbol."""
+    problem = attempt.obligation.problem
+    if (claim := comparison_in(problem.claim)).op not in _ORDERS:
+        return []
+    left, right = map(symbols_of, claim.args)
+    bounds = [
+        fact
+        for fact in problem.assumptions
+        if (core := comparison_in(fact)).op in _ORDERS
+        and all(symbols_of(side) for side in core.args)
+        and symbols_of(core) & (left ^ right)
+    ]
+    return bounds if len(bounds) <= _MOST_BOUNDS else []
+
+
+def misrearranged(attempt: Attempt, own: Sequence[Term]) -> list[NearMiss]:
+    """The edits after which the step says just what its `own` bounds do, which are among the attempt's facts."""
+    problem = ranges.as_usual(attempt.obligation, keeps_cases=True)
     is_an_order = all(comparison_in(formula).op in _ORDERS for formula in (problem.claim, *own))
     if not own or not is_an_order or (failure := trial(problem).failure) is None:
         return []
     # A bound for every value of a parameter is tight only at the value that is chosen.
-    used = [formula for formula in own if formula.op != "ForAll"] or own
+    is_at_hand = any(formula.op != "ForAll" for formula in own)
+    used = [f for f in own if not (is_at_hand and f.op == "ForAll" and f.args[1] is REALS)]
     facts = (*(a for a in problem.assumptions if a not in own), *map(as_equation, used))
     tight = replace(problem, claim=as_equation(problem.claim), assumptions=facts)
     claim, in_force = opened(problem)

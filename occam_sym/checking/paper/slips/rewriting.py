@@ -49,7 +49,7 @@ def changes_for(edit: Edit, source: str, start: int, end: int) -> Iterator[Chang
         case "extra":
             yield from text.removals()
         case "missing":
-            yield from text.copies()
+            yield from text.copies(edit.part.name if edit.part and len(edit.part.name) == 1 else "")
 
 
 def _ratio(edit: Edit) -> Fraction:
@@ -234,9 +234,10 @@ class _Text:
             ):
                 yield self._change(n, self._atom_end(n), "")
 
-    def copies(self) -> Iterator[Change]:
+    def copies(self, missing: str) -> Iterator[Change]:
         """A letter in front of a term, or a whole term at the end."""
         last = len(self.pieces) - 1 - (self.pieces[-1] in ".,")
+        yield from (self._before(n, missing + " ") for n in self._term_starts() if missing)
         for n in self._term_starts():
             term, end = self._written(n, self._term_end(n)), self.spans[last][1]
             yield Change(end, end, f" {'-' if self._at(n - 1) == '-' else '+'} {term}")
