@@ -81,10 +81,17 @@ class Premises:
             found.append(instance)
             if (general - always) & self.free and not self._is_covered(instance):
                 found.append(self._read(fact, tree, general, world))
+            if chosen := self._chosen(fact) & letters:
+                found.append(self._read(fact, tree, always | (general - self.free - chosen), world))
         found += [instance for formula in found for instance in self._at_each_vector(formula)]
         return list(
             {canonical(formula): formula for formula in reversed(found) if formula is not TRUE}.values()
         )
+
+    def _chosen(self, fact: Fact) -> set[str]:
+        r"""The variables of a result that the text has given a value, as in "now set $\eta = 1/\sqrt{T}$"."""
+        defined = {d.name.latex for d in self.state.situation.definitions if d.name.is_plain}
+        return set() if fact.is_hypothesis else (defined & fact.variables) - self.free - self.bound
 
     def _at_each_vector(self, formula: Term) -> Iterator[Term]:
         """A fact about the entries of every vector, as `A \\succeq 0` is, at the vectors that the step multiplies."""

@@ -28,6 +28,7 @@ SLIPS = [
     (r"D \le \sum_{s=0}^{t-1} \|e(t)\|", "runs over s", None),
     (r"S = \sum_{i=1}^n x_j", "its term has j", ("x_j", "x_i")),
     (r"\sum_{i=1}^n g(z_i)^2 = \sum_{i=1}^n \|v\|^2", "has no i left", None),
+    (r"Recall $u_k$. Then \[ S \le \sum_{i=1}^K u_k \]", "its term has k", None),
     (r"W_t = \prod_{i=1}^T (1 + g_i)", "has t where the right side has T", ("^T", "^t")),
     (chain("p", r"\alpha_1 D \psi_i", r"\pi"), r"the i of \psi_i", None),
     (
@@ -58,6 +59,7 @@ def test_a_slip(tex, words, change):
         r"\sum_{s=1}^t a_s \le \sum_{s=1}^t a_t",
         r"p \le \sum_{h \in H} (1 - \epsilon)^m",
         r"\eta_t = 1/\sqrt{T}, \quad T \ge 1",
+        r"Take the variable $X_i$. Then \[ p = \sum_{t=1}^T [X_i = 1] \]",
         r"x_t \le \sum_{i=1}^T x_i",
         chain("s_i", "s_j", "c"),
         EARLIER + r"\[ R \le c \|w_t + u\|^2 \]",

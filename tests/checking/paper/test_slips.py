@@ -200,3 +200,12 @@ def test_no_alarm(tex):
 def test_a_false_step_that_holds_on_most_small_instances_is_not_tested(tex):
     [step] = steps_of(tex)
     assert (step.verdict, step.tested) == ("unknown", 0)
+
+
+def test_a_bound_for_every_value_is_used_at_the_one_that_is_chosen():
+    tex = r"""Let $K > 0$. \begin{lemma}\label{l}
+        For any $\lambda > 0$, \[ G \le \frac{K}{\lambda} + \frac{\lambda}{4}. \]
+        \end{lemma}
+        Choosing $\lambda = 2\sqrt{K}$ in Lemma \ref{l} gives \[ G \le %s\sqrt{K}. \]"""
+    assert steps_of(tex % "")[-1].verdict == "proved"
+    assert slips_of(tex % r"\frac{1}{2}")[0].kind == "near-miss"

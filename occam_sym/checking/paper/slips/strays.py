@@ -43,7 +43,9 @@ def idle_operators(claim: Tree, letters: Letters) -> Iterator[Stray]:
         may_be_a_bound = claim.signs != ("=",) and spell([tree.node]) in busy
         indices = [*(index for _, index in _indices(body)), *_times(body, limits)]
         for index in indices if is_usually(Custom.INDEX, variable) else ():
-            is_loose = index.text in free_letters(claim) - elsewhere and not letters.is_fixed(index.text)
+            # A sum up to K is over k, even if the text has just spoken of some k.
+            is_explained = letters.is_fixed if index.text.upper() in limits else letters.is_known
+            is_loose = index.text in free_letters(claim) - elsewhere and not is_explained(index.text)
             if not may_be_a_bound if index.text in limits else is_loose:
                 yield Stray(
                     index,
