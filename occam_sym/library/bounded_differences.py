@@ -69,6 +69,7 @@ _TILTED = f"exp(l*{_over('t', _of(_MIXED))})"
 _VALUE, _SPREAD = _of("X[i, s]"), "Sum(W[j]**2, (j, 1, m))"
 _INNER = _over("t", "H[s, u, t]")
 _ALL = "Vector(X[j, s], (j, 1, m))"
+_FROM_ALL = _revealed("k", earlier=f"Entry({_ALL}, i)")
 _AFTER = f"Vector({_case('X[j, t]', 'j > k', 'X[j, u]')}, (j, 1, m))"
 _REDRAWN = f"Vector({_case('X[j, u]', 'j == k', 'X[j, s]')}, (j, 1, m))"
 
@@ -178,18 +179,18 @@ ENTRIES = [
         "this_one_redrawn",
         f"{_FAMILY}, {_STEP}",
         f"{expect(_over('u', _TILTED))} == {_moment('k')}",
-        f"bounded_by_differences; A[i] := {_revealed('k', earlier=f'Entry({_ALL}, i)')}{_at('st')}",
-        f"mean_within; D := Sample; F[t] := {_of(_revealed('k', earlier=f'Entry({_ALL}, i)'))}; b := {_LARGEST}{_at('s')}",
-        f"tilted_converges; F[s] := {_over('t', _of(_revealed('k', earlier=f'Entry({_ALL}, i)')))}; b := {_LARGEST}",
-        always(f"abs({_over('t', _of(_revealed('k', earlier=f'Entry({_ALL}, i)')))}) <= {_LARGEST}"),
+        f"bounded_by_differences; A[i] := {_FROM_ALL}{_at('st')}",
+        f"mean_within; D := Sample; F[t] := {_of(_FROM_ALL)}; b := {_LARGEST}{_at('s')}",
+        f"tilted_converges; F[s] := {_over('t', _of(_FROM_ALL))}; b := {_LARGEST}",
+        always(f"abs({_over('t', _of(_FROM_ALL))}) <= {_LARGEST}"),
         integrable(_tilted(f"Entry({_ALL}, i)")),
         f"family_spliced; a := 1; b := m; Holds(P, i) := i == k; F[z] := {_tilted('Entry(z, i)')}",
         *_same("sut", _revealed("k", earlier=f"Entry({_REDRAWN}, i)"), _MIXED),
         *_averaged("su", "t", _of(_revealed("k", earlier=f"Entry({_REDRAWN}, i)")), _of(_MIXED)),
         *_averaged("s", "u", _tilted(f"Entry({_REDRAWN}, i)"), _TILTED),
         *_averaged("", "s", _over("u", _tilted(f"Entry({_REDRAWN}, i)")), _over("u", _TILTED)),
-        *_same("st", _revealed("k", earlier=f"Entry({_ALL}, i)"), _revealed("k")),
-        *_averaged("s", "t", _of(_revealed("k", earlier=f"Entry({_ALL}, i)")), _of(_revealed("k"))),
+        *_same("st", _FROM_ALL, _revealed("k")),
+        *_averaged("s", "t", _of(_FROM_ALL), _of(_revealed("k"))),
         *_averaged("", "s", _tilted(f"Entry({_ALL}, i)"), _tilted("X[i, s]")),
     ),
     lemma(
@@ -215,7 +216,8 @@ ENTRIES = [
         "G[0] <= exp(Sum(W[j], (j, 1, 0)))*G[0]",
         "sum_last; a := 1; b := n; F[j] := W[j]; for n := (1, m)",
         "ForAll((n, 1, m), exp(Sum(W[j], (j, 1, n))) == exp(W[n])*exp(Sum(W[j], (j, 1, n - 1))))",
-        "ForAll((n, 1, m), Implies(G[n - 1] <= exp(Sum(W[j], (j, 1, n - 1)))*G[0], G[n] <= exp(Sum(W[j], (j, 1, n)))*G[0]))",
+        "ForAll((n, 1, m), Implies(G[n - 1] <= exp(Sum(W[j], (j, 1, n - 1)))*G[0],"
+        " G[n] <= exp(Sum(W[j], (j, 1, n)))*G[0]))",
         "induction_up_to; Holds(P, n) := G[n] <= exp(Sum(W[j], (j, 1, n)))*G[0]",
     ),
     lemma(

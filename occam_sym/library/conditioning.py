@@ -13,6 +13,20 @@ def same_means(one: str, other: str) -> tuple[str, str]:
     return always(f"{one} == {other}"), f"sum_congruent; D := Sample; F[s] := {one}; G[s] := {other}"
 
 
+def _total(last: str, term: str = "X[i, s]") -> str:
+    return f"Sum({term}, (i, 1, {last}))"
+
+
+def _adds_up(last: str) -> str:
+    square = f"{_total(last)}**2"
+    return f"And({integrable(square)}, {expect(square)} == {_total(last, expect('X[i, s]**2'))})"
+
+
+_DIFFERENCES = (
+    f"Integer(m), m >= 0, ForAll((n, 1, m), ForAll((i, 1, n - 1), {measurable('X[i, s]', 'Y[n, s]')})), "
+    f"ForAll((i, 1, m), And({integrable('X[i, s]**2')}, {always(given('X[i, s]', 'Y[i, s]') + ' == 0')}))"
+)
+
 ENTRIES = [
     lemma("taking_out", _KNOWN, f"{_WEIGHTED} == W[s]*{_NEXT}"),
     lemma(
@@ -78,5 +92,37 @@ ENTRIES = [
         integrable("W[s]*X[s]"),
         *same_means("W[s]*1", "W[s]"),
         "weighted_below; V[s] := 1",
+    ),
+    lemma(
+        "square_of_total",
+        f"{integrable('W[s]**2')}, {integrable('X[s]**2')}, {_KNOWN}, {always(f'{_NEXT} == 0')}",
+        f"And({integrable('(W[s] + X[s])**2')},"
+        f" {expect('(W[s] + X[s])**2')} == {expect('W[s]**2')} + {expect('X[s]**2')})",
+        always("abs(W[s]*X[s]) <= W[s]**2 + X[s]**2"),
+        "sum_add; D := Sample; F[s] := W[s]**2; G[s] := X[s]**2",
+        "sum_dominated; D := Sample; F[s] := W[s]*X[s]; G[s] := W[s]**2 + X[s]**2",
+        integrable("W[s]*X[s]"),
+        "weighted_value; V[s] := 0",
+        f"{expect('W[s]*X[s]')} == 0",
+    ),
+    lemma(
+        "martingale_variance_step",
+        f"{_DIFFERENCES}, Integer(n), 1 <= n, n <= m, {_adds_up('n - 1')}",
+        _adds_up("n"),
+        f"And({measurable(_total('n - 1'), 'Y[n, s]')}, {integrable('X[n, s]**2')})",
+        always(f"{given('X[n, s]', 'Y[n, s]')} == 0"),
+        f"square_of_total; W[s] := {_total('n - 1')}; X[s] := X[n, s]; Y[s] := Y[n, s]",
+        "sum_last; a := 1; b := n; F[i] := X[i, s]; for s := Sample",
+        *same_means(f"{_total('n')}**2", f"({_total('n - 1')} + X[n, s])**2"),
+        f"sum_last; a := 1; b := n; F[i] := {expect('X[i, s]**2')}",
+    ),
+    lemma(
+        "martingale_variance",
+        _DIFFERENCES,
+        _adds_up("m"),
+        _adds_up("0"),
+        "martingale_variance_step; for n := (1, m)",
+        f"ForAll((n, 1, m), Implies({_adds_up('n - 1')}, {_adds_up('n')}))",
+        f"induction_up_to; Holds(P, n) := {_adds_up('n')}",
     ),
 ]

@@ -80,6 +80,17 @@ ENTRIES = [
         "sum_where; D := Line; Holds(P, y) := 0 <= y; F[t] := G[t]*Indicator(z > t)",
     ),
     *_layers("mean", "", "z"),
+    *(
+        lemma(
+            f"mean_below_{tail}",
+            f"Probability(D), {each('X[x] >= 0')}, {has_mean('X[x]')}, "
+            f"ForAll((t, {_RAY}), {chance(f'X[x] {relation} t')} <= G[t]), Integrable(G[t], (t, {_RAY}))",
+            f"{mean('X[x]')} <= Sum(G[t], (t, {_RAY}))",
+            f"mean_by_{tail}",
+            f"sum_monotone; D := (_, {_RAY}); F[t] := {chance(f'X[x] {relation} t')}",
+        )
+        for tail, relation in (("tail", ">"), ("closed_tail", ">="))
+    ),
     *_layers("square", "2*t*", "z**2"),
     *_layers("half_square", "t*", "z**2/2"),
     *(

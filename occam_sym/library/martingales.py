@@ -1,4 +1,4 @@
-"""Ville's inequality, for a supermartingale M that is not negative. Y[n] is what is known before time n."""
+"""The inequalities of Ville and Doob, for a process M that is not negative. Y[n] is what is known before time n."""
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.notation import always, expect, given, integrable, measurable
@@ -17,20 +17,29 @@ def _stopped(n: str) -> str:
     return f"c + Indicator({_below(n)})*(M[{n}, s] - c)"
 
 
-def _supermartingale(end: str) -> str:
+def _gained(n: str) -> str:
+    """What M has above c at time n, on the outcomes where it has reached c by then."""
+    return f"Indicator(Not({_below(n)}))*(M[{n}, s] - c)"
+
+
+def _supermartingale(end: str, drift: str = "<=") -> str:
     return (
-        f"ForAll((n, 1, {end}), {always(given('M[n, s]', 'Y[n, s]') + ' <= M[n - 1, s]')}), "
+        f"ForAll((n, 1, {end}), {always(given('M[n, s]', 'Y[n, s]') + f' {drift} M[n - 1, s]')}), "
         f"ForAll((n, 0, {end}), And({integrable('M[n, s]')}, {always('M[n, s] >= 0')})), "
         f"ForAll((n, 1, {end}), ForAll((j, 0, n - 1), {measurable('M[j, s]', 'Y[n, s]')}))"
     )
 
 
 _SUPERMARTINGALE = f"Integer(m), m >= 0, c > 0, {_supermartingale('m')}"
+_SUBMARTINGALE = f"Integer(m), m >= 0, c > 0, {_supermartingale('m', '>=')}"
+_STOPPED = f"Indicator(Not({_below('n - 1')}))"
 _START, _LEVEL = expect("M[0, s]"), "n*c/(n + 1)"
 _RUNNING = f"Indicator({_below('n - 1')})"
 _SMALL, _LARGE = (
     (f"({_stopped(n)})", f"{_RUNNING}*M[{other}, s]") for n, other in (("n", "n - 1"), ("n - 1", "n"))
 )
+_END = expect("M[m, s]")
+_LESS, _MORE = ((_gained(n), f"{_STOPPED}*M[{other}, s]") for n, other in (("n - 1", "n"), ("n", "n - 1")))
 _SOME_TIME = f"Exists((n, 1, oo), {_reached('0, n - 1')})"
 _LARGEST, _HAS_LARGEST = "Sup(M[j, s], (j, C))", always("HasSup(M[j, s], (j, C))")
 
@@ -183,6 +192,79 @@ ENTRIES = [
             ("ville_finite", "ville_up_to", _SUPERMARTINGALE, "m"),
             ("ville", "ville_for_ever", f"c > 0, {_supermartingale('oo')}", "oo"),
         )
+    ),
+    lemma(
+        "gain_kept",
+        "Equivalent(Holds(P), And(Holds(Q), x < c))",
+        "Indicator(Not(Holds(Q)))*(y - c) + Indicator(Not(Holds(Q)))*x"
+        " <= Indicator(Not(Holds(P)))*(x - c) + Indicator(Not(Holds(Q)))*y",
+        "indicator; Holds(P) := Not(Holds(P))",
+        "indicator; Holds(P) := Not(Holds(Q))",
+    ),
+    lemma(
+        "doob_step",
+        f"{_SUBMARTINGALE}, Integer(n), 1 <= n, n <= m",
+        f"{expect(_gained('n'))} >= {expect(_gained('n - 1'))}",
+        f"And({integrable('M[n, s]')}, {integrable('M[n - 1, s]')})",
+        f"And({integrable(f'{_STOPPED}*M[n, s]')}, {integrable(f'{_STOPPED}*M[n - 1, s]')})",
+        f"And({integrable(_gained('n'))}, {integrable(_gained('n - 1'))})",
+        measurable(_STOPPED, "Y[n, s]"),
+        always(f"{given('M[n, s]', 'Y[n, s]')} >= M[n - 1, s]"),
+        always(f"{_STOPPED} >= 0"),
+        f"weighted_above; X[s] := M[n, s]; V[s] := M[n - 1, s]; W[s] := {_STOPPED}; Y[s] := Y[n, s]",
+        f"{expect(f'{_STOPPED}*M[n, s]')} >= {expect(f'{_STOPPED}*M[n - 1, s]')}",
+        "all_up_to; F[j] := M[j, s]; for s := Sample",
+        f"gain_kept; Holds(P) := {_below('n')}; Holds(Q) := {_below('n - 1')}; x := M[n, s]; y := M[n - 1, s]; "
+        "for s := Sample",
+        always(f"{' + '.join(_LESS)} <= {' + '.join(_MORE)}"),
+        *(f"sum_add; D := Sample; F[s] := {f}; G[s] := {g}" for f, g in (_LESS, _MORE)),
+        f"sum_monotone; D := Sample; F[s] := {' + '.join(_LESS)}; G[s] := {' + '.join(_MORE)}",
+    ),
+    lemma(
+        "gain_at_first",
+        "",
+        "Indicator(Not(ForAll((j, 0, 0), F[j] < c)))*(F[0] - c) >= 0",
+        "all_up_to; n := 0",
+        "none_before",
+        "Integer(0)",
+        "indicator; Holds(P) := Not(ForAll((j, 0, 0), F[j] < c))",
+    ),
+    lemma(
+        "gain_above", "x >= 0", "c*Indicator(Holds(P)) <= x + -1*(Indicator(Holds(P))*(x - c))", "indicator"
+    ),
+    lemma(
+        "doob_below",
+        _SUBMARTINGALE,
+        f"Pr(Not({_below('m')}), (s, Sample)) <= {_END}/c",
+        "doob_step; for n := (1, m)",
+        f"ForAll((n, 0 + 1, m), {expect(_gained('n'))} >= {expect(_gained('n - 1'))})",
+        "Integer(0)",
+        f"rises_by_steps; a := 0; b := m; G[n] := {expect(_gained('n'))}",
+        "gain_at_first; F[j] := M[j, s]; for s := Sample",
+        f"sum_nonnegative; D := Sample; F[s] := {_gained('0')}",
+        f"{expect(_gained('m'))} >= 0",
+        f"And({integrable('M[m, s]')}, {integrable(_gained('m'))})",
+        always("M[m, s] >= 0"),
+        f"sum_scale; D := Sample; c := -1; F[s] := {_gained('m')}",
+        f"sum_add; D := Sample; F[s] := M[m, s]; G[s] := -1*({_gained('m')})",
+        f"gain_above; Holds(P) := Not({_below('m')}); x := M[m, s]; for s := Sample",
+        always(f"c*Indicator(Not({_below('m')})) <= M[m, s] + -1*({_gained('m')})"),
+        f"mean_above_chance; Holds(P, s) := Not({_below('m')}); F[s] := M[m, s] + -1*({_gained('m')})",
+        f"c*Pr(Not({_below('m')}), (s, Sample)) <= {_END}",
+        f"divided; x := Pr(Not({_below('m')}), (s, Sample)); y := {_END}",
+    ),
+    lemma(
+        "doob",
+        f"{_SUBMARTINGALE}, ForAll((j, C), In(j, Range(0, m)))",
+        f"Pr({_reached('C')}, (s, Sample)) <= {_END}/c",
+        "doob_below",
+        "exists; D := (0, m); Holds(P, j) := M[j, s] >= c; for s := Sample",
+        always(f"Implies({_below('m')}, ForAll((j, 0, m), Not(M[j, s] >= c)))"),
+        always(f"Implies({_reached('0, m')}, Not({_below('m')}))"),
+        "exists_in_wider; D := (0, m); Holds(P, j) := M[j, s] >= c; Holds(Q, j) := M[j, s] >= c; for s := Sample",
+        always(f"Implies({_reached('C')}, {_reached('0, m')})"),
+        always(f"Implies({_reached('C')}, Not({_below('m')}))"),
+        f"event_inclusion; D := Sample; Holds(P, s) := {_reached('C')}; Holds(Q, s) := Not({_below('m')})",
     ),
     # A supremum need not be attained, so its tail comes from those at lower levels.
     lemma(

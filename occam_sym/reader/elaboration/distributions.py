@@ -51,7 +51,8 @@ def support(state: Elaborating, law: Tree, place: Place) -> Term | None:
     if fact is None or fact.formula is None:
         return None
     where = fact.formula.items()[1:]
-    if fact.property != DISCRETE and not _summed_over(state, law) & {"", *(part.latex for part in where)}:
+    is_discrete = fact.property == DISCRETE or any(sets.ends(state, part, place) for part in where)
+    if not is_discrete and not _summed_over(state, law) & {"", *(part.latex for part in where)}:
         return None
     if where:
         return sets.domain(state, where[0], replace(place, bindings={}))

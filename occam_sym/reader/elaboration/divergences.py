@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from occam_sym.reader.elaboration import distributions
 from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.laws import normal_divergence
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import evidence
@@ -133,7 +134,11 @@ def divergence(state: Elaborating, name: Name, place: Place) -> Term | None:
         return _dominated(state, name, laws, place, lambda p, q: _where_positive(q, (p - q) ** 2 / q))
     if copies := _copies(state, laws, place):
         return _of_products(state, name, *copies, place)
-    return _of_coins(state, laws, place) or _relative_entropy(state, name, laws, place)
+    return (
+        _of_coins(state, laws, place)
+        or normal_divergence(state, laws, place)
+        or _relative_entropy(state, name, laws, place)
+    )
 
 
 def distance(state: Elaborating, whole: Tree, inside: Tree, kind: str, place: Place) -> Term | None:

@@ -10,7 +10,7 @@ from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.binding import replace
-from occam_sym.terms.term import INFINITY, OUTCOME, PI, SAMPLE, ZERO, Term, all_of, apply, equal
+from occam_sym.terms.term import INFINITY, OUTCOME, PI, REALS, SAMPLE, ZERO, Term, all_of, apply, equal
 
 
 class Density(NamedTuple):
@@ -87,6 +87,31 @@ def _part_where(event: Term, x: Term, domain: Term) -> tuple[Term, list[Term]] |
     return apply("interval", *((low, point) if event.op[0] == "<" else (point, high))), inside
 
 
+def normal_divergence(state: Elaborating, laws: list[Tree], place: Place) -> Term | None:
+    """The mean, under the first of two normal laws, of the log of the ratio of their densities."""
+    x = state.fresh("x")
+    first, second = (_density(state, law, x, place) for law in laws)
+    if not (first and second and first.moments and second.moments):
+        return None
+    (_, own), (centre, variance) = first.moments, second.moments
+    ratio = apply("log", variance / own) / 2 - x**2 / 2 + (first.value - centre) ** 2 / (2 * variance)
+    return Term("integral", [x, first.domain, Term("mul", [ratio, first.weight])])
+
+
+def moments_of(state: Elaborating, statement: Tree, place: Place) -> Term | None:
+    """What a normal law says of the mean of exp(t*X), and of X itself. Bounds on tails and maxima start there."""
+    x, t = state.fresh("x"), state.fresh("t")
+    law = _law_of(state, statement, x, place)
+    if law is None or not law[1].moments:
+        return None
+    (variable, density), (centre, variance) = law, law[1].moments
+    mean = Term("integral", [OUTCOME, SAMPLE, variable])
+    tilted = Term("integral", [OUTCOME, SAMPLE, apply("exp", t * (variable - mean))])
+    weighted = Term("mul", [apply("exp", t * (apply("sqrt", variance) * x)), density.weight])
+    at_every_rate = Term("ForAll", [t, REALS, equal(tilted, Term("integral", [x, density.domain, weighted]))])
+    return all_of([equal(mean, centre), at_every_rate])
+
+
 def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple[Term, Density] | None:
     """The variable of `X ~ law`, and its density at x."""
     subject, law = statement.args
@@ -139,6 +164,11 @@ def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place
         centre, variance = density.moments
         yield equal(Term("integral", [OUTCOME, SAMPLE, variable]), centre)
         yield equal(Term("integral", [OUTCOME, SAMPLE, (variable - centre) ** 2]), variance)
+    if (
+        any(mean.op == "Pr" for mean in means)
+        and (moments := moments_of(state, statement, place)) is not None
+    ):
+        yield moments
     for mean in means:
         found = None if any("#" in name for name in mean.free) else _against(mean, variable, density, x)
         if found:

@@ -11,9 +11,11 @@ from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
 from occam_sym.reader.elaboration.statements import is_a_complement
 from occam_sym.reader.elaboration.symbols import opaque
 from occam_sym.reader.layout.binding import is_written
-from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning.facts import MEASURABLE
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
+from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import OUTCOME, SAMPLE, Term, all_of, apply
 
@@ -25,7 +27,7 @@ def read(state: Elaborating, tree: Tree, place: Place) -> Value:
     if is_listed or (tree.sup and tree.sup.kind == "number"):
         raise Unclear
     place = replace(place, in_argument=False)
-    if conditions and _is_given_an_event(tree, body, conditions):
+    if conditions and _is_given_an_event(state, tree, body, conditions):
         return _ratio(state, tree, body, conditions, place)
     if conditions and (given := _given_a_variable(state, tree, body, conditions, place)) is not None:
         return given
@@ -34,7 +36,7 @@ def read(state: Elaborating, tree: Tree, place: Place) -> Value:
     value = state.event(body, span.place) if tree.text == "probability" else state.value(body, span.place)
     inside = value.body if isinstance(value, Array) else value
     _doubt_guesses(state, span, inside, state.guessed[guessed:])
-    law = None if conditions or tree.sup or len(span.variables) != 1 else _law_in(tree)
+    law = None if conditions or tree.sup or len(span.variables) != 1 else _law_in(state, tree, place.habits)
     if law and tree.text != "variance" and distributions.has_a_density(state, law, place):
         weight = apply("Indicator", inside) if tree.text == "probability" else inside
         mean = distributions.integrated(state, [law], place, lambda p: p * weight, span.variables[0][0])
@@ -52,9 +54,16 @@ def read(state: Elaborating, tree: Tree, place: Place) -> Value:
     return value.with_body(mean) if isinstance(value, Array) else mean
 
 
-def _law_in(mean: Tree) -> Tree | None:
-    r"""The P of `E_{x \sim P}` or of `E_P`."""
-    return mean.sub.args[1] if mean.sub and mean.sub.signs == (r"\sim",) else mean.sub
+def _law_in(state: Elaborating, mean: Tree, habits: Habits) -> Tree | None:
+    r"""The P of `E_{x \sim P}` or of `E_P`; or the `P_0` of `E_0`, if that stands in a divergence."""
+    below = mean.sub
+    if below is None or below.signs == (r"\sim",):
+        return below and below.args[1]
+    compared = (parsed(latex, habits, mean.at) for latex in sorted(state.known.compared))
+    named = (
+        law for law in compared if len(law.nodes) == 1 and stem(law.node.text) == "P" and not law.node.sup
+    )
+    return next((law for law in named if spell(law.node.sub or []) == below.latex), below)
 
 
 def _given_a_variable(
@@ -96,10 +105,15 @@ def _doubt_guesses(state: Elaborating, span: Range, inside: Term, guessed: Seque
         raise Learnt
 
 
-def _is_given_an_event(tree: Tree, body: Tree, conditions: Sequence[Tree]) -> bool:
+def _is_given_an_event(state: Elaborating, tree: Tree, body: Tree, conditions: Sequence[Tree]) -> bool:
     if all(
         condition.kind in ("relation", "logic") and r"\sim" not in condition.signs for condition in conditions
     ):
+        return True
+    sorts = (
+        state.situation.sorts.get(part.text) for part in conditions if part.kind == "letter" and not part.sub
+    )
+    if sum(sort is not None and sort.name == "event" for sort in sorts) == len(conditions):
         return True
     are_letters = all(
         (part.is_plain_letter or is_a_complement(part)) and len(part.text) == 1 and is_capital(part.text)

@@ -14,6 +14,7 @@ from occam_sym.terms.signature import BINDERS, EXTREMA, NAMED_DOMAINS
 from occam_sym.terms.term import (
     INFINITY,
     Term,
+    all_of,
     apply,
     rational_value,
     subterms,
@@ -38,6 +39,10 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
         written = state.written.get(term, "")
         if term in state.sizes:
             yield for_all_within(around, term >= 0), evidence(rf"{state.sizes[term]} \ge 0", at, "customary")
+        elif term.op == "set" and written == r"\mathbb{N}":
+            x = state.fresh("n")
+            members = Term("ForAll", [x, term, all_of([apply("Integer", x), x >= 0])])
+            yield members, evidence(r"the members of \mathbb{N} are whole and not negative", at, "customary")
         elif term in state.conditioned:
             fact = f"the condition {state.conditioned[term]} has a positive probability"
             yield for_all_within(around, term > 0), evidence(fact, at, "inferred")

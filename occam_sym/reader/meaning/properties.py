@@ -208,6 +208,13 @@ PROPERTIES = [
         "(with )?positive (entries|coordinates)", "Let $p$ be a vector with positive entries.", ("# > 0",)
     ),
     Property(
+        r"\$(?= (distributed|random|variables?) )",
+        r"Let $X$ be a $\mathrm{Bernoulli}(p)$ random variable.",
+        (r"# \sim @",),
+        lambda tree: bool(re.match(r"\\math(rm\{(Ber|Bin|Poi|Exp|Unif)|cal\{N\}\()", tree.latex)),
+        is_random=True,
+    ),
+    Property(
         "standard (normal|gaussian)s?",
         "Let $X$ be a standard Gaussian variable.",
         (r"# \sim \mathcal{N}(0, 1)",),

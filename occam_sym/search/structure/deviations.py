@@ -1,4 +1,4 @@
-"""The tail of a sum of independent terms or martingale differences, and of a supermartingale's largest value."""
+"""The tail of a sum of independent terms or martingale differences."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from functools import partial
 from itertools import chain
 from typing import cast
 
+from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context, Prover
-from occam_sym.search.core.forms import atoms, names, outside_binders
+from occam_sym.search.core.forms import atoms, names
 from occam_sym.search.core.integrability import fixed_bounds
 from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.session import Symbol, left, right
 from occam_sym.search.structure import arithmetic
-from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.clauses import Clause
 from occam_sym.search.structure.conditioning import conditional_means
 from occam_sym.search.structure.matching import best_values, entries, functions
@@ -26,14 +26,12 @@ from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import (
     GIVEN,
     ONE,
-    OUTCOME,
     REALS,
     SAMPLE,
     ZERO,
     Term,
     apply,
     conjuncts,
-    equal,
     subterms,
     total,
 )
@@ -119,7 +117,7 @@ def _as_a_total(scope: Scope, atom: Term) -> _Total | None:
     return _Total(count, i, s, inside.normal.of(replace(term, {outcome: s})), level, at_index, inside, path)
 
 
-def _conditions(scope: Scope, term: Term, s: Term) -> Iterator[tuple[Term, Term | None]]:
+def pasts_of(scope: Scope, term: Term, s: Term) -> Iterator[tuple[Term, Term | None]]:
     """Each past given which something of `term` is known, with its mean given that past if a fact says it."""
     for law in (t for t in subterms(term) if t.name == GIVEN):
         yield body_at(law.args[0], s), None
@@ -128,7 +126,8 @@ def _conditions(scope: Scope, term: Term, s: Term) -> Iterator[tuple[Term, Term 
             for fact in scope.instances(clause, entries(term), keeps_premises=False):
                 variable, past, _ = left(fact).args
                 is_its_mean = fact.conclusion.op == "==" and same(body_at(variable, s), term)
-                yield body_at(past, s), right(fact) if is_its_mean else None
+                if set(entries(body_at(variable, s))) <= set(entries(term)):
+                    yield body_at(past, s), right(fact) if is_its_mean else None
 
 
 def _deviations(scope: Scope, whole: _Total) -> Iterator[_Deviation]:
@@ -144,7 +143,7 @@ def _deviations(scope: Scope, whole: _Total) -> Iterator[_Deviation]:
         mean = Term("integral", [s, SAMPLE, variable])
         yield _Deviation(weight, variable, known_mean(whole.at_index, mean), None)
     known: dict[Term, Term | None] = {}
-    for past, value in _conditions(inside, variable if not means else term, s):
+    for past, value in pasts_of(inside, variable if not means else term, s):
         known[past] = known.get(past) or value
     for past, value in list(known.items())[:2]:
         yield _Deviation(weight, variable, means[0] if means and is_one else value or ZERO, past)
@@ -164,13 +163,21 @@ def _ranges(whole: _Total, variable: Term) -> list[tuple[Term, Term]]:
 def proxies(scope: Scope, variable: Term) -> Iterator[tuple[Term, bool]]:
     """Each v for which a fact bounds a mean of `variable` by exp(t**2*v/2), and whether it is taken of a deviation."""
     for clause in filter(bounds_moments, scope.clauses()):
-        if clause.pattern.op == "<=" and clause.pattern.args[1].op == "exp":
-            mean, bound = clause.pattern.args
-            if functions(mean) & functions(variable):
-                for values in best_values(clause.triggers, entries(variable), 1) or [{}]:
-                    at_one = {x: ONE for x, _ in clause.binders} | values
-                    is_centred = sum(t.op == "integral" for t in subterms(mean)) > 1
-                    yield scope.normal.of(2 * replace(bound.args[0], at_one)), is_centred
+        if clause.pattern.op not in ("<=", "==") or not functions(clause.pattern.args[0]) & functions(
+            variable
+        ):
+            continue
+        mean, bound = clause.pattern.args
+        # A normal law gives this mean as an integral, with the root of its variance.
+        roots = (
+            t.args[0] for t in subterms(bound) if t.op == "sqrt" and all(u.op != "pi" for u in subterms(t))
+        )
+        if (proxy := 2 * bound.args[0] if bound.op == "exp" else next(roots, None)) is None:
+            continue
+        for values in best_values(clause.triggers, entries(variable), 1) or [{}]:
+            at_one = {x: ONE for x, _ in clause.binders} | values
+            is_centred = sum(t.op == "integral" for t in subterms(mean)) > 1
+            yield scope.normal.of(replace(proxy, at_one)), is_centred
 
 
 Guess = tuple[str, dict[str, Symbol]]  # a lemma, and the values of its own symbols
@@ -196,6 +203,8 @@ def _by_ranges(whole: _Total, deviation: _Deviation) -> Iterator[Guess]:
             "B": (i, b),
         }
         values["v"] = whole.summed(whole.inside.normal.of(weight**2 * (b - a) ** 2))
+        if whole.path is not None and any(c.pattern.op != "==" for c in conditional_means(whole.inside)):
+            centre = deviation.mean(deviation.variable, s)  # a supermartingale's steps are centred below 0
         if deviation.past is None:
             yield "hoeffding_weighted", values | {"M": (i, centre)}
         else:
@@ -235,20 +244,24 @@ def bounding(
 
 
 def _by_terms(whole: _Total, term: Term, search: Prover, context: Context, goal: Term) -> Theorem | None:
-    """That the event implies the lemma's, whose sum has terms that are equal to `term`."""
+    """That the event implies the lemma's, whose sum has terms that are at least `term`."""
     scope = cast(Scope, context)
     s, added = scope.points[-1][0], conjuncts(goal.args[1])[0].args[0]
     i, inside = scope.entering(added)
     here = {whole.i: i, whole.s: s}
-    if whole.path is not None:
-        path = (i, replace(whole.path, here))
-        value = searched(
-            scope, scope.session.use("telescope", **limits(added), F=added.args[::2], G=path), search
+    plain = replace(term, here)
+    each = search(inside, plain <= body_at(added, i))
+    values: dict[str, Symbol] = {"D": added.args[1], "F": (i, plain), "G": added.args[::2]}
+    known = [each and scope.apply("sum_monotone", generalise(i, added.args[1], each), **values)]
+    if whole.path is not None and each:
+        telescope = scope.session.use(
+            "telescope", **limits(added), F=(i, plain), G=(i, replace(whole.path, here))
         )
-    else:
-        equation = search(inside, equal(body_at(added, i), replace(term, here)))
-        value = equation and with_body(added, i, equation)
-    return value and (arithmetic.consequence(scope, goal, [value]) or search(scope.extended(value), goal))
+        known.append(searched(scope, telescope, search))
+    if not all(known):
+        return None
+    facts = list(filter(None, known))
+    return arithmetic.consequence(scope, goal, facts) or search(scope.extended(*facts), goal)
 
 
 def _lemmas(scope: Scope, whole: _Total, bound: Term) -> Iterator[tuple[Theorem, Term]]:
@@ -287,37 +300,5 @@ def tail_of_total(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theo
     for lemma, term in _lemmas(scope, whole, bound):
         inclusion = partial(_by_terms, whole, term, search)
         if theorem := bounding(scope, atom, lemma, bound, search, inclusion):
-            return theorem
-    return None
-
-
-def tail_of_largest(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
-    """By Ville's inequality, for an event that some value reaches a level, or that their supremum does."""
-    s, at_outcome = scope.entering(atom)
-    event = body_at(atom, s)
-    times = (
-        event if event.op == "Exists" else next((t for t in outside_binders(event) if t.op == "Sup"), None)
-    )
-    if times is None or not conditional_means(scope) or not scope.session.has("ville"):
-        return None
-    j, inside = at_outcome.entering(times)
-    reached = body_at(times, j) if times is event else event
-    if reached.op not in ("<", "<=", ">", ">="):
-        return None
-    large, level = reached.args if reached.op[0] == ">" else reached.args[::-1]
-    value = large if times is event else body_at(times, j)
-    if not level.free.isdisjoint((j.name, s.name)) or times not in (event, large):
-        return None
-    values: dict[str, Symbol] = {"M": (j, s, value), "C": times.args[1], "c": level}
-    if times is not event:
-        start = Term("integral", [OUTCOME, SAMPLE, replace(value, {j: ZERO, s: OUTCOME})])
-        return bounding(
-            scope, atom, scope.session.use("tail_of_any_supremum", **values, a=start), bound, search
-        )
-    later = inside.supposing(j >= 1)
-    for past, _ in _conditions(later, value, s):
-        ends: dict[str, Symbol] = {"m": times.args[1].args[1]} if times.args[1].op == "range" else {}
-        lemma = scope.session.use("ville_finite" if ends else "ville", **values, **ends, Y=(j, s, past))
-        if theorem := bounding(scope, atom, lemma, bound, search):
             return theorem
     return None

@@ -7,13 +7,15 @@ from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.independence import as_function, random_parts
 from occam_sym.search.core.session import Symbol
-from occam_sym.search.structure import deviations
+from occam_sym.search.structure import deviations, martingales
 from occam_sym.search.structure.deviations import bounds_moments
+from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_lemma, known_mean
 from occam_sym.search.tactics.events import chance, plain, within
-from occam_sym.terms.binding import body_at, replace
+from occam_sym.terms.binding import body_at, replace, same
+from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import SAMPLE, ZERO, Term, apply
 
 
@@ -88,15 +90,74 @@ def _sub_gaussian_tail(scope: Scope, atom: Term, bound: Term, search: Prover) ->
     return None
 
 
+def _by_differences(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
+    """McDiarmid's inequality, for a function of a vector whose changes some fact bounds."""
+    s, inside = scope.entering(atom)
+    event = body_at(atom, s)
+    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    value = next(
+        (t for t in outside_binders(event) if t.op in FREE_FUNCTIONS and t.args[0].op == "Vector"), None
+    )
+    for clause in scope.clauses() if value is not None and scope.session.has("mcdiarmid") else ():
+        is_a_change = (
+            clause.pattern.op == "<=" and clause.pattern.args[0].op == "abs" and len(clause.binders) == 3
+        )
+        if value is None or not is_a_change or value.name not in names(clause.pattern):
+            continue
+        (k, domain), width = clause.binders[0], clause.pattern.args[1]
+        excess, mean = inside.normal.of(large - small), Term("integral", [s, SAMPLE, value])
+        drawn, z = inside.normal.of(value), scope.session.fresh(s)
+        values: dict[str, Symbol] = {"m": domain.args[-1], "W": (k, width), "F": (z, value.with_args([z]))}
+        values["X"] = (value.args[0].args[0], s, value.args[0].args[2])
+        values["c"], values["r"] = (
+            deviations.slope(inside, excess, drawn),
+            scope.normal.of(-replace(excess, {drawn: mean})),
+        )
+        lemma = scope.session.use(
+            "mcdiarmid", **values, v=scope.normal.of(Term("integral", [k, domain, width**2]))
+        )
+        return deviations.bounding(scope, atom, lemma, bound, search)
+    return None
+
+
+def means_by_tails(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
+    """A mean is at most the integral of a bound on its tail."""
+    for clause in scope.clauses():
+        tail = (
+            clause.pattern.args[0]
+            if clause.pattern.op == "<=" and len(clause.binders) == 1
+            else clause.pattern
+        )
+        if (
+            tail is not clause.pattern
+            and tail.op == "Pr"
+            and tail.args[2].op in (">", ">=")
+            and tail.args[2].args[1] is clause.binders[0][0]
+        ):
+            x, domain, event = tail.args
+            mean = Term("integral", [x, domain, event.args[0]])
+            if any(same(mean, t) for t in outside_binders(goal)):
+                name = "mean_below_tail" if event.op == ">" else "mean_below_closed_tail"
+                bound = (clause.binders[0][0], clause.pattern.args[1])
+                lemma = scope.session.use(name, D=domain, X=(x, event.args[0]), G=bound)
+                yield searched(scope, lemma, search)
+
+
 def _one_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
-    ways = (by_hoeffding, _sub_gaussian_tail, deviations.tail_of_total, deviations.tail_of_largest)
+    ways = (
+        by_hoeffding,
+        _sub_gaussian_tail,
+        _by_differences,
+        deviations.tail_of_total,
+        martingales.tail_of_largest,
+    )
     return next(filter(None, (way(scope, atom, bound, search) for way in ways)), None)
 
 
 def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     x, _, event = atom.args
     if event.op not in ("<", "<=", ">", ">="):
-        return deviations.tail_of_largest(scope, atom, bound, search) if event.op == "Exists" else None
+        return martingales.tail_of_largest(scope, atom, bound, search) if event.op == "Exists" else None
     large, small = event.args if event.op[0] == ">" else event.args[::-1]
     if large.op != "abs":
         return _one_tail(scope, atom, bound, search)
