@@ -62,7 +62,9 @@ def draws_of(state: Elaborating, name: Name, arguments: Sequence[Term], place: P
     if state.surveys:
         state.known.surroundings[name.template].add(_labels(place.draws))
     # The X of `\int \Pr[X > t] dt` is one random variable for every t.
-    is_drawn = SAMPLE_DRAW in place.draws and is_usually(Custom.RANDOM, name.letter.text)
+    is_drawn = SAMPLE_DRAW in place.draws and (
+        bool(name.brackets) or is_usually(Custom.RANDOM, name.letter.text)
+    )
     draws = [draw for draw in place.draws if not (is_drawn and draw.is_level)]
     found = [draw for draw in draws if _may_depend(state, name, arguments, draw)]
     if found and state.in_claim:

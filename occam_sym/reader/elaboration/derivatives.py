@@ -3,6 +3,7 @@ r"""Derivatives and gradients of formulas, and of the functions that the text de
 Entry k of a gradient is the derivative along the k-th axis. What is not given by a formula is left unknown.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating, rows_of
 from occam_sym.reader.elaboration.place import Binding, Draw, Place
 from occam_sym.reader.layout.binding import is_written
-from occam_sym.reader.layout.nodes import Node, Nodes, spell, walk
+from occam_sym.reader.layout.nodes import Node, Nodes, spell
 from occam_sym.reader.layout.vocabulary import TIMES
 from occam_sym.reader.meaning.facts import Definition
 from occam_sym.reader.meaning.forms import equated
@@ -25,6 +26,7 @@ from occam_sym.terms.term import ONE, REALS, ZERO, Term, all_of, apply, equal, s
 
 _GRADIENT = r"\nabla "
 _HIGHEST_ORDER = 4
+_ROW = re.compile(r"\^(\{\\top\}|T)($|[-+=]|\\left\(|\(?(\\mathbf\{)?[A-Z])")  # a term that may be one
 
 Body = Callable[[Place], Term]
 
@@ -152,6 +154,7 @@ def _of_a_formula(
         raise binders.Unclear
     held = _constants(state, body, subjects, place) if is_partial else frozenset()
     read = _reader(state, body)
+    is_gradient |= len(subjects) == 1 and _is_a_column(state, subjects[0], place)
     for subject in subjects[: -1 if is_gradient else None]:
         read = _along(state, read, subject, held)
     if not is_gradient:
@@ -160,6 +163,13 @@ def _of_a_formula(
     if _is_a_number(state, subject, place):
         return _along(state, read, subject, held)(place)
     return _gradient(state, read, subject, state.array(subject, place), place, held)
+
+
+def _is_a_column(state: Elaborating, subject: Tree, place: Place) -> bool:
+    """Whether the derivative in `subject` is a gradient. Some authors write the derivative in a vector as a row."""
+    name = symbol_in(subject, place.habits)
+    sort = sorts.sort_of(state, name, place) if name and not subject.sub else None
+    return sort is not None and sort.name == "vector" and not _ROW.search(state.situation.claim.latex)
 
 
 def _along(state: Elaborating, body: Body, subject: Tree, held: frozenset[str]) -> Body:
@@ -268,12 +278,13 @@ def _constants(state: Elaborating, body: Tree, subjects: Sequence[Tree], place: 
     """
     situation = state.situation
     behind = [body, *(definition.value for definition in situation.definitions)]
-    known = {d.name.key for d in situation.definitions}.union(*(keys_in(tree.nodes) for tree in behind))
-    signs = [node for node in walk(situation.claim.nodes) if is_derivative(node) or node.is_sign(r"\nabla")]
-    known |= {"d", "e", "exp", "log", "ln", "sin", "cos", *keys_in([n for s in subjects for n in s.nodes])}
-    if len(signs) > 1 or {key.rstrip("_") for key in keys_in(situation.claim.nodes)} - {
-        k.rstrip("_") for k in known
-    }:
+    slopes = [part for part in situation.claim.subtrees() if part.nodes and (part.kind == "other" or part.text == "derivative")]
+    stems = [replace(subject.node, sub=None) for subject in subjects]
+    if len(slopes) > 1 and not all(is_written(stems, part.nodes[1:]) for part in slopes):
+        return frozenset()
+    known = {"e", "exp", "log", "ln", "sin", "cos", *(d.name.key for d in situation.definitions)}
+    known = known.union(*(keys_in(tree.nodes) for tree in (*behind, *slopes)))
+    if {key.rstrip("_") for key in keys_in(situation.claim.nodes)} - {key.rstrip("_") for key in known}:
         return frozenset()
     letters = (part for tree in behind for part in tree.subtrees() if part.kind == "letter")
     names = [name_of(letter, place.habits) for letter in letters]

@@ -121,6 +121,10 @@ class Elaborator(Elaborating):
                 return self._scripted(tree, place)
             case "function":
                 return functions.function(self, tree, place)
+            case "operator" if (
+                tree.text == "derivative" and (slope := derivatives.written_out(self, tree, place)) is not None
+            ):
+                return slope
             case "operator":
                 return self._operator(tree, place)
             case "cases":

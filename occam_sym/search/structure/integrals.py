@@ -11,7 +11,7 @@ from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import names, outside_binders, parts, tidied
-from occam_sym.search.core.linearity import as_combination, linear_parts, separated
+from occam_sym.search.core.linearity import as_combination, linear_parts, pointwise_equal, separated
 from occam_sym.search.core.session import Symbol, backwards, forwards, joined, part, rewritten, right
 from occam_sym.search.focus import has_unknown_power
 from occam_sym.search.structure import limits, substitution
@@ -99,6 +99,8 @@ def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
 def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
     x = scope.session.fresh(integral.args[0])
     integral = Term("integral", [x, integral.args[1], body_at(integral, x)])
+    if not names(integral.args[2]).isdisjoint(("integral", "Limit")):
+        return _inner_first(scope, integral, search)
     if theorem := _across_a_kink(scope, integral, search):
         return theorem
     match ends_of(integral.args[1]):
@@ -123,6 +125,21 @@ def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
                 or _by_pieces(scope, integral, search)
             )
     return _over_an_interval(scope, integral, search) or _by_gamma(scope, integral)
+
+
+def _inner_first(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
+    """The integrals and limits in its body are replaced by their values."""
+    if ends_of(integral.args[1]) is None:
+        return None
+    x, inside = scope.entering(integral)
+    body, equations = body_at(integral, x), []
+    for term in (t for t in outside_binders(body) if t.op in ("integral", "Limit")):
+        known = limits.evaluated(inside, term) if term.op == "Limit" else evaluated(inside, term, search)
+        if known is None:
+            return None
+        equations.append(part(known, 1))
+    equation = inside.normal.then(rewritten(body, *equations))
+    return _through(scope, pointwise_equal(scope, integral, x, equation), search)
 
 
 def _standardised(scope: Scope, integral: Term) -> Theorem | None:
