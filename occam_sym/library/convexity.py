@@ -9,6 +9,11 @@ _WEIGHTS = f"{has_mean('W[x]')}, {mean('W[x]')} == 1, {each('W[x] >= 0')}"
 _MEAN = "Sum(F[y], (y, D))"
 _MIXED = "t*u + (1 - t)*v"
 _LEFT_SLOPES = "(F[m] - F[u])/(m - u), (u, Where((u, Reals), u < m))"
+_DISTANCE = "Sup(abs(F[j] - G[j]), (j, a, b))"
+
+
+def _exps(name: str) -> str:
+    return f"Sum(exp({name}[i]), (i, a, b))"
 
 
 def _curved(sign: str, minus: str = "") -> str:
@@ -171,6 +176,26 @@ ENTRIES = [
         f"{_OF_EXP} >= exp({_WEIGHTED})",
         f"log_beyond; x := {_OF_EXP}; c := {_WEIGHTED}",
         on=_OF_EXP,
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "log_sum_exp_shifted",
+        "Integer(a), Integer(b), a <= b, ForAll((i, a, b), F[i] <= G[i] + c)",
+        f"log({_exps('F')}) <= log({_exps('G')}) + c",
+        "ForAll((i, a, b), exp(F[i]) <= exp(G[i] + c))",
+        f"{_exps('F')} <= exp(c)*{_exps('G')}",
+        f"log_rises; x := {_exps('F')}; y := exp(c)*{_exps('G')}",
+    ),
+    lemma(
+        "log_sum_exp_lipschitz",
+        "Integer(a), Integer(b), a <= b",
+        f"abs(log({_exps('F')}) - log({_exps('G')})) <= {_DISTANCE}",
+        f"ForAll((i, a, b), abs(F[i] - G[i]) <= {_DISTANCE})",
+        f"log_sum_exp_shifted; c := {_DISTANCE}",
+        f"log_sum_exp_shifted; c := {_DISTANCE}; F[i] := G[i]; G[i] := F[i]",
+        f"ForAll((i, a, b), F[i] <= G[i] + {_DISTANCE})",
+        f"ForAll((i, a, b), G[i] <= F[i] + {_DISTANCE})",
+        on=f"{_DISTANCE}; {_exps('F')}",
         level=BY_SHAPE,
     ),
     *_paley_zygmund("paley_zygmund", ">"),

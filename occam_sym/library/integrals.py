@@ -142,6 +142,13 @@ ENTRIES = [
         f"sum_congruent; D := Line; G[x] := {_where('True')}",
     ),
     lemma(
+        "equal_inside",
+        "ForAll((x, Line), Implies(Holds(P, x), F[x] == G[x]))",
+        _on_line(_where("Holds(P, x)"), _where("Holds(P, x)", "G[x]")),
+        f"ForAll((x, Line), {_where('Holds(P, x)')} == {_where('Holds(P, x)', 'G[x]')})",
+        f"sum_congruent; D := Line; F[x] := {_where('Holds(P, x)')}; G[x] := {_where('Holds(P, x)', 'G[x]')}",
+    ),
+    lemma(
         "substituted",
         "ForAll((x, Line), Implies(Holds(P, x), And(Differentiable(G[y], y, x), Holds(Q, G[x]), H[G[x]] == x))),"
         " ForAll((x, Line), Implies(Holds(Q, x), And(Holds(P, H[x]), G[H[x]] == x))),"

@@ -119,6 +119,14 @@ ENTRIES = [
         "Gamma_step; x := x - 1",
     ),
     lemma(
+        "Gamma_of_next",
+        "x > 0, y == x + 1",
+        "GammaFunction(y) == x*GammaFunction(x)",
+        "Gamma_step",
+        on="GammaFunction(x); GammaFunction(y)",
+        level=1,
+    ),
+    lemma(
         "Gamma_of_count",
         "Integer(n), n >= 0",
         "GammaFunction(n + 1) == factorial(n)",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import REALS, Term, subterms, unrestricted
+from occam_sym.terms.term import REALS, Term, rational_value, subterms, unrestricted
 
 _STRUCTURE = {*FREE_FUNCTIONS, "Sup", "Inf", "set", "space", "interval", "where", "Derivative", "Entry"}
 _STRUCTURE |= {"Limit", "LimitAt", "HasLimit", "Eventually"}
@@ -21,17 +21,17 @@ def has_structure(*formulas: Term) -> bool:
     return any(term.op in _STRUCTURE or _calls_for_calculus(term) for term in subterms(*formulas))
 
 
-def has_unknown_power(series: Term) -> bool:
-    """As the sum of `1/k**a` has, which is best compared with an integral."""
-    powers = (t for t in subterms(series.args[2]) if t.op == "pow" and t.args[1].free)
-    return any(
-        power.args[0] is series.args[0] and power.args[0].name not in power.args[1].free for power in powers
-    )
+def is_compared_with_an_integral(series: Term) -> bool:
+    """Whether its terms have a power of the index that is no square or root, as `1/k**a` has."""
+    x, _, body = series.args
+    exponents = [t.args[1] for t in subterms(body) if t.op == "pow" and t.args[0] is x]
+    values = [rational_value(exponent) for exponent in exponents if x.name not in exponent.free]
+    return any(value is None or value.denominator > 2 for value in values)
 
 
 def _calls_for_calculus(term: Term) -> bool:
     if term.op == "integral" and term.args[1].op in ("range", "from"):
-        return has_unknown_power(term)
+        return is_compared_with_an_integral(term)
     return term.op == "Exists" and term.args[1] is REALS  # the constant of an order
 
 

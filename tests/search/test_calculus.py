@@ -10,6 +10,7 @@ from occam_sym.checking.decide import decide
 from occam_sym.errors import InputError
 from occam_sym.kernel import certificate
 from occam_sym.kernel.legibility import check_legible
+from occam_sym.search.refuter.trial import trial
 from occam_sym.syntax import read_problem, show
 
 # Each claim has `#` for a value: the right one, and then a wrong one.
@@ -70,3 +71,19 @@ def test_a_limit_from_sympy_keeps_its_side():
 def test_a_malformed_limit_is_bad_input(text):
     with pytest.raises(InputError):
         read_problem(text)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assumptions"),
+    [
+        ("Integral(min(1, c*exp(-m*t)), (t, 0, oo)) == (1 + log(c))/m", ["c >= 1", "m > 0"]),
+        ("Integral(exp(-(x - m)**2/(2*s**2)), (x, -oo, oo)) == s*sqrt(2*pi)", ["s > 0"]),
+        ("Integral(exp(t*x)*exp(-r*x), (x, 0, oo)) == 1/(r - t)", ["t < r"]),
+        ("Derivative(Derivative(log(1 + exp(c*x)), x), x) == c**2*exp(c*x)/(1 + exp(c*x))**2", []),
+        ("Limit((x**a - 1)/a, a, 0) == log(x)", ["x > 0"]),
+    ],
+)
+def test_trial_blames_no_true_claim_for_its_own_numerical_error(claim, assumptions):
+    trials = [trial(read_problem(claim, assumptions), seed=seed) for seed in range(6)]
+    assert not any(found.failure for found in trials)
+    assert any(found.tested for found in trials)

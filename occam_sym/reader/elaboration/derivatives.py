@@ -14,7 +14,7 @@ from occam_sym.reader.elaboration.place import Binding, Draw, Place
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import Node, Nodes, spell
 from occam_sym.reader.layout.vocabulary import TIMES
-from occam_sym.reader.meaning.facts import Definition
+from occam_sym.reader.meaning.facts import Definition, Sort, evidence
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import is_estimate
 from occam_sym.reader.meaning.names import Name, key_of, keys_in, name_of, symbol_in
@@ -26,7 +26,8 @@ from occam_sym.terms.term import ONE, REALS, ZERO, Term, all_of, apply, equal, s
 
 _GRADIENT = r"\nabla "
 _HIGHEST_ORDER = 4
-_ROW = re.compile(r"\^(\{\\top\}|T)($|[-+=]|\\left\(|\(?(\\mathbf\{)?[A-Z])")  # a term that may be one
+# A transposed vector that ends its term, or stands before a matrix, makes a row.
+_ROW = re.compile(r"(?<![A-Z])(?<![A-Z]\})\^(\{\\top\}|T)($|[-+=]|\\left\(|\(?(\\mathbf\{)?[A-Z])")
 
 Body = Callable[[Place], Term]
 
@@ -104,7 +105,10 @@ def written_out(state: Elaborating, tree: Tree, place: Place) -> Value | None:
                 state, body, subjects, replace(place, in_argument=False), is_partial, is_gradient
             )
     except binders.Unclear:
-        pass
+        is_folded = body.kind == "beside" and _is_explicit(state, body, place)
+        if is_gradient and is_folded and _is_a_column(state, subjects[0], place):
+            said = evidence(f"{tree.latex} is a vector", tree.at, "inferred")
+            state.known.sorts.setdefault(tree.latex, Sort("vector", said))
     return None
 
 
@@ -278,7 +282,8 @@ def _constants(state: Elaborating, body: Tree, subjects: Sequence[Tree], place: 
     """
     situation = state.situation
     behind = [body, *(definition.value for definition in situation.definitions)]
-    slopes = [part for part in situation.claim.subtrees() if part.nodes and (part.kind == "other" or part.text == "derivative")]
+    parts = (part for part in situation.claim.subtrees() if part.nodes)
+    slopes = [part for part in parts if part.kind == "other" or part.text == "derivative"]
     stems = [replace(subject.node, sub=None) for subject in subjects]
     if len(slopes) > 1 and not all(is_written(stems, part.nodes[1:]) for part in slopes):
         return frozenset()

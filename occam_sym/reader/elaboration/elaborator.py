@@ -122,7 +122,8 @@ class Elaborator(Elaborating):
             case "function":
                 return functions.function(self, tree, place)
             case "operator" if (
-                tree.text == "derivative" and (slope := derivatives.written_out(self, tree, place)) is not None
+                tree.text == "derivative"
+                and (slope := derivatives.written_out(self, tree, place)) is not None
             ):
                 return slope
             case "operator":

@@ -11,7 +11,9 @@ from typing import NamedTuple, TypeVar
 
 from occam_sym.kernel.ring import constant
 from occam_sym.search.core.forms import atoms, outside_binders, tidied
+from occam_sym.search.core.session import right
 from occam_sym.search.structure.eventually import NoLimit, Tail, Tends, required
+from occam_sym.search.tactics.sums import telescoped
 from occam_sym.terms.binding import replace
 from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, as_term, product, total
 
@@ -124,6 +126,9 @@ class Growth:
                 return self.expansion(args[(order == ">") != (term.op == "max")], is_fine)
             case "exp" | "log" | "sin" | "cos" | "Phi":
                 return self._of_function(term, is_fine)
+            case "integral" if args[1].op == "range" and (value := telescoped(tail.inside, term)):
+                tail.inside.learn(value)
+                return self.expansion(right(value), is_fine)
             case "floor" | "ceil":
                 return self._sum([self.expansion(args[0]), self._of_unknown(term - args[0])])
         return self._of_unknown(term)

@@ -8,12 +8,12 @@ from occam_sym.kernel.calculus import Derivative, antiderivative
 from occam_sym.kernel.logic import gather, generalise
 from occam_sym.kernel.meaning import defined
 from occam_sym.kernel.ring import constant
-from occam_sym.kernel.theorem import Theorem
+from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import names, outside_binders, parts, tidied
 from occam_sym.search.core.linearity import as_combination, linear_parts, pointwise_equal, separated
 from occam_sym.search.core.session import Symbol, backwards, forwards, joined, part, rewritten, right
-from occam_sym.search.focus import has_unknown_power
+from occam_sym.search.focus import is_compared_with_an_integral
 from occam_sym.search.structure import limits, substitution
 from occam_sym.search.structure.antiderivatives import bell_of, proposed
 from occam_sym.search.structure.matching import entries
@@ -91,7 +91,10 @@ def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
         return None
     key = "integral", canonical(integral)
     if key not in scope.notes:
-        scope.notes[key] = _from_the_table(scope, integral) or _worked_out(scope, integral, search)
+        try:
+            scope.notes[key] = _from_the_table(scope, integral) or _worked_out(scope, integral, search)
+        except Rejected:  # a part has no derivative in the table
+            scope.notes[key] = None
     known: Theorem | None = scope.notes[key]
     return known
 
@@ -170,18 +173,22 @@ def _across_a_kink(scope: Scope, integral: Term, search: Prover) -> Theorem | No
     ]
     if not scope.quick(ends.low <= kink) or (ends.high is not None and not scope.quick(kink <= ends.high)):
         return None
-    known = [theorem for half in halves if (theorem := _in_its_interior(scope, half, search))]
+    known = [theorem for half in halves if (theorem := _in_its_interior(scope, half, kinked, search))]
     name, last = ("interval_and_ray", {}) if ends.high is None else ("two_intervals", {"c": ends.high})
     whole = len(known) == 2 and scope.apply(name, *known, a=ends.low, b=kink, **last, F=(x, body))
     return _with_values(whole, known) if whole else None
 
 
-def _in_its_interior(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
-    """With the integrand in the normal form that it has between the ends."""
-    x, ends = integral.args[0], ends_of(integral.args[1])
-    change = ends and substitution.changed(scope, integral, x, x, ends)
-    is_smooth = change and names(right(part(change, 0))).isdisjoint(_KINKED)
-    return _through(scope, change, search) if is_smooth else None
+def _in_its_interior(scope: Scope, integral: Term, kinked: Term, search: Prover) -> Theorem | None:
+    """With the one formula that the `kinked` part has between the ends."""
+    body, args = integral.args[2], kinked.args
+    branches = (
+        (ONE, ZERO) if kinked.op == "Indicator" else (args[0], -args[0]) if kinked.op == "abs" else args
+    )
+    tries = (
+        substitution.with_integrand(scope, integral, replace(body, {kinked: b}), search) for b in branches
+    )
+    return _through(scope, next(filter(None, tries), None), search)
 
 
 def _with_values(theorem: Theorem, known: Sequence[Theorem]) -> Theorem:
@@ -365,7 +372,7 @@ def against_sums(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem |
     found = [t for t in outside_binders(goal) if t.op == "integral" and t not in scope.compared]
     for series in found:
         yield from series_bound(scope, series, search)
-        if len(found) == 1 and series.args[1].op == "range" and has_unknown_power(series):
+        if len(found) == 1 and series.args[1].op == "range" and is_compared_with_an_integral(series):
             x, (a, b) = series.args[0], series.args[1].args
             found = [series, Term("integral", [x, apply("interval", a, b), series.args[2]])]
             yield evaluated(scope, found[1], search)

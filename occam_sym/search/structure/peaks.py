@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from occam_sym.kernel.calculus import Derivative
-from occam_sym.kernel.logic import gather
+from occam_sym.kernel.logic import gather, membership
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
@@ -14,7 +14,7 @@ from occam_sym.search.structure.integrals import is_explicit
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, replace
-from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, equal, subterms, unrestricted
+from occam_sym.terms.term import ONE, REALS, TRUE, ZERO, Term, apply, conjuncts, equal, subterms, unrestricted
 
 _MOST_POINTS = 3
 
@@ -82,7 +82,11 @@ def _lemmas(scope: Scope, sup: Term) -> Iterator[Theorem]:
         if t.op == "integral" and apply("Entry", x, t.args[0]) in subterms(t)
     ]
     if not ranges:
-        points = critical_points(scope, sup)[:_MOST_POINTS] if is_explicit(sup) else []
+        points = (
+            [*critical_points(scope, sup)[:_MOST_POINTS], *_best_end(scope, sup, x)]
+            if is_explicit(sup)
+            else []
+        )
     elif ranges[0].op != "range" or ranges[0].args[0] is not ONE:
         return
     elif domain is REALS:
@@ -92,6 +96,19 @@ def _lemmas(scope: Scope, sup: Term) -> Iterator[Theorem]:
         return
     for point in points:
         yield scope.session.use("sup_attained", D=domain, F=(x, body), y=point)
+
+
+def _best_end(scope: Scope, sup: Term, x: Term) -> list[Term]:
+    """A line is highest at the end that the sign of its slope decides."""
+    limits = [c for c in conjuncts(membership(x, sup.args[1])) if c.op == "<="]
+    if len(limits) == 1 and limits[0].args[0] is apply("abs", x):
+        ends = [-limits[0].args[1], limits[0].args[1]]
+    else:
+        ends = [end for limit in limits for end in limit.args if end is not x]
+    if len(ends) != 2 or any(x.name in end.free for end in ends):
+        return []
+    low, high = ends
+    return [apply("Piecewise", high, body_at(sup, high) >= body_at(sup, low), low, TRUE)]
 
 
 def _along_an_axis(scope: Scope, x: Term, body: Term, indices: Term, *sizes: Term) -> tuple[Term, list[Term]]:

@@ -83,7 +83,7 @@ class _Search(Descent):
                 scope.remember(theorem)
                 if converges := existence.integrable(scope, goal):
                     return converges
-            theorem = integrals.evaluated(scope, Term("integral", goal.args), replace(self, effort=1))
+            theorem = integrals.evaluated(scope, Term("integral", goal.args), _Search(effort=1))
             theorem = theorem or substitution.converges(scope, goal)
             bounds = integrals.series_bound(scope, Term("integral", goal.args), replace(self, effort=1))
             found = [theorem] if theorem else list(bounds)

@@ -8,9 +8,11 @@ from occam_sym.kernel.calculus import Derivative
 from occam_sym.kernel.logic import chain, gather
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Rejected, Theorem
+from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.session import Symbol, backwards, forwards, part, right
 from occam_sym.search.structure.matching import functions
+from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
@@ -83,7 +85,7 @@ def inverse(term: Term, x: Term, value: Term) -> Term | None:
     return value
 
 
-def _on_the_line(scope: Scope, ends: Ends, function: tuple[Term, Term]) -> Theorem:
+def _on_the_line(scope: Scope, ends: Ends, function: tuple[Term, ...]) -> Theorem:
     given = {name: end for name, end in zip("ab", ends, strict=True) if end is not None}
     name = {"ab": "inside_interval", "a": "inside_ray", "b": "inside_left_ray", "": "inside_line"}[
         "".join(given)
@@ -112,11 +114,27 @@ def changed(scope: Scope, integral: Term, old: Term, new: Term, ends: Ends) -> T
     theorem = scope.apply("substituted", P=(u, ends.interior(u)), Q=(u, before.interior(u)), **values)
     if theorem is None:
         return None
-    links = (
-        _on_the_line(scope, before, (u, body_at(integral, u))),
+    return _joined(
+        integral,
+        _on_the_line(scope, before, integral.args[::2]),
         theorem,
         _on_the_line(scope, ends, (u, body)),
     )
+
+
+def with_integrand(scope: Scope, integral: Term, body: Term, search: Prover) -> Theorem | None:
+    """As `changed`, for another integrand that is the same between the ends."""
+    x, ends = integral.args[0], ends_of(integral.args[1])
+    if ends is None:
+        return None
+    lemma = scope.session.use("equal_inside", P=(x, ends.interior(x)), F=integral.args[::2], G=(x, body))
+    theorem = searched(scope, lemma, search)
+    first, last = (_on_the_line(scope, ends, (x, integrand)) for integrand in (integral.args[2], body))
+    return theorem and _joined(integral, first, theorem, last)
+
+
+def _joined(integral: Term, *links: Theorem) -> Theorem:
+    """Each link says that two integrals are equal and converge together."""
     starts = (integral, Term("Integrable", integral.args))
     equal, alike = (chain(start, *(part(link, n) for link in links)) for n, start in enumerate(starts))
     return gather(all_of([equal.conclusion, alike.conclusion]), equal, alike)

@@ -29,7 +29,7 @@ from occam_sym.search.structure import (
     substitution,
     termwise,
 )
-from occam_sym.search.structure.comparison import Comparison
+from occam_sym.search.structure.comparison import MOST_DEPTH, Comparison
 from occam_sym.search.structure.handing_over import by_elementary_search
 from occam_sym.search.structure.matching import functions
 from occam_sym.terms.binding import canonical
@@ -79,6 +79,11 @@ def _by_far_facts(c: Comparison) -> Theorem | None:
 
 def _about_binders(c: Comparison, facts: list[Theorem]) -> list[Theorem]:
     return arithmetic.about_binders(c.scope, [c.goal, c.target, *(t.conclusion for t in facts)], True)
+
+
+def _values_of_integrals(c: Comparison) -> Iterable[Theorem | None]:
+    """Each is worked out only once, and so with the whole search."""
+    return integrals.values(c.scope, c.formulas, replace(c.onward, effort=1, depth=MOST_DEPTH))
 
 
 def _by_telescoping(c: Comparison) -> Theorem | None:
@@ -168,7 +173,7 @@ _OF_BINDERS = [
     Tactic(_adding(lambda c: laws.means_by_tails(c.scope, c.goal, c.onward)), for_equations=False),
     Tactic(_by_telescoping),
     Tactic(_adding(lambda c: substitution.between(c.scope, c.goal))),
-    Tactic(_adding(lambda c: integrals.values(c.scope, c.formulas, replace(c.onward, effort=1)))),
+    Tactic(_adding(_values_of_integrals)),
     Tactic(_adding(lambda c: integrals.against_sums(c.scope, c.goal, c.onward)), for_equations=False),
     Tactic(_adding(lambda c: integrals.adjacent(c.scope, c.sums()))),
     Tactic(_adding(lambda c: laws.two_values(c.scope, c.formulas))),

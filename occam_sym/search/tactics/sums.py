@@ -69,7 +69,7 @@ def _value(context: Context, term: Term, search: Search) -> Theorem | None:
             theorem = _series(context, term, search)
             theorem = theorem and part(theorem, 1)
         elif _explicit(term):
-            theorem = _binomial_sum(context, term) or _telescoped(context, term)
+            theorem = _binomial_sum(context, term) or telescoped(context, term)
         context.notes["value", term] = theorem
     known: Theorem | None = context.notes["value", term]
     return known
@@ -102,7 +102,7 @@ def _applied(context: Context, name: str, search: Search, **values: Symbol) -> T
     return lemma and premises and context.discharged(lemma, [premises])
 
 
-def _telescoped(context: Context, term: Term) -> Theorem | None:
+def telescoped(context: Context, term: Term) -> Theorem | None:
     g = antidifference(context, term)
     return g and context.apply("telescope", **limits(term), F=term.args[::2], G=g)
 

@@ -23,6 +23,7 @@ from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms
 
 _GRID = (-30.0, -4.0, -1.0, -0.2, 0.0, 0.02, 0.2, 0.5, 1.0, 2.0, 5.0, 30.0)
+_ROUGH = ("min", "max", "abs", "Indicator", "Piecewise", "floor", "ceil")
 _MOST_INTEGERS = 40
 
 
@@ -80,7 +81,9 @@ class Evaluator(Domains):
             ends = [self.of(end, bound) for end in domain.args or (-INFINITY, INFINITY)]
             if domain.op == "from":
                 return self._numerical(whole_term, bound, calculus.series, lambda: whole(ends[0]()))
-            return self._numerical(whole_term, bound, calculus.integral, *ends)
+            is_rough = any(part.op in _ROUGH and variable.name in part.free for part in subterms(body))
+            method = calculus.rough_integral if is_rough else calculus.integral
+            return self._numerical(whole_term, bound, method, *ends)
         points, each = self.space(domain, bound), self.mapped(variable.name, body, bound)
         if domain.op == "range":
             return lambda: total(each(points()))

@@ -52,6 +52,17 @@ def integral(f: Function, low: float, high: float) -> Estimate:
     return _estimate(value, error, max(abs(value), 1e-3 * largest))
 
 
+def rough_integral(f: Function, low: float, high: float) -> Estimate:
+    """Of a function with kinks or jumps. One that lies beyond the outermost node shows in no estimate of the error."""
+    value, error = integral(f, low, high)
+    if (
+        math.isfinite(low) and high == math.inf
+    ):  # nor does one far out, so the ray is also walked by its logarithm
+        again, _ = integral(lambda u: f(low + math.exp(u)) * math.exp(u), -25, 20)
+        value, error = _estimate(value, max(error, abs(again - value)), abs(value))
+    return value, max(error, 9e-4 * abs(value))
+
+
 def series(f: Function, first: int) -> Estimate:
     """A tail that falls like a power is extrapolated from blocks of doubling length."""
     sums, sizes, start, found = [], [], first, 0.0
@@ -83,7 +94,7 @@ def derivative(f: Function, x: float) -> Estimate:
     far_left, left, middle, right, far_right = (f(x + n * h) for n in range(-2, 3))
     near, far = (right - left) / (2 * h), (far_right - far_left) / (4 * h)
     kink = abs(far_left - 4 * left + 6 * middle - 4 * right + far_right) / h
-    noise = 1e-13 * abs(middle) / h + 1e-3 * abs(near - far) + kink
+    noise = (1e-13 * abs(middle) + 2e-16) / h + 1e-3 * abs(near - far) + kink
     bend = abs(left - 2 * middle + right) / h
     return _estimate((4 * near - far) / 3, noise, abs(near) + abs(middle) + bend)
 
