@@ -63,6 +63,23 @@ def _on_one_side(situation: Situation, definitions: Sequence[Definition]) -> fro
     return frozenset(d for d in definitions if d.name.key in sides[0] ^ sides[-1])
 
 
+def with_own_facts(situation: Situation, attempt: Attempt, more: Sequence[Fact] = ()) -> Attempt | None:
+    """With only the facts that speak of nothing but the step's own symbols, if trial shows that they are enough.
+
+    A long paper has much to say of each letter, and the search would drown in it.
+    """
+    own = keys_in(situation.claim.nodes).union(*(d.keys for d in attempt.choices.unfolded))
+    facts = [
+        fact
+        for fact in (*attempt.facts, *more)
+        if fact.keys - fact.variables <= own or fact.evidence.basis == "declared"
+    ]
+    if tuple(facts) == attempt.facts:
+        return None
+    lean = attempt_of(situation, facts, attempt.choices)
+    return lean if lean.obligation.problem != attempt.obligation.problem and lean.trial.tested else None
+
+
 def with_fewest_results(situation: Situation, attempt: Attempt) -> Attempt:
     """Without the earlier results that trial shows the step not to need."""
     if not attempt.trial.tested:

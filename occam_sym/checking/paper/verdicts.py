@@ -8,7 +8,13 @@ from fractions import Fraction
 from occam_sym.balls.evaluate import decide_closed
 from occam_sym.checking.paper import conditions, orders
 from occam_sym.checking.paper.cache import postponing
-from occam_sym.checking.paper.proving import Attempt, attempts, with_fewest_results, with_more_fixed
+from occam_sym.checking.paper.proving import (
+    Attempt,
+    attempts,
+    with_fewest_results,
+    with_more_fixed,
+    with_own_facts,
+)
 from occam_sym.checking.paper.searches import check_consistency, decide, decide_step
 from occam_sym.checking.paper.slips.findings import flag_of
 from occam_sym.checking.paper.slips.rates import wrong_rate
@@ -27,7 +33,7 @@ from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms, var
 
 QUICK_TIMEOUT, FULL_TIMEOUT = 1.0, 10.0  # for a step with undeclared symbols, and for one with none
-_MOST_SEARCHES = 3
+_MOST_SEARCHES, _SHARES = 5, 3  # a declared step has had its time once, so each later search gets a share
 
 
 @dataclass(frozen=True)
@@ -131,7 +137,7 @@ class _Judge:
         if setting is None or finding.tested or finding.result.verdict == "proved":
             return finding
         tried = list(dict.fromkeys([*self.plain, *self.informed, *(attempt for attempt, _ in self.searched)]))
-        timeout = self.timeout / _MOST_SEARCHES if self.is_declared else self.timeout
+        timeout = self.timeout / _SHARES if self.is_declared else self.timeout
         if flag := flag_of(self.situation, setting, tried, self.whole, finding.result, timeout):
             context = flag.context if finding.result.verdict == "unknown" else finding.context
             return replace(finding, slip=flag.slip, repair=flag.repair, context=context)
@@ -185,7 +191,15 @@ class _Judge:
     def _worth_a_search(self) -> Iterator[Attempt]:
         """Those that pass their trial. Earlier results come in only where the step fails without them."""
         passing = [attempt for attempt in self.plain if not attempt.trial.failure]
-        yield from _first_and_fullest(passing)
+        if passing and (lean := with_own_facts(self.situation, passing[0])):
+            yield lean
+        for position, attempt in enumerate(_first_and_fullest(passing)):
+            yield attempt
+            if position == 0 and any(result.verdict == "conditional" for _, result in self.searched):
+                defined = [fact for fact in self.situation.results if fact.property == "defined"]
+                yield from filter(
+                    None, [with_own_facts(self.situation, attempt, defined) if defined else None]
+                )
         lacks_a_condition = any(result.verdict == "conditional" for _, result in self.searched)
         if len(self.situation.results) > len(self.situation.cited) and (
             lacks_a_condition or not any(a.trial.tested for a in passing)
@@ -276,7 +290,7 @@ class _Judge:
         if result.verdict in ("proved", "conditional"):
             return _finding(obligation, self._honest(attempt, result))
         if result.verdict != "refuted":
-            self.timeout /= _MOST_SEARCHES
+            self.timeout /= _SHARES
             return None
         if fixed := with_more_fixed(self.situation, attempt):  # the author may mean just that
             with suppress(InputError):

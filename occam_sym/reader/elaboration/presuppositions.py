@@ -49,6 +49,8 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
         elif term in state.counts and term.op == "item":
             yield for_all_within(around, apply("Integer", term)), state.counts[term]
             yield for_all_within(around, term >= 0), state.counts[term]
+        elif any(state.symbol(state.written.get(part, "")).may_be_infinite for part in subterms(term)):
+            continue  # the text itself warns that its mean may not exist
         elif (exists := _existence(term, written)) is not None and (
             term in state.counts or not is_about_finiteness
         ):

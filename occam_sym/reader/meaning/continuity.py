@@ -61,12 +61,17 @@ _RELIES = re.compile(
 )
 _SPEAKS_OF_SUPPOSITIONS = words_of(_SUPPOSITIONS)
 _RENAMES = words_of(
-    r"(same|this|that) (letter|symbol|notation)|abus\w+ (of )?notation|redefin\w+|overload\w*|reus\w+|in place(?! of)"
+    r"from (here|now|then) on|henceforth|rest of the \w+|same name"
+    r"|(same|this|that) (letter|symbol|notation)|abus\w+ (of )?notation|redefin\w+|overload\w*|reus\w+|in place(?! of)"
 )
-_AFTERWARDS = re.compile(r" (afterwards?|thereafter|later|subsequently|from (here|now|then) on) ")
+_STATES = words_of("let|define|denote|assume|suppose|write|fix|set")
+_OPENS_A_SCENE = re.compile(
+    rf" (afterwards?|thereafter|later|subsequently|from (here|now|then) on|(?!{_VERB} |{_SELECTS}"
+    r"|tak|choos|sett|lett|assum|suppos|fix)\w+ing) "
+)
 # What may follow a formula, and each later comma of its sentence, without limiting the formula.
 _SEQUEL = re.compile(
-    r" ?(?!(?!defin|denot|obtain|provid|us)\w+ed\b)"
+    r" ?(?!and (then )?(?!so|hence|thus|then|therefore)\w+ (it|them) )(?!(?!defin|denot|obtain|provid|us)\w+ed\b)"
     rf"($|({_CONNECTIVES}|{_VERB}|be|is|are|represents?|we|one|it|let|set|the|an?|there|this|these|that|which|where"
     r"|whose|with|such|s t|by|since|because|as|from( $| (the|ref|lemma|theorem|eq)\w*)|due|if"
     r"|when(ever)?|provided|for|in|on|at|to|of|over|ref|see|cf|e g|i i d|iid|respectively"
@@ -87,13 +92,13 @@ def goes_on(sentence: Sentence) -> bool:
 def may_leave_a_case(sentence: Sentence) -> bool:
     """Whether it opens with a scene of its own, or speaks of a supposition other than to rely on it."""
     text = _without_explanation(sentence)
-    is_elsewhere = sets_a_scene(text.partition("$")[0]) or _AFTERWARDS.match(text)
+    is_elsewhere = sets_a_scene(text.partition("$")[0]) or _OPENS_A_SCENE.match(text)
     return bool(is_elsewhere or _SPEAKS_OF_SUPPOSITIONS.search(_RELIES.sub("", text)))
 
 
 def may_rename(sentence: Sentence) -> bool:
-    """Whether it changes what a letter means without writing the letter."""
-    return not sentence.formulas and bool(_RENAMES.search(sentence.words))
+    """Whether it announces a change for what follows, other than by a formula."""
+    return bool(_RENAMES.search(sentence.words)) and not _STATES.search(sentence.words)
 
 
 def is_left_as_stated(after: str) -> bool:

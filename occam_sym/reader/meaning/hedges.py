@@ -14,7 +14,7 @@ DOUBTED_AFTER = re.compile(
 )
 # After these, no formula of the clause is claimed or assumed.
 DENIAL = words_of(
-    "not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|n t|neither|nor"
+    "not|never|cannot|no longer|false|wrong(ly)?|incorrect(ly)?|fails?|tempting|mistake|naive(ly)?|n t|neither|nor"
     r"|(claimed|asserted|believed|conjectured?s?|hoped?|guess(ed)?|expected) that"
     r"|(dispens\w+ with|without|remov\w+|drop\w*|avoid\w*|lift\w*|relax\w*|waiv\w+|violat\w+) (\w+ ){1,3}"
     "(requirement|assumption|condition|restriction|hypothesis|constraint)"
@@ -55,7 +55,7 @@ HARMLESS = re.compile(
 SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
 OTHER_ARITHMETIC = words_of(
     "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|round(ed|ing)|integer division|degrees"
-    "|decibels?|parity"
+    r"|decibels?|parity|precision|float\w*|discard\w*|truncat\w+|remainder|decimals|fractional part"
 )
 # What may stand between "for every" and its letter without narrowing the letter's range.
 EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")

@@ -160,6 +160,13 @@ _TRAITS = [
     Trait("(?<!non )integers?", "Let $x$ be an integer.", "number", r"# \in \mathbb{Z}"),
     Trait("natural numbers?", "Let $x$ be a natural number.", "number", r"# \in \mathbb{N}"),
     Trait("(?<=the )(total )?number$", "Let $x$ be the number of arms.", "number", r"# \in \mathbb{N}"),
+    Trait(
+        "(sample|batch) size$|(time )?horizon$",
+        "Let $x$ be the sample size.",
+        fact="# > 0",
+    ),
+    Trait("step ?sizes?$|learning rates?$|bandwidth$", "Let $x$ be the step size.", fact="# > 0"),
+    Trait("radius$|diameter$|variance$|standard deviation$", "Let $x$ be the radius.", fact=r"# \ge 0"),
     Trait("reals?( numbers?)?$|scalars?$|numbers?$", "Let $x$ be a real number.", "number"),
     Trait("constants?|deterministic|non ?random", "Let $x$ be a constant.", is_fixed=True),
     Trait(
@@ -225,7 +232,7 @@ QUANTITY = words_of(
 NAMED_LAW = words_of(
     "normal|(?<!sub )gaussian|bernoulli|binomial|uniform|poisson|(?<!sub )exponential|rademacher|cauchy"
 )
-INFINITE = words_of("(is|be|possibly|perhaps) (infinite|infinity)|extended real")
+INFINITE = words_of("(is|be|possibly|perhaps) (infinite|infinity)|extended real|cauchy|heavy tailed|pareto")
 FROM_DATA = words_of(
     "(comput|estimat|select|tun|learn|train|fitt|obtain|deriv|bas)ed|chosen (by|from|on|using)|adaptive(ly)?"
     r"|empirical|depend\w+|function of|stochastic"

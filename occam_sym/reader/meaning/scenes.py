@@ -62,4 +62,5 @@ SUPPOSED_IN_WORDS = words_of(
     r"assum\w+|suppos\w+|case|symmetry|generality|if|when\w*|under|provided|enough|sufficiently|as long as"
 )
 LASTS = re.compile("assum|suppos|case|symmetry|generality")
+FOR_A_WHILE = words_of(r"section|chapter|only|temporar\w+|for now")
 FOR_THE_WHOLE_PAPER = words_of("throughout|(this|the) (paper|thesis|article|notes)|from now on|henceforth")

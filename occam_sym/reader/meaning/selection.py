@@ -344,7 +344,7 @@ def _without_guards(fact: Fact, hypotheses: list[Fact]) -> Fact:
 
 
 def _only_says_what_it_is(formula: Tree) -> bool:
-    """Whether it gives a sign, a space, or the range of a usual parameter."""
+    """Whether it gives a sign, a space, or the range of the confidence parameter."""
     is_a_sign = formula.args[-1].latex == "0" and formula.signs != ("=",) if formula.signs else True
     is_a_space = r"\mathbb" in formula.latex and formula.signs == (r"\in",)
-    return is_a_sign or is_a_space or all(is_usually(Custom.PARAMETER, key) for key in keys_in(formula.nodes))
+    return is_a_sign or is_a_space or keys_in(formula.nodes) == {r"\delta"}

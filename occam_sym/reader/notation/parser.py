@@ -186,7 +186,8 @@ class Parser(Parsing):
         if node.text == "d":
             is_differential = self.habits.section.differentials and "d" not in self.habits.display.last
             return node.kind == "name" or is_differential
-        return node.text == r"\Delta" and node.text not in self.habits.display.last
+        is_no_factor = self.habits.section.has_increments or node.text not in self.habits.display.last
+        return node.text == r"\Delta" and is_no_factor
 
     def _numeral(self, node: Node, cursor: Cursor) -> Tree:
         after = cursor.ahead(3)

@@ -42,6 +42,7 @@ class Usage:
     special: dict[str, str] = field(
         default_factory=dict
     )  # letters that the prose names, as in "Φ is the normal cdf"
+    has_increments: bool = False  # `\Delta x` stands alone as one quantity
     has_exp: bool = False
     computes_under_gamma: bool = False  # as in `\Gamma(\alpha + 1)`, which marks Euler's function
     has_ln: bool = False
@@ -60,6 +61,7 @@ class Usage:
     def note(self, nodes: Nodes, *, in_subscript: bool = False) -> "Usage":
         self.differentials |= len(nodes) > 2 and _relates_differentials(nodes)
         self.log_bases |= conventions.log_bases(nodes)
+        self.has_increments |= len(nodes) == 2 and spell(nodes[:1]) == r"\Delta" and nodes[1].kind == "symbol"
         self.iterated.update(undecorated(letter.text) for letter in conventions.iterates(nodes))
         for i, node in enumerate(nodes):
             if node.kind in ("sign", "number") and node.is_plain:  # these tell nothing
@@ -166,6 +168,7 @@ class Usage:
         self.counts |= other.counts
         self.conditioned |= other.conditioned
         self.has_dual_norm |= other.has_dual_norm
+        self.has_increments |= other.has_increments
         self.has_exp |= other.has_exp
         self.has_ln |= other.has_ln
         self.computes_under_gamma |= other.computes_under_gamma

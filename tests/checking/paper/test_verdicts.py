@@ -166,3 +166,10 @@ def test_a_slip_is_marked_where_it_starts():
 def test_impossible_declarations_prove_nothing(lines, message):
     with pytest.raises(InputError, match=message):
         check(declared(*lines) + "x = 5")
+
+
+def test_facts_about_other_symbols_do_not_drown_a_step_of_plain_algebra():
+    text = r"""Define $\mu_i = \mathbb{E}(X_i \mid X_{i-1})$. Let $x_i \in [0, u]$ and $w = \sum_{i=1}^j \ln(u + z_i)$.
+    \begin{align} T &= \prod_{i=1}^j \frac{X_i(\eta_i/\mu_i - 1) + u - \eta_i}{u - \mu_i} \\
+    &= \prod_{i=1}^j \left(1 + \frac{X_i(\eta_i/\mu_i - 1) + \mu_i - \eta_i}{u - \mu_i}\right) \end{align}"""
+    assert check(text, None)[-1].verdict == "proved"
