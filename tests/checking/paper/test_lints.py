@@ -17,6 +17,7 @@ def chain(*sides, sign="="):
 
 LEMMA = r"\begin{lemma} \[ %s \] \end{lemma}"
 EARLIER = r"We have \[ D_t \le \|w_t - u\|^2 \] and \[ \|w_t - u\|^2 \le B. \] So "
+TWICE = r"We have \[ a \le H(Z_1 - Z_2 \mid W_j) \] and \[ H(Z_1 - Z_2 \mid W_j) \le b. \] So "
 # Each with the words of its message, and the text that is wrong with what takes its place.
 SLIPS = [
     (r"d \ge k - a - - b", "sign - stands twice", ("- - b", "-  b")),
@@ -37,6 +38,8 @@ SLIPS = [
         ("x + y", "x - y"),
     ),
     (EARLIER + r"\[ R = c \|w_t + u\|^2 \]", "other copies have -", ("+ u", "- u")),
+    (TWICE + r"\[ R \le H(Z_1 + Z_2 \mid W_j) \]", "other copies have -", ("+ Z", "- Z")),
+    (TWICE + r"\[ R_j \le H(Z_1 - Z_2 \mid W_i) \]", "other copies have j", ("W_i", "W_j")),
     (EARLIER + r"\[ R = c \|w_t - u\|^3 \]", "other copies have 2", ("^3", "^2")),
 ]
 
@@ -61,6 +64,7 @@ def test_a_slip(tex, words, change):
         r"\eta_t = 1/\sqrt{T}, \quad T \ge 1",
         r"Take the variable $X_i$. Then \[ p = \sum_{t=1}^T [X_i = 1] \]",
         r"x_t \le \sum_{i=1}^T x_i",
+        chain("c_G(T)", "c_H(T)", "2 c_G(T)", sign=r"\le"),
         chain("s_i", "s_j", "c"),
         EARLIER + r"\[ R \le c \|w_t + u\|^2 \]",
         EARLIER + r"\[ R = \|w_t + u\|^2 - \|w_t - u\|^2 \]",

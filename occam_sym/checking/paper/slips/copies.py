@@ -5,7 +5,7 @@ stands several times, was probably miscopied. This needs no fact about the symbo
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ Shape = tuple[tuple[str, int, int, int], ...]  # of each node in turn: its text,
 
 _DISPLAYS_AROUND = 3
 _SMALLEST_FRACTION = 6  # in a smaller one, a number is a coefficient, and those change from line to line
-_LARGEST_PART = 80
+_SMALLEST_BOUND, _LARGEST_PART = 8, 80
 
 
 class Part(NamedTuple):
@@ -45,50 +45,33 @@ class Copies:
         self._shapes: dict[Formula, Counter[Shape]] = {}
 
     def miscopied(self, reading: Reading, following: Reading | None) -> Stray | None:
-        """On the right side of a displayed step. `following` is the next link of its chain."""
+        """In a displayed step. `following` is the next link of its chain."""
         if reading.tree.kind != "relation":
             return None
         left, right = (side.nodes for side in reading.tree.args[:2])
-        parts = list(_parts(right))
-        before, own = _counted(left), Counter(part.shape for part in parts)
-        after = _counted(following.tree.args[-1].nodes if following and following.tree.args else ())
-        around = self._around(reading.formula) if reading.tree.signs == ("=",) else before & after
-        twins = _twins([part for part in parts if around[part.shape] <= 1], around.keys() - own.keys())
-        for twin in sorted(twins, key=lambda twin: -len(twin.shape)):
-            is_between = twin.shape in before and twin.shape in after
-            if (is_between or self._is_the_odd_one(twin, parts, before)) and self._is_unique(twin.part):
-                if _shape(left) == _with_text(_shape(right), list(walk(right)).index(twin.node), twin.text):
+        after = following.tree.args[-1].nodes if following and following.tree.args else ()
+        found = self._in_side(reading, right, left, after)
+        # The left side of a later link is the right side of the one before.
+        return found or (None if reading.position else self._in_side(reading, left, right, ()))
+
+    def _in_side(self, reading: Reading, side: Nodes, other: Nodes, after: Nodes) -> Stray | None:
+        parts, opposite, around = list(_parts(side)), _counted(other), self._around(reading.formula)
+        sandwich = opposite & _counted(after)
+        alone = [part for part in parts if around[part.shape] <= 1]
+        for twin in _largest_first(_twins(alone, around.keys() - {part.shape for part in parts})):
+            is_between = twin.shape in sandwich and twin.node.kind != "symbol"
+            is_odd = is_between or (
+                _is_no_usual_change(twin, parts, opposite, reading) and self._is_the_odd_one(twin, parts)
+            )
+            if is_odd and self._is_unique(twin.part):
+                if _shape(other) == _with_text(_shape(side), list(walk(side)).index(twin.node), twin.text):
                     return None  # the step is about just this difference
                 return Stray(twin.node, self._message(twin, is_between), twin.text)
         return None
 
-    def _is_the_odd_one(self, twin: Twin, parts: Sequence[Part], before: Counter[Shape]) -> bool:
-        if twin.node.kind == "symbol":
-            return False  # parts that differ in a letter are too common
-        holders = [part for part in parts if twin.node in walk(part.nodes)]
-        smallest = min(holders, key=lambda part: len(part.shape))
-        if twin.node.kind == "number":
-            first = smallest.nodes[0]
-            is_coefficient = twin.node in twin.part.nodes or (
-                first.kind == "command" and len(twin.shape) < _SMALLEST_FRACTION
-            )
-            # To shift a sum or to take a derivative is to change a script of the left side.
-            is_worked_on = twin.shape in before and twin.node in walk(
-                [*(first.sub or ()), *(first.sup or ())]
-            )
-            is_a_name = first.sub is not None and list(first.sub) == [twin.node]  # as x_1 and x_2 are
-            is_data = not any(node.is_letter for node in walk(twin.part.nodes))
-            if (
-                is_coefficient
-                or is_worked_on
-                or first.is_prefix
-                or is_data
-                or (is_a_name and twin.part is smallest)
-            ):
-                return False
-        return self._total[twin.shape] > 1 and all(
-            self._is_unique(part) for part in holders if not _is_a_product(part.nodes)
-        )
+    def _is_the_odd_one(self, twin: Twin, parts: Sequence[Part]) -> bool:
+        holders = [part for part in _holders(twin, parts) if not _is_a_product(part.nodes)]
+        return self._total[twin.shape] > 1 and all(map(self._is_unique, holders))
 
     def _is_unique(self, part: Part) -> bool:
         return self._total[part.shape] <= 1
@@ -116,11 +99,45 @@ class Copies:
         return found
 
 
+def _is_no_usual_change(
+    twin: Twin, parts: Sequence[Part], opposite: Counter[Shape], reading: Reading
+) -> bool:
+    smallest = min(_holders(twin, parts), key=lambda part: len(part.shape))
+    first, node = smallest.nodes[0], twin.node
+    is_in_a_script = node in walk([*(first.sub or ()), *(first.sup or ())])
+    if node.kind == "symbol":  # parts that differ in a letter are common, unless nothing else has the letter
+        texts = [n.text for n in walk(reading.tree.nodes)]
+        is_lone = texts.count(node.text) == 1 and twin.text in texts and not twin.text.isdigit()
+        return is_lone and list(first.sub or ()) == [node] and len(twin.shape) >= _SMALLEST_BOUND
+    is_worked_out = reading.tree.signs == ("=",) and reading.role == "derived"
+    if not is_worked_out or node in walk(reading.tree.args[0].nodes):
+        # Bounds and new starts change their numbers, and come in pairs with either sign.
+        return node.kind == "sign" and len(twin.shape) >= _SMALLEST_BOUND and not is_in_a_script
+    if node.kind == "sign":
+        return True
+    is_coefficient = node in twin.part.nodes or (
+        first.kind == "command" and len(twin.shape) < _SMALLEST_FRACTION
+    )
+    # To shift a sum or to take a derivative is to change a script of the other side.
+    is_worked_on = first.is_prefix or (twin.shape in opposite and is_in_a_script)
+    is_a_name = list(first.sub or ()) == [node] and twin.part is smallest  # as x_1 and x_2 are
+    is_data = not any(n.is_letter for n in walk(twin.part.nodes))
+    return not (is_coefficient or is_worked_on or is_a_name or is_data)
+
+
+def _holders(twin: Twin, parts: Sequence[Part]) -> list[Part]:
+    return [part for part in parts if twin.node in walk(part.nodes)]
+
+
+def _largest_first(twins: Iterable[Twin]) -> list[Twin]:
+    return sorted(twins, key=lambda twin: -len(twin.shape))
+
+
 def differences(nodes: Nodes, originals: Sequence[Nodes]) -> Iterator[tuple[Node, str]]:
     """Each node in which a part of `nodes` differs from its twin in an original, with what the twin has there."""
     parts, shapes = list(_parts(nodes)), {shape for original in originals for shape in _counted(original)}
     twins = _twins([part for part in parts if part.shape not in shapes], shapes)
-    return ((twin.node, twin.text) for twin in sorted(twins, key=lambda twin: -len(twin.shape)))
+    return ((twin.node, twin.text) for twin in _largest_first(twins))
 
 
 def _twins(parts: Sequence[Part], others: set[Shape]) -> Iterator[Twin]:

@@ -41,7 +41,7 @@ class Lints:
     def _faults(self, reading: Reading) -> Iterator[Stray]:
         yield from misprints_in(reading.tree, is_statement=reading.role == "statement")
         yield from self._strays(reading, self._letters(reading))
-        if reading.role == "derived" and not reading.is_inline:
+        if reading.role in ("derived", "statement") and not reading.is_inline:
             following = next((link for link in self._chain(reading) if link.number > reading.number), None)
             yield from filter(None, [self._copies.miscopied(reading, following)])
 
