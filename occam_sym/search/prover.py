@@ -11,7 +11,6 @@ from occam_sym.search.core.facts import Circular
 from occam_sym.search.core.forms import names, outside_binders
 from occam_sym.search.core.integrability import integrable
 from occam_sym.search.tactics import (
-    bounded_variables,
     bounding,
     cases,
     derivative,
@@ -74,8 +73,6 @@ _TACTICS = [
     Tactic("simple lemmas", _by_lemmas(0, engine.BRIEF), is_quick=True),
     Tactic("the given cases", cases.by_disjunctions),
     Tactic("closed forms of sums", sums.by_closed_forms),
-    Tactic("Cauchy-Schwarz", termwise.by_cauchy_schwarz),
-    Tactic("Hoeffding's lemma", bounded_variables.by_hoeffdings_lemma),
     Tactic("squaring a sum", reshaping.by_squaring_a_sum),
     Tactic("termwise comparison", termwise.by_terms),
     Tactic("the Chernoff bound", reshaping.by_chernoff),
@@ -90,10 +87,8 @@ _TACTICS = [
     Tactic("sharper lemmas", _by_lemmas(1, engine.MEDIUM)),
     Tactic("splitting the range", derivative.by_splitting),
     Tactic("logs of sums", reshaping.by_logs),
-    Tactic("squaring", reshaping.by_squaring),
     Tactic("the inverse's equation", reshaping.by_inverse),
     Tactic("contraposition", reshaping.by_contraposition),
-    Tactic("the smallest values", cases.by_smallest_values),
     Tactic("cases", cases.by_alternatives),
     Tactic("numeric bounds", _by_lemmas(2, engine.FULL)),
 ]

@@ -270,7 +270,7 @@ class Context(Facts):
         if "integral" in names(theorem.conclusion) and self._is_an_aside():
             return  # a sum over y for every x, and one over x for every y, would call each other up for ever
         try:
-            equivalence, missing = self.normal.with_wishes(theorem.conclusion)
+            equivalence, missing = self.normal.with_missing(theorem.conclusion)
         except (Rejected, Circular):
             return
         fact = Fact(theorem, forwards(equivalence, theorem), not missing)

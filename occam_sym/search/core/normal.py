@@ -71,7 +71,7 @@ class Normaliser(NormalForms):
     def is_ready(self, term: Term) -> bool:
         return term in self._final or term in self._provisional
 
-    def with_wishes(self, term: Term) -> Entry:
+    def with_missing(self, term: Term) -> Entry:
         entry = self._final.get(term) or self._provisional.get(term) or self._borrowed.get(term)
         if entry is None:
             if term in self._open:
@@ -89,7 +89,7 @@ class Normaliser(NormalForms):
         return entry
 
     def term(self, term: Term) -> Theorem:
-        theorem, missing = self.with_wishes(term)
+        theorem, missing = self.with_missing(term)
         self._missing[-1] += missing
         return theorem
 

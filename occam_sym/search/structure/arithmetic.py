@@ -27,7 +27,7 @@ _MOST_POINTS = 4
 
 
 class _Instances(Instances):
-    """What is said of a binder comes from `facts_about`, and from the tactics."""
+    """Lemma instances in which a binder gets only its sign. The tactics supply any other fact about binders."""
 
     def __init__(self, scope: Scope, level: int, thorough: bool) -> None:
         super().__init__(scope, level, thorough)
@@ -41,7 +41,7 @@ class _Instances(Instances):
 
 
 def may_be_nonnegative(scope: Scope, term: Term, is_strict: bool = False) -> bool:
-    """A quick look at its form, which spares z3 most questions about the sign of an inner product."""
+    """Whether the term's form allows it to be nonnegative. This spares z3 most questions about inner products."""
     op, args = term.op, term.args
     if not functions(term) or op in _POSITIVE or _is_bounded_as_a_whole(scope, term):
         return True
@@ -66,7 +66,7 @@ def _is_bounded_as_a_whole(scope: Scope, term: Term) -> bool:
 
 
 def signs(scope: Scope, atom: Term) -> list[Theorem]:
-    """That a binder is positive, or not negative, because its body is; and that a probability is at most 1."""
+    """The sign of a binder that follows from its body's sign, and that a probability is at most 1."""
     scope = scope.home(atom)
     if ("signs", atom) not in scope.notes:
         scope.notes["signs", atom] = []
@@ -159,7 +159,7 @@ def at_point(scope: Scope, universal: Theorem, point: Term) -> Theorem | None:
 
 
 def about_binders(scope: Scope, formulas: Sequence[Term], with_points: bool) -> list[Theorem]:
-    """Their signs as they are written, which the normal form may hide, and their bodies at single points."""
+    """The signs of the binders as written, which the normal form may hide, and bounds from their bodies at points."""
     found: list[Theorem | None] = []
     for atom in outside_binders(*formulas):
         if atom.op in ("integral", "Sup", "Product"):
@@ -171,7 +171,7 @@ def about_binders(scope: Scope, formulas: Sequence[Term], with_points: bool) -> 
 def consequence(
     scope: Scope, goal: Term, premises: Sequence[Theorem], effort: engine.Effort = engine.LIGHT
 ) -> Theorem | None:
-    """By z3, from the `premises` and from the lemmas on the functions in them."""
+    """Prove the goal by z3, from the `premises` and from the lemmas on the functions in them."""
     equivalence = scope.normal.formula(goal)
     target = right(equivalence)
     theorem = scope.known.get(canonical(target)) or engine.by_enclosure(target)

@@ -27,9 +27,9 @@ class BinderNormaliser(Normaliser):
         super().__init__(scope, scope.outer.normal if scope.outer else None)
         self.scope = scope
 
-    def with_wishes(self, term: Term) -> Entry:
+    def with_missing(self, term: Term) -> Entry:
         home = self.scope.home(term)
-        return super().with_wishes(term) if home is self.scope else home.normal.with_wishes(term)
+        return super().with_missing(term) if home is self.scope else home.normal.with_missing(term)
 
     def then(self, equation: Theorem) -> Theorem:
         return joined(equation, self.term(right(equation)))
@@ -77,7 +77,7 @@ def _is_random(term: Term) -> bool:
 
 
 def with_body(binder: Term, x: Term, equation: Theorem, within: Term | None = None) -> Theorem:
-    """`binder`, or a term that it is `within`, with the other side of an equation about its body at x."""
+    """Rewrite the body of `binder` by an equation that holds at x. `within` is a larger term to rewrite it in."""
     return rebind(binder if within is None else within, binder.op, generalise(x, binder.args[1], equation))
 
 
@@ -134,7 +134,7 @@ def _with_plain_limits(scope: Scope, term: Term) -> Theorem | None:
 
 
 def _of_a_binder(scope: Scope, term: Term) -> Theorem | None:
-    """A function of a binder, which takes the binder away."""
+    """Simplify a function of a binder, where the function cancels the binder."""
     inner = term.args[0] if term.args else term
     if term.op == "Entry" and inner.op == "Vector":
         return scope.discharged(
@@ -233,7 +233,7 @@ EXISTENCE = {"integral": "Integrable", "Sup": "HasSup"}
 
 
 def _carry_existence(scope: Scope, term: Term, restated: Callable[[Term], Theorem]) -> None:
-    """What is known to exist as it was written exists in its new form too."""
+    """Carry the known existence of a sum or supremum over from its written form to its new form."""
     if term.op in EXISTENCE and (term.op == "Sup" or term.args[1].op != "range"):
         exists = Term(EXISTENCE[term.op], term.args)
         if theorem := scope.known.get(canonical(exists)) or scope.by_clauses(exists):
@@ -254,7 +254,7 @@ def _unrolled(scope: Scope, term: Term, most: int = _MOST_UNROLLED) -> Theorem |
 
 
 def _split(scope: Scope, term: Term, x: Term, inside: Scope) -> Theorem | None:
-    """A sum of several parts, if each converges; else a constant factor, which always comes out."""
+    """Split a sum into its parts, if each converges. A constant factor always comes out."""
     body = body_at(term, x)
     with inside.normal.aside():
         pieces = linear_parts(inside, body, x)
@@ -273,7 +273,7 @@ def _split(scope: Scope, term: Term, x: Term, inside: Scope) -> Theorem | None:
 
 
 def _single(scope: Scope, term: Term, x: Term, body: Term) -> Theorem | None:
-    """A sum whose body is in normal form and does not split."""
+    """Simplify a sum whose body is in normal form and does not split."""
     domain = term.args[1]
     if body is ONE:
         return mass(scope, domain)

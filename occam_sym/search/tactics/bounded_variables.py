@@ -5,25 +5,13 @@ from collections.abc import Iterator
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context, Prover
-from occam_sym.search.core.forms import atoms, names, outside_binders, parts
+from occam_sym.search.core.forms import atoms, names, parts
 from occam_sym.search.core.independence import random_parts
 from occam_sym.search.core.integrability import fixed_bounds
-from occam_sym.search.core.session import Symbol, part, right
-from occam_sym.search.tactics.budget import Search
+from occam_sym.search.core.session import Symbol, part
 from occam_sym.search.tactics.events import within
 from occam_sym.terms.binding import body_at, replace
 from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, as_term, equal
-
-
-def by_hoeffdings_lemma(context: Context, goal: Term, search: Search) -> Theorem | None:
-    if not {"exp", "integral"} <= names(goal) or goal.op not in ("<", "<=", ">", ">="):
-        return None
-    means = [t for t in outside_binders(right(context.normal.formula(goal))) if t.op == "integral"]
-    for mean in (t for t in means if t.args[1].op == "measure" and t not in context.compared):
-        for bound in hoeffdings_lemma(context, mean):
-            if theorem := _from_bound(context, goal, bound, mean, search):
-                return theorem
-    return None
 
 
 def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
@@ -43,12 +31,6 @@ def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
             )
             if lemma := context.apply(name, D=mean.args[1], F=(x, variable), t=t, a=a, b=b):
                 yield part(lemma, 1)
-
-
-def _from_bound(context: Context, goal: Term, bound: Theorem, mean: Term, search: Search) -> Theorem | None:
-    onward = context.extended(bound)
-    onward.compared |= {mean}
-    return search(onward, goal)
 
 
 def by_hoeffding(context: Context, atom: Term, d: Term, search: Prover) -> Theorem | None:

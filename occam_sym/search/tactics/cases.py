@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from math import floor
 
-from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context, Prover
-from occam_sym.search.core.forms import negation, outside_binders, symbols
-from occam_sym.search.core.integrability import fixed_bounds
+from occam_sym.search.core.forms import negation, symbols
 from occam_sym.search.core.session import right
 from occam_sym.search.tactics.budget import Search
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import ZERO, Term, any_of, apply, equal
 
 _MOST_ALTERNATIVES = 2
-_MOST_SMALL = 4
 
 
 def in_cases(context: Context, cover: Theorem, goal: Term, provers: Sequence[Prover]) -> Theorem | None:
@@ -67,11 +63,11 @@ def _under_roots(condition: Term) -> Term:
 
 def by_missing_conditions(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Split on a condition that keeps the goal, or a fact about its unknowns, from its normal form."""
-    missing = list(context.normal.with_wishes(goal)[1])
+    missing = list(context.normal.with_missing(goal)[1])
     unknowns = symbols(right(context.normal.formula(goal)))
     for fact in context.facts:
         if not fact.is_final and not unknowns.isdisjoint(symbols(fact.normal.conclusion)):
-            missing += context.normal.with_wishes(fact.written.conclusion)[1]
+            missing += context.normal.with_missing(fact.written.conclusion)[1]
     in_scope = goal.free.union(*(formula.free for formula in context.stated))
     for condition in dict.fromkeys(map(_under_roots, missing)):
         if condition.op != "True" and condition.free <= in_scope and (cover := two_cases(context, condition)):
@@ -94,18 +90,4 @@ def by_alternatives(context: Context, goal: Term, search: Search) -> Theorem | N
     for cover in islice(filter(None, (two_cases(context, c) for c in relevant)), _MOST_ALTERNATIVES):
         if theorem := in_cases(context, cover, goal, [search, search]):
             return theorem
-    return None
-
-
-def by_smallest_values(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """Take the least value of an integer apart, since estimates are often too coarse just there."""
-    if search.effort < 1 or search.depth < 1:
-        return None
-    for n in [t for t in outside_binders(right(context.normal.formula(goal))) if t.op == "var"]:
-        lows = [low for low in fixed_bounds(context, n, n)[0] if constant(low) is not None]
-        if lows and context.is_integer(n):
-            low = floor(max(constant(low) or 0 for low in lows))
-            low += bool(context.quick(n > low))
-            if low <= _MOST_SMALL and (cover := context.quick(any_of([equal(n, low), n >= low + 1]))):
-                return in_cases(context, cover, goal, [search, search.deeper()])
     return None

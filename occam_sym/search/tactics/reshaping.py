@@ -1,7 +1,5 @@
 """Restating a comparison in a form that other tactics can take."""
 
-from collections.abc import Callable
-
 from occam_sym.kernel.logic import detach, discharge, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context
@@ -87,23 +85,14 @@ def by_factors(context: Context, goal: Term, search: Search) -> Theorem | None:
     return product_sign and context.conclude(goal, product_sign)
 
 
-def by_squaring(context: Context, goal: Term, search: Search) -> Theorem | None:
-    """Prove `a + b*sqrt(u) >= 0` by comparing the squares."""
-    return _squared(context, goal, search.deeper(), lambda root: bool(root.free)) if search.depth else None
-
-
 def by_squaring_a_sum(context: Context, goal: Term, search: Search) -> Theorem | None:
     """Square away the root of a sum. This comes before any termwise comparison, since a root has no tangent at 0."""
     if "sqrt" not in names(goal) or "integral" not in names(goal):
         return None
-    return _squared(context, goal, search, lambda root: "integral" in names(root))
-
-
-def _squared(
-    context: Context, goal: Term, search: Search, is_wanted: Callable[[Term], bool]
-) -> Theorem | None:
     shape = as_nonnegative(context, goal)
-    roots = [atom for atom in atoms(shape[0]) if atom.op == "sqrt" and is_wanted(atom)] if shape else []
+    roots = (
+        [atom for atom in atoms(shape[0]) if atom.op == "sqrt" and "integral" in names(atom)] if shape else []
+    )
     if shape is None or not roots:
         return None
     root = max(roots, key=lambda atom: atom.size)

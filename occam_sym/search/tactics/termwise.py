@@ -7,7 +7,7 @@ and the proof of the term's sign is the proof of convexity.
 """
 
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import product
 
 from occam_sym.kernel.calculus import Derivative
 from occam_sym.kernel.logic import generalise
@@ -23,7 +23,7 @@ from occam_sym.terms.binding import body_at, canonical, replace
 from occam_sym.terms.signature import BINDERS, RELATIONS
 from occam_sym.terms.term import ONE, ZERO, Term, apply, conjuncts, equal, total, var
 
-_MOST_CONSTRAINTS, _MOST_SUMS = 2, 6
+_MOST_CONSTRAINTS = 2
 
 
 def summand(binder: Term, x: Term) -> Term:
@@ -58,22 +58,6 @@ def by_terms(context: Context, goal: Term, search: Search) -> Theorem | None:
             if theorem := _by_tangent(context, goal, g, more, ZERO, search):
                 return theorem
     return None
-
-
-def by_cauchy_schwarz(context: Context, goal: Term, _: Search) -> Theorem | None:
-    """Apply Cauchy-Schwarz to three sums of the goal, where one sum's term is the geometric mean of the other two."""
-    if "integral" not in names(goal) or goal.op not in ("<", "<=", ">", ">="):
-        return None
-    sums = [t for t in outside_binders(right(context.normal.formula(goal))) if t.op == "integral"]
-    found = []
-    for middle in sums if 3 <= len(sums) <= _MOST_SUMS else ():
-        x, inside = context.entering(middle)
-        alike = [t for t in sums if t is not middle and canonical(t.args[1]) is canonical(middle.args[1])]
-        for f, g in combinations(alike, 2):
-            if inside.normal.of(body_at(middle, x) ** 2 - body_at(f, x) * body_at(g, x)) is ZERO:
-                terms = {"F": f.args[::2], "G": g.args[::2], "H": middle.args[::2]}
-                found.append(context.apply("cauchy_schwarz", D=middle.args[1], **terms))
-    return context.conclude(goal, *filter(None, found)) if any(found) else None
 
 
 def _known_sums(context: Context, like: Term) -> list[Term]:
