@@ -198,6 +198,18 @@ ENTRIES = [
         on=f"{_DISTANCE}; {_exps('F')}",
         level=BY_SHAPE,
     ),
+    *(
+        lemma(
+            f"sum_by_{extremum.lower()}",
+            f"{has_mean('F[x]')}, {has_mean('1')}, Has{extremum}(F[y], (y, D))",
+            f"{_F} {sign} {extremum}(F[y], (y, D))*{mean('1')}",
+            each(f"F[x] {sign} {extremum}(F[y], (y, D))*1"),
+            f"{_F} {sign} {mean(f'{extremum}(F[y], (y, D))*1')}",
+            on=f"{extremum}(F[y], (y, D)); {_F}",
+            level=BY_SHAPE,
+        )
+        for extremum, sign in (("Sup", "<="), ("Inf", ">="))
+    ),
     *_paley_zygmund("paley_zygmund", ">"),
     *_paley_zygmund("paley_zygmund_weak", ">="),
 ]

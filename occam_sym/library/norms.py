@@ -53,6 +53,17 @@ def _length(vector: str) -> str:
     return f"sqrt(Sum(Entry({vector}, k)**2, (k, 1, d)))"
 
 
+def _row(body: str) -> str:
+    return f"Sum({body}, (k, c, d))"
+
+
+def _all(body: str) -> str:
+    return f"Sum({_row(body)}, (i, a, b))"
+
+
+_ROW_F, _ROW_G, _ROW_FG = _row("F[i, k]**2"), _row("G[i, k]**2"), _row("F[i, k]*G[i, k]")
+_ALL_F, _ALL_G, _ALL_FG = _all("F[i, k]**2"), _all("G[i, k]**2"), _all("F[i, k]*G[i, k]")
+_ROW_BOUND = f"sqrt({_ROW_F})*sqrt({_ROW_G})"
 _SCALED, _SQUARES = "Vector(c*G[j], (j, 1, d))", "Sum(G[k]**2, (k, 1, d))"
 
 ENTRIES = [
@@ -129,6 +140,35 @@ ENTRIES = [
         "Implies(s == 0, And(v <= r, u == r*sqrt(s)))",
     ),
     lemma("inner_in_ball", f"Integer(d), {_length('x')} <= r", f"abs({_inner('x')}) <= r*sqrt({_SQUARES})"),
+    lemma(
+        "row_cauchy_schwarz",
+        "",
+        f"And(abs({_ROW_FG}) <= {_ROW_BOUND}, {_ROW_F} >= 0, {_ROW_G} >= 0, ({_ROW_BOUND})**2 == {_ROW_F}*{_ROW_G})",
+    ),
+    lemma(
+        "frobenius_cauchy_schwarz",
+        "",
+        f"And({_ALL_FG} <= sqrt({_ALL_F})*sqrt({_ALL_G}), -{_ALL_FG} <= sqrt({_ALL_F})*sqrt({_ALL_G}))",
+        "row_cauchy_schwarz; for i := (_, a, b)",
+        f"ForAll((i, a, b), abs({_ROW_FG}) <= {_ROW_BOUND})",
+        f"ForAll((i, a, b), ({_ROW_BOUND})**2 == {_ROW_F}*{_ROW_G})",
+        f"abs_of_sum; D := (a, b); F[i] := {_ROW_FG}; G[i] := {_ROW_BOUND}",
+        f"cauchy_schwarz_roots; D := (a, b); F[i] := {_ROW_F}; G[i] := {_ROW_G}; H[i] := {_ROW_BOUND}",
+        f"abs({_ALL_FG}) <= Sum({_ROW_BOUND}, (i, a, b))",
+        f"Sum({_ROW_BOUND}, (i, a, b)) <= sqrt({_ALL_F})*sqrt({_ALL_G})",
+    ),
+    lemma(
+        "frobenius_triangle",
+        "s**2 == 1, r**2 == 1, ForAll((i, a, b), ForAll((k, c, d), H[i, k] == s*F[i, k] + r*G[i, k]))",
+        f"sqrt({_all('H[i, k]**2')}) <= sqrt({_ALL_F}) + sqrt({_ALL_G})",
+        "frobenius_cauchy_schwarz",
+        "ForAll((i, a, b), ForAll((k, c, d), H[i, k]**2 == F[i, k]**2 + G[i, k]**2 + 2*s*r*(F[i, k]*G[i, k])))",
+        f"{_all('H[i, k]**2')} == {_all('F[i, k]**2 + G[i, k]**2 + 2*s*r*(F[i, k]*G[i, k])')}",
+        f"{_all('H[i, k]**2')} == {_ALL_F} + {_ALL_G} + 2*(s*r*{_ALL_FG})",
+        "Or(s*r == 1, s*r == -1)",
+        f"s*r*{_ALL_FG} <= sqrt({_ALL_F})*sqrt({_ALL_G})",
+        f"root_of_square_sum; x := {_ALL_F}; y := {_ALL_G}; z := s*r*{_ALL_FG}; u := {_all('H[i, k]**2')}",
+    ),
     _over_ball("sup_over_ball", "#"),
     _over_ball("size_over_ball", "abs(#)"),
 ]

@@ -16,7 +16,7 @@ from occam_sym.reader.layout.nodes import Node, Nodes, spell
 from occam_sym.reader.layout.vocabulary import TIMES
 from occam_sym.reader.meaning.facts import Definition, Sort, evidence
 from occam_sym.reader.meaning.forms import equated
-from occam_sym.reader.meaning.letters import is_estimate
+from occam_sym.reader.meaning.letters import Custom, is_estimate, is_usually
 from occam_sym.reader.meaning.names import Name, key_of, keys_in, name_of, symbol_in
 from occam_sym.reader.notation.parser import Parser
 from occam_sym.reader.notation.syntax import Tree
@@ -289,7 +289,8 @@ def _constants(state: Elaborating, body: Tree, subjects: Sequence[Tree], place: 
         return frozenset()
     known = {"e", "exp", "log", "ln", "sin", "cos", *(d.name.key for d in situation.definitions)}
     known = known.union(*(keys_in(tree.nodes) for tree in (*behind, *slopes)))
-    if {key.rstrip("_") for key in keys_in(situation.claim.nodes)} - {key.rstrip("_") for key in known}:
+    new = {key.rstrip("_") for key in keys_in(situation.claim.nodes)} - {key.rstrip("_") for key in known}
+    if not all(is_usually(Custom.INDEX | Custom.COUNT, letter) for letter in new):
         return frozenset()
     letters = (part for tree in behind for part in tree.subtrees() if part.kind == "letter")
     names = [name_of(letter, place.habits) for letter in letters]

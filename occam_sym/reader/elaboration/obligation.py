@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from occam_sym.reader.elaboration import filtrations, premises, presuppositions
+from occam_sym.reader.elaboration import filtrations, norm_laws, premises, presuppositions
 from occam_sym.reader.elaboration.binders import is_open_range, share_ranges
 from occam_sym.reader.elaboration.elaborating import MISFIT, Choices, Knowledge, Learnt
 from occam_sym.reader.elaboration.elaborator import Elaborator
@@ -121,7 +121,7 @@ class _Pass:
             dict(state.loose),
             dict(state.unbounded),
         )
-        self.presupposed = list(presuppositions.of_claim(state, self.claim))
+        self.presupposed = [*presuppositions.of_claim(state, self.claim), *norm_laws.of_claim(state, self.claim)]
         self.assumed: list[tuple[Term, tuple[Evidence, ...], Fact | None]] = []
         self.laws: list[tuple[Law, Evidence]] = []
         state.in_claim = False

@@ -19,6 +19,7 @@ from occam_sym.search.structure.arithmetic import critical_points
 from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.matching import entries, functions
 from occam_sym.search.structure.scope import Scope
+from occam_sym.search.structure.vector_suprema import over_a_ball
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.term import GIVEN, ONE, ZERO, Term, apply, total, unrestricted
 
@@ -173,6 +174,8 @@ def has_sup(scope: Scope, goal: Term) -> Theorem | None:
         duality = scope.session.use("has_inf", D=domain, F=function)
         theorem = scope.quick(right(duality))
         return theorem and backwards(duality, theorem)
+    if theorem := over_a_ball(scope, goal):
+        return part(theorem, 0)
     if domain.op == "range":
         return scope.apply("sup_of_range", **limits(goal), F=function)
     x, inside = scope.entering(goal)

@@ -23,6 +23,8 @@ def inequalities(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Th
         yield from _cauchy_schwarz(scope, alike, own)
         norms = [t for t in alike if canonical(t) in roots and _root(t.args[2]) is not None]
         yield from _triangles(scope, norms[:_MOST_VECTORS]) if len(norms) > 1 else ()
+        nested = [t for t in alike if t.args[2].op == "integral" and t.args[1].op == t.args[2].args[1].op == "range"]
+        yield from _of_matrices(scope, nested, roots) if len(nested) > 1 else ()
 
 
 def _root(body: Term) -> Term | None:
@@ -75,3 +77,21 @@ def _triangles(scope: Scope, norms: list[Term]) -> Iterator[Theorem | None]:
         if not found and 1 < len(pieces) <= _MOST_VECTORS:
             for n in range(len(pieces) - 1):
                 yield triangle(h if n == 0 else total(pieces[n:]), pieces[n], total(pieces[n + 1 :]))
+
+
+def _of_matrices(scope: Scope, sums: list[Term], roots: set[Term]) -> Iterator[Theorem | None]:
+    """For the Frobenius norm, which is the root of a double sum of squares."""
+    i, rows = scope.entering(sums[0])
+    k, inside = rows.entering(body_at(sums[0], i))
+    alike = [t for t in sums if same(body_at(t, i).args[1], body_at(sums[0], i).args[1])]
+    bodies = {t: body_at(body_at(t, i), k) for t in alike}
+    matrices = [u for t, body in bodies.items() if canonical(t) in roots and (u := _root(body)) is not None]
+    shape: dict[str, Symbol] = dict(zip("abcd", (*sums[0].args[1].args, *body_at(sums[0], i).args[1].args), strict=True))
+    for f, g in combinations(matrices, 2):
+        yield scope.apply("frobenius_cauchy_schwarz", **shape, F=(i, k, f), G=(i, k, g))
+    for h in matrices:
+        pairs = combinations([u for u in matrices if u is not h], 2)
+        for (f, g), s, r in product(pairs, (1, -1), (1, -1)):
+            if inside.normal.of(h - s * f - r * g) is ZERO:
+                entries: dict[str, Symbol] = {"H": (i, k, h), "F": (i, k, f), "G": (i, k, g)}
+                yield scope.apply("frobenius_triangle", **shape, **entries, s=s * ONE, r=r * ONE)

@@ -1,4 +1,4 @@
-"""Suprema in closed form: at a point where the slope is 0, and of a linear function over a ball."""
+"""Suprema in closed form, from a point at which they are attained."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,13 +8,14 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.linearity import linear_parts, written_parts
-from occam_sym.search.core.session import Symbol, backwards, part, right
+from occam_sym.search.core.session import backwards, part, right
+from occam_sym.search.structure import vector_suprema
 from occam_sym.search.structure.arithmetic import at_point, critical_points
 from occam_sym.search.structure.integrals import is_explicit
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
-from occam_sym.terms.binding import body_at, canonical, replace
-from occam_sym.terms.term import ONE, REALS, TRUE, ZERO, Term, apply, conjuncts, equal, subterms, unrestricted
+from occam_sym.terms.binding import body_at, canonical
+from occam_sym.terms.term import REALS, TRUE, Term, apply, conjuncts, subterms, unrestricted
 
 _MOST_POINTS = 3
 
@@ -60,6 +61,8 @@ def _attained(scope: Scope, sup: Term, search: Prover) -> Theorem | None:
     """That it exists, with its value."""
     if unrestricted(sup.args[1]).op not in ("reals", "interval") or not scope.session.has("sup_attained"):
         return None
+    if theorem := vector_suprema.over_a_ball(scope, sup):
+        return theorem
     key = "peak", canonical(sup)
     if key not in scope.notes:
         scope.notes[key] = None
@@ -76,24 +79,10 @@ def _is_explicit_in_entries(sup: Term) -> bool:
 def _lemmas(scope: Scope, sup: Term) -> Iterator[Theorem]:
     x = scope.session.fresh(sup.args[0])
     domain, body = sup.args[1], body_at(sup, x)
-    ranges = [
-        t.args[1]
-        for t in subterms(body)
-        if t.op == "integral" and apply("Entry", x, t.args[0]) in subterms(t)
-    ]
-    if not ranges:
-        points = (
-            [*critical_points(scope, sup)[:_MOST_POINTS], *_best_end(scope, sup, x)]
-            if is_explicit(sup)
-            else []
-        )
-    elif ranges[0].op != "range" or ranges[0].args[0] is not ONE:
-        return
-    elif domain is REALS:
-        points = _stationary_vector(scope, x, body, ranges[0])
+    if (indices := vector_suprema.indices_of(x, body)) is not None:
+        points = vector_suprema.stationary_vector(scope, x, body, indices) if domain is REALS else []
     else:
-        yield from _over_a_ball(scope, x, domain, body, ranges[0])
-        return
+        points = [*critical_points(scope, sup)[:_MOST_POINTS], *_best_end(scope, sup, x)] if is_explicit(sup) else []
     for point in points:
         yield scope.session.use("sup_attained", D=domain, F=(x, body), y=point)
 
@@ -109,35 +98,3 @@ def _best_end(scope: Scope, sup: Term, x: Term) -> list[Term]:
         return []
     low, high = ends
     return [apply("Piecewise", high, body_at(sup, high) >= body_at(sup, low), low, TRUE)]
-
-
-def _along_an_axis(scope: Scope, x: Term, body: Term, indices: Term, *sizes: Term) -> tuple[Term, list[Term]]:
-    """An index k, and the body at each vector that has one of the `sizes` at k and 0 elsewhere."""
-    k, inside = scope.entering(Term("Vector", [x, indices, ZERO]))
-    j = scope.session.fresh(k)
-    axes = (Term("Vector", [j, indices, size * apply("Indicator", equal(j, k))]) for size in sizes)
-    return k, [inside.normal.of(replace(body, {x: axis})) for axis in axes]
-
-
-def _stationary_vector(scope: Scope, x: Term, body: Term, indices: Term) -> list[Term]:
-    """For a sum of one parabola for each entry."""
-    k, (before, middle, after) = _along_an_axis(scope, x, body, indices, -ONE, ZERO, ONE)
-    _, inside = scope.entering(Term("Vector", [x, indices, ZERO]))
-    bend = inside.normal.of(before - 2 * middle + after)
-    return (
-        []
-        if bend is ZERO
-        else [Term("Vector", [k, indices, inside.normal.of((before - after) / (2 * bend))])]
-    )
-
-
-def _over_a_ball(scope: Scope, x: Term, domain: Term, body: Term, indices: Term) -> Iterator[Theorem]:
-    limit = body_at(domain, x) if domain.op == "where" and domain.args[1] is REALS else ZERO
-    if limit.op != "<=" or x.name in limit.args[1].free:
-        return
-    size, bound = limit.args
-    radius = bound if size.op == "sqrt" else scope.normal.of(apply("sqrt", bound))
-    k, [along] = _along_an_axis(scope, x, body.args[0] if body.op == "abs" else body, indices, ONE)
-    symbols: dict[str, Symbol] = {"F": (x, body), "G": (k, along), "P": (x, limit)}
-    name = "size_over_ball" if body.op == "abs" else "sup_over_ball"
-    yield scope.session.use(name, **symbols, r=radius, d=indices.args[1])

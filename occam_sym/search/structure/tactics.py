@@ -12,6 +12,7 @@ from occam_sym.search.structure import (
     arithmetic,
     conditioning,
     divergences,
+    general_norms,
     integrals,
     laws,
     limits,
@@ -167,6 +168,7 @@ def _both_ways(c: Comparison) -> Theorem | None:
 _OF_BINDERS = [
     Tactic(_adding(lambda c: limits.values(c.scope, c.formulas))),
     Tactic(_adding(lambda c: norms.inequalities(c.scope, c.goal, c.formulas[1:])), for_equations=False),
+    Tactic(_adding(lambda c: general_norms.instances(c.scope, c.goal)), is_opened=True),
     Tactic(_adding(lambda c: nests.in_one_order(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: martingales.variances(c.scope, c.sums(with_facts=False), c.onward))),

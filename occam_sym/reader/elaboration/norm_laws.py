@@ -1,0 +1,78 @@
+"""What it means to be a norm, and to be the operator norm, for the norms of a step that have no formula."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.meaning.evidence import Evidence
+from occam_sym.reader.meaning.facts import evidence
+from occam_sym.terms.binding import body_at, canonical, for_all, for_all_within
+from occam_sym.terms.signature import BINDERS
+from occam_sym.terms.term import REALS, Term, apply, equal, subterms
+
+# The subscripts 0 and p are left out: the first marks no norm, and the second marks one only for p >= 1.
+_NORM = re.compile(r"norm (|\*|1|2|\\infty|op|\\mathrm\{(op|nuc|tr)\}) of a (vector|matrix)")
+_OPERATOR_NORM = re.compile(r"norm (2|op|\\mathrm\{op\}) of a matrix")
+
+
+def of_claim(state: Elaborating, claim: Term) -> Iterator[tuple[Term, Evidence]]:
+    at, norms = state.situation.claim.at, list(_norms(claim, ()))
+    kinds = {(norm.name, *map(canonical, _ranges(norm.args[0]))): norm for norm, _ in norms}
+    for (name, *ranges), norm in kinds.items():
+        is_computed = any(other.name == name and _entry(other.args[0]).op != "item" for other, _ in norms)
+        if is_computed and all(domain.free <= claim.free for domain in ranges):
+            said = evidence(f"the bars of {state.written.get(norm, '')} are a norm", at, "customary")
+            yield from ((law, said) for law in _laws(state, norm, ranges))
+    has_a_product = any(term.op == "integral" for term in subterms(claim))
+    for norm, around in norms if has_a_product else ():
+        if _OPERATOR_NORM.fullmatch(norm.name):
+            said = evidence(f"{state.written.get(norm, '')} is the operator norm", at, "customary")
+            yield for_all_within(around, _stretch(state, norm)), said
+
+
+def _norms(term: Term, around: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    if term.op == "item" and _NORM.fullmatch(term.name) and term.args[0].op == "Vector":
+        yield term, around
+    for n, arg in enumerate(term.args):
+        yield from _norms(arg, (*around, term) if term.op in BINDERS and n == 2 else around)
+
+
+def _ranges(code: Term) -> list[Term]:
+    return [code.args[1], *_ranges(code.args[2])] if code.op == "Vector" else []
+
+
+def _entry(code: Term) -> Term:
+    return _entry(code.args[2]) if code.op == "Vector" else code
+
+
+def _laws(state: Elaborating, norm: Term, ranges: Sequence[Term]) -> list[Term]:
+    """The triangle inequality, and that the size of a factor comes out."""
+    u, v, c = (state.fresh(letter) for letter in "uvc")
+    indices = [state.fresh("k") for _ in ranges]
+
+    def at_indices(code: Term) -> Term:
+        for index in indices:
+            code = apply("Entry", code, index)
+        return code
+
+    def of(entry: Term) -> Term:
+        for index, domain in reversed(list(zip(indices, ranges, strict=True))):
+            entry = Term("Vector", [index, domain, entry])
+        return norm.with_args([entry])
+
+    x, y = at_indices(u), at_indices(v)
+    return [
+        for_all([(u, REALS), (v, REALS)], of(x + y) <= of(x) + of(y)),
+        for_all([(c, REALS), (u, REALS)], equal(of(c * x), apply("abs", c) * of(x))),
+    ]
+
+
+def _stretch(state: Elaborating, norm: Term) -> Term:
+    """That the matrix stretches no vector by more than its norm."""
+    u, i, k = (state.fresh(letter) for letter in "uik")
+    rows, columns = _ranges(norm.args[0])
+    entry = body_at(body_at(norm.args[0], i), k)
+    image = Term("integral", [k, columns, entry * apply("Entry", u, k)])
+    before = Term("integral", [k, columns, apply("Entry", u, k) ** 2])
+    after = Term("integral", [i, rows, image**2])
+    return for_all([(u, REALS)], apply("sqrt", after) <= norm * apply("sqrt", before))

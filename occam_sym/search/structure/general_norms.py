@@ -1,0 +1,109 @@
+"""Instances of the facts that define a norm with no formula, at the vectors and matrices of a goal."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.forms import built, outside_binders, parts
+from occam_sym.search.core.linearity import summands
+from occam_sym.search.structure.clauses import Clause
+from occam_sym.search.structure.matching import best_values, entries, functions
+from occam_sym.search.structure.scope import Scope
+from occam_sym.terms.binding import body_at, same
+from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.term import ONE, REALS, ZERO, Term, total
+
+_MOST_ARRAYS, _MOST_PIECES = 6, 4
+
+
+def _is_of_an_array(term: Term) -> bool:
+    return term.op in FREE_FUNCTIONS and len(term.args) == 1 and term.args[0].op == "Vector"
+
+
+def _is_about_two(clause: Clause, relation: str, outer: str) -> bool:
+    """Whether it is the triangle inequality, or the law for a factor."""
+    pattern = clause.pattern
+    is_of_two = [domain for _, domain in clause.binders] == [REALS, REALS] and pattern.op == relation
+    return is_of_two and _is_of_an_array(pattern.args[0]) and pattern.args[1].op == outer
+
+
+class _Arrays:
+    """Arrays of one shape, each as its entry at common indices."""
+
+    def __init__(self, scope: Scope, like: Term) -> None:
+        self.inside, self.binders = scope, list[tuple[Term, Term]]()
+        while like.op == "Vector":
+            index, self.inside = self.inside.entering(like)
+            self.binders.append((index, like.args[1]))
+            like = body_at(like, index)
+
+    def entry(self, code: Term) -> Term | None:
+        for index, domain in self.binders:
+            if code.op != "Vector" or not same(code.args[1], domain):
+                return None
+            code = body_at(code, index)
+        return code
+
+    def code(self, entry: Term) -> Term:
+        for index, domain in reversed(self.binders):
+            entry = Term("Vector", [index, domain, entry])
+        return entry
+
+    def scaled(self, entry: Term) -> tuple[Term, Term]:
+        """The factor that has no index, and the rest."""
+        (c, factors), indices = parts(self.inside.normal.of(entry)), {index.name for index, _ in self.binders}
+        fixed = [(f, n) for f, n in factors if indices.isdisjoint(f.free)]
+        return built(c, fixed), built(1, [pair for pair in factors if pair not in fixed])
+
+    def splits(self, whole: Term, others: Sequence[Term]) -> list[tuple[Term, Term]]:
+        """Pairs that add up to `whole`: two of the others but for their signs, or else its own terms."""
+        signed = ((s * f, r * g) for f, g in combinations(others, 2) for s, r in product((1, -1), repeat=2))
+        found = [(f, g) for f, g in signed if self.inside.normal.of(whole - f - g) is ZERO]
+        pieces = summands(whole)
+        own = [(pieces[n], total(pieces[n + 1 :])) for n in range(len(pieces) - 1)]
+        return found or (own if len(pieces) <= _MOST_PIECES else [])
+
+
+def instances(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
+    norms = [term for term in outside_binders(goal) if _is_of_an_array(term)]
+    for triangle in (c for c in scope.clauses() if norms and _is_about_two(c, "<=", "add")):
+        like = triangle.pattern.args[0]
+        factor = (c for c in scope.clauses() if _is_about_two(c, "==", "mul") and _has_the_shape(c, like))
+        if (law := next(factor, None)) is None:
+            continue
+        arrays = _Arrays(scope, like.args[0])
+        found = [arrays.entry(norm.args[0]) for norm in norms if norm.name == like.name]
+        known = [entry for entry in found if entry is not None][:_MOST_ARRAYS]
+        pairs = [pair for whole in known for pair in arrays.splits(whole, [e for e in known if e is not whole])]
+        for pair in pairs:
+            yield _at(scope, triangle, *map(arrays.code, pair))
+        for entry in dict.fromkeys([*known, *(entry for pair in pairs for entry in pair)]):
+            c, rest = arrays.scaled(entry)
+            yield None if c is ONE else _at(scope, law, c, arrays.code(rest))
+    yield from _stretches(scope, goal, norms)
+
+
+def _has_the_shape(clause: Clause, like: Term) -> bool:
+    value = clause.pattern.args[0]
+    return value.name == like.name and same(value.args[0].args[1], like.args[0].args[1])
+
+
+def _at(scope: Scope, clause: Clause, *points: Term) -> Theorem | None:
+    return scope.instance(clause, {x: point for (x, _), point in zip(clause.binders, points, strict=True)})
+
+
+def _stretches(scope: Scope, goal: Term, norms: Sequence[Term]) -> Iterator[Theorem | None]:
+    """What an operator norm says of each vector whose Euclidean norm is in the goal."""
+    squares = [t for t in outside_binders(goal) if t.op == "integral" and t.args[2].op == "pow"]
+    vectors = [Term("Vector", [*t.args[:2], t.args[2].args[0]]) for t in squares if t.args[1].op == "range"]
+    for clause in scope.clauses() if norms and vectors else ():
+        small, large = clause.pattern.args if clause.pattern.op == "<=" else (ZERO, ZERO)
+        if small.op != "sqrt" or large.op != "mul" or not _is_of_an_array(large.args[0]) or not clause.binders:
+            continue
+        outer = {x for x, _ in clause.binders[:-1]}
+        for norm in (norm for norm in norms if functions(norm) == functions(large.args[0])):
+            for guess in best_values([e for e in entries(large.args[0]) if e.op in FREE_FUNCTIONS][:1], entries(norm), 1) if outer else [{}]:
+                if guess.keys() == outer:
+                    columns = norm.args[0].args[2].args[1]
+                    fitting = (vector for vector in vectors[:_MOST_ARRAYS] if same(vector.args[1], columns))
+                    yield from (scope.instance(clause, guess | {clause.binders[-1][0]: v}) for v in fitting)
