@@ -37,6 +37,8 @@ def _calls_for_calculus(term: Term) -> bool:
 
 def is_worked_out(requirement: Term) -> bool:
     """Whether it says that a formula has an integral, a supremum or a limit, which takes finding its value."""
+    while requirement.op == "ForAll":
+        requirement = requirement.args[2]
     if requirement.op not in ("Integrable", "HasSup", "HasInf", "HasLimit"):
         return False
     x, domain, body = requirement.args

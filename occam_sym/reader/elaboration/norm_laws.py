@@ -11,14 +11,14 @@ from occam_sym.terms.signature import BINDERS
 from occam_sym.terms.term import REALS, Term, apply, equal, subterms
 
 # The subscripts 0 and p are left out: the first marks no norm, and the second marks one only for p >= 1.
-_NORM = re.compile(r"norm (|\*|1|2|\\infty|op|\\mathrm\{(op|nuc|tr)\}) of a (vector|matrix)")
-_OPERATOR_NORM = re.compile(r"norm (2|op|\\mathrm\{op\}) of a matrix")
+_NORM = re.compile(r"norm (|\*|1|2|\\infty|\\mathrm\{(op|nuc|tr)\}) of a (vector|matrix)")
+_OPERATOR_NORM = re.compile(r"norm (2|\\mathrm\{op\}) of a matrix")
 
 
 def of_claim(state: Elaborating, claim: Term) -> Iterator[tuple[Term, Evidence]]:
     at, norms = state.situation.claim.at, list(_norms(claim, ()))
-    kinds = {(norm.name, *map(canonical, _ranges(norm.args[0]))): norm for norm, _ in norms}
-    for (name, *ranges), norm in kinds.items():
+    kinds = {(norm.name, tuple(map(canonical, _ranges(norm.args[0])))): norm for norm, _ in norms}
+    for (name, ranges), norm in kinds.items():
         is_computed = any(other.name == name and _entry(other.args[0]).op != "item" for other, _ in norms)
         if is_computed and all(domain.free <= claim.free for domain in ranges):
             said = evidence(f"the bars of {state.written.get(norm, '')} are a norm", at, "customary")

@@ -121,7 +121,10 @@ class _Pass:
             dict(state.loose),
             dict(state.unbounded),
         )
-        self.presupposed = [*presuppositions.of_claim(state, self.claim), *norm_laws.of_claim(state, self.claim)]
+        self.presupposed = [
+            *presuppositions.of_claim(state, self.claim),
+            *norm_laws.of_claim(state, self.claim),
+        ]
         self.assumed: list[tuple[Term, tuple[Evidence, ...], Fact | None]] = []
         self.laws: list[tuple[Law, Evidence]] = []
         state.in_claim = False

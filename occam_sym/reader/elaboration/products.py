@@ -265,8 +265,11 @@ def norm(
 
 def _unknown_norm(state: Elaborating, whole: Tree, array: Array, kind: str, place: Place) -> Term:
     state.inexact = True
-    is_weighted = whole.sub is not None and any(
-        t.kind == "letter" and t.node.kind == "symbol" for t in whole.sub.subtrees()
+    kind = r"\mathrm{op}" if kind == "o p" else kind
+    is_weighted = (
+        whole.sub is not None
+        and kind != r"\mathrm{op}"
+        and any(t.kind == "letter" and t.node.kind == "symbol" for t in whole.sub.subtrees())
     )
     weight = [state.argument(whole.sub, place)] if whole.sub and is_weighted else []
     name = f"norm {'#' if weight else kind} of a {'vector' if array.is_vector else 'matrix'}"

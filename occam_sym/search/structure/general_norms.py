@@ -74,7 +74,9 @@ def instances(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
         arrays = _Arrays(scope, like.args[0])
         found = [arrays.entry(norm.args[0]) for norm in norms if norm.name == like.name]
         known = [entry for entry in found if entry is not None][:_MOST_ARRAYS]
-        pairs = [pair for whole in known for pair in arrays.splits(whole, [e for e in known if e is not whole])]
+        pairs = [
+            pair for whole in known for pair in arrays.splits(whole, [e for e in known if e is not whole])
+        ]
         for pair in pairs:
             yield _at(scope, triangle, *map(arrays.code, pair))
         for entry in dict.fromkeys([*known, *(entry for pair in pairs for entry in pair)]):
@@ -98,11 +100,22 @@ def _stretches(scope: Scope, goal: Term, norms: Sequence[Term]) -> Iterator[Theo
     vectors = [Term("Vector", [*t.args[:2], t.args[2].args[0]]) for t in squares if t.args[1].op == "range"]
     for clause in scope.clauses() if norms and vectors else ():
         small, large = clause.pattern.args if clause.pattern.op == "<=" else (ZERO, ZERO)
-        if small.op != "sqrt" or large.op != "mul" or not _is_of_an_array(large.args[0]) or not clause.binders:
+        if (
+            small.op != "sqrt"
+            or large.op != "mul"
+            or not _is_of_an_array(large.args[0])
+            or not clause.binders
+        ):
             continue
         outer = {x for x, _ in clause.binders[:-1]}
         for norm in (norm for norm in norms if functions(norm) == functions(large.args[0])):
-            for guess in best_values([e for e in entries(large.args[0]) if e.op in FREE_FUNCTIONS][:1], entries(norm), 1) if outer else [{}]:
+            for guess in (
+                best_values(
+                    [e for e in entries(large.args[0]) if e.op in FREE_FUNCTIONS][:1], entries(norm), 1
+                )
+                if outer
+                else [{}]
+            ):
                 if guess.keys() == outer:
                     columns = norm.args[0].args[2].args[1]
                     fitting = (vector for vector in vectors[:_MOST_ARRAYS] if same(vector.args[1], columns))

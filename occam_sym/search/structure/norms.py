@@ -23,7 +23,9 @@ def inequalities(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Th
         yield from _cauchy_schwarz(scope, alike, own)
         norms = [t for t in alike if canonical(t) in roots and _root(t.args[2]) is not None]
         yield from _triangles(scope, norms[:_MOST_VECTORS]) if len(norms) > 1 else ()
-        nested = [t for t in alike if t.args[2].op == "integral" and t.args[1].op == t.args[2].args[1].op == "range"]
+        nested = [
+            t for t in alike if t.args[2].op == "integral" and t.args[1].op == t.args[2].args[1].op == "range"
+        ]
         yield from _of_matrices(scope, nested, roots) if len(nested) > 1 else ()
 
 
@@ -86,7 +88,9 @@ def _of_matrices(scope: Scope, sums: list[Term], roots: set[Term]) -> Iterator[T
     alike = [t for t in sums if same(body_at(t, i).args[1], body_at(sums[0], i).args[1])]
     bodies = {t: body_at(body_at(t, i), k) for t in alike}
     matrices = [u for t, body in bodies.items() if canonical(t) in roots and (u := _root(body)) is not None]
-    shape: dict[str, Symbol] = dict(zip("abcd", (*sums[0].args[1].args, *body_at(sums[0], i).args[1].args), strict=True))
+    shape: dict[str, Symbol] = dict(
+        zip("abcd", (*sums[0].args[1].args, *body_at(sums[0], i).args[1].args), strict=True)
+    )
     for f, g in combinations(matrices, 2):
         yield scope.apply("frobenius_cauchy_schwarz", **shape, F=(i, k, f), G=(i, k, g))
     for h in matrices:

@@ -6,11 +6,12 @@ from occam_sym.kernel.calculus import Derivative
 from occam_sym.kernel.logic import gather, membership
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.forms import names, outside_binders
 from occam_sym.search.core.linearity import linear_parts, written_parts
-from occam_sym.search.core.session import backwards, part, right
+from occam_sym.search.core.session import backwards, part, rewritten, right
 from occam_sym.search.structure import vector_suprema
 from occam_sym.search.structure.arithmetic import at_point, critical_points
+from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.integrals import is_explicit
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
@@ -25,6 +26,17 @@ def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[T
         if term.op == "Sup":
             theorem = _attained(scope, term, search)
             yield theorem and part(theorem, 1)
+
+
+def under_sums(scope: Scope, goal: Term) -> Iterator[Theorem]:
+    """A sum or a mean of suprema over balls, as one of their values."""
+    for total in (t for t in outside_binders(goal) if t.op == "integral" and "where" in names(t.args[2])):
+        x, inside = scope.entering(total)
+        body = body_at(total, x)
+        known = (vector_suprema.over_a_ball(inside, t) for t in outside_binders(body) if t.op == "Sup")
+        found = [part(theorem, 1) for theorem in known if theorem]
+        if found:
+            yield with_body(total, x, rewritten(body, *found))
 
 
 def at_likely_points(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
@@ -61,13 +73,12 @@ def _attained(scope: Scope, sup: Term, search: Prover) -> Theorem | None:
     """That it exists, with its value."""
     if unrestricted(sup.args[1]).op not in ("reals", "interval") or not scope.session.has("sup_attained"):
         return None
-    if theorem := vector_suprema.over_a_ball(scope, sup):
-        return theorem
     key = "peak", canonical(sup)
     if key not in scope.notes:
         scope.notes[key] = None
         lemmas = _lemmas(scope, sup) if _is_explicit_in_entries(sup) else ()
-        scope.notes[key] = next(filter(None, (searched(scope, lemma, search) for lemma in lemmas)), None)
+        tries = filter(None, (searched(scope, lemma, search) for lemma in lemmas))
+        scope.notes[key] = vector_suprema.over_a_ball(scope, sup) or next(tries, None)
     known: Theorem | None = scope.notes[key]
     return known
 
@@ -82,7 +93,11 @@ def _lemmas(scope: Scope, sup: Term) -> Iterator[Theorem]:
     if (indices := vector_suprema.indices_of(x, body)) is not None:
         points = vector_suprema.stationary_vector(scope, x, body, indices) if domain is REALS else []
     else:
-        points = [*critical_points(scope, sup)[:_MOST_POINTS], *_best_end(scope, sup, x)] if is_explicit(sup) else []
+        points = (
+            [*critical_points(scope, sup)[:_MOST_POINTS], *_best_end(scope, sup, x)]
+            if is_explicit(sup)
+            else []
+        )
     for point in points:
         yield scope.session.use("sup_attained", D=domain, F=(x, body), y=point)
 

@@ -168,7 +168,6 @@ def _both_ways(c: Comparison) -> Theorem | None:
 _OF_BINDERS = [
     Tactic(_adding(lambda c: limits.values(c.scope, c.formulas))),
     Tactic(_adding(lambda c: norms.inequalities(c.scope, c.goal, c.formulas[1:])), for_equations=False),
-    Tactic(_adding(lambda c: general_norms.instances(c.scope, c.goal)), is_opened=True),
     Tactic(_adding(lambda c: nests.in_one_order(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: martingales.variances(c.scope, c.sums(with_facts=False), c.onward))),
@@ -208,6 +207,9 @@ _OF_BINDERS = [
 
 def methods(c: Comparison) -> Iterable[Method]:
     yield from (_as_an_identity, _by_near_facts)
+    if c.scope.style.opens_binders:
+        yield _adding(lambda c: general_norms.instances(c.scope, c.goal))
+        yield _adding(lambda c: peaks.under_sums(c.scope, c.goal))
     if c.onward.depth < 0 or c.scope.style.screen.fails(c.scope.closed(c.goal)):
         return
     yield _by_far_facts

@@ -1,10 +1,13 @@
 """Suprema over a vector: where a sum of parabolas peaks, and the value of a linear function over a ball."""
 
+from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.session import Symbol
+from occam_sym.search.core.forms import outside_binders
+from occam_sym.search.core.session import Symbol, rewritten
+from occam_sym.search.structure import arithmetic, nests
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace
-from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, equal, subterms
+from occam_sym.terms.term import ONE, REALS, TRUE, ZERO, Term, apply, equal, subterms
 
 
 def indices_of(x: Term, body: Term) -> Term | None:
@@ -35,16 +38,30 @@ def stationary_vector(scope: Scope, x: Term, body: Term, indices: Term) -> list[
 
 def over_a_ball(scope: Scope, sup: Term) -> Theorem | None:
     """That the supremum of a linear function, or of its size, exists, with its value."""
-    x, domain = scope.session.fresh(sup.args[0]), sup.args[1]
-    limit = body_at(domain, x) if domain.op == "where" and domain.args[1] is REALS else ZERO
+    domain = sup.args[1]
+    if domain.op != "where" or domain.args[1] is not REALS or not scope.style.opens_binders:
+        return None
+    x, inside = scope.entering(Term("ForAll", [sup.args[0], REALS, TRUE]))
+    limit, body = body_at(domain, x), body_at(sup, x)
     indices = indices_of(x, limit.args[0]) if limit.op == "<=" and x.name not in limit.args[1].free else None
-    body = body_at(sup, x)
     is_explicit = not any(t.name and t.args and x.name in t.free for t in subterms(body))
-    if indices is None or indices.args[0] is not ONE or not is_explicit or not scope.style.opens_binders:
+    if indices is None or indices.args[0] is not ONE or not is_explicit:
+        return None
+    linear = body.args[0] if body.op == "abs" else body
+    k, [along] = _along_an_axis(scope, x, linear, indices, ONE)
+    equation = _equality(inside, linear, Term("integral", [k, indices, along * apply("Entry", x, k)]))
+    if equation is None:
         return None
     size, bound = limit.args
     radius = bound if size.op == "sqrt" else scope.normal.of(apply("sqrt", bound))
-    k, [along] = _along_an_axis(scope, x, body.args[0] if body.op == "abs" else body, indices, ONE)
-    symbols: dict[str, Symbol] = {"F": (x, body), "G": (k, along), "P": (x, limit)}
+    symbols: dict[str, Symbol] = {"F": (x, body), "G": (k, along), "P": (x, limit), "r": radius}
+    everywhere = generalise(x, REALS, rewritten(body, equation))
     name = "size_over_ball" if body.op == "abs" else "sup_over_ball"
-    return scope.apply(name, **symbols, r=radius, d=indices.args[1])
+    return scope.apply(name, everywhere, **symbols, d=indices.args[1])
+
+
+def _equality(scope: Scope, a: Term, b: Term) -> Theorem | None:
+    """For sums that may be nested in either order."""
+    sums = [t for t in outside_binders(scope.normal.of(a - b)) if t.op == "integral"]
+    exchanges = list(filter(None, nests.in_one_order(scope, sums)))
+    return arithmetic.consequence(scope, equal(a, b), exchanges)
