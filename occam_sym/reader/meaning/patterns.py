@@ -149,6 +149,7 @@ class Trait:
     is_density: bool = False
 
 
+_ITSELF = "(an?|the|any|every|with|for|fixed|constant|given) "  # and not, say, its logarithm
 _TRAITS = [
     Trait(
         r"(?<!non )(?<!not )positive(?! (semi|definite|or|part|example|class|label|root))",
@@ -161,12 +162,14 @@ _TRAITS = [
     Trait("natural numbers?", "Let $x$ be a natural number.", "number", r"# \in \mathbb{N}"),
     Trait("(?<=the )(total )?number$", "Let $x$ be the number of arms.", "number", r"# \in \mathbb{N}"),
     Trait(
-        "(sample|batch) size$|(time )?horizon$",
+        f"{_ITSELF}((sample|batch) size|(time )?horizon)$",
         "Let $x$ be the sample size.",
         fact="# > 0",
     ),
-    Trait("step ?sizes?$|learning rates?$|bandwidth$", "Let $x$ be the step size.", fact="# > 0"),
-    Trait("radius$|diameter$|variance$|standard deviation$", "Let $x$ be the radius.", fact=r"# \ge 0"),
+    Trait(f"{_ITSELF}(step ?size|learning rate|bandwidth)s?$", "Let $x$ be the step size.", fact="# > 0"),
+    Trait(
+        f"{_ITSELF}(radius|diameter|variance|standard deviation)$", "Let $x$ be the radius.", fact=r"# \ge 0"
+    ),
     Trait("reals?( numbers?)?$|scalars?$|numbers?$", "Let $x$ be a real number.", "number"),
     Trait("constants?|deterministic|non ?random", "Let $x$ be a constant.", is_fixed=True),
     Trait(

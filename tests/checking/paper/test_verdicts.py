@@ -2,9 +2,10 @@
 
 import pytest
 
+from occam_sym.checking.paper.proving import attempts, with_own_facts
 from occam_sym.errors import InputError
 from occam_sym.report.findings import mark_of
-from tests.papers import check, declared
+from tests.papers import check, declared, paper_of
 
 BINOMIAL = declared("integer m", r"real p, \delta", r"random k \sim \mathrm{Binomial}(m, p)")
 BINOMIAL += declared(r"assume m \ge 1; p \in [0,1]; 0 < \delta \le 1")
@@ -168,8 +169,14 @@ def test_impossible_declarations_prove_nothing(lines, message):
         check(declared(*lines) + "x = 5")
 
 
-def test_facts_about_other_symbols_do_not_drown_a_step_of_plain_algebra():
-    text = r"""Define $\mu_i = \mathbb{E}(X_i \mid X_{i-1})$. Let $x_i \in [0, u]$ and $w = \sum_{i=1}^j \ln(u + z_i)$.
-    \begin{align} T &= \prod_{i=1}^j \frac{X_i(\eta_i/\mu_i - 1) + u - \eta_i}{u - \mu_i} \\
-    &= \prod_{i=1}^j \left(1 + \frac{X_i(\eta_i/\mu_i - 1) + \mu_i - \eta_i}{u - \mu_i}\right) \end{align}"""
-    assert check(text, None)[-1].verdict == "proved"
+def test_the_first_search_has_only_the_facts_about_the_symbols_of_its_step():
+    paper = paper_of(r"Let $x > 0$ and $y > x^2$. Then \[ |x| = x \]")
+    situation = paper.situation(paper.steps[-1])
+    first = next(attempts(situation, ()))
+    assert len(first.obligation.facts) == 2
+    assert [fact.evidence.fact for fact in with_own_facts(situation, first).obligation.facts] == ["x>0"]
+
+
+@pytest.mark.parametrize(("noun", "verdict"), [("step size", "proved"), ("log step size", "conditional")])
+def test_a_noun_gives_the_sign_that_its_meaning_has(noun, verdict):
+    assert check(rf"Let $\eta$ be the {noun}. Then \[ |\eta| = \eta \]")[-1].verdict == verdict
