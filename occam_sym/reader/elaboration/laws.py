@@ -10,7 +10,7 @@ from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.binding import replace
-from occam_sym.terms.term import INFINITY, OUTCOME, PI, REALS, SAMPLE, ZERO, Term, all_of, apply, equal
+from occam_sym.terms.term import INFINITY, ONE, OUTCOME, PI, REALS, SAMPLE, ZERO, Term, all_of, apply, equal
 
 
 class Density(NamedTuple):
@@ -110,6 +110,21 @@ def moments_of(state: Elaborating, statement: Tree, place: Place) -> Term | None
     weighted = Term("mul", [apply("exp", t * (apply("sqrt", variance) * x)), density.weight])
     at_every_rate = Term("ForAll", [t, REALS, equal(tilted, Term("integral", [x, density.domain, weighted]))])
     return all_of([equal(mean, centre), at_every_rate])
+
+
+def of_a_member(state: Elaborating, statement: Tree, place: Place) -> Term | None:
+    """What its law says of each member of a family, whatever the step asks about."""
+    subject, law = statement.args
+    if not re.match(r"\\(mathrm|text|operatorname)\{Ber(n|noulli)?\}", law.latex) or subject.kind != "letter":
+        return moments_of(state, statement, place)
+    group = next((tree for tree in law.subtrees() if tree.kind == "group" and tree.args), None)
+    if group is None or any(state.symbol(key).is_random for key in keys_in(group.nodes)):
+        return None
+    variable, chance = state.number(subject, place.drawing(SAMPLE_DRAW)), state.number(group.args[0], place)
+    if OUTCOME.name not in variable.free or OUTCOME.name in chance.free:
+        return None
+    values = Term("ForAll", [OUTCOME, SAMPLE, apply("Or", equal(variable, ZERO), equal(variable, ONE))])
+    return all_of([values, equal(Term("integral", [OUTCOME, SAMPLE, variable]), chance)])
 
 
 def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple[Term, Density] | None:

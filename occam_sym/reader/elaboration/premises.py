@@ -61,7 +61,7 @@ class Premises:
         if self.state.choices.spells_out and notations.is_of_densities(fact):
             return []
         has_mean = any(part.text in filtrations.MEANS for part in tree.subtrees())
-        self.state.surveys = has_mean
+        self.state.surveys = has_mean or r"\sim" in tree.signs
         if fact.property == "independent":
             return self._independent(fact, tree)
         if fact.property == "defined":
@@ -201,8 +201,12 @@ class Premises:
             for guard in (*fact.guards, *limits)
             if guard.formula is not None and self._is_simple(guard)
         ]
-        is_a_pair = fact.property == MEASURABLE
-        formula = filtrations.measurable(state, tree, place) if is_a_pair else state.formula(tree, place)
+        if fact.property == MEASURABLE:
+            formula = filtrations.measurable(state, tree, place)
+        elif tree.signs == (r"\sim",) and (of_a_member := laws.of_a_member(state, tree, place)) is not None:
+            formula = of_a_member
+        else:
+            formula = state.formula(tree, place)
         if formula is TRUE:
             return TRUE
         guards = [part for guard in guards for part in conjuncts(guard)]

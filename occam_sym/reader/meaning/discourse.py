@@ -7,6 +7,7 @@ from dataclasses import replace
 from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.meaning import asymptotics, continuity, results, roles, scenes
 from occam_sym.reader.meaning.agreements import Agreements
+from occam_sym.reader.meaning.closed import ClosedStatements
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.frames import Frame
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -34,7 +35,7 @@ class Discourse:
         self._awaiting_proof: dict[Block, list[Entry[Fact]]] = defaultdict(list)
         self._proved = {block.proves for block in root.blocks()}
         self._seen: set[str] = set()  # the keys of all formulas so far
-        self._last = Sentence()
+        self._last, self._closed = Sentence(), ClosedStatements()
         self._walk(root, None)
 
     def _walk(self, block: Block, outer: Frame | None) -> None:
@@ -84,6 +85,7 @@ class Discourse:
             if mention.formula in passage.inline and continuity.describes_anew(sentence, mention.after):
                 self.described_anew[passage.inline[mention.formula].latex].append(self.scope.tick())
         Supposer(passage).file_all()
+        self._closed.read(passage)
         self.regimes |= asymptotics.regimes(passage)
         asymptotics.mark_constants(passage)
         for mention in sorted(

@@ -99,8 +99,11 @@ class Introducer:
 
     def describe(
         self, subject: Tree, names: Sequence[Name], phrase: str, rest: str, *, with_facts: bool
-    ) -> None:
-        """`phrase` is a noun phrase such as "a positive integer", and `rest` has all the words after the symbol."""
+    ) -> list[str] | None:
+        """`phrase` is a noun phrase such as "a positive integer", and `rest` has all the words after the symbol.
+
+        Returns the patterns of the words that became facts, or None if the symbol is no number that takes facts.
+        """
         traits = [trait for trait, words in patterns.TRAITS if words.search(phrase)]
         sorts = [trait.sort for trait in traits if trait.sort]
         sort = "complex" if "complex" in sorts else sorts[-1] if sorts else None
@@ -125,7 +128,7 @@ class Introducer:
             symbol = replace(symbol, may_be_infinite=bool(patterns.INFINITE.search(f"{phrase} {rest}")))
             self.note(name.key, replace(symbol, is_density=any(trait.is_density for trait in traits)))
         if not with_facts or sort not in (None, "number"):
-            return
+            return None
         for trait in traits:
             if (
                 trait.fact
@@ -139,13 +142,16 @@ class Introducer:
             if trait.fact:
                 for name in names:
                     self.note(name.key, Symbol(has_range=True))
-        if patterns.INDEPENDENT.search(phrase) and " given " not in rest and "condition" not in rest:
-            self.suppose(subject, property="independent")
+        return [trait.words for trait in traits if trait.fact]
 
     def give_properties(
         self, clause: Tree, names: Sequence[Name], words: str, formulas: Sequence[Tree]
-    ) -> None:
-        """`words` follow the symbols of `clause`, with `$` for each of the `formulas`."""
+    ) -> list[str]:
+        """`words` follow the symbols of `clause`, with `$` for each of the `formulas`.
+
+        Returns the patterns of the words that became facts.
+        """
+        given = []
         subject = clause.args[0] if clause.text == ":" or clause.signs[:1] == (r"\in",) else clause
         domain = clause.args[1].args[0] if clause.text == ":" and clause.args[1].args else None
         space = space_of(domain) if domain else None
@@ -166,7 +172,11 @@ class Introducer:
             for name in names if known.of_numbers is not None and domain else ():
                 if name.is_plain:  # a function with a signature is not drawn
                     self.note(name.key, Symbol(self.said(f"{name.latex} is a fixed function")))
-            for template in (known.of_numbers or ()) if is_of_numbers else known.facts:
+            templates = (known.of_numbers or ()) if is_of_numbers else known.facts
+            has_members = any(properties.members(subject, parameter)) and known.of_numbers is None
+            is_spelled = processes.process_of(subject) if known.process else templates and has_members
+            given += [known.words] * bool(is_spelled)
+            for template in templates:
                 for member, index, limits in properties.members(subject, parameter):
                     ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
                     latex = template.replace("#", member).replace("@", parameter)
@@ -174,6 +184,7 @@ class Introducer:
                     if following or "<next>" not in latex:
                         latex = latex.replace("<next>", following)
                         self._spell_out(latex, ranges, clause, {index} - {""}, known.kind)
+        return given
 
     def _give_past(self, kind: str, subject: Tree, filtration: str) -> None:
         """A martingale with no filtration in its sentence has the one that the text has, or else one of its own."""

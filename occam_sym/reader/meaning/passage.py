@@ -28,4 +28,5 @@ class Passage:
         self.inline = {
             m.formula: formulas.tree(m.formula) for m in self.mentions if not m.formula.environment
         }
+        self.understood: set[tuple[Formula, str]] = set()  # patterns of words that became facts, and of what
         self.steps: dict[Formula, list[Reading]] = defaultdict(list)

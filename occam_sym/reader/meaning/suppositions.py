@@ -16,7 +16,7 @@ from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import Name, free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
-from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.readings import Reading, parsed
 from occam_sym.reader.meaning.roles import DEFINING
 from occam_sym.reader.meaning.scope import Region
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
@@ -24,6 +24,10 @@ from occam_sym.reader.notation.syntax import Tree
 
 _MOST_PARAMETERS = 6
 _MOST_DESCRIBING_FORMULAS = 3
+_PLAINLY_INDEPENDENT = re.compile(
+    r" (be|are) (two )?(independent|i i d|iid) ((random|variables|real|valued|copies) )*([.;]|and |with |, then |$)"
+)
+_INDEPENDENT = "(mutually )?independent( and identically distributed)?|i i d|iid"
 
 
 class Supposer:
@@ -277,7 +281,26 @@ class Supposer:
         read = list(takewhile(lambda other: other.formula in passage.inline, later[:_MOST_PARAMETERS]))
         runs = [*(other.before for other in later[: len(read) + 1]), (later or [mention])[-1].after]
         words = "$".join(runs[: len(read) + 1]) + "$ " * (len(read) < len(later))
-        introducer.give_properties(clause, names, words, [passage.inline[other.formula] for other in read])
+        formulas = [passage.inline[other.formula] for other in read]
+        given = introducer.give_properties(clause, names, words, formulas)
+        passage.understood |= {(mention.formula, pattern) for pattern in given}
+
+    def _give_independence(self, introducer: Introducer, mention: Mention, subject: Tree) -> None:
+        """Of a list, of a family, or of both in "let $X$ and $Y$ be independent"."""
+        passage = self.passage
+        if mention.shared and re.fullmatch(" (, |, and |and )", mention.after):
+            return
+        earlier = passage.mentions[: passage.mentions.index(mention)]
+        listed = list(takewhile(lambda other: other.shared, reversed(earlier)))
+        other = passage.inline.get(listed[0].formula) if listed else None
+        if other is not None and other.kind == subject.kind == "letter":
+            if not _PLAINLY_INDEPENDENT.match(mention.after):
+                return
+            subject = parsed(f"{other.latex}, {subject.latex}", introducer.habits, subject.at)
+            listed = listed[1:]
+        introducer.suppose(subject, property="independent")
+        if subject.kind != "letter" and not listed:
+            passage.understood.add((mention.formula, _INDEPENDENT))
 
     def _describe(
         self, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name], cue: Cue | None
@@ -293,7 +316,13 @@ class Supposer:
                 and not hedges.QUALIFIES.search(mention.after[:60])
                 and f"{phrase} or " not in mention.after
             )
-            introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
+            given = introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
+            passage.understood |= {
+                (mention.formula, pattern) for pattern in given or () if mention.after != " and "
+            }
+            is_limited = " given " in mention.after or "condition" in mention.after
+            if is_told and given is not None and patterns.INDEPENDENT.search(phrase) and not is_limited:
+                self._give_independence(introducer, mention, subject)
         if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):
             self._give_properties(introducer, mention, clause, names)
         if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
@@ -314,6 +343,11 @@ class Supposer:
         subjects = {name.latex for name in names}  # a set does not depend on what runs over it
         about -= {
             t.args[0].latex for t in members if t and t.signs == (r"\in",) and t.args[1].latex in subjects
+        }
+        said = " ".join(passage.inline[m.formula].latex for m in later if m.formula in passage.inline)
+        # Nor does a function depend on the x of "with f(x) > 0".
+        about -= {
+            x for subject in subjects for x in re.findall(rf"(?<!\w){re.escape(subject)}\((\w)\)", said)
         }
         if processes.process_of(clause):  # the i of "X_1, ..., X_n with X_i > 0" only runs over the family
             trees = [passage.inline[m.formula] for m in later if m.formula in passage.inline]

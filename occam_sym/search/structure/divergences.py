@@ -83,6 +83,12 @@ def inequalities(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | N
             yield scope.apply("bretagnolle_huber_inequality", **pair) if "exp" in names(formulas[0]) else None
 
 
+def is_a_test(goal: Term) -> bool:
+    """Whether it bounds the chances of events by the exponential of a relative entropy."""
+    powers = (t for t in outside_binders(goal) if t.op == "exp")
+    return "Indicator" in names(goal) and any({"integral", "log"} <= names(t) for t in powers)
+
+
 def _ranges(inside: Scope, test: Term, x: Term) -> Iterator[tuple[Term, Term]]:
     return iter([(ZERO, ONE)]) if test.op == "Indicator" else ranges(inside, test, x)
 

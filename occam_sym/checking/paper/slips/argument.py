@@ -45,6 +45,7 @@ class Argument:
             reading.is_supposed,
             reading.chain_length == 1,
             self._lints.stray_letters(reading),
+            reading.introduced,
             self._line_before(reading),
             self._end_of_proof(reading),
         )

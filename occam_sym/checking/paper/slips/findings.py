@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from occam_sym.checking.paper.proving import Attempt, attempt_of
 from occam_sym.checking.paper.searches import decide, trial
-from occam_sym.checking.paper.slips import edits, pinning, ranges, wording
+from occam_sym.checking.paper.slips import closed, edits, pinning, ranges, wording
 from occam_sym.checking.paper.slips.flags import Flag, failure_flag, near_miss_flag
 from occam_sym.checking.paper.slips.mending import Mender
 from occam_sym.checking.paper.slips.near_misses import (
@@ -45,7 +45,7 @@ def flag_of(
         is_a_link = situation.claim.signs == ("=",) and not setting.stands_alone
         return examination.pen.slip() if is_a_link else None
     end = setting.end_of_proof
-    flag = examination.pen.against_its_bounds() or examination.of_open()
+    flag = examination.pen.against_its_bounds() or examination.of_open() or examination.of_closed()
     return flag or (against_its_proof(end, setting.source, timeout) if end else None)
 
 
@@ -86,6 +86,17 @@ class _Examination:
             or self.pen.slip()
             or self._out_of_range()
         )
+
+    def of_closed(self) -> Flag | None:
+        attempt = next((attempt for attempt in self.tried if attempt.choices.spells_out), self.whole)
+        if not (self.setting.introduced and (failure := attempt.trial.failure)):
+            return None
+        if not closed.fails_as_stated(self.situation, attempt, self.setting.introduced):
+            return None
+        misses = near_misses(attempt.obligation.problem, True)
+        if (flag := near_miss_flag(misses, attempt, self.mender, self.timeout)) or not failure.is_confirmed:
+            return flag
+        return failure_flag("counterexample", "it fails at values that its statement allows", attempt)
 
     def _of_pinned(self, *, is_refuted: bool) -> Flag | None:
         attempt, problem = self.whole, self.whole.obligation.problem

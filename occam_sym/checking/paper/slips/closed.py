@@ -1,0 +1,67 @@
+"""A statement that introduces all its letters, in words that were all read, is wrong if it fails."""
+
+import re
+
+from occam_sym.checking.paper.conditions import symbols_of
+from occam_sym.checking.paper.proving import Attempt, with_more_fixed
+from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, Fact, Symbol
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import free_letters, keys_in
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.terms.signature import NAMED_DOMAINS
+from occam_sym.terms.term import SAMPLE, subterms
+
+_WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
+_UNNAMED = re.compile(r"the outcomes|\\text\{range of")  # sets that the text has no letter for
+_START = re.compile(r"(\w)\\ge ?[1-9]")
+_FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Rad)")  # the laws that facts describe in full
+
+
+def fails_as_stated(situation: Situation, attempt: Attempt, introduced: frozenset[str]) -> bool:
+    """`introduced` has the keys that the statement introduces."""
+    obligation, found = attempt.obligation, attempt.trial
+    failure = found.failure
+    if not failure or failure.is_sampled or failure.is_tie or found.waived or obligation.remarks:
+        return False
+    if obligation.needs or obligation.folded or not _has_only(introduced, situation, attempt):
+        return False
+    if not (failure.is_confirmed or SAMPLE not in subterms(obligation.problem.claim)):
+        return False  # a quadrature misses the jumps of a probability
+    if _has_a_loose_index(situation):
+        return False
+    keys = keys_in(situation.claim.nodes)
+    if not all(_is_in(attempt, fact) for fact in situation.hypotheses if fact.keys & keys):
+        return False
+    fixed = with_more_fixed(situation, attempt)
+    return fixed is None or bool(fixed.trial.failure)
+
+
+def _has_a_loose_index(situation: Situation) -> bool:
+    """The t of "for all t" runs over the indices that the family has, though no fact says so."""
+    scripts = (part.sub for part in situation.claim.subtrees() if part.kind == "letter" and part.sub)
+    indices = free_letters(situation.claim) & {x for script in scripts for x in free_letters(script)}
+    starts = (_START.match(fact.formula.latex) for fact in situation.hypotheses if fact.formula)
+    return any(not is_usually(Custom.COUNT, x) for x in indices - {start[1] for start in starts if start})
+
+
+def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt) -> bool:
+    """Whether each symbol of the problem's claim is one of the `introduced` letters."""
+    atoms, claim = attempt.obligation.atoms, attempt.obligation.problem.claim
+    domains = (term for term in subterms(claim) if term.op in NAMED_DOMAINS and term.name[0] != "#")
+    written = [atoms.get(symbol.name, symbol.name) for symbol in (*symbols_of(claim), *domains)]
+    written = [latex.removeprefix("the density of ") for latex in written if not _UNNAMED.match(latex)]
+    letters = {
+        key.rstrip("_") for key in introduced if not situation.symbols.get(key, Symbol()).is_particular
+    }
+    return bool(written) and all(re.split(r"[_(]", latex)[0] in letters for latex in written)
+
+
+def _is_in(attempt: Attempt, fact: Fact) -> bool:
+    """Whether the problem has all that `fact` says."""
+    formula, obligation = fact.formula, attempt.obligation
+    if formula is not None and formula.signs == (r"\sim",) and not _FEW_VALUES.match(formula.args[1].latex):
+        return SAMPLE not in subterms(obligation.problem.claim)  # its means are written out
+    is_a_sort = (
+        formula is not None and formula.signs == (r"\in",) and _WHOLE_SPACE.fullmatch(formula.args[1].latex)
+    )
+    return fact in obligation.facts or fact.property in (DISTRIBUTION, DISCRETE) or bool(is_a_sort)

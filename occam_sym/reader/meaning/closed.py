@@ -1,0 +1,76 @@
+"""Finds the statements that stand on their own, as those of a textbook do: "Let X be ... Then ...".
+
+Every word of such a statement either became a fact or says nothing, so no fact about its letters has been missed.
+"""
+
+import re
+from collections.abc import Iterator
+
+from occam_sym.reader.meaning import forms
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.passage import Passage
+from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
+
+_REASON = re.compile(
+    r" by (the |an? )?(((?!on |for |if |when )\w+ ){1,4}(inequality|lemma|theorem|bound|rule|law|property)"
+    "|data processing|linearity|cauchy schwarz|jensen|markov|hoeffding|pinsker)"
+    "( of (total )?(expectation|probability|variance))? "
+)
+# A trial has finitely many outcomes, so its variables are bounded and have all their moments.
+_SILENT = re.compile(
+    r"[$,.:;]|let|be|is|are|an?|and|two|then|for|all|any|every|each|with|where|we|have|it|holds|that|suppose|assume"
+    "|such|fix|arbitrary|almost|surely|random|variables?|real|valued|numbers?|vectors?|events?|square|integrable"
+    "|bounded|constants?|filtration"
+)
+_ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
+
+
+class ClosedStatements:
+    def __init__(self) -> None:
+        self._introduced: frozenset[str] = frozenset()  # by the sentences that lead up to this one
+        self._are_alike = False  # they say that variables have the same law, which no fact does
+
+    def read(self, passage: Passage) -> None:
+        """Tells the steps of a closed statement which keys it introduces."""
+        steps = [step for steps in passage.steps.values() for step in steps if step.role != "hypothesis"]
+        claims = [step for step in steps if step.role != "definition"]
+        is_read = _is_wholly_read(passage)
+        if not self._introduced:
+            self._are_alike = False
+        if is_read:
+            self._introduced |= frozenset(self._new_keys(passage))
+            self._are_alike |= bool(_ALIKE.search(f" {passage.words} "))
+        for step in claims if is_read else ():
+            names_one = any(part.sub and part.sub.kind == "number" for part in step.tree.subtrees())
+            step.introduced = frozenset() if self._are_alike and names_one else self._introduced
+        if claims or not is_read:
+            self._introduced = frozenset()
+
+    def _new_keys(self, passage: Passage) -> Iterator[str]:
+        for mention in passage.mentions:
+            if (tree := passage.inline.get(mention.formula)) is None or passage.steps[mention.formula]:
+                continue
+            keys = keys_in(tree.nodes)
+            yield from (key for key in keys if key not in passage.seen or is_usually(Custom.COUNT, key))
+            if mention.cue in (Cue.LET, Cue.FOR_ALL) and mention.is_subject:
+                habits = passage.formulas.habits(mention.formula)
+                for clause in forms.clauses_of(tree):
+                    names = (*forms.names_in(clause, habits), *forms.subjects_of(clause, habits))
+                    yield from (name.key for name in names)
+
+
+def _is_wholly_read(passage: Passage) -> bool:
+    if not passage.mentions or not all(_is_filed(passage, mention) for mention in passage.mentions):
+        return False
+    words = "$".join([*(mention.before for mention in passage.mentions), passage.mentions[-1].after])
+    for _, pattern in sorted(passage.understood, key=lambda pair: -len(pair[1])):
+        words = re.sub(rf"(?<= )(?:{pattern}) ", "", words, count=1)
+    return all(map(_SILENT.fullmatch, _REASON.sub(" ", words).split()))
+
+
+def _is_filed(passage: Passage, mention: Mention) -> bool:
+    if passage.steps[mention.formula] or not passage.formulas.states(mention.formula):
+        return True
+    return mention.cue in (*SUPPOSING, Cue.DEFINE) and mention.cue is not Cue.EXISTS and mention.is_understood
