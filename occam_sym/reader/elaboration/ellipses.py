@@ -52,6 +52,15 @@ def series(state: Elaborating, members: Sequence[Tree], place: Place, *, are_eve
     return Series(before, counter, apply("range", start, last), member, after)
 
 
+def between(state: Elaborating, first: Term, last: Term) -> Series | None:
+    """From `a_1` to `a_n`, where nothing else is written."""
+    counter, ends = state.fresh("i"), set[tuple[Term, Term]]()
+    member = _generalised(first, last, counter, ends)
+    if len(ends) != 1 or member is counter or not _is_an_index((limits := ends.pop())[1]):
+        return None
+    return Series([], counter, apply("range", *limits), member, [])
+
+
 def _generalised(first: Term, last: Term, counter: Term, ends: set[tuple[Term, Term]]) -> Term:
     if same(first, last):
         return first

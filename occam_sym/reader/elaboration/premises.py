@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from occam_sym.kernel.meaning import defined
-from occam_sym.reader.elaboration import distributions, ellipses, filtrations, laws
+from occam_sym.reader.elaboration import differences, distributions, ellipses, filtrations, laws
 from occam_sym.reader.elaboration.arrays import ROW
 from occam_sym.reader.elaboration.binders import Range
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, SAMPLE_DRAW, Binding, Draw, Place
 from occam_sym.reader.elaboration.statements import binomial_law
 from occam_sym.reader.meaning import notations
-from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE, Fact
+from occam_sym.reader.meaning.facts import DIFFERENCES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters
 from occam_sym.reader.notation.syntax import Tree
@@ -66,6 +66,9 @@ class Premises:
             return self._independent(fact, tree)
         if fact.property == "defined":
             return self._defined(fact, tree)
+        if fact.property == DIFFERENCES:
+            bounds = differences.meaning_of(self.state, tree, self.in_order, Place(fact.habits))
+            return [] if fact.guards else list(bounds)
         if fact.property in (DISTRIBUTION, DISCRETE):
             return distributions.meaning_of(self.state, fact, Place(fact.habits))
         is_a_law = tree.signs == (r"\sim",) and not fact.guards
@@ -229,7 +232,7 @@ class Premises:
         tree = guard.formula
         if (
             guard.guards
-            or guard.property in ("independent", DISTRIBUTION, DISCRETE, MEASURABLE)
+            or guard.property in ("independent", DIFFERENCES, DISTRIBUTION, DISCRETE, MEASURABLE)
             or (tree and (guard.variables or self._indices(guard, tree) - self.free - self.bound))
         ):
             raise Unread("a nested condition", "", tree.at if tree else self.state.situation.claim.at)

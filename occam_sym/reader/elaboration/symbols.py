@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from occam_sym.reader.elaboration import sorts
+from occam_sym.reader.elaboration import differences, sorts
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.dependence import draws_of, hidden_variables
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_of
@@ -133,6 +133,8 @@ def unknown(
     state: Elaborating, name: Name, place: Place, entry: list[Term] | None = None, op: str = "item"
 ) -> Term:
     """An unknown function of the symbol's arguments, of the indices of an `entry`, and of all that it may hide."""
+    if (whole := differences.call(state, name, place)) is not None:
+        return whole
     arguments = [state.argument(argument, place) for argument in name.arguments]
     _share_vectors(state, name, arguments[len(name.indices) :], place)
     label, hidden = name.template, hidden_variables(state, name, place)

@@ -13,6 +13,7 @@ from occam_sym.reader.tex.tokens import Token
 SortName = Literal["number", "vector", "matrix", "set", "event", "function", "complex"]
 # Properties of a fact whose formula is a list: a law and its set, or a variable and what it is a function of.
 DISTRIBUTION, DISCRETE, MEASURABLE = "distribution", "discrete distribution", "measurable"
+DIFFERENCES = "bounded differences"  # of a function, and the bound on them
 
 _NEAR = 40  # lines
 

@@ -7,10 +7,10 @@ results under it from being used elsewhere.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from occam_sym.reader.meaning import continuity, forms, hedges, patterns, processes, properties, scenes
-from occam_sym.reader.meaning.facts import Fact, Symbol, evidence
+from occam_sym.reader.meaning.facts import DIFFERENCES, Fact, Symbol, evidence
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import Name, free_letters, keys_in
@@ -26,6 +26,11 @@ _MOST_PARAMETERS = 6
 _MOST_DESCRIBING_FORMULAS = 3
 _PLAINLY_INDEPENDENT = re.compile(
     r" (be|are) (two )?(independent|i i d|iid) ((random|variables|real|valued|copies) )*([.;]|and |with |, then |$)"
+)
+_CHANGES_LITTLE = re.compile(
+    r"\b((where|that) changing (any one|one|any|a single) (argument|coordinate|variable|input) changes \$ by at most"
+    r"|(let|suppose|assume)( that)? \$ (has|have|satisf(y|ies)) (the )?bounded differences? (property |condition )?"
+    r"with( (constants?|parameters?|bounds?))?) \$ ([.;]|, then|$)"
 )
 _INDEPENDENT = "(mutually )?independent( and identically distributed)?|i i d|iid"
 
@@ -57,6 +62,23 @@ class Supposer:
                     tree = tree.args[1]  # its index is free anyway
                 for clause in forms.clauses_of(tree):
                     self._inline(mention, clause)
+        for first, second in pairwise(passage.mentions):
+            self._bounded_differences(first, second)
+
+    def _bounded_differences(self, first: Mention, second: Mention) -> None:
+        passage = self.passage
+        function, width = passage.inline.get(first.formula), passage.inline.get(second.formula)
+        words = f"{first.before}${first.after}${second.after}"
+        if not (function and width and _CHANGES_LITTLE.search(words) and first.is_in_own_voice):
+            return
+        function = function.args[0] if function.text == ":" else function
+        if not function.is_plain_letter or passage.formulas.states(second.formula):
+            return
+        members = width.items()  # of "c_1, ..., c_n"
+        latex = f"{members[0].text}_i" if any(member.is_dots for member in members) else width.latex
+        habits, region = passage.formulas.habits(first.formula), self.frame.case or self.frame.region
+        introducer = Introducer(self.scope, region, habits, Fact(None, habits, stated(function)))
+        introducer.suppose(parsed(f"{function.latex}, {latex}", habits, function.at), property=DIFFERENCES)
 
     def _in_words(self) -> None:
         passage, states = self.passage, self.passage.formulas.states

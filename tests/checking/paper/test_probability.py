@@ -38,6 +38,9 @@ FLAGGED = {
     r"\Pr(M_n - M_0 \ge \epsilon) \le \exp\left(-\frac{<<@@4>>\epsilon^2}{2nc^2}\right). \]",
 }
 UNFLAGGED = {
+    "McDiarmid": r"Let $X_1, \dots, X_n$ be independent, and let $Z = f(X_1, \dots, X_n)$, where changing one "
+    r"argument changes $f$ by at most $1/n$. For $\epsilon > 0$, "
+    r"\[ \Pr(Z - \mathbb{E}[Z] \ge \epsilon) \le e^{-<<2@@8>> n \epsilon^2}. \]",
     "Ville": r"Let $(M_t)_{t\ge0}$ be a nonnegative supermartingale with $M_0=1$, and let $\delta\in(0,1)$. By"
     r" Ville's inequality, \[ \Pr\left(\exists t\ge 0: M_t \ge 1/\delta\right) \le "
     r"<<\delta@@\delta^2>>. \]",
