@@ -209,6 +209,7 @@ class Supposer:
             return self.local
         if kind in ("definition", "assumption"):
             is_lasting = cue is Cue.DEFINE or (kind == "assumption" and cue is not Cue.LET)
+            is_lasting &= not scenes.FOR_A_WHILE.search(frame.block.title.words)
             return frame.paper if is_lasting else frame.region
         if frame.is_running_text and not frame.case and not is_passing:
             is_named = cue in (Cue.LET, Cue.WHERE) and is_standing
@@ -290,7 +291,10 @@ class Supposer:
             at_every_outcome=not is_an_event,
             is_passing=is_passing,
         )
-        is_unclear = clause.kind == "relation" and not continuity.is_left_as_stated(mention.after)
+        limits = [mention, *(other for other in self.passage.mentions if other.cue is Cue.FOR_ALL)]
+        is_unclear = clause.kind == "relation" and not all(
+            continuity.is_left_as_stated(m.after) for m in limits
+        )
         return Introducer(self.scope, region, habits, replace(model, is_unclear=is_unclear))
 
     def _give_properties(
