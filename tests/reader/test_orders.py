@@ -89,3 +89,20 @@ def test_the_verdict_names_what_the_constant_is_independent_of():
 def test_a_constant_is_chosen_only_as_the_text_allows(paper, true, false):
     assert last(paper.replace("#", true)).verdict == "proved"
     assert last(paper.replace("#", false), 0.3).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        r"For each fixed $k$, we have $a_k = O(1)$. Hence \[ \sum_{k=1}^n a_k = O(n) \]",
+        r"Suppose $f(n) = O(n)$, where the constant depends on $d$. Then \[ f(n) \lesssim n \]",
+        r"As $\delta \to 1$, with $\delta \in (0,1)$, \[ 1 = O(\log(1/\delta)) \]",
+        r"Let $\delta \in (0,1)$. For large $\delta$, \[ 1 = O(\log(1/\delta)) \]",
+        r"Let $0 < t < 1$. Then \[ t = O(t^2) \]",
+        r"For small $n > 0$ we have \[ \sqrt{n} = O(n) \]",
+        r"Let $x > 0$. Then \[ 50x \le C x, \] where $C$ is a small universal constant.",
+        r"Let $x > 0$. There is an absolute constant $C$, smaller than two, such that \[ 2x \le C x \]",
+    ],
+)
+def test_words_that_limit_a_constant_or_a_regime_are_heeded(paper):
+    assert last(paper, 0.5).verdict != "proved"

@@ -27,11 +27,12 @@ _NAMES = {"e", r"\pi", "O", "o", r"\Omega", r"\Theta"}
 class Restatement:
     situation: Situation
     is_uniform: bool = True  # or else its constant may depend on all but the variable of its regime
+    needs: tuple[str, ...] = ()  # the limits that were guessed from a letter
 
 
 def restatements(situation: Situation) -> Iterator[Restatement]:
     """The likeliest first."""
-    claim, regime = situation.claim, situation.regime
+    claim, regime = situation.claim, _stated_regime(situation)
     order = orders.order_of(claim)
     if claim.signs in ((r"\to",), (r"\sim",)) and regime and regime.letter in free_letters(claim):
         a, b = (side.latex for side in claim.args)
@@ -54,8 +55,12 @@ def restatements(situation: Situation) -> Iterator[Restatement]:
         informed = replace(informed, hypotheses=(*informed.hypotheses, *signs))
         for limits in _thresholds(situation) if order or not situation.loose_constants else [()]:
             limited = replace(informed, hypotheses=(*informed.hypotheses, *limits))
+            guessed = (f.formula for f in limits if f.evidence.basis == "customary" and f.formula)
+            needs = tuple(
+                tree.latex for tree in guessed if not _is_surely_large(situation, tree.args[0].latex)
+            )
             for latex in _with_constants(situation, order, factors):
-                yield Restatement(_claiming(limited, latex))
+                yield Restatement(_claiming(limited, latex), needs=needs)
     if order and regime:
         yield Restatement(_claiming(situation, order.as_limit(regime)), is_uniform=False)
 
@@ -132,10 +137,20 @@ def _variables(situation: Situation) -> list[str]:
     return sorted(x for x in free_letters(situation.claim) - _NAMES if not x.endswith("}"))
 
 
+def _stated_regime(situation: Situation) -> Regime | None:
+    return situation.regime if situation.regime and situation.regime.letter else None
+
+
 def usual_regime(situation: Situation) -> Regime | None:
     """An order in one count is about its large values."""
     counts = [letter for letter in _variables(situation) if _is_large(letter)]
-    return Regime(counts[0], r"\infty") if len(counts) == 1 else None
+    is_plain = len(counts) == 1 and _is_surely_large(situation, counts[0])
+    return Regime(counts[0], r"\infty") if is_plain else None
+
+
+def _is_surely_large(situation: Situation, letter: str) -> bool:
+    is_unclear = situation.regime is not None and not situation.regime.is_pointwise
+    return not is_unclear and (letter in ("n", "N", "T") or letter in situation.habits.paper.counts)
 
 
 def _is_large(letter: str) -> bool:
@@ -145,7 +160,7 @@ def _is_large(letter: str) -> bool:
 def _thresholds(situation: Situation) -> Iterator[tuple[Fact, ...]]:
     """An order is first tried for all values, and then for those far enough into its regime."""
     yield ()
-    regime = situation.regime
+    regime = _stated_regime(situation)
     if situation.claim.signs[0] in (r"\lesssim", r"\gtrsim", r"\asymp") and not regime:
         return
     if regime and not regime.is_infinite:
@@ -171,8 +186,8 @@ def about_the_constant(
     variables = [x for x in _variables(situation) if x not in situation.loose_constants]
     if situation.claim.signs in ((r"\to",), (r"\sim",)):
         return (), ()
-    needs: list[str] = []
-    if not restated.is_uniform and (regime := situation.regime or usual_regime(situation)):
+    needs = list(restated.needs)
+    if not restated.is_uniform and (regime := _stated_regime(situation) or usual_regime(situation)):
         others = [x for x in variables if x != regime.letter]
         needs = [f"{x} is a constant" for x in others if not situation.symbols.get(x, Symbol()).fixed]
         variables = [regime.letter]

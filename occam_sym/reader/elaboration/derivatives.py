@@ -39,6 +39,8 @@ def of_defined(state: Elaborating, name: Name, place: Place) -> Value | None:
     order = 1 if text.startswith(_GRADIENT) else len(text) - len(plain)
     if not 0 < order <= _HIGHEST_ORDER or name.brackets != "(#)" or state.symbol(name.key).is_introduced:
         return None
+    if text in place.habits.section.special:
+        return None
     letter = replace(name.letter, text=plain)
     head = name.head.replace(text, plain, 1)
     original = replace(name, letter=letter, head=head, nodes=[letter, *name.nodes[1:]])
@@ -298,5 +300,6 @@ def _constants(state: Elaborating, body: Tree, subjects: Sequence[Tree], place: 
     plain = [
         name for name in names if not is_estimate(name.letter.text) and key_of(name.letter) not in defined
     ]
+    plain = [name for name in plain if not state.symbol(name.key).is_particular]
     state.note(f"the other letters do not depend on {subjects[0].latex}", body, "customary")
     return frozenset(name.latex for name in plain)

@@ -147,7 +147,7 @@ def _special(state: Elaborating, name: Name, place: Place) -> Term | None:
         return None
     meaning = section.special.get(letter)
     is_usual = letter == r"\Gamma" and section.computes_under_gamma and letter not in section.bare
-    if meaning is None and (not is_usual or state.symbol(letter).is_introduced):
+    if meaning == "" or (meaning is None and (not is_usual or state.symbol(letter).is_introduced)):
         return None
     x = state.number(name.points[0], place)
     fact = f"{letter} is {_SPECIAL_NAMES[meaning or 'Gamma']}"

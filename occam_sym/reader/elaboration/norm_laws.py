@@ -16,6 +16,8 @@ _OPERATOR_NORM = re.compile(r"norm (2|\\mathrm\{op\}) of a matrix")
 
 
 def of_claim(state: Elaborating, claim: Term) -> Iterator[tuple[Term, Evidence]]:
+    if state.situation.habits.paper.has_odd_norm:
+        return
     at, norms = state.situation.claim.at, list(_norms(claim, ()))
     kinds = {(norm.name, tuple(map(canonical, _ranges(norm.args[0])))): norm for norm, _ in norms}
     for (name, ranges), norm in kinds.items():

@@ -54,9 +54,32 @@ _SPECIAL_FUNCTIONS = [
     )
     for meaning, words in _SPECIAL_WORDS.items()
 ]
+_DESCRIBED_LETTER = re.compile(rf"(?<!\S)({_LETTER}){_ITS_POINT} (?:be|denotes?) (?:the|an?) ")
+_DESCRIBED_PRIME = re.compile(
+    r"\bwrite (\S+')(?:\(\S+\))? for (?!(?:\w+ ){0,3}(?:derivative|slope|gradient))"
+)
+_MEANS = r" (?:to )?(?:is|be|denotes?|stands for|for) "
+_ODD_NORM = re.compile(
+    r"\b(quasi|pseudo)\W*norm|not a norm"
+    rf"|\\\|[^| ]+\\\|{_MEANS}(?!(the|an?|any|some|its) (\S+ ){{0,4}}(semi)?norm|(\w+ )?(bounded|small|large|at ))"
+    rf"|\\\|_\{{?(2|\*|\\mathrm\{{op\}})\}}?{_MEANS}(half|twice|(the|an?) "
+    r"(?!(\S+ ){0,3}(operator|spectral|euclid|dual|nuclear|singular|\\ell_\{?2)))"
+)
 _DESCRIBED_NORM = re.compile(
     r"\\\|\w\\\| (is|denotes?|stands for|be) (the|an?|its) (\w+ )?(distance|norm|length)"
 )
+
+
+def _note_special_functions(text: str, special: dict[str, str]) -> None:
+    """A letter that the section also describes as something else is filed with no meaning."""
+    named = {
+        found["before"] or found["after"]: meaning
+        for meaning, phrase in _SPECIAL_FUNCTIONS
+        for found in phrase.finditer(text)
+    }
+    described = dict.fromkeys([*_DESCRIBED_LETTER.findall(text), *_DESCRIBED_PRIME.findall(text)], "")
+    for letter, meaning in (described | named).items():
+        special[letter] = meaning if special.get(letter, meaning) == meaning else ""
 
 
 class Agreements:
@@ -82,10 +105,9 @@ class Agreements:
             formulas.usage.redefined_brackets.update(found[1] for found in _NEW_BRACKETS.finditer(text))
             if _SPEAKS_OF_LOGARITHMS.search(text) or _IN_BITS.search(text):
                 formulas.usage.stated_log_bases.update(base for base, rule in _LOG_BASES if rule.search(text))
-            for meaning, phrase in _SPECIAL_FUNCTIONS:
-                for found in phrase.finditer(text) if sentence.formulas else ():
-                    section = formulas.habits(sentence.formulas[0]).section
-                    section.special[found["before"] or found["after"]] = meaning
+            formulas.usage.has_odd_norm |= bool(_ODD_NORM.search(text))
+            if sentence.formulas:
+                _note_special_functions(text, formulas.habits(sentence.formulas[0]).section.special)
             if _SQUARE_BRACKETS.search(text):
                 formulas.usage.redefined_brackets.add("[")
             formulas.usage.pi_is_a_name |= bool(_NAMES_PI.search(text))

@@ -40,7 +40,7 @@ def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
 
 def definitions_of_duals(claim: Tree, habits: Habits) -> list[Fact]:
     """Trial knows what a dual norm is, and so would never call for these as it does for other customary facts."""
-    found = list(dict.fromkeys(_dual_norms(claim)))[:_MOST_FACTS]
+    found = [] if habits.paper.has_odd_norm else list(dict.fromkeys(_dual_norms(claim)))[:_MOST_FACTS]
     return [
         Fact(parsed(latex, habits, claim.at), habits, evidence(latex, claim.at, "customary"), (), variables)
         for latex, variables in found

@@ -2,7 +2,7 @@ r"""A step with `\lesssim`, `O`, `\Omega`, `\Theta`, `o` or `\sim`, spelled in L
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from occam_sym.reader.layout.nodes import Node, Nodes, spell
@@ -19,9 +19,10 @@ _REGIME = re.compile(rf"(\\?[A-Za-z]+?) ?({'|'.join(map(re.escape, _APPROACHES))
 class Regime:
     r"""As in "as $x \to 0^+$"."""
 
-    letter: str
-    point: str
+    letter: str = ""  # none, if the words about it were not understood
+    point: str = ""
     side: str = ""  # `^+` or `^-`
+    is_pointwise: bool = field(default=False, compare=False)  # as in "for each fixed k"
 
     @property
     def latex(self) -> str:

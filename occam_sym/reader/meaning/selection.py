@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 
 from occam_sym.reader.layout.nodes import Node
-from occam_sym.reader.meaning.asymptotics import place_of
+from occam_sym.reader.meaning.asymptotics import holds_in, place_of
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
@@ -64,7 +64,7 @@ class _Selection:
             _without_guards(fact, sure)
             for fact in dict.fromkeys([*results, *hypotheses])
             if fact.formula and not fact.property and (order_of(fact.formula) or _bounds_with(fact, generic))
-            if self.discourse.regimes.get(place_of(fact.formula.at), regime) == regime
+            if holds_in(self.discourse.regimes.get(place_of(fact.formula.at)), regime)
         )
         loose = (generic | reading.existential) & own
         return Situation(

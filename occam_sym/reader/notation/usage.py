@@ -54,6 +54,7 @@ class Usage:
     e_is_a_number: bool = False  # an italic E with nothing to act on
     expectations: Counter[str] = field(default_factory=Counter)  # with a law, as "bracketed" or "open"
     differentials: bool = False  # as in `\frac{dx}{dt}`
+    has_odd_norm: bool = False  # the prose gives bars a meaning for which the usual laws may fail
     has_dual_norm: bool = False  # so a plain norm need not be Euclidean
     counts: set[str] = field(default_factory=set)  # as the n of `\sum_{i=1}^n` and of `i \in [n]`
     conditioned: set[str] = field(default_factory=set)  # as the p of `p(y \mid x)`

@@ -13,7 +13,7 @@ from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, replace, same
 from occam_sym.terms.term import REALS, TRUE, ZERO, Term, all_of, apply, equal, var
 
-_Y = var("#y")
+_Y = var("y·")
 
 
 class NoLimit(Exception):

@@ -14,7 +14,7 @@ from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace
 from occam_sym.terms.term import LINE, TRUE, ZERO, Term, var
 
-_Y = var("#y")
+_Y = var("y·")
 _POSITIVE = Term("where", [_Y, LINE, _Y > ZERO])
 
 

@@ -18,7 +18,7 @@ from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import LINE, ONE, TRUE, Term, all_of, apply, product, subterms, total, var
 
-_Y = var("#y")
+_Y = var("y·")
 _TELLING = (*FREE_FUNCTIONS, "exp", "log", "sqrt", "sin", "cos", "Phi", "pow")
 
 

@@ -70,7 +70,7 @@ class _Ratio:
         return Flag(Slip("counterexample", message, instance=found[0]), context)
 
     def _regimes(self) -> list[Regime]:
-        if regime := self.situation.regime:
+        if (regime := self.situation.regime) and (regime.letter or not regime.is_pointwise):
             return [regime] if regime.letter in self.letters and regime.point in (r"\infty", "0") else []
         return [Regime(letter, r"\infty") for letter in _LEADING if letter in self.letters]
 
