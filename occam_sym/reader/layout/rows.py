@@ -66,7 +66,9 @@ def _claims(pieces: list[Piece], aside: Aside) -> list[Piece]:
         if is_leading_range and words in _AND and not _CONDITION.fullmatch(pieces[number + 1].words):
             aside.conditions.append(nodes)  # as the `y > 0` of `\forall x > 0, y > 0, \quad xy > 0`
             continue
-        if _CONDITION.fullmatch(words):
+        if words in ("where", "with") and any(node.is_sign(r"\coloneqq") for node in nodes):
+            mode = "claim"  # a definition, which holds at every outcome and not only at hand
+        elif _CONDITION.fullmatch(words):
             mode = "condition"
         elif words in _THEN or (is_last_chance and mode == "condition" and not words):
             mode = "claim"

@@ -21,7 +21,7 @@ _ORDERS = re.compile(
     r"(\\(tilde|hat|bar|underline)\{)?((\\math(cal|rm|bb|scr|sf)\{)?[Oo]|\\Omega|\\Theta)\}*"
     r"|(\\mathcal\{O\}|O)\^\*|poly(log)?|\\mathsf\{poly\}"
 )
-_POINT = re.compile(r"(\\mathbf\{)?([fghwW]|\\theta)\}?(\'|\^\*|_.)?")
+_POINT = re.compile(r"(\\mathbf\{)?([fghwW]|\\theta|\\omega)\}?(\'|\^\*|_.)?")
 _SURE_INDICATORS = (r"\mathbf{1}", r"\mathbb{I}")
 _INDICATORS = (*_SURE_INDICATORS, r"\mathbf{I}", "I", "1", r"\chi", r"\delta")
 

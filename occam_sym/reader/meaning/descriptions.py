@@ -1,0 +1,147 @@
+"""Files what the words around a symbol say of it: its kind, its properties, and what it may depend on."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from occam_sym.reader.meaning import forms, hedges, patterns, processes, properties
+from occam_sym.reader.meaning.facts import DIFFERENCES, Fact, Symbol
+from occam_sym.reader.meaning.introductions import Introducer, stated
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import Name, free_letters
+from occam_sym.reader.meaning.passage import Passage
+from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
+from occam_sym.reader.notation.syntax import Tree
+
+_MOST_PARAMETERS = 6
+_MOST_DESCRIBING_FORMULAS = 3
+_PLAINLY_INDEPENDENT = re.compile(
+    r" (be|are) (two )?(independent|i i d|iid) ((random|variables|real|valued|copies) )*([.;]|and |with |, then |$)"
+)
+_CHANGES_LITTLE = re.compile(
+    r"\b((where|that) changing (any one|one|any|a single) (argument|coordinate|variable|input) changes \$ by at most"
+    r"|(let|suppose|assume)( that)? \$ (has|have|satisf(y|ies)) (the )?bounded differences? (property |condition )?"
+    r"with( (constants?|parameters?|bounds?))?) \$ ([.;]|, then|$)"
+)
+_INDEPENDENT = "(mutually )?independent( and identically distributed)?|i i d|iid"
+
+
+def describe(
+    passage: Passage,
+    introducer: Introducer,
+    mention: Mention,
+    clause: Tree,
+    names: Sequence[Name],
+    cue: Cue | None,
+) -> None:
+    phrase = mention.description
+    is_supposed = cue in SUPPOSING or cue is Cue.DEFINE
+    sides = clause.args if clause.kind == "relation" else (clause,)
+    subject = next((side for side in sides if forms.names_in(side, introducer.habits)), None)
+    if phrase and subject and not hedges.DENIAL.search(phrase):
+        is_told = (
+            (is_supposed or cue is None)
+            and mention.is_in_own_voice
+            and not hedges.QUALIFIES.search(mention.after[:60])
+            and f"{phrase} or " not in mention.after
+        )
+        given = introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
+        passage.understood |= {
+            (mention.formula, pattern) for pattern in given or () if mention.after != " and "
+        }
+        is_limited = " given " in mention.after or "condition" in mention.after
+        if is_told and given is not None and patterns.INDEPENDENT.search(phrase) and not is_limited:
+            _give_independence(passage, introducer, mention, subject)
+    if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):
+        _give_properties(passage, introducer, mention, clause, names)
+    if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
+        introducer.suppose(None)
+    is_explained = bool(
+        patterns.DESCRIBED_AFTER.match(mention.after) or patterns.ABBREVIATES.match(mention.after)
+    )
+    later = passage.mentions[passage.mentions.index(mention) + 1 :][:_MOST_DESCRIBING_FORMULAS] * is_explained
+    about = {
+        letter
+        for m in later
+        if m.formula in passage.inline
+        for letter in free_letters(passage.inline[m.formula])
+    }
+    members = (passage.inline.get(m.formula) for m in later if m.cue is Cue.FOR_ALL)
+    subjects = {name.latex for name in names}  # a set does not depend on what runs over it
+    about -= {t.args[0].latex for t in members if t and t.signs == (r"\in",) and t.args[1].latex in subjects}
+    said = " ".join(passage.inline[m.formula].latex for m in later if m.formula in passage.inline)
+    # Nor does a function depend on the x of "with f(x) > 0".
+    about -= {x for subject in subjects for x in re.findall(rf"(?<!\w){re.escape(subject)}\((\w)\)", said)}
+    if processes.process_of(clause):  # the i of "X_1, ..., X_n with X_i > 0" only runs over the family
+        trees = [passage.inline[m.formula] for m in later if m.formula in passage.inline]
+        about -= processes.indices_in(trees, {name.key for name in names})
+    is_particular = cue is Cue.EXISTS or (
+        is_supposed and cue is not Cue.FOR_ALL and bool(patterns.SINGLES_OUT.search(phrase))
+    )
+    for name in names:
+        own = {name.latex, *(argument.latex for argument in name.arguments)}
+        behind = (
+            frozenset(x for x in about if is_usually(Custom.INDEX, x) or (name.is_plain and is_supposed))
+            - own
+        )
+        is_from_data = (
+            is_explained
+            and bool(patterns.FROM_DATA.search(mention.after))
+            and not _is_a_count(name, introducer)
+        )
+        symbol = Symbol(
+            is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
+        )
+        introducer.note(name.key, symbol)
+
+
+def _give_properties(
+    passage: Passage, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name]
+) -> None:
+    later = passage.mentions[passage.mentions.index(mention) + 1 :]
+    if mention.after == " and " and later and re.match(" (be|are) ", later[0].after):
+        mention, *later = later  # as in "let $p$ and $q$ be"
+    read = list(takewhile(lambda other: other.formula in passage.inline, later[:_MOST_PARAMETERS]))
+    runs = [*(other.before for other in later[: len(read) + 1]), (later or [mention])[-1].after]
+    words = "$".join(runs[: len(read) + 1]) + "$ " * (len(read) < len(later))
+    formulas = [passage.inline[other.formula] for other in read]
+    given = introducer.give_properties(clause, names, words, formulas)
+    passage.understood |= {(mention.formula, pattern) for pattern in given}
+
+
+def _give_independence(passage: Passage, introducer: Introducer, mention: Mention, subject: Tree) -> None:
+    """Of a list, of a family, or of both in "let $X$ and $Y$ be independent"."""
+    if mention.shared and re.fullmatch(" (, |, and |and )", mention.after):
+        return
+    earlier = passage.mentions[: passage.mentions.index(mention)]
+    listed = list(takewhile(lambda other: other.shared, reversed(earlier)))
+    other = passage.inline.get(listed[0].formula) if listed else None
+    if other is not None and other.kind == subject.kind == "letter":
+        if not _PLAINLY_INDEPENDENT.match(mention.after):
+            return
+        subject = parsed(f"{other.latex}, {subject.latex}", introducer.habits, subject.at)
+        listed = listed[1:]
+    introducer.suppose(subject, property="independent")
+    if subject.kind != "letter" and not listed:
+        passage.understood.add((mention.formula, _INDEPENDENT))
+
+
+def note_bounded_differences(passage: Passage, first: Mention, second: Mention) -> None:
+    function, width = passage.inline.get(first.formula), passage.inline.get(second.formula)
+    words = f"{first.before}${first.after}${second.after}"
+    if not (function and width and _CHANGES_LITTLE.search(words) and first.is_in_own_voice):
+        return
+    function = function.args[0] if function.text == ":" else function
+    if not function.is_plain_letter or passage.formulas.states(second.formula):
+        return
+    members = width.items()  # of "c_1, ..., c_n"
+    latex = f"{members[0].text}_i" if any(member.is_dots for member in members) else width.latex
+    habits, region = passage.formulas.habits(first.formula), passage.frame.case or passage.frame.region
+    introducer = Introducer(passage.scope, region, habits, Fact(None, habits, stated(function)))
+    introducer.suppose(parsed(f"{function.latex}, {latex}", habits, function.at), property=DIFFERENCES)
+
+
+def _is_a_count(name: Name, introducer: Introducer) -> bool:
+    return name.latex.islower() and name.key in introducer.habits.paper.counts
