@@ -92,6 +92,10 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
     if draw.kind in ("named", "moving") and any(draw.variable.name in a.free for a in arguments):
         # Where the variable is written, it is not also hidden. An estimate at `h_S` still depends on S itself.
         return is_estimate(letter) and draw.variable not in arguments
+    if draw.kind == "named" and _goes_with_a_copy(state, name, draw):
+        fact = f"{name.latex} does not depend on {draw.label}"
+        state.sorts_used.setdefault(fact, evidence(fact, name.letter.at, "customary"))
+        return False
     is_outside = any(_is_outside(draw, around) for around in state.known.surroundings[name.template])
     is_one_point = draw.kind == "named" and not is_capital(draw.label)  # and no sample, on which much depends
     if is_random and draw.kind in _MEANS and not (is_one_point and is_outside):
@@ -110,6 +114,24 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
     if is_outside or (name.is_plain and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter)):
         state.loose.setdefault(name.template, name.latex)
     return True
+
+
+def _goes_with_a_copy(state: Elaborating, name: Name, draw: Draw) -> bool:
+    """Under a draw of S, a function of its copy S' is free of S, and so is a prior under the draw of S'."""
+    copy = draw.label + "'"
+    if not any(other.label == copy for around in state.known.surroundings[name.template] for other in around):
+        return False
+    if state.symbol(name.key).is_random or name.template in state.declared.random:
+        return False
+    laws = (part.args[1] for part in state.situation.claim.subtrees() if part.signs == (r"\sim",))
+    is_a_prior = name.latex in ("P", r"\pi") and any(law.latex == name.latex for law in laws)
+    return is_a_prior or any(argument.latex == copy for argument in name.arguments)
+
+
+def _ends_a_family(state: Elaborating, letter: str) -> bool:
+    r"""As the N of `X_1, \dots, X_N` does."""
+    guards = (guard.formula for fact in state.situation.hypotheses for guard in fact.guards)
+    return any(tree and tree.signs == (r"\le", r"\le") and tree.args[2].latex == letter for tree in guards)
 
 
 def _is_outside(draw: Draw, around: frozenset[Draw]) -> bool:
@@ -156,6 +178,9 @@ def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bo
     if _is_a_time(state, letter) and not symbol.is_particular:
         return True
     if is_weight and state.known.surroundings[name.template] == {frozenset()}:  # only a bound in some fact
+        return True
+    is_an_optimum = name.head.endswith(("^{*}", r"^{\star}", "^*"))
+    if is_outside and (letter.startswith(r"\mathcal") or is_an_optimum or _ends_a_family(state, letter)):
         return True
     is_count = (
         (letter.islower() or is_outside)
