@@ -21,7 +21,7 @@ from occam_sym.search.structure.matching import entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.structure.vector_suprema import over_a_ball
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.term import GIVEN, ONE, ZERO, Term, apply, total, unrestricted
+from occam_sym.terms.term import GIVEN, ONE, SAMPLE, ZERO, Term, apply, total, unrestricted
 
 _MOST_KNOWN = 6
 
@@ -190,13 +190,31 @@ def has_sup(scope: Scope, goal: Term) -> Theorem | None:
     return None
 
 
+def _at_any_outcome(scope: Scope, fact: Term, goal: Term) -> Theorem | None:
+    """The domain of the `goal` has a point, if a supremum over it exists at every outcome."""
+    if fact.args[2].op != "HasSup" or not same(fact.args[2].args[1], goal.args[1]):
+        return None
+    s, inside = scope.entering(fact)
+    exists = body_at(fact, s)
+    point = inside.apply("sup_has_point", D=goal.args[1], F=exists.args[::2])
+    return point and scope.apply("at_some_point", generalise(s, SAMPLE, point), D=SAMPLE, P=point.conclusion)
+
+
 def inhabited(scope: Scope, goal: Term) -> Theorem | None:
     """That a domain has a point: some supremum over it exists, or one of its ends or a small number is in it."""
     x, domain, _ = goal.args
     for fact in stated_like(scope, Term("HasSup", [x, domain, ZERO])):
         if same(fact.conclusion.args[1], domain):
             return scope.apply("sup_has_point", fact, D=domain, F=fact.conclusion.args[::2])
+    if domain is SAMPLE:
+        return scope.apply("sum_has_point", D=domain, F=(x, ONE))
     for formula in scope.stated:
+        if (
+            formula.op == "ForAll"
+            and formula.args[1] is SAMPLE
+            and (point := _at_any_outcome(scope, formula, goal))
+        ):
+            return point
         mass = formula.args[0] if formula.op == "==" and formula.args[1] is ONE else formula
         if mass.op == "integral" and same(mass.args[1], domain):
             return scope.apply("sum_has_point", D=domain, F=mass.args[::2])
