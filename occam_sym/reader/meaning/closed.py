@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 from occam_sym.reader.meaning import forms
 from occam_sym.reader.meaning.letters import Custom, is_usually
-from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
+from occam_sym.reader.notation.syntax import Tree
 
 _REASON = re.compile(
     r" by (the |an? )?(((?!on |for |if |when )\w+ ){1,4}(inequality|lemma|theorem|bound|rule|law|property)"
@@ -24,6 +25,7 @@ _SILENT = re.compile(
     "|such|fix|arbitrary|almost|surely|random|variables?|real|valued|numbers?|vectors?|events?|square|integrable"
     "|bounded|constants?|filtration"
 )
+_TAIL = re.compile(r"\\Pr|\\mathbb\{P\}|P\W")
 _ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
 
 
@@ -39,26 +41,50 @@ class ClosedStatements:
         is_read = _is_wholly_read(passage)
         if not self._introduced:
             self._are_alike = False
+        # To introduce a letter again is to forget what was said of it.
+        is_read &= self._introduced.isdisjoint(_subjects(passage))
         if is_read:
-            self._introduced |= frozenset(self._new_keys(passage))
+            self._introduced |= {*_subjects(passage), *_first_seen(passage)}
             self._are_alike |= bool(_ALIKE.search(f" {passage.words} "))
         for step in claims if is_read else ():
-            names_one = any(part.sub and part.sub.kind == "number" for part in step.tree.subtrees())
-            step.introduced = frozenset() if self._are_alike and names_one else self._introduced
+            if not self._are_alike or self._is_a_tail_of_all(step.tree):
+                step.introduced = self._introduced
         if claims or not is_read:
             self._introduced = frozenset()
 
-    def _new_keys(self, passage: Passage) -> Iterator[str]:
-        for mention in passage.mentions:
-            if (tree := passage.inline.get(mention.formula)) is None or passage.steps[mention.formula]:
-                continue
-            keys = keys_in(tree.nodes)
-            yield from (key for key in keys if key not in passage.seen or is_usually(Custom.COUNT, key))
-            if mention.cue in (Cue.LET, Cue.FOR_ALL) and mention.is_subject:
-                habits = passage.formulas.habits(mention.formula)
-                for clause in forms.clauses_of(tree):
-                    names = (*forms.names_in(clause, habits), *forms.subjects_of(clause, habits))
-                    yield from (name.key for name in names)
+    def _is_a_tail_of_all(self, claim: Tree) -> bool:
+        """Whether it bounds a probability and singles out no member of a family, so that it needs no common law."""
+        if not _TAIL.match(claim.latex) or claim.signs == ("=",):
+            return False
+        families = {key.removesuffix("_") for key in self._introduced if key.endswith("_")}
+        members = [part for part in claim.subtrees() if part.kind == "letter" and part.text in families]
+        free = free_letters(claim)
+        return bool(members) and all(
+            m.sub and m.sub.is_plain_letter and m.sub.latex not in free for m in members
+        )
+
+
+def _supposed(passage: Passage) -> Iterator[tuple[Mention, Tree]]:
+    for mention in passage.mentions:
+        if mention.formula in passage.inline and not passage.steps[mention.formula]:
+            yield mention, passage.inline[mention.formula]
+
+
+def _first_seen(passage: Passage) -> set[str]:
+    """The keys that the paper has not used before, and the counts."""
+    keys = {key for _, tree in _supposed(passage) for key in keys_in(tree.nodes)}
+    return {key for key in keys if key not in passage.seen or is_usually(Custom.COUNT, key)}
+
+
+def _subjects(passage: Passage) -> Iterator[str]:
+    """The keys after "let" and "for all"."""
+    for mention, tree in _supposed(passage):
+        habits = passage.formulas.habits(mention.formula)
+        is_introducing = mention.cue in (Cue.LET, Cue.FOR_ALL) and mention.is_subject
+        for clause in forms.clauses_of(tree) if is_introducing else ():
+            yield from (
+                name.key for name in (*forms.names_in(clause, habits), *forms.subjects_of(clause, habits))
+            )
 
 
 def _is_wholly_read(passage: Passage) -> bool:
@@ -67,7 +93,7 @@ def _is_wholly_read(passage: Passage) -> bool:
     words = "$".join([*(mention.before for mention in passage.mentions), passage.mentions[-1].after])
     for _, pattern in sorted(passage.understood, key=lambda pair: -len(pair[1])):
         words = re.sub(rf"(?<= )(?:{pattern}) ", "", words, count=1)
-    return all(map(_SILENT.fullmatch, _REASON.sub(" ", words).split()))
+    return " constant random " not in words and all(map(_SILENT.fullmatch, _REASON.sub(" ", words).split()))
 
 
 def _is_filed(passage: Passage, mention: Mention) -> bool:

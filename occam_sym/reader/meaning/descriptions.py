@@ -119,7 +119,7 @@ def _give_independence(passage: Passage, introducer: Introducer, mention: Mentio
     listed = list(takewhile(lambda other: other.shared, reversed(earlier)))
     other = passage.inline.get(listed[0].formula) if listed else None
     if other is not None and other.kind == subject.kind == "letter":
-        if not _PLAINLY_INDEPENDENT.match(mention.after):
+        if not _PLAINLY_INDEPENDENT.match(mention.after) or re.search("given|condition", passage.words):
             return
         subject = parsed(f"{other.latex}, {subject.latex}", introducer.habits, subject.at)
         listed = listed[1:]

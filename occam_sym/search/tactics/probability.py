@@ -16,7 +16,7 @@ from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.events import chance, included, plain, within
 from occam_sym.search.tactics.levels import levels, shares
 from occam_sym.search.tactics.shape import isolated
-from occam_sym.terms.binding import body_at, canonical, replace
+from occam_sym.terms.binding import body_at, canonical, replace, same
 from occam_sym.terms.term import SAMPLE, Term, any_of, apply
 
 Way = Callable[[Context, Term, Term, Search], Theorem | None]
@@ -235,6 +235,9 @@ def _thresholds(context: Context, atom: Term, d: Term) -> Iterator[tuple[Term, T
                 rate = context.normal.of(exponential.args[0] / large)
                 if x.name not in rate.free:
                     yield apply("exp", rate * large), apply("exp", rate * small)
+        for mean in outside_binders(*(t for t in outside_binders(event) if t.op == "log")):
+            if mean.op == "integral" and x.name not in mean.free and same(mean.args[1], atom.args[1]):
+                yield body_at(mean, x), mean / d
     for mean in means:
         bounds = (
             isolated(context, f.normal.conclusion, mean)

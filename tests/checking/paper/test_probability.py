@@ -79,6 +79,12 @@ def test_its_twin_is_not(name):
     "latex",
     [
         r"Let $X$ and $Y$ be uncorrelated random variables. Then \[ \mathbb{E}[XY] = \mathbb{E}[X]\mathbb{E}[Y]. \]",
+        r"Let $X$ and $Y$ be independent random variables and $s \in \mathbb{R}$. Then "
+        r"\[ \mathbb{E}[e^{s(X+Y)}] = \mathbb{E}[e^{sX}] \mathbb{E}[e^{sY}]. \]",
+        r"Let $X$ be a random variable with variance $v$. For any $v > 0$, \[ \mathrm{Var}(X) \le v. \]",
+        r"Let $X$ and $Y$ be i.i.d. random variables. Then \[ \mathbb{E}[X] = \mathbb{E}[Y]. \]",
+        r"Let $X$ be a random variable and $M > 0$. Then \[ \mathrm{Var}(X + M) = \mathrm{Var}(X). \]",
+        r"For any $n$, \[ n \le n^2. \]",
         r"Let $X$ be a symmetric random variable. Then \[ \mathbb{E}[X^3] = 0. \]",
         r"Let $X_1, \dots, X_n$ be i.i.d. Then \[ \mathbb{E}[\sum_{i=1}^n X_i] = n \mathbb{E}[X_1]. \]",
         r"Let $X \sim \mathrm{Cauchy}(0, 1)$. Then \[ \Pr(X > 0) = \frac12. \]",

@@ -27,7 +27,7 @@ def fails_as_stated(situation: Situation, attempt: Attempt, introduced: frozense
         return False
     if not (failure.is_confirmed or SAMPLE not in subterms(obligation.problem.claim)):
         return False  # a quadrature misses the jumps of a probability
-    if _has_a_loose_index(situation):
+    if _has_a_loose_index(situation) or _has_a_vague_letter(situation, attempt):
         return False
     keys = keys_in(situation.claim.nodes)
     if not all(_is_in(attempt, fact) for fact in situation.hypotheses if fact.keys & keys):
@@ -42,6 +42,24 @@ def _has_a_loose_index(situation: Situation) -> bool:
     indices = free_letters(situation.claim) & {x for script in scripts for x in free_letters(script)}
     starts = (_START.match(fact.formula.latex) for fact in situation.hypotheses if fact.formula)
     return any(not is_usually(Custom.COUNT, x) for x in indices - {start[1] for start in starts if start})
+
+
+def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
+    """One that is random in the problem though the text does not call it so, or a number of which nothing is said."""
+    problem, atoms = attempt.obligation.problem, attempt.obligation.atoms
+    drawn = {key for key, symbol in situation.symbols.items() if symbol.is_random}
+    drawn |= {key for key, sort in situation.sorts.items() if sort.name == "event"}
+    drawn |= {key for fact in situation.hypotheses if fact.property == "independent" for key in fact.keys}
+    ranged = {key for fact in situation.hypotheses for key in fact.keys}
+    for symbol, around in symbols_of(problem.claim).items():
+        letter = re.split(r"[_(]", atoms.get(symbol.name, symbol.name))[0]
+        is_drawn = any(binder.args[1] is SAMPLE and binder.args[0] in symbol.args for binder in around)
+        if is_drawn and drawn.isdisjoint((letter, letter + "_")):
+            return True
+        is_limited = letter in ranged or any(symbol.name in fact.free for fact in problem.assumptions)
+        if symbol.op == "var" and not is_limited:
+            return True
+    return False
 
 
 def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt) -> bool:
