@@ -102,6 +102,8 @@ def _with_a_constant(request: Request) -> Finding | None:
                 return Finding(Result("assumed"))
             finding = judge.proof() or (judge.conditional() if judge.searched else None)
             searches += len(judge.searched)
+            if finding and any(need.startswith("HasLimit") for need in finding.result.conditions):
+                finding = None  # an order does not say that its ratio has a limit
             if finding:
                 finding = _beyond_doubt(judge.request, finding)
                 finding = _about_the_constant(finding, *orders.about_the_constant(situation, restated))
@@ -209,8 +211,11 @@ class _Judge:
             passing = [attempt for attempt in informed if not attempt.trial.failure]
             for attempt in _first_and_fullest(passing):
                 yield attempt if lacks_a_condition else with_fewest_results(self.situation, attempt)
+        has_a_limit = any(
+            term.op in ("Limit", "LimitAt") for term in subterms(self.whole.obligation.problem.claim)
+        )
         if (
-            not passing
+            (has_a_limit or not passing)  # trial passes over a limit that it cannot compute
             and (fixed := with_more_fixed(self.situation, self.plain[-1]))
             and not fixed.trial.failure
         ):

@@ -8,6 +8,7 @@ from occam_sym.reader.elaboration.place import Binding, Draw, Place
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import walk
 from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import name_of
 from occam_sym.reader.meaning.orders import regime_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.parser import Parser
@@ -37,7 +38,9 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
     inner = inner.drawing(
         Draw(variable, "moving", letter, held=_outside(state.situation.claim), is_level=True)
     )
-    body = state.value(Parser(place.habits, tree.at).tree(nodes), replace(inner, in_argument=False))
+    formula = Parser(place.habits, tree.at).tree(nodes)
+    body = state.value(formula, replace(inner, in_argument=False))
+    _note_parameters(state, formula, inner)
     if isinstance(body, Array) or (not is_whole and _is_a_length(variable, body)):
         return None
     if is_whole:
@@ -53,6 +56,14 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
         term = apply("LimitAt", Term("random", [variable, REALS, body]), point, _SIDES[regime.side])
     state.written.setdefault(term, tree.latex)
     return term
+
+
+def _note_parameters(state: Elaborating, formula: Tree, place: Place) -> None:
+    """A letter with a range may depend on the variable, but the step is tried with it fixed too."""
+    names = (name_of(part, place.habits) for part in formula.subtrees() if part.kind == "letter")
+    for name in (name for name in names if name.is_plain and name.key not in place.bindings):
+        if state.symbol(name.key).has_range and name.template not in (*state.guessed, *state.choices.fixed):
+            state.loose.setdefault(name.template, name.latex)
 
 
 def _outside(claim: Tree) -> frozenset[str]:

@@ -17,6 +17,7 @@ _CONNECTIVES = (
     r"|that is|namely|in (particular|addition|fact|turn|total|summary|other words)|as a (result|consequence)"
     r"|(in|under|with|for) (this|that|these|the same|the above)( (?!new)\w+){1,2}(?= we| it| \$| $)"
     r"|for the (\w+ )?(term|sum|factor)|for (all|any|every|each) (\w+ )?\$|for \$|as (desired|required|claimed)"
+    r"|(with|after|under) (the|a) (substitution|change of variables?)"
     r"|after some (algebra|manipulations?)|(up)?on(?= \w+ing)|after(?= \w+ing)|(holds )?almost surely"
 )
 # The verbs of a derivation, without their endings.
@@ -26,7 +27,8 @@ _VERBS = (
     r"|rearrang|simplif[yi]|squar|integrat|differentiat|exponentiat|telescop|unroll|iterat|collect|cancel|factor"
     r"|comput|calculat|bound|estimat|decompos|split|splitt|writ|rewrit|express|solv|follow|hold|giv|yield|impl[yi]"
     r"|satisf[yi]|show|lead|becom|equal|mean|read|reduc|ensur|guarante|prov|stat|say"
-    r"|putt|defin|denot"
+    r"|putt|defin|denot|evaluat|(maxim|minim|optim)i[sz]|compar(?=ing (the|this) (sum|series) )"
+    r"|chang(?=(e|ing) (the )?variables? )"
 )
 _VERB = rf"({_VERBS})(e|es|s|ed|ing|)"
 _SELECTS = (

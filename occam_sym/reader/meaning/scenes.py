@@ -45,6 +45,7 @@ _ASIDES = (
     r"|simplicity|convenience|ease)|(for|with|when) ((?!the|an?\b)\w+ )?$|after (\w+ing|some (algebra|manipulations?))"
     r"|(at|in|on|after) ((each|every|any) )?(time|round|step|iteration|epoch)( step)? $"
     r"|for the (\w+ )?(term|sum|inequality|factor|sake|rest)|with (\w+ )?probability|on the (one|other) hand"
+    r"|(with|after|under) (the|a) (substitution|change of variables?)"
     r"|without loss|at (last|the same time|this point)"
     r"|(similar|final|consequent|clear|additional|equivalent|obvious|explicit|specifical|precise|first|second|last"
     r"|formal|concrete|according|analogous|trivial|direct|immediate|evident|app|multip|simp|notab|important)ly"

@@ -64,3 +64,13 @@ def test_what_the_text_does_not_give_is_not_proved(paper):
 )
 def test_readings(latex, reading):
     assert read(latex) == [reading]
+
+
+def test_a_parameter_that_may_move_with_the_limit_is_a_condition():
+    step = check(r"Let $\rho \in (0,1)$. Then \[ \lim_{k \to \infty} \rho^k = 0 \]", 3)[-1]
+    assert (step.verdict, step.result.conditions) == ("conditional", (r"\rho is fixed",))
+
+
+def test_a_substitution_leaves_the_suppositions_in_force():
+    paper = r"Let $a > 0$. With the substitution $u = at$, \[ \int_0^\infty e^{-at} dt = 1/a \]"
+    assert check(paper, 3)[-1].verdict == "proved"
