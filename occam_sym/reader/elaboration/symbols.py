@@ -75,7 +75,9 @@ def _is_divergence(state: Elaborating, name: Name, term: Term) -> bool:
     if not _DIVERGENCE.fullmatch(name.template):
         return False
     state.unbounded[term] = name.latex
-    return True
+    # Between vectors that need not add up to one, the same formula may be negative.
+    sorts_given = (state.situation.sorts.get(point.latex) for point in name.points)
+    return not any(sort and r"\mathbb{R}" in sort.evidence.fact for sort in sorts_given)
 
 
 def _note_number(state: Elaborating, name: Name, sort: Sort | None) -> None:

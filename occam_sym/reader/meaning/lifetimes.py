@@ -91,6 +91,8 @@ def introducer_for(
     )
     limits = [mention, *(other for other in passage.mentions if other.cue is Cue.FOR_ALL)]
     is_unclear = clause.kind == "relation" and not all(continuity.is_left_as_stated(m.after) for m in limits)
+    # As in "suppose that, after a burn-in, a_t < 1".
+    is_unclear |= bool(re.search(r"\b(suppose|assume) that , (?!for (all|any|every|each))\w", mention.before))
     return Introducer(passage.scope, region, habits, replace(model, is_unclear=is_unclear))
 
 

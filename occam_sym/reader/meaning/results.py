@@ -14,7 +14,7 @@ from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
-from occam_sym.reader.meaning.sentences import Mention
+from occam_sym.reader.meaning.sentences import SUPPOSING, Mention, mentions_in
 from occam_sym.reader.notation.syntax import Tree
 
 LIMITED = "the words around the step may rule this out"
@@ -48,6 +48,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         for reading in chain:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
             reading.scene_began = passage.began if is_elsewhere else 0
+            reading.described = _described(passage) if reading.declared.free else frozenset()
             if not reading.is_inline:
                 reading.remarks += tuple(reason for reason in reasons if reason.kind == "relation")
         usable = [reading for reading in chain if is_usable and _is_a_result(reading)]
@@ -61,6 +62,21 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         for tree, readings in claims:
             if entry := _filed(passage, mention, tree, readings):
                 yield entry
+
+
+def _described(passage: Passage) -> frozenset[str]:
+    """In "let p be the chance that the test rejects", the words give p a range that no formula spells."""
+    formulas = passage.formulas
+    return frozenset(
+        key
+        for mention in mentions_in(passage.previous.parts, formulas.states)
+        if not formulas.states(mention.formula) and not mention.formula.environment
+        if not (
+            mention.is_plainly_described and (mention.description or mention.after in (" ", " and ", " , "))
+        )
+        or mention.cue not in SUPPOSING
+        for key in keys_in(formulas.nodes(mention.formula))
+    )
 
 
 def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
@@ -98,7 +114,7 @@ def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
         map(passage.formulas.states, passage.previous.formulas)
     )
     is_limited = is_described or is_supposed or not mention.is_understood or scenes.OTHERWISE.match(words)
-    return LIMITED * bool(is_limited)
+    return LIMITED * bool(is_limited or " only " in mention.after)
 
 
 def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Reading]) -> Entry[Fact] | None:

@@ -18,6 +18,7 @@ from occam_sym.reader.meaning.notations import customary_facts, definitions_of_d
 from occam_sym.reader.meaning.orders import order_of
 from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.situation import Piece, Situation
 from occam_sym.reader.notation.syntax import Tree
@@ -80,13 +81,18 @@ class _Selection:
             symbols,
             reading.remarks,
             frozenset(self.in_doubt - {fact.evidence for fact in cited}),
-            reading.doubt or _GENERIC * bool(generic & own),
+            reading.doubt or _GENERIC * bool(generic & own) or self._doubt_of_declared(own),
             self.discourse.agreements.has_general_norm(reading.formula.section),
             reading.is_step,
             regime,
             tuple(orders),
             frozenset(letter for letter in loose if _is_only_positive(letter, hypotheses)),
         )
+
+    def _doubt_of_declared(self, own: set[str]) -> str:
+        """To declare a symbol real does not deny what the words say of it. To assume something of it does."""
+        is_open = self.reading.described & own - self.constrained and "expect" not in self.reading.marks
+        return LIMITED * bool(is_open)
 
     def _reach(self, trees: Iterable[Tree]) -> None:
         """Adds the symbols of the trees, and through their definitions those behind them."""

@@ -133,7 +133,7 @@ def _by_tangent(
     `against_uniform` adds the uniform weights minus the given weights, which sums to 0. That suits an entropy, which
     is largest at the uniform weights.
     """
-    binders = dict.fromkeys([*sums, *(t for t in outside_binders(g) if t.op in BINDERS)])
+    binders = dict.fromkeys([*sums, *(t for t in outside_binders(g) if t.op in BINDERS and t.sort == "n")])
     holes = {binder: var(f"#sum{n}") for n, binder in enumerate(binders)}
     filled = {hole: binder for binder, hole in holes.items()}
     tangents = [Derivative(replace(g, holes), holes[atom]) for atom in sums]
