@@ -10,7 +10,21 @@ from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.binding import replace
-from occam_sym.terms.term import INFINITY, ONE, OUTCOME, PI, REALS, SAMPLE, ZERO, Term, all_of, apply, equal
+from occam_sym.terms.signature import BINDERS
+from occam_sym.terms.term import (
+    INFINITY,
+    ONE,
+    OUTCOME,
+    PI,
+    REALS,
+    SAMPLE,
+    ZERO,
+    Term,
+    all_of,
+    apply,
+    equal,
+    subterms,
+)
 
 
 class Density(NamedTuple):
@@ -135,6 +149,38 @@ def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple
     density = _density(state, law, x, place) if subject.kind == "letter" and not is_conditional else None
     variable = density and state.number(subject, place.drawing(SAMPLE_DRAW))
     return (variable, density) if variable and density and OUTCOME.name in variable.free else None
+
+
+def alike(independence: Term, terms: Iterable[Term]) -> Iterator[Term]:
+    """Of variables with one law: each mean among the `terms` that is about one of them is the same for the others."""
+    is_a_pair = independence.op == "Independent"
+    members = [variable.args[2] for variable in (independence.args if is_a_pair else independence.args[2:])]
+    for mean in (t for t in terms if t.op in ("integral", "Pr") and t.args[:2] == (OUTCOME, SAMPLE)):
+        drawn = {t for t in subterms(mean) if t.op not in BINDERS and OUTCOME in t.args}
+        if len(drawn) != 1 or any("#" in name for name in mean.free):
+            continue
+        [own] = drawn
+        if not own.free - {OUTCOME.name} <= mean.free:
+            continue  # its index runs within the mean
+        if is_a_pair and own in members:
+            yield _as_much(mean, own, members[own is members[0]])
+        elif not is_a_pair and own.name == members[0].name and len(own.args) == 2:
+            counter, domain, _ = independence.args
+            if members[0].args == (counter, OUTCOME):
+                each = Term("ForAll", [counter, domain, _as_much(mean, own, members[0])])
+                yield apply("Implies", Term("In", [own.args[0], domain]), each)
+
+
+def _as_much(mean: Term, own: Term, other: Term) -> Term:
+    def moved(term: Term) -> Term:
+        return other if term is own else term.with_args(map(moved, term.args)) if term.args else term
+
+    twin = moved(mean)
+    if mean.op == "Pr":
+        return equal(twin, mean)
+    return apply(
+        "Implies", Term("Integrable", mean.args), all_of([Term("Integrable", twin.args), equal(twin, mean)])
+    )
 
 
 def _against(mean: Term, variable: Term, density: Density, x: Term) -> tuple[Term, list[Term]] | None:

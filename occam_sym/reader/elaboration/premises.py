@@ -63,7 +63,11 @@ class Premises:
         has_mean = any(part.text in filtrations.MEANS for part in tree.subtrees())
         self.state.surveys = has_mean or r"\sim" in tree.signs
         if fact.property == "independent":
-            return self._independent(fact, tree)
+            stated = self._independent(fact, tree)
+            alike = (
+                laws.alike(stated[0], self.in_order) if stated and fact.is_alike and not fact.guards else ()
+            )
+            return [*stated, *alike]
         if fact.property == "defined":
             return self._defined(fact, tree)
         if fact.property == DIFFERENCES:

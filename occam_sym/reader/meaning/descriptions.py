@@ -20,6 +20,7 @@ _MOST_DESCRIBING_FORMULAS = 3
 _PLAINLY_INDEPENDENT = re.compile(
     r" (be|are) (two )?(independent|i i d|iid) ((random|variables|real|valued|copies) )*([.;]|and |with |, then |$)"
 )
+_ALIKE = re.compile(r" (be|are) (two )?(i i d|iid|independent (, |and )?identically distributed) ")
 _CHANGES_LITTLE = re.compile(
     r"\b((where|that) changing (any one|one|any|a single) (argument|coordinate|variable|input) changes \$ by at most"
     r"|(let|suppose|assume)( that)? \$ (has|have|satisf(y|ies)) (the )?bounded differences? (property |condition )?"
@@ -123,7 +124,8 @@ def _give_independence(passage: Passage, introducer: Introducer, mention: Mentio
             return
         subject = parsed(f"{other.latex}, {subject.latex}", introducer.habits, subject.at)
         listed = listed[1:]
-    introducer.suppose(subject, property="independent")
+    is_alike = bool(_ALIKE.match(mention.after)) and not re.search("given|condition", passage.words)
+    introducer.suppose(subject, property="independent", is_alike=is_alike)
     if subject.kind != "letter" and not listed:
         passage.understood.add((mention.formula, _INDEPENDENT))
 

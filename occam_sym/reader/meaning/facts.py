@@ -49,6 +49,7 @@ class Fact:
     # `independent`, of the symbols that `formula` lists; `defined`, of the term that it is; or `integer` or `law`,
     # where a declaration says so.
     property: str = ""
+    is_alike: bool = False  # the independent variables have one law
     is_passing: bool = False  # it belongs to a case, which the prose may leave without a word that says so
     is_unclear: bool = False  # words follow it that are not understood, and may limit it
     keys: frozenset[str] = field(init=False)

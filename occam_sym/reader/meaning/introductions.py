@@ -44,9 +44,10 @@ class Introducer:
     def said(self, fact: str) -> Evidence:
         return replace(self.model.evidence, fact=fact)
 
-    def suppose(self, formula: Tree | None, property: str = "") -> None:
+    def suppose(self, formula: Tree | None, property: str = "", *, is_alike: bool = False) -> None:
         fact = replace(
             self.model,
+            is_alike=is_alike,
             formula=formula,
             evidence=self.said(formula.latex if formula else ""),
             property=property,

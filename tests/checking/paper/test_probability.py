@@ -38,6 +38,8 @@ FLAGGED = {
     r"\Pr(M_n - M_0 \ge \epsilon) \le \exp\left(-\frac{<<@@4>>\epsilon^2}{2nc^2}\right). \]",
 }
 UNFLAGGED = {
+    "one law": r"Let $X_1, \dots, X_n$ be <<i.i.d.@@independent>> random variables. Then "
+    r"\[ \mathbb{E}[\sum_{i=1}^n X_i] = n \mathbb{E}[X_1]. \]",
     "McDiarmid": r"Let $X_1, \dots, X_n$ be independent, and let $Z = f(X_1, \dots, X_n)$, where changing one "
     r"argument changes $f$ by at most $1/n$. For $\epsilon > 0$, "
     r"\[ \Pr(Z - \mathbb{E}[Z] \ge \epsilon) \le e^{-<<2@@8>> n \epsilon^2}. \]",
