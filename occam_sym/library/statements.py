@@ -20,6 +20,7 @@ from occam_sym.library import (
     information,
     integrals,
     jensen,
+    kearns_saul,
     laws,
     layers,
     limits,
@@ -92,6 +93,7 @@ ENTRIES = [
         chernoff,
         sum_tails,
         bounded_differences,
+        kearns_saul,
     )
     for entry in part.ENTRIES
 ]

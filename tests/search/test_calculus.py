@@ -10,6 +10,7 @@ from occam_sym.checking.decide import decide
 from occam_sym.errors import InputError
 from occam_sym.kernel import certificate
 from occam_sym.kernel.legibility import check_legible
+from occam_sym.library.hints import read_hint
 from occam_sym.search.refuter.trial import trial
 from occam_sym.syntax import read_problem, show
 
@@ -87,3 +88,15 @@ def test_trial_blames_no_true_claim_for_its_own_numerical_error(claim, assumptio
     trials = [trial(read_problem(claim, assumptions), seed=seed) for seed in range(6)]
     assert not any(found.failure for found in trials)
     assert any(found.tested for found in trials)
+
+
+@pytest.mark.parametrize(
+    ("name", "claim"),
+    [
+        ("kearns_saul", "log(1 - p + p*exp(s)) - s*p <= (1 - 2*p)*s**2/(4*log((1 - p)/p))"),
+        ("ordentlich_weinberger", "kl(q, p) >= log((1 - p)/p)/(1 - 2*p)*(p - q)**2"),
+    ],
+)
+def test_the_best_constants_for_a_coin_are_proved_by_name(name, claim):
+    problem = read_problem(claim, ["0 < p", "p < 1/2", "0 < q", "q < 1"])
+    assert decide(problem, hints=[read_hint(name)]).verdict == "proved"
