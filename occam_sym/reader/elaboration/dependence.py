@@ -81,6 +81,8 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
     letter, symbol = name.letter.text, state.symbol(name.key)
     if name.latex in draw.held:
         return False
+    if _is_held(state, name, draw):
+        return False
     if stem(letter) in draw.letters and not name.brackets:
         return True
     if draw.kind in _MEANS and (fixed := state.declared.fixed.get(name.template) or symbol.fixed):
@@ -134,6 +136,17 @@ def _ends_a_family(state: Elaborating, letter: str) -> bool:
     return any(tree and tree.signs == (r"\le", r"\le") and tree.args[2].latex == letter for tree in guards)
 
 
+def _is_held(state: Elaborating, name: Name, draw: Draw) -> bool:
+    """In `E_z[f(z) - E_{z'}[f(z')]]`, the inner mean draws z' alone. What also stands outside it is held fixed."""
+    letter = name.letter.text
+    if not draw.only or letter in draw.only or is_estimate(letter):
+        return False
+    return any(
+        all(other.label != draw.label for other in around)
+        for around in state.known.surroundings[name.template]
+    )
+
+
 def _is_outside(draw: Draw, around: frozenset[Draw]) -> bool:
     if draw.kind in ("named", "moving"):
         return all(other.label != draw.label for other in around)
@@ -180,7 +193,10 @@ def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bo
     if is_weight and state.known.surroundings[name.template] == {frozenset()}:  # only a bound in some fact
         return True
     is_an_optimum = name.head.endswith(("^{*}", r"^{\star}", "^*"))
-    if is_outside and (letter.startswith(r"\mathcal") or is_an_optimum or _ends_a_family(state, letter)):
+    is_a_class = letter.startswith(r"\mathcal") or (
+        name.key in state.situation.habits.display.sets and letter != "S"  # which is mostly the sample
+    )
+    if is_outside and (is_a_class or is_an_optimum or _ends_a_family(state, letter)):
         return True
     is_count = (
         (letter.islower() or is_outside)

@@ -201,7 +201,11 @@ def _unnamed(state: Elaborating, tree: Tree, conditions: Sequence[Tree], place: 
     inner = _drawn_again(state, place, variable, held)
     draw = Draw(variable, "unnamed", "draw", frozenset(stem(node.text) for node in drawn), held)
     if any(outer.kind == "unnamed" for outer in place.draws):
-        draw = replace(draw, label=f"draw {len(place.draws)}")
+        copies = frozenset(node.text for node in names if node.text.endswith("'"))
+        are_copies = not conditions and all(
+            node.text in copies for node in names if node.sub or "'" in node.text
+        )
+        draw = replace(draw, label=f"draw {len(place.draws)}", only=copies if are_copies else frozenset())
     state.inexact = True
     return Range(((variable, measure),), inner.drawing(draw))
 

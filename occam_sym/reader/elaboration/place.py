@@ -29,6 +29,7 @@ class Draw:
     label: str  # the same for draws on which a symbol depends in the same way
     letters: frozenset[str] = frozenset()  # those that are certain to depend on it
     held: frozenset[str] = frozenset()  # the symbols that the mean is conditioned on, as they are written
+    only: frozenset[str] = frozenset()  # the letters that an inner mean draws, if it names them all
     is_level: bool = False  # the number that an integral runs over, written in its integrand
     is_at_hand: bool = False  # the outcome at which a whole statement is made, which no mean draws
 

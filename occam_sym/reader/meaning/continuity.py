@@ -55,6 +55,7 @@ _TURNS = words_of(
 _WEAKENS = re.compile(rf"{_TURNS.pattern}|\b(merely|only|just|now|non ?(convex|concave|smooth))\b")
 _SUPPOSITIONS = (
     r"(assumption|hypothes[ie]|condition|restriction|requirement|constraint|case|regime|setting|situation|scenario"
+    r"|variant|version|modification|counterpart|analogue"
     r"|example|phase|stage|direction|role|symmetry|alternative|choice|value)s?"
 )
 _RELIES = re.compile(

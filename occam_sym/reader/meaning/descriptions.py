@@ -7,7 +7,7 @@ from itertools import takewhile
 from occam_sym.reader.meaning import forms, hedges, patterns, processes, properties
 from occam_sym.reader.meaning.facts import DIFFERENCES, Fact, Symbol
 from occam_sym.reader.meaning.introductions import Introducer, stated
-from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
 from occam_sym.reader.meaning.names import Name, free_letters
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
@@ -25,6 +25,9 @@ _CHANGES_LITTLE = re.compile(
     r"\b((where|that) changing (any one|one|any|a single) (argument|coordinate|variable|input) changes \$ by at most"
     r"|(let|suppose|assume)( that)? \$ (has|have|satisf(y|ies)) (the )?bounded differences? (property |condition )?"
     r"with( (constants?|parameters?|bounds?))?) \$ ([.;]|, then|$)"
+)
+_VARIES_WITH = re.compile(
+    r" (\w+ ){0,3}(grow|scal|depend|var[yi]|increas|decreas|shrink|decay|proportional|function)\w* (\w+ ){1,3}"
 )
 _INDEPENDENT = "(mutually )?independent( and identically distributed)?|i i d|iid"
 
@@ -53,8 +56,10 @@ def describe(
             (mention.formula, pattern) for pattern in given or () if mention.after != " and "
         }
         is_limited = " given " in mention.after or "condition" in mention.after
+        is_limited |= bool(re.match("given (the|an?) |condition", passage.words))
         if is_told and given is not None and patterns.INDEPENDENT.search(phrase) and not is_limited:
             _give_independence(passage, introducer, mention, subject)
+    _note_from_neighbours(passage, introducer, mention, names)
     if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):
         _give_properties(passage, introducer, mention, clause, names)
     if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
@@ -96,6 +101,22 @@ def describe(
             is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
         )
         introducer.note(name.key, symbol)
+
+
+def _note_from_neighbours(
+    passage: Passage, introducer: Introducer, mention: Mention, names: Sequence[Name]
+) -> None:
+    """The formulas after a symbol may say what it is: "both $d \\times d$", or "$d$ grows with $n$"."""
+    later = passage.mentions[passage.mentions.index(mention) + 1 :][:_MOST_DESCRIBING_FORMULAS]
+    trees = [passage.inline[other.formula] for other in later if other.formula in passage.inline]
+    shape = next((tree for tree in trees if re.fullmatch(r"[a-zA-Z]\\times [a-zA-Z]", tree.latex)), None)
+    for name in names:
+        if shape and is_capital(name.letter.text) and not is_usually(Custom.NUMBER, name.letter.text):
+            known = passage.scope.generation(name.key).sorts
+            if not any(passage.scope.in_force(known, passage.scope.now)):
+                introducer.give_sort(name, "matrix", f"{name.latex} is {shape.latex}")
+        if trees and _VARIES_WITH.fullmatch(mention.after):
+            introducer.note(name.key, Symbol(depends_on=free_letters(trees[0])))
 
 
 def _give_properties(

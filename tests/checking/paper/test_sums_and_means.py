@@ -67,3 +67,17 @@ def test_proved(latex):
 def test_never_proved(latex):
     [step] = check(latex, timeout=0.5)
     assert step.verdict != "proved"
+
+
+def test_the_class_of_a_union_bound_is_fixed():
+    step = r"\Pr[\exists h \in H: L(h) \ge \epsilon] \le \sum_{h \in H} \Pr[L(h) \ge \epsilon]"
+    assert check(step, None)[-1].verdict == "proved"
+
+
+def test_a_mean_over_a_copy_holds_the_original_fixed():
+    true, false = (
+        rf"\mathbb{{E}}_z[f(z) - \mathbb{{E}}_{{z'}}[f(z')]] = \mathbb{{E}}_z[\mathbb{{E}}_{{z'}}[f({x}) - f(z')]]"
+        for x in ("z", "z'")
+    )
+    assert check(true, None)[-1].verdict == "proved"
+    assert check(false, None)[-1].verdict != "proved"
