@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.independence import as_function, random_parts
 from occam_sym.search.core.session import Symbol
-from occam_sym.search.structure import deviations, martingales
+from occam_sym.search.structure import arithmetic, deviations, martingales
 from occam_sym.search.structure.deviations import bounds_moments
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.reshaping import needed_bounds
@@ -16,7 +17,7 @@ from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_
 from occam_sym.search.tactics.events import chance, plain, within
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import SAMPLE, ZERO, Term, apply
+from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, apply
 
 
 def two_values(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | None]:
@@ -154,11 +155,46 @@ def _one_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem 
     return next(filter(None, (way(scope, atom, bound, search) for way in ways)), None)
 
 
+def _of_each(scope: Scope, atom: Term, family: Term, bound: Term, search: Prover) -> Theorem | None:
+    """A union bound over a `family`, which is a maximum or an `Exists`, with an equal share for each member."""
+    (x, _, event), domain = atom.args, family.args[1]
+    if x.name in domain.free or domain.op == "from":
+        return None
+    h, inside = scope.entering(family)
+    member, size = body_at(family, h), Term("integral", [h, domain, ONE])
+    own = member if family is event else replace(event, {family: member})
+    share = bound / size
+    each = _tail(inside, chance(atom, x, own), inside.normal.of(share), search)
+    each = each and arithmetic.consequence(inside, chance(atom, x, own) <= share, [each])
+    if not each:
+        return None
+    if family is event:
+        union = scope.apply("union_bound", D=SAMPLE, C=domain, P=(h, x, member))
+    else:
+        name = "tail_of_maximum" if "=" in event.op else "tail_of_supremum"
+        level = event.args[event.args[0] is family]
+        union = scope.apply(name, D=SAMPLE, C=domain, X=(h, x, member), c=level)
+    values: dict[str, Symbol] = {"D": domain, "F": (h, chance(atom, x, own)), "G": (h, share)}
+    added = union and scope.apply("sum_monotone", generalise(h, domain, each), **values)
+    total = added and arithmetic.consequence(scope, added.conclusion.args[1] <= bound, [])
+    if not (union and added and total):
+        return None
+    first, second = union.conclusion.args
+    opaque = [first, second, added.conclusion.args[1], bound]
+    return within(scope, atom, scope.session.glue(first <= bound, [union, added, total], opaque), search)
+
+
 def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     x, _, event = atom.args
     if event.op not in ("<", "<=", ">", ">="):
-        return martingales.tail_of_largest(scope, atom, bound, search) if event.op == "Exists" else None
+        if event.op != "Exists":
+            return None
+        return martingales.tail_of_largest(scope, atom, bound, search) or _of_each(
+            scope, atom, event, bound, search
+        )
     large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    if large.op == "Sup" and (union := _of_each(scope, atom, large, bound, search)):
+        return union
     if large.op != "abs":
         return _one_tail(scope, atom, bound, search)
     up, down = (Term(event.op.replace("<", ">"), [u, small]) for u in (large.args[0], -large.args[0]))

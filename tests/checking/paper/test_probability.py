@@ -38,6 +38,8 @@ FLAGGED = {
     r"\Pr(M_n - M_0 \ge \epsilon) \le \exp\left(-\frac{<<@@4>>\epsilon^2}{2nc^2}\right). \]",
 }
 UNFLAGGED = {
+    "tail of a maximum": r"Let $X_1, \dots, X_K$ be $1$-sub-Gaussian random variables with mean zero, and $t > 0$. "
+    r"Then \[ \Pr(\max_{1 \le k \le K} X_k \ge t) \le <<K@@>> e^{-t^2/2}. \]",
     "one law": r"Let $X_1, \dots, X_n$ be <<i.i.d.@@independent>> random variables. Then "
     r"\[ \mathbb{E}[\sum_{i=1}^n X_i] = n \mathbb{E}[X_1]. \]",
     "McDiarmid": r"Let $X_1, \dots, X_n$ be independent, and let $Z = f(X_1, \dots, X_n)$, where changing one "
