@@ -186,6 +186,8 @@ def _of_each(scope: Scope, atom: Term, family: Term, bound: Term, search: Prover
 
 def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     x, _, event = atom.args
+    if event.op == "Or" and len(event.args) == 2:
+        return _two_tails(scope, atom, event.args, bound, search)
     if event.op not in ("<", "<=", ">", ">="):
         if event.op != "Exists":
             return None
@@ -197,9 +199,16 @@ def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | No
         return union
     if large.op != "abs":
         return _one_tail(scope, atom, bound, search)
-    up, down = (Term(event.op.replace("<", ">"), [u, small]) for u in (large.args[0], -large.args[0]))
-    first = _one_tail(scope, chance(atom, x, up), bound / 2, search)
-    second = first and _one_tail(scope, chance(atom, x, down), bound / 2, search)
+    sides = [Term(event.op.replace("<", ">"), [u, small]) for u in (large.args[0], -large.args[0])]
+    return _two_tails(scope, atom, sides, bound, search)
+
+
+def _two_tails(
+    scope: Scope, atom: Term, sides: Sequence[Term], bound: Term, search: Prover
+) -> Theorem | None:
+    x, (up, down) = atom.args[0], sides
+    first = _tail(scope, chance(atom, x, up), bound / 2, search)
+    second = first and _tail(scope, chance(atom, x, down), bound / 2, search)
     union = second and scope.apply("union_of_two", D=SAMPLE, P=(x, up), Q=(x, down))
     if not (first and second and union):
         return None
