@@ -1,10 +1,11 @@
 """What follows from the law of a random variable: that it has two values, or is bounded and one of a family."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.context import Prover
+from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.independence import as_function, random_parts
 from occam_sym.search.core.session import Symbol
@@ -47,6 +48,7 @@ def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | 
     """A named bound on a tail, on one side or both, for an event or for its complement."""
     if not _has_laws(scope):
         return
+    search = partial(_by_arithmetic_first, search)
     for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
         if mean.args[1] is SAMPLE and mean.args[2].op == "Indicator":
             x, _ = scope.entering(mean)
@@ -57,6 +59,11 @@ def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | 
             elif theorem := _tail(scope, chance(mean, x, plain(event, holds=False)), 1 - bound, search):
                 yield within(scope, chance(mean, x, apply("Not", event)), theorem, search)
                 yield scope.apply("complement", D=SAMPLE, P=(x, event))
+
+
+def _by_arithmetic_first(search: Prover, context: Context, goal: Term) -> Theorem | None:
+    """That one event implies another is mostly plain algebra, for which the facts about the variables are a burden."""
+    return (goal.op == "Implies" and context.conclude(goal)) or search(context, goal)
 
 
 def _has_laws(scope: Scope) -> bool:
@@ -185,7 +192,7 @@ def _of_each(scope: Scope, atom: Term, family: Term, bound: Term, search: Prover
 
 
 def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
-    x, _, event = atom.args
+    event = atom.args[2]
     if event.op == "Or" and len(event.args) == 2:
         return _two_tails(scope, atom, event.args, bound, search)
     if event.op not in ("<", "<=", ">", ">="):

@@ -38,6 +38,8 @@ FLAGGED = {
     r"\Pr(M_n - M_0 \ge \epsilon) \le \exp\left(-\frac{<<@@4>>\epsilon^2}{2nc^2}\right). \]",
 }
 UNFLAGGED = {
+    "two sides": r"Let $X_1, \dots, X_n$ be independent random variables in $[0,1]$ with mean $\mu$, and $t > 0$. "
+    r"Then \[ \Pr(\mu - t \le \frac1n \sum_{i=1}^n X_i \le \mu + t) \ge 1 - <<2@@>> e^{-2 n t^2}. \]",
     "tail of a maximum": r"Let $X_1, \dots, X_K$ be $1$-sub-Gaussian random variables with mean zero, and $t > 0$. "
     r"Then \[ \Pr(\max_{1 \le k \le K} X_k \ge t) \le <<K@@>> e^{-t^2/2}. \]",
     "one law": r"Let $X_1, \dots, X_n$ be <<i.i.d.@@independent>> random variables. Then "
