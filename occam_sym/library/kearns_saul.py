@@ -1,4 +1,4 @@
-"""Pinsker's inequality with the best constant for a given p (Ordentlich and Weinberger), and its dual (Kearns and Saul).
+"""Pinsker with the best constant for a given p (Ordentlich and Weinberger), and its dual (Kearns and Saul).
 
 With u = 1 - 2q, the entropy is even in u and convex in u squared.
 """
