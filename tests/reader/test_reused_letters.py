@@ -35,3 +35,8 @@ def test_a_second_rule_replaces_the_first():
     rules = r"Define $x_{t+1} = x_t + 1$. \section{Another method} Define $x_{t+1} = x_t + 2$. Then "
     assert check(rules + r"\[ x_{t+1} - x_t = 2 \]")[-1].verdict == "proved"
     assert check(rules + r"\[ x_{t+1} - x_t = 1 \]")[-1].verdict != "proved"
+
+
+def test_a_rule_that_a_later_section_only_claims_replaces_the_first_too():
+    rules = r"Define $x_{t+1} = x_t + 1$. \section{Another method} Now we get \[ x_{t+1} = 2 x_t. \] Then "
+    assert check(rules + r"\[ x_{t+1} - x_t = 1 \]")[-1].verdict != "proved"

@@ -141,10 +141,21 @@ def _subjects(
     if sign in (r"\ge", ">") and is_counted and is_a_limit:
         start = state.number(second, place)
         return subjects, apply("from", start + 1 if sign == ">" else start), False
+    if sign == r"\le" and is_counted and (lowest := _start_elsewhere(state, second)) is not None:
+        return subjects, sets.integers(state.number(lowest, place), state.number(second, place)), False
     is_pair = not is_a_limit and second.is_plain_letter and second.latex not in place.bindings and is_summed
     if is_pair or sign == "=" or any(subject.latex in place.bindings for subject in subjects):
         raise Unclear  # `i < j` may bind either, or both
     return subjects, None, True
+
+
+def _start_elsewhere(state: Elaborating, end: Tree) -> Tree | None:
+    r"""Beside `\sum_{i=1}^n`, the `i \le n` of another operator starts at 1 too."""
+    limits = (
+        part.sub for part in state.situation.claim.subtrees() if part.sup and part.sup.latex == end.latex
+    )
+    starts = {sub.args[1].latex: sub.args[1] for sub in limits if sub and sub.signs == ("=",)}
+    return starts["1"] if starts.keys() == {"1"} else None
 
 
 def _note_sorts(state: Elaborating, subjects: Sequence[Tree], collection: Tree, place: Place) -> None:

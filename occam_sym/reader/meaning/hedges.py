@@ -32,6 +32,7 @@ QUALIFIES = words_of(
     "|many|few|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
     "|eventually|outcome|average|expectation"
 )
+EXTREME = words_of("(as|sufficiently|arbitrarily) (small|large)|(small|large) enough")
 IN_THOUGHT = words_of("would(?! (give|yield|imply))|had|were|could|might|suppose[sd] to")
 BY_CHANCE = re.compile(" (with probability|w p) ")
 ALTERNATIVES = words_of("one of the following|either")

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from occam_sym.reader.layout.nodes import Node
 from occam_sym.reader.meaning.asymptotics import holds_in, place_of
@@ -152,8 +152,19 @@ class _Selection:
         """A second rule for `x_{t+1}` is that of another method, and does not hold beside the first."""
         if (name := _rule_for(entry.value)) is None:
             return False
-        others = self.scope.in_force(self.scope.generation(name.key, self.time).hypotheses, self.time)
-        later = (_rule_for(other.value) for other in takewhile(lambda other: other.time > entry.time, others))
+        generation, steps = self.scope.generation(name.key, self.time), self.discourse.steps
+        others = self.scope.in_force(generation.hypotheses, self.time)
+        # The running text of a later section may give its rule with no word that makes it a definition.
+        claimed = (
+            other
+            for other in self.scope.in_force(generation.results, self.time)
+            if other.region.spans[0][0] > entry.time
+            if not any(block.is_proof for block in steps[other.value.evidence.steps[0]].within)
+        )
+        later = (
+            _rule_for(other.value)
+            for other in chain(takewhile(lambda o: o.time > entry.time, others), claimed)
+        )
         return any(rule and rule.latex == name.latex for rule in later)
 
     def _weighed(self, entry: Entry[Piece]) -> Piece:

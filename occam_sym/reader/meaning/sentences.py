@@ -124,6 +124,9 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
         mention.is_qualified |= (
             later.before.strip() == "and" and later.cue is mention.cue and not later.is_understood
         )
+    if mentions and re.search(r"\b(one|some|most) of the following\b", mentions[0].before):
+        for mention in mentions:
+            mention.is_qualified = True
     _share_descriptions(mentions, states)
     if any(mention.is_narrowed_in_words for mention in mentions):
         for mention in mentions:

@@ -34,7 +34,7 @@ from occam_sym.search.structure.comparison import MOST_DEPTH, Comparison
 from occam_sym.search.structure.handing_over import by_elementary_search
 from occam_sym.search.structure.matching import functions
 from occam_sym.terms.binding import canonical
-from occam_sym.terms.signature import BINDERS
+from occam_sym.terms.signature import BINDERS, EXTREMA
 from occam_sym.terms.term import Term, apply
 
 Method = Callable[[Comparison], Theorem | None]
@@ -135,6 +135,19 @@ def _over_one_domain(c: Comparison) -> Theorem | None:
     return None
 
 
+def _under_one_mean(c: Comparison) -> Theorem | None:
+    """The mean of an extremum against a sum of means: the sum goes inside, and the two means are compared."""
+    sums = c.sums(with_facts=False)
+    for mean in (t for t in sums if not names(t.args[2]).isdisjoint(EXTREMA)):
+        others = [t for t in sums if t is not mean]
+        for equation in filter(None, (nests.outermost(c.scope, t, canonical(mean.args[1])) for t in others)):
+            rises = (mean, 1) in pairs.polarities(c.goal)
+            small, large = (right(equation), mean) if rises else (mean, right(equation))
+            if theorem := c.with_facts([equation, pairs.compared(c.scope, small, large, False, c.onward)]):
+                return theorem
+    return None
+
+
 def _by_summed_facts(c: Comparison) -> Theorem | None:
     sums = [t for t in outside_binders(*c.formulas) if t.op == "integral" and t not in c.scope.compared]
     sums.sort(key=lambda t: t.args[1].op != "range")
@@ -172,6 +185,7 @@ _OF_BINDERS = [
     Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: martingales.variances(c.scope, c.sums(with_facts=False), c.onward))),
     Tactic(_adding(lambda c: laws.means_by_tails(c.scope, c.goal, c.onward)), for_equations=False),
+    Tactic(_under_one_mean, for_equations=False),
     Tactic(_by_telescoping),
     Tactic(_adding(lambda c: substitution.between(c.scope, c.goal))),
     Tactic(_adding(_values_of_integrals)),

@@ -81,3 +81,9 @@ def test_a_mean_over_a_copy_holds_the_original_fixed():
     )
     assert check(true, None)[-1].verdict == "proved"
     assert check(false, None)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize(("body", "verdict"), [("e^{Z_i}", "proved"), ("Z_i", "conditional")])
+def test_the_mean_of_a_maximum_against_a_sum_of_means(body, verdict):
+    step = rf"\mathbb{{E}}[\max_{{i \le n}} {body}] \le \sum_{{i=1}}^n \mathbb{{E}}[{body}]"
+    assert check(step, None)[-1].verdict == verdict
