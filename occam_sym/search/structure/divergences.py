@@ -78,6 +78,10 @@ def inequalities(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | N
             yield from (scope.apply("mean_gap", **one, W=(x, w), a=a, b=b) for one in (pair, swapped))
             if is_entropy and "kl" in names(formulas[0]):
                 yield scope.apply("data_processing", **pair, W=(x, w))
+        for factors in (parts(w)[1] for w in _tests(scope, total, sums, (q,)) if is_entropy):
+            if all(factor.op == "exp" for factor, _ in factors):
+                exponent = sum((n * factor.args[0] for factor, n in factors), ZERO)
+                yield scope.apply("donsker_varadhan", **pair, F=(x, inside.normal.of(exponent)))
         if is_entropy and spans:
             yield scope.apply("pinsker_inequality", **pair)
             yield scope.apply("bretagnolle_huber_inequality", **pair) if "exp" in names(formulas[0]) else None
@@ -87,6 +91,12 @@ def is_a_test(goal: Term) -> bool:
     """Whether it bounds the chances of events by the exponential of a relative entropy."""
     powers = (t for t in outside_binders(goal) if t.op == "exp")
     return "Indicator" in names(goal) and any({"integral", "log"} <= names(t) for t in powers)
+
+
+def changes_measure(goal: Term) -> bool:
+    """Whether it has a relative entropy beside the logarithm of an exponential moment."""
+    logarithms = (t for t in outside_binders(goal) if t.op == "log")
+    return any({"integral", "exp"} <= names(t) for t in logarithms) and any(map(_ratio_in, subterms(goal)))
 
 
 def _ranges(inside: Scope, test: Term, x: Term) -> Iterator[tuple[Term, Term]]:

@@ -227,7 +227,11 @@ def methods(c: Comparison) -> Iterable[Method]:
     if c.onward.depth < 0 or c.scope.style.screen.fails(c.scope.closed(c.goal)):
         return
     yield _by_far_facts
-    if not c.scope.style.opens_binders and (laws.is_a_tail(c.scope, c.goal) or divergences.is_a_test(c.goal)):
+    if not c.scope.style.opens_binders and (
+        laws.is_a_tail(c.scope, c.goal)
+        or divergences.is_a_test(c.goal)
+        or divergences.changes_measure(c.goal)
+    ):
         return  # the premises of a named bound need the means multiplied out
     yield lambda c: divergences.by_masses(c.scope, c.goal, c.onward)
     if not c.onward.is_flat:
