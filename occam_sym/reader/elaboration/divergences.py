@@ -121,6 +121,7 @@ def divergence(state: Elaborating, name: Name, place: Place) -> Term | None:
     if not (is_of_logs or _TV.fullmatch(form) or _CHI_SQUARE.fullmatch(form)):
         return None
     is_own = any(definition.name.key == name.key for definition in state.situation.definitions)
+    is_own |= place.habits.paper.has_unnormalised
     if is_own or (is_of_logs and not _has_natural_logs(place)) or not _is_spelled_out(state, laws, place):
         return None
     if is_entropy:

@@ -77,7 +77,8 @@ def _is_divergence(state: Elaborating, name: Name, term: Term) -> bool:
     state.unbounded[term] = name.latex
     # Between vectors that need not add up to one, the same formula may be negative.
     sorts_given = (state.situation.sorts.get(point.latex) for point in name.points)
-    return not any(sort and r"\mathbb{R}" in sort.evidence.fact for sort in sorts_given)
+    is_of_any_vector = any(sort and r"\mathbb{R}" in sort.evidence.fact for sort in sorts_given)
+    return not (is_of_any_vector or state.situation.habits.paper.has_unnormalised)
 
 
 def _note_number(state: Elaborating, name: Name, sort: Sort | None) -> None:

@@ -25,6 +25,7 @@ _LOG_BASES = [
 _NAMES_PI = re.compile(
     r"\b(called|denoted( by)?|denote( \w+){0,6} by|write|policy|prior|proportion|permutation) \\pi( |$)"
 )
+_UNNORMALISED = words_of(r"un ?normali[sz]ed|generali[sz]ed|(positive|finite) measures|total mass")
 _IN_BITS = re.compile(r"(entropy|information) (\w+ ){0,3}in bits")
 _NEW_LOGARITHM = re.compile(
     r"\blog\b.{0,12} (means|denotes?|stands for|for) (\w+ ){0,3}(larger|max|trunc|clip|posit|\\max)"
@@ -110,6 +111,7 @@ class Agreements:
                 _note_special_functions(text, formulas.habits(sentence.formulas[0]).section.special)
             if _SQUARE_BRACKETS.search(text):
                 formulas.usage.redefined_brackets.add("[")
+            formulas.usage.has_unnormalised |= "KL" in text and bool(_UNNORMALISED.search(text))
             formulas.usage.pi_is_a_name |= bool(_NAMES_PI.search(text))
             if _NEW_LOGARITHM.search(text):
                 formulas.usage.stated_log_bases.add(REDEFINED_LOG)

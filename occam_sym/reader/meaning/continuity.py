@@ -64,7 +64,7 @@ _RELIES = re.compile(
 )
 _SPEAKS_OF_SUPPOSITIONS = words_of(_SUPPOSITIONS)
 _RENAMES = words_of(
-    r"from (here|now|then) on|henceforth|rest of the \w+|same name"
+    r"from (here|now|then) on|henceforth|rest of the \w+|same name|we now \w+ (it|them)"
     r"|(same|this|that) (letter|symbol|notation)|abus\w+ (of )?notation|redefin\w+|overload\w*|reus\w+|in place(?! of)"
 )
 _STATES = words_of("let|define|denote|assume|suppose|write|fix|set")

@@ -1,12 +1,12 @@
 """Standard notation that a paper uses without defining it, as customary facts about the symbols of one step."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import Fact, evidence
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
-from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, symbol_in
+from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, keys_in, symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
@@ -20,7 +20,8 @@ _MEANS = {
 _MOST_FACTS = 6
 
 
-def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
+def customary_facts(claim: Tree, habits: Habits, arrays: Set[str]) -> list[Fact]:
+    """`arrays` has the symbols that may be vectors. Their covariance is a matrix, and is left unknown."""
     names = {
         name.latex: name for part in claim.subtrees() if (name := symbol_in(part, habits)) and name.brackets
     }
@@ -29,7 +30,9 @@ def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
         *_divergences(names, operators),
         *_densities(names, operators),
         *_means_as_sums(names, operators),
-        *_covariances(names),
+        *_covariances(
+            {latex: name for latex, name in names.items() if arrays.isdisjoint(keys_in(name.nodes))}
+        ),
     ]
     facts = []
     for latex, variables in list(dict.fromkeys(found))[:_MOST_FACTS]:

@@ -50,9 +50,7 @@ class Reading:
     is_guessed: bool = False  # it is taken for a definition, though no word says so
     is_supposed: bool = False  # under a supposition in words, which no fact spells
     introduced: frozenset[str] = frozenset()  # the keys that its statement introduces, if that is closed
-    described: frozenset[str] = (
-        frozenset()
-    )  # the symbols of which the sentence before says something in words
+    described: frozenset[str] = frozenset()  # the symbols of which the words nearby say something
     scene_began: int = 0  # the scope's time, if its sentence opens a scene, where earlier facts may not hold
     existential: frozenset[str] = frozenset()  # the letters of which it alone says "for some constant"
 

@@ -71,7 +71,7 @@ def _described(passage: Passage) -> frozenset[str]:
         return frozenset().union(*(keys_in(formulas.nodes(formula)) for formula in passage.sentence.formulas))
     return frozenset(
         key
-        for mention in mentions_in(passage.previous.parts, formulas.states)
+        for mention in (*mentions_in(passage.previous.parts, formulas.states), *passage.mentions)
         if not formulas.states(mention.formula) and not mention.formula.environment
         if not (
             mention.is_plainly_described and (mention.description or mention.after in (" ", " and ", " , "))

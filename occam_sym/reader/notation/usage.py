@@ -43,6 +43,7 @@ class Usage:
         default_factory=dict
     )  # letters that the prose names, as in "Φ is the normal cdf"
     has_increments: bool = False  # `\Delta x` stands alone as one quantity
+    has_unnormalised: bool = False  # the prose speaks of weights that need not add up to one
     has_exp: bool = False
     computes_under_gamma: bool = False  # as in `\Gamma(\alpha + 1)`, which marks Euler's function
     has_ln: bool = False
