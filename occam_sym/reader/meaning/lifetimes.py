@@ -61,6 +61,10 @@ def introducer_for(
     has_a_law = any(passage.scope.symbol(key, passage.scope.now).has_law for key in keys)
     is_an_event = cue is Cue.IF or is_in_a_scene or (region is frame.case and frame.block.is_proof)
     is_an_event |= cue is Cue.ASSUME and (frame.is_on_an_event or has_a_law)
+    earlier = passage.mentions[: passage.mentions.index(mention) + 1]
+    is_an_event |= any(scenes.ON_AN_EVENT.search(other.before) for other in earlier) and not are_parameters(
+        names
+    )
     # An induction hypothesis holds at one index, as an event does at one outcome.
     is_an_event |= cue is Cue.ASSUME and "induct" in f"{passage.previous.words} {passage.words}"
     guards = [Fact(tree, habits, stated(tree)) for tree in reading.conditions] if reading else []

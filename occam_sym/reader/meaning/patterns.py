@@ -52,7 +52,11 @@ _CUES = [
         r"|pick(ing)?|plugg?(ing)? in(?= $)|choice( of)?(?= $)",
         "Choosing $x = 2$.",
     ),
-    Pattern(Cue.WHERE, r"where|here(?! on)|with(?= " + _NOUNS + "$)", "It holds, where $x > 0$."),
+    Pattern(
+        Cue.WHERE,
+        r"where|here(?! on)|with(?! (\w+ )?(probability|confidence) )(?= " + _NOUNS + "$)",
+        "It holds, where $x > 0$.",
+    ),
     Pattern(
         Cue.FOR_ALL,
         r"for (all|any|every|each|arbitrary)|(any|every)(?= $)|for(?= " + _NOUNS + "$)",

@@ -179,6 +179,11 @@ def _extremum(parser: Parsing, cursor: Cursor) -> Tree:
     if sign.text.startswith("arg") and (
         not is_closed or is_written(letters, cursor.nodes[cursor.position :])
     ):
+        if len(next_term) == 2 and next_term[1].kind == "number" and not cursor.peek(2):
+            advice = (
+                f"the number may be added to the optimum or to the objective of {sign.text}: use brackets"
+            )
+            raise Unread("the reach of an operator", advice, sign.at)
         body = [*body, *cursor.skip(len(cursor.nodes))]  # a constant added here is a part of the objective
         del parser.stretched[stretched:]
     elif letters and not is_closed and cursor.peek() and not is_written(letters, body):
