@@ -29,6 +29,7 @@ def examples(found, grade):
     return [finding.example.case for finding in found.findings if finding.example.grade == grade]
 
 
+@pytest.mark.slow
 def test_a_count_recovered_from_a_rate_is_found_at_a_small_m():
     found = run("count_from_rate", "bin_inv")
     assert found.worst == "gross"

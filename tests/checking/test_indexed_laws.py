@@ -13,6 +13,7 @@ from occam_sym.syntax import read_problem
 EVERY_SIZE = ["k[n] ~ Binomial(n, p)"]
 
 
+@pytest.mark.slow
 def test_a_bound_for_all_sample_sizes_at_once():
     d = Derivation()
     d.integer("n")

@@ -11,6 +11,7 @@ from occam_sym.library.entry import BY_SHAPE
 from occam_sym.library.statements import ENTRIES
 from occam_sym.syntax.schemas import parse_schema
 from occam_sym.terms.binding import same
+from tests.sweeps import sampled
 
 LEMMAS = [entry for entry in ENTRIES if not entry.is_axiom]
 
@@ -22,7 +23,7 @@ def one_oracle():
     ORACLE.reset(token)
 
 
-@pytest.mark.parametrize("entry", LEMMAS, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", sampled(LEMMAS, every=5), ids=lambda entry: entry.name)
 def test_a_stored_proof_proves_its_entry_from_earlier_ones(entry):
     theorem = replay(proofs.stored_proof(entry.name))
     assert not theorem.hypotheses

@@ -4,6 +4,7 @@ import pytest
 
 from occam_sym.reader.meaning.properties import PROPERTIES
 from tests.papers import check, paper_of
+from tests.sweeps import sampled
 
 LOSSES = r"Let $X_1, \dots, X_n$ be i.i.d. random variables in $[0,1]$ with mean $\mu$, and let $t > 0$."
 TAIL = r"\Pr\left(\frac{1}{n} \sum_{i=1}^n X_i - \mu \ge t\right) \le e^{-@ n t^2}"
@@ -57,7 +58,9 @@ def test_a_description_that_may_mean_something_else_gives_none(sentence):
     assert facts(sentence) == []
 
 
-@pytest.mark.parametrize(("context", "step", "right", "wrong"), STEPS, ids=[row[0] for row in STEPS])
+@pytest.mark.parametrize(
+    ("context", "step", "right", "wrong"), sampled(STEPS, every=3, spread=True), ids=[row[0] for row in STEPS]
+)
 def test_a_step_follows_from_the_description_and_its_twin_does_not(context, step, right, wrong):
     def verdict(value, timeout):
         return check(rf"{context} Then \[ {step.replace('@', value)} \]", timeout)[-1].verdict

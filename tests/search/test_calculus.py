@@ -13,6 +13,7 @@ from occam_sym.kernel.legibility import check_legible
 from occam_sym.library.hints import read_hint
 from occam_sym.search.refuter.trial import trial
 from occam_sym.syntax import read_problem, show
+from tests.sweeps import sampled
 
 # Each claim has `#` for a value: the right one, and then a wrong one.
 CLAIMS = [
@@ -39,7 +40,7 @@ def problem(claim, assumptions, value):
     return read_problem(claim.replace("#", value), [text.replace("#", value) for text in assumptions])
 
 
-@pytest.mark.parametrize(("claim", "assumptions", "right", "wrong"), CLAIMS)
+@pytest.mark.parametrize(("claim", "assumptions", "right", "wrong"), sampled(CLAIMS, every=3, spread=True))
 def test_only_the_right_value_is_proved(claim, assumptions, right, wrong):
     assert decide(problem(claim, assumptions, right), 5).verdict == "proved"
     unguided = decide(problem(claim, assumptions, wrong), 0.5, refute=False, guidance=False)

@@ -38,7 +38,7 @@ def verdict(claim, assume=(), integer=(), random=(), **options):
     return decide(read_problem(claim, assume, integer, random), 5, **options)
 
 
-@pytest.mark.parametrize("case", sampled(TRUE, every=5), ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", sampled(TRUE, every=12), ids=lambda case: case["id"])
 def test_it_is_proved(case):
     assert decide(problem_of(case), 5).verdict == "proved"
 

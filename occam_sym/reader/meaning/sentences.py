@@ -38,7 +38,9 @@ class Mention:
         """Whether the words around the formula leave it as it stands."""
         after = self.after + "; " * self.is_last  # "for the" is harmless only before a formula
         is_limited = bool(hedges.LIMITING.match(after)) and not hedges.HARMLESS.match(after)
-        is_limited |= (self.cue is Cue.LET or self.is_restricting) and bool(hedges.BY_CHANCE.match(after))
+        is_limited |= (self.cue in (Cue.LET, Cue.WHERE, Cue.ASSUME) or self.is_restricting) and bool(
+            hedges.BY_CHANCE.match(after)
+        )
         return self.is_in_own_voice and not self.is_qualified and not is_limited
 
     @property

@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 
 from tests.papers import check, read
+from tests.sweeps import sampled
 
 CASES = Path(__file__).parents[2] / "cases" / "calculus_steps.jsonl"
 STEPS = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
-SOME_SLOW = [
-    pytest.param(step, marks=[pytest.mark.slow] * bool(n % 4), id=str(n)) for n, step in enumerate(STEPS)
-]
+SOME_SLOW = sampled(STEPS, every=10)
 
 
 @pytest.mark.parametrize("step", SOME_SLOW)

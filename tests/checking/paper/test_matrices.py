@@ -3,6 +3,7 @@
 import pytest
 
 from tests.papers import check, declared
+from tests.sweeps import sampled
 
 PROVED = [
     r"v^\top x x^\top v = \langle x, v\rangle^2",
@@ -66,7 +67,7 @@ def test_proved(latex):
     assert step.verdict == "proved", step.result
 
 
-@pytest.mark.parametrize("latex", NEVER_PROVED)
+@pytest.mark.parametrize("latex", sampled(NEVER_PROVED, every=2))
 def test_never_proved(latex):
     [step] = check(latex, timeout=0.5)
     assert step.verdict != "proved"

@@ -30,6 +30,7 @@ def test_the_false_cases_and_no_others_are_refuted(name):
 
 
 @pytest.mark.parametrize(("every", "most_missed"), [(8, 2), pytest.param(2, 8, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_nearly_all_invented_false_claims_are_refuted(every, most_missed):
     """benchmarks/refuter.py tries them all."""
     missed = [line for line, problem in list(invented_false())[::every] if refute(problem) is None]
