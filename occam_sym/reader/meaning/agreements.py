@@ -62,7 +62,7 @@ _DESCRIBED_PRIME = re.compile(
 _MEANS = r" (?:to )?(?:is|be|denotes?|stands for|for) "
 _ODD_NORM = re.compile(
     r"\b(quasi|pseudo)\W*norm|not a norm"
-    rf"|\\\|[^| ]+\\\|{_MEANS}(?!(the|an?|any|some|its) (\S+ ){{0,4}}(semi)?norm|(\w+ )?(bounded|small|large|at ))"
+    rf"|\\\|[^| ]+\\\|{_MEANS}(?!(the|an?|any|some|its) (\S+ ){{0,4}}(semi)?norm|(\w+ )?(bounded|small|large|at) )"
     rf"|\\\|_\{{?(2|\*|\\mathrm\{{op\}})\}}?{_MEANS}(half|twice|(the|an?) "
     r"(?!(\S+ ){0,3}(operator|spectral|euclid|dual|nuclear|singular|\\ell_\{?2)))"
 )

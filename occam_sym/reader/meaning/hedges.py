@@ -56,7 +56,7 @@ HARMLESS = re.compile(
 SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
 OTHER_ARITHMETIC = words_of(
     "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|round(ed|ing)|integer division|degrees"
-    r"|decibels?|parity|precision|float\w*|discard\w*|truncat\w+|remainder|decimals|fractional part"
+    r"|cyclic\w*|decibels?|parity|precision|float\w*|discard\w*|truncat\w+|remainder|decimals|fractional part"
 )
 # What may stand between "for every" and its letter without narrowing the letter's range.
 EVERY_ONE = re.compile(r"( (\w+|time step|data point))? $")
