@@ -87,7 +87,9 @@ def describe(
         is_supposed and cue is not Cue.FOR_ALL and bool(patterns.SINGLES_OUT.search(phrase))
     )
     # What is said of "a suboptimal arm $i$" is not said of every i.
-    is_of_a_kind = cue is Cue.LET and len(phrase.split()) > 2 and not mention.is_plainly_described
+    is_of_a_kind = (
+        cue in (Cue.LET, Cue.DEFINE) and len(phrase.split()) > 2 and not mention.is_plainly_described
+    )
     is_particular |= is_of_a_kind and all(is_usually(Custom.INDEX, name.latex) for name in names)
     for name in names:
         own = {name.latex, *(argument.latex for argument in name.arguments)}
