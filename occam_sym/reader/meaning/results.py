@@ -11,7 +11,7 @@ from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import stated
 from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
-from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.patterns import DESCRIBED_AFTER, Cue
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention, mentions_in
@@ -69,16 +69,20 @@ def _described(passage: Passage) -> frozenset[str]:
     formulas, words = passage.formulas, f"{passage.previous.words} {passage.words}"
     if hedges.OTHER_ARITHMETIC.search(words) or hedges.EXTREME.search(words):
         return frozenset().union(*(keys_in(formulas.nodes(formula)) for formula in passage.sentence.formulas))
-    return frozenset(
-        key
-        for mention in (*mentions_in(passage.previous.parts, formulas.states), *passage.mentions)
-        if not formulas.states(mention.formula) and not mention.formula.environment
-        if not (
-            mention.is_plainly_described and (mention.description or mention.after in (" ", " and ", " , "))
-        )
-        or mention.cue not in SUPPOSING
-        for key in keys_in(formulas.nodes(mention.formula))
+    mentions = (*mentions_in(passage.previous.parts, formulas.states), *passage.mentions)
+    inline = (mention for mention in mentions if not mention.formula.environment)
+    said = (
+        mention for mention in inline if _says_more(mention, is_statement=formulas.states(mention.formula))
     )
+    return frozenset().union(*(keys_in(formulas.nodes(mention.formula)) for mention in said))
+
+
+def _says_more(mention: Mention, *, is_statement: bool) -> bool:
+    """Whether the words around a formula do more than introduce its symbols as numbers."""
+    if is_statement:
+        return bool(DESCRIBED_AFTER.match(mention.after)) and not mention.is_plainly_described
+    is_complete = bool(mention.description) or mention.after in (" ", " and ", " , ")
+    return not (mention.is_plainly_described and is_complete and mention.cue in SUPPOSING)
 
 
 def _doubt(passage: Passage, mention: Mention, reading: Reading) -> str:
