@@ -27,7 +27,8 @@ _CHANGES_LITTLE = re.compile(
     r"with( (constants?|parameters?|bounds?))?) \$ ([.;]|, then|$)"
 )
 _VARIES_WITH = re.compile(
-    r" (\w+ ){0,3}(grow|scal|depend|var[yi]|increas|decreas|shrink|decay|proportional|function)\w* (\w+ ){1,3}"
+    r" ((is|may|can|to|allowed) ){0,3}((grow|scale|depend|increase|decrease|shrink|decay)s?|vary|varies|proportional)"
+    r" (\w+ly )?(with|on|in|to|as|like) "
 )
 _INDEPENDENT = "(mutually )?independent( and identically distributed)?|i i d|iid"
 

@@ -34,7 +34,7 @@ QUALIFIES = words_of(
 )
 EXTREME = words_of("(as|sufficiently|arbitrarily) (small|large)|(small|large) enough")
 IN_THOUGHT = words_of("would(?! (give|yield|imply))|had|were|could|might|suppose[sd] to")
-BY_CHANCE = re.compile(" (with probability|w p) (?!one )")
+BY_CHANCE = re.compile(" (with probability|w p) (?!one ([,;:]|$))")
 ALTERNATIVES = words_of("one of the following|either")
 # After a formula, these words begin a limit on it, unless it is one of the harmless ones.
 LIMITING = re.compile(
