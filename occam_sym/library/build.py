@@ -56,7 +56,7 @@ def prove_entry(entry: Entry, earlier: Sequence[Lemma]) -> Theorem:
 
 
 def main(arguments: Sequence[str]) -> int:
-    old = index() if INDEX.exists() and "--all" not in arguments else {}
+    old = index() if INDEX.exists() else {}
     new: dict[str, dict[str, Any]] = {}
     earlier: list[Lemma] = []
     for entry in ENTRIES:
@@ -65,12 +65,14 @@ def main(arguments: Sequence[str]) -> int:
         is_current = record.get("text") == entry.text and all(
             n in new and new[n]["text"] == old.get(n, {}).get("text") for n in cited
         )
-        if not entry.is_axiom and (not is_current or entry.name in arguments):
+        if not entry.is_axiom and (not is_current or entry.name in arguments or "--all" in arguments):
             try:
                 record = _stored(entry, prove_entry(entry, earlier))
             except (Unproved, InputError) as error:
-                print(f"not proved: {error}", flush=True)
-                continue
+                # A proof that the search no longer finds is still a proof.
+                print(f"not proved{', so its stored proof stays' * is_current}: {error}", flush=True)
+                if not is_current:
+                    continue
         if not entry.is_axiom:
             new[entry.name] = record
         earlier.append(as_lemma(entry))
