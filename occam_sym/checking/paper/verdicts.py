@@ -81,10 +81,14 @@ def _beyond_doubt(request: Request, finding: Finding) -> Finding:
         with suppress(Unread):
             if found := _Judge(replace(request, situation=request.situation.without_doubts())).proof():
                 return found
-    needs = [f"{said.fact} (line {said.line}) still holds" for said in doubted]
-    return replace(
-        finding, result=replace(result, verdict="conditional", conditions=(*result.conditions, *needs))
-    )
+    return _needing(finding, tuple(f"{said.fact} (line {said.line}) still holds" for said in doubted))
+
+
+def _needing(finding: Finding, needs: tuple[str, ...]) -> Finding:
+    if not needs:
+        return finding
+    result = replace(finding.result, verdict="conditional", conditions=(*finding.result.conditions, *needs))
+    return replace(finding, result=result)
 
 
 def _with_a_constant(request: Request) -> Finding | None:
@@ -106,7 +110,8 @@ def _with_a_constant(request: Request) -> Finding | None:
                 finding = None  # an order does not say that its ratio has a limit
             if finding:
                 finding = _beyond_doubt(judge.request, finding)
-                finding = _about_the_constant(finding, *orders.about_the_constant(situation, restated))
+                about_constant, needs = orders.about_the_constant(situation, restated)
+                finding = _needing(replace(finding, context=(*about_constant, *finding.context)), needs)
                 if finding.result.verdict == "proved":
                     return finding
             if best is None or (finding and best.result.verdict == "unknown"):
@@ -114,13 +119,6 @@ def _with_a_constant(request: Request) -> Finding | None:
     except Unread:
         pass
     return best
-
-
-def _about_the_constant(finding: Finding, said: tuple[Evidence, ...], needs: tuple[str, ...]) -> Finding:
-    result = finding.result
-    if needs:
-        result = replace(result, verdict="conditional", conditions=(*result.conditions, *needs))
-    return replace(finding, result=result, context=(*said, *finding.context))
 
 
 class _Judge:
@@ -199,9 +197,8 @@ class _Judge:
             yield attempt
             if position == 0 and any(result.verdict == "conditional" for _, result in self.searched):
                 defined = [fact for fact in self.situation.results if fact.property == "defined"]
-                yield from filter(
-                    None, [with_own_facts(self.situation, attempt, defined) if defined else None]
-                )
+                if defined and (lean := with_own_facts(self.situation, attempt, defined)):
+                    yield lean
         lacks_a_condition = any(result.verdict == "conditional" for _, result in self.searched)
         if len(self.situation.results) > len(self.situation.cited) and (
             lacks_a_condition or not any(a.trial.tested for a in passing)

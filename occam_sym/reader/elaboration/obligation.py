@@ -63,7 +63,9 @@ def obligation_of(
             faults.append(fault)
             if fault.cause not in (MISFIT, NOT_REAL):
                 break
-    raise faults[:2][-1]
+    # The later tries leave out stated sorts, so their faults would not match what the text says.
+    with_stated_sorts = faults[:2]
+    raise with_stated_sorts[-1]
 
 
 def _with_less_trust(situation: Situation, choices: Choices) -> Iterator[tuple[Situation, Choices]]:

@@ -31,6 +31,7 @@ _VERBS = (
     r"|chang(?=(e|ing) (the )?variables? )"
 )
 _VERB = rf"({_VERBS})(e|es|s|ed|ing|)"
+# These verbs go on only before a formula or an operation: "taking logarithms", but not "taking a larger step".
 _SELECTS = (
     r"(tak|choos|set|sett|put|pick|let|lett|fix|suppos|assum)(e|ing|) ((also|further|now|that|an?|any) )*(\w+ \$|\$|"
     r"(the )?(expectation|log|square|sup|inf|max|min|norm)\w*)"
@@ -58,6 +59,7 @@ _SUPPOSITIONS = (
     r"|variant|version|modification|counterpart|analogue"
     r"|example|phase|stage|direction|role|symmetry|alternative|choice|value)s?"
 )
+# These rely on a supposition, and so do not leave it: "by assumption", "in this case".
 _RELIES = re.compile(
     rf"\b((by|us\w+|from|to|of) (the |our |this |these )?(induct\w+ )?|(in|under|with|for) (this|that|these|the same"
     rf"|the above) ){_SUPPOSITIONS}\b"
@@ -72,7 +74,7 @@ _OPENS_A_SCENE = re.compile(
     rf" (afterwards?|thereafter|later|subsequently|from (here|now|then) on|(?!{_VERB} |{_SELECTS}"
     r"|tak|choos|sett|lett|assum|suppos|fix)\w+ing) "
 )
-# What may follow a formula, and each later comma of its sentence, without limiting the formula.
+# What may follow a formula, or the first comma after it, without limiting the formula.
 _SEQUEL = re.compile(
     r" ?(?!and (then )?(?!so|hence|thus|then|therefore)\w+ (it|them) )(?!(?!defin|denot|obtain|provid|us)\w+ed\b)"
     rf"($|({_CONNECTIVES}|{_VERB}|be|is|are|represents?|we|one|it|let|set|the|an?|there|this|these|that|which|where"
@@ -81,6 +83,7 @@ _SEQUEL = re.compile(
     r"|can|may|must|will|being|ie|w r t|according|stand"
     r"|\w+s|tak\w+|choos\w+|sett\w+|lett\w+|\d\w*)(\b|$))"
 )
+# A display, and then words that only explain it.
 _EXPLANATION = re.compile(r" \$ (, |; )?(\( )?(where|since|because|as|by|here) .*")
 
 

@@ -126,9 +126,9 @@ class Scope:
         return bisect_right(self.breaks, since) < bisect_right(self.breaks, until)
 
     def is_renamed(self, since: int, until: int) -> bool:
-        """Only the last few sentences can be meant, and only the next few can go on in the new sense unannounced."""
-        last = self.renamings[max((end := bisect_right(self.renamings, until)) - 1, 0) : end]
-        return any(max(since, until - _NEARBY) < time < since + _NEARBY for time in last)
+        """Whether a letter may have been given another meaning between two times, within a few sentences of both."""
+        count = bisect_right(self.renamings, until)
+        return count > 0 and max(since, until - _NEARBY) < self.renamings[count - 1] < since + _NEARBY
 
     def in_force(self, entries: list[Entry[T]], time: int) -> Iterator[Entry[T]]:
         """The latest first."""
