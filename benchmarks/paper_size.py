@@ -59,6 +59,10 @@ def first_finding(command):
 
 def check(path):
     os.environ["OCCAM_SYM_CACHE"] = str(path.with_name("cache"))
+    # An installed package has its bytecode, which a checkout may not.
+    os.environ["PYTHONPYCACHEPREFIX"] = str(path.with_name("bytecode"))
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    subprocess.run([sys.executable, "-c", "import sympy, occam_sym.checking.paper.steps"], check=True)
     command = [COMMAND, "check", "--jobs", "2", "--fail-on", "slip", str(path)]
     figures = "{:.1f} s, {:.1f} CPU seconds, {:.0f} MB in all"
     print("importing SymPy, to compare:", figures.format(*measure([sys.executable, "-c", "import sympy"])))

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -91,6 +92,13 @@ def operands(term: Term, nonzero: Container[Term] = ()) -> tuple[Term, ...] | No
     return None
 
 
+@lru_cache(maxsize=64)
+def _polynomials_in(unknowns: int) -> tuple[Any, tuple[Polynomial, ...], Polynomial]:
+    """FLINT's ring, its generators and its 1. They are shared, so nothing may change them in place."""
+    context = fmpq_mpoly_ctx.get(("x", unknowns), "lex")
+    return context, tuple(context.gens()), context.constant(1)
+
+
 class Ring:
     def __init__(self, terms: Iterable[Term], nonzero: Container[Term] = ()) -> None:
         self._operands: dict[Term, tuple[Term, ...] | None] = {}
@@ -103,9 +111,8 @@ class Ring:
         written = {canonical(term): term for term, parts in self._operands.items() if parts is None}
         order = sorted(written, key=lambda atom: (-atom.size, atom.key))
         self.atoms = [written[atom] for atom in order]
-        self.context = fmpq_mpoly_ctx.get(("x", len(order)), "lex")
-        self._generators = dict(zip(order, self.context.gens(), strict=True))
-        self._one = self.context.constant(1)
+        self.context, generators, self._one = _polynomials_in(len(order))
+        self._generators = dict(zip(order, generators, strict=True))
         self._quotients: dict[Term, Quotient] = {}
 
     def quotient(self, term: Term) -> Quotient:

@@ -1,5 +1,6 @@
 """Immutable formulas, kept as written. Equal terms are one object, so `is` and `==` compare structure."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
@@ -9,6 +10,8 @@ from zlib import crc32
 from occam_sym.terms.signature import BINDERS, FORMULA, NAMED, SIGNATURES
 
 _INTERNED: "WeakValueDictionary[tuple[Any, ...], Term]" = WeakValueDictionary()
+# A search drops a term and builds it again many times. Keeping the newest terms alive keeps their memos too.
+_NEWEST: "deque[Term]" = deque(maxlen=20_000)
 _NOTHING: frozenset[str] = frozenset()
 _NO_VALUE = Fraction(0)
 
@@ -57,6 +60,7 @@ class Term:
         self.size = 1 + sum([a.size for a in args])
         self.key = hash((crc32(f"{op} {name}".encode()), *identity[3:], *[a.key for a in args]))
         _INTERNED[identity] = self
+        _NEWEST.append(self)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

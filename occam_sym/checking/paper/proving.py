@@ -11,9 +11,12 @@ from occam_sym.reader.meaning.facts import Definition, Fact
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.tex.tokens import Unread
+from occam_sym.search.conditions import requirements
 from occam_sym.search.refuter.trial import Trial
+from occam_sym.terms.signature import RELATIONS
 
 _MOST_LEVELS = 4  # of definitions within definitions
+_WORK_FOR_A_SIGN = 20_000  # a tenth of a full trial
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +81,19 @@ def with_own_facts(situation: Situation, attempt: Attempt, more: Sequence[Fact] 
         return None
     lean = attempt_of(situation, facts, attempt.choices)
     return lean if lean.obligation.problem != attempt.obligation.problem and lean.trial.tested else None
+
+
+def with_definedness(situation: Situation, attempt: Attempt) -> Attempt | None:
+    """With the facts that the line before and the definitions are defined, if there are any."""
+    defined = [fact for fact in situation.results if fact.property == "defined"]
+    return with_own_facts(situation, attempt, defined) if defined else None
+
+
+def may_be_undefined(attempt: Attempt) -> bool:
+    """Whether trial finds an instance of the facts on which the step is undefined, as `log(x)` is at -1."""
+    problem = attempt.obligation.problem
+    signs = (needed for needed in requirements(problem) if needed.op in RELATIONS)
+    return any(trial(replace(problem, claim=sign), _WORK_FOR_A_SIGN).failure for sign in signs)
 
 
 def with_fewest_results(situation: Situation, attempt: Attempt) -> Attempt:

@@ -6,7 +6,6 @@ is looked for afresh.
 
 from dataclasses import replace
 from functools import lru_cache
-from importlib import import_module
 
 from occam_sym.checking import decide as deciding
 from occam_sym.checking.paper.cache import remembered
@@ -19,21 +18,6 @@ from occam_sym.search.refuter import trial as trying
 from occam_sym.terms.problem import Problem
 
 _ORACLE = polynomial.Oracle()  # one for all replays, since starting z3 costs as much as a small proof
-
-
-def _decide(problem: Problem, timeout: float) -> Result:
-    _load_sympy()
-    return deciding.decide(problem, timeout)
-
-
-def _decide_step(problem: Problem, timeout: float) -> Result:
-    _load_sympy()
-    return deciding.decide_step(problem, timeout)
-
-
-def _load_sympy() -> None:
-    """The prover asks it about sums, and loading it in the middle of a search would use up the search's time."""
-    import_module("sympy")
 
 
 def _is_confirmed(result: Result, problem: Problem, timeout: float) -> bool:
@@ -54,9 +38,8 @@ def _is_confirmed(result: Result, problem: Problem, timeout: float) -> bool:
     return True
 
 
-decide = remembered(_decide, _is_confirmed)
-decide_step = remembered(_decide_step, _is_confirmed)
+decide = remembered(deciding.decide, _is_confirmed)
+decide_step = remembered(deciding.decide_step, _is_confirmed)
 check_consistency = remembered(deciding.check_consistency)
-trial = lru_cache(maxsize=64)(
-    remembered(trying.trial)
-)  # a step's verdict and its flag ask for the same trials
+# A step's verdict and its flag ask for the same trials.
+trial = lru_cache(maxsize=64)(remembered(trying.trial))

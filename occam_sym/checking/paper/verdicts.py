@@ -11,6 +11,8 @@ from occam_sym.checking.paper.cache import postponing
 from occam_sym.checking.paper.proving import (
     Attempt,
     attempts,
+    may_be_undefined,
+    with_definedness,
     with_fewest_results,
     with_more_fixed,
     with_own_facts,
@@ -131,6 +133,7 @@ class _Judge:
         self.searched: list[tuple[Attempt, Result]] = []
         self.informed: list[Attempt] = []  # those with earlier results, once they have been asked for
         self.is_late = False
+        self._results: dict[Problem, Result] = {}
 
     def examined(self) -> Finding:
         finding, setting = self.verdict(), self.request.setting
@@ -154,15 +157,34 @@ class _Judge:
 
     def proof(self) -> Finding | None:
         for attempt in self._worth_a_search():
-            self.is_late = True
-            with postponing(self.request.is_first_look):
-                result = self._honest(attempt, decide_step(attempt.obligation.problem, self.timeout))
+            result = self._search(attempt)
             if result.verdict == "proved":
                 return _finding(attempt.obligation, result, attempt.trial.tested)
             self.searched.append((attempt, result))
             if len(self.searched) == _MOST_SEARCHES:
                 break
         return None if self.searched else self._despite_trial()
+
+    def _search(self, attempt: Attempt) -> Result:
+        self.is_late, problem = True, attempt.obligation.problem
+        if problem not in self._results:
+            with postponing(self.request.is_first_look):
+                self._results[problem] = self._honest(attempt, decide_step(problem, self.timeout))
+        return self._results[problem]
+
+    def _proved_where_defined(self, lean: Attempt, full: Attempt) -> Attempt | None:
+        """A step that may be undefined has no proof from `lean`, but the line before may show it to be defined.
+
+        So that line's definedness is tried first, which spares most steps of a chain one search.
+        """
+        has_such_facts = any(fact.property == "defined" for fact in self.situation.results)
+        defined = has_such_facts and may_be_undefined(full) and with_definedness(self.situation, full)
+        if not defined:
+            return None
+        result = self._search(defined)
+        if result.verdict == "unknown":  # with fewer facts, the search would fail too
+            self._results[lean.obligation.problem] = replace(result, problem=lean.obligation.problem)
+        return defined if result.verdict == "proved" else None
 
     def _despite_trial(self) -> Finding | None:
         """Trial meets a fact about all reals only at a few of them, and a proof may use another."""
@@ -191,14 +213,15 @@ class _Judge:
     def _worth_a_search(self) -> Iterator[Attempt]:
         """Those that pass their trial. Earlier results come in only where the step fails without them."""
         passing = [attempt for attempt in self.plain if not attempt.trial.failure]
-        if passing and (lean := with_own_facts(self.situation, passing[0])):
-            yield lean
+        if passing:
+            lean = with_own_facts(self.situation, passing[0])
+            defined = self._proved_where_defined(lean or passing[0], passing[0])
+            yield from filter(None, (defined, lean))
         for position, attempt in enumerate(_first_and_fullest(passing)):
             yield attempt
-            if position == 0 and any(result.verdict == "conditional" for _, result in self.searched):
-                defined = [fact for fact in self.situation.results if fact.property == "defined"]
-                if defined and (lean := with_own_facts(self.situation, attempt, defined)):
-                    yield lean
+            is_conditional = any(result.verdict == "conditional" for _, result in self.searched)
+            if position == 0 and is_conditional and (defined := with_definedness(self.situation, attempt)):
+                yield defined
         lacks_a_condition = any(result.verdict == "conditional" for _, result in self.searched)
         if len(self.situation.results) > len(self.situation.cited) and (
             lacks_a_condition or not any(a.trial.tested for a in passing)

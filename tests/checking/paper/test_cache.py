@@ -40,8 +40,8 @@ def cache(tmp_path):
 
 @pytest.fixture
 def searched(monkeypatch):
-    problems, search = [], decide.decide_step
-    monkeypatch.setattr(decide, "decide_step", lambda p, timeout: problems.append(p) or search(p, timeout))
+    problems, attempt = [], decide._Attempt
+    monkeypatch.setattr(decide, "_Attempt", lambda p, *a, **k: problems.append(p) or attempt(p, *a, **k))
     return problems
 
 
@@ -51,6 +51,12 @@ def check(source, cache, **options):
 
 def verdicts(steps):
     return [(step.verdict, step.reading, step.result.conditions, step.result.rests_on) for step in steps]
+
+
+def test_a_step_that_needs_the_line_before_to_be_defined_is_searched_once(searched):
+    steps = check(r"\begin{align} z &= (\sqrt{y})^2 \\ &= y \end{align}", None)
+    assert steps[1].verdict == "proved"
+    assert [problem.claim for problem in searched].count(steps[1].result.problem.claim) == 1
 
 
 def test_an_edit_rechecks_only_what_it_touched(cache, searched):

@@ -43,6 +43,7 @@ class Copies:
         self._ranks = {formula: n for n, formula in enumerate(self._displays)}
         self._positions = {formula: n for n, formula in enumerate(paper.document.formulas)}
         self._shapes: dict[Formula, Counter[Shape]] = {}
+        self._nearby: dict[Formula, Counter[Shape]] = {}
 
     def miscopied(self, reading: Reading, following: Reading | None) -> Stray | None:
         """In a displayed step. `following` is the next link of its chain."""
@@ -81,6 +82,11 @@ class Copies:
         return f"only here does {spell(twin.part.nodes)} have {twin.node.text}, where {where} {twin.text}"
 
     def _around(self, display: Formula) -> Counter[Shape]:
+        if display not in self._nearby:
+            self._nearby[display] = self._count_around(display)
+        return self._nearby[display]
+
+    def _count_around(self, display: Formula) -> Counter[Shape]:
         rank, last = self._ranks[display], len(self._displays) - 1
         ends = (self._displays[min(max(rank + n, 0), last)] for n in (-_DISPLAYS_AROUND, _DISPLAYS_AROUND))
         start, end = (self._positions[formula] for formula in ends)
