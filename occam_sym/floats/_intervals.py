@@ -14,6 +14,7 @@ from occam_sym.floats._ends import LARGEST_COUNT, ROUNDING, SMALLEST_NORMAL, UNK
 from occam_sym.floats._functions import bin_inv, bin_inv_lower, kl_inv, kl_inv_lower
 from occam_sym.reference._formulas import mirrored_inverse, subtracted
 from occam_sym.tails.rounding import MOST_EXCESS
+from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import ONE, Term, apply, rational_value, total
 
 INVERSES = ("kl_inv", "Bin_inv")
@@ -50,7 +51,7 @@ class Intervals:
             return self.ends(args[0]).is_whole
         if op == "==":
             return self.certainly(args[0] <= args[1]) & self.certainly(args[0] >= args[1])
-        if op not in ("<", "<=", ">", ">="):
+        if op not in INEQUALITIES:
             return np.False_
         small, large = args if op in ("<", "<=") else args[::-1]
         compare = np.less if op in ("<", ">") else np.less_equal

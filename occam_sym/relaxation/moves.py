@@ -15,6 +15,7 @@ from occam_sym.relaxation.scope import DeadEnd, Scope, Task
 from occam_sym.relaxation.solving import as_fact, chained, rewritten, root, solve, without_other_factors
 from occam_sym.syntax import parse
 from occam_sym.terms.binding import replace
+from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import ZERO, Term, conjuncts, var
 
 
@@ -105,7 +106,7 @@ def _degree_lowerings(task: Task, whole: Term, given: Sequence[Term]) -> Iterato
     lead, *rest = coefficients(expression, symbol)
     if len(rest) < 3 or not any(rest[:-1]):
         return
-    ranges = [f.args for f in given if f.op in ("<", "<=", ">=", ">") and x in f.args]
+    ranges = [f.args for f in given if f.op in INEQUALITIES and x in f.args]
     ends = [end for sides in ranges for end in sides if x.name not in end.free]
     below = sympy.denom(reduced(expression))
     for end in dict.fromkeys([*ends, ZERO]):

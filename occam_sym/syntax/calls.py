@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from occam_sym.terms.binding import fresh, replace
+from occam_sym.terms.binding import for_all, fresh, replace
 from occam_sym.terms.functions import FUNCTIONS, SPELLINGS
 from occam_sym.terms.signature import DOMAIN, FORMULA, NUMBER
 from occam_sym.terms.term import (
@@ -192,9 +192,7 @@ def _big_o(args: Sequence[Item]) -> Term:
     if not limits:
         raise MalformedTerm("no variable")
     c = fresh("C", size.free.union(rate.free, *(part.free for pair in limits for part in pair)))
-    bound = apply("abs", size) <= c * apply("abs", rate)
-    for variable, domain in reversed(limits):
-        bound = Term("ForAll", [variable, domain, bound])
+    bound = for_all(limits, apply("abs", size) <= c * apply("abs", rate))
     return Term("Exists", [c, REALS, bound])
 
 

@@ -11,7 +11,9 @@ from occam_sym.terms.functions import FUNCTIONS
 NUMBER, FORMULA, DOMAIN, RANDOM = "n", "f", "d", "r"
 
 RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
+INEQUALITIES = ("<", "<=", ">=", ">")
 MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}  # with the sides swapped
+DIRECTION = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}  # the sign that the left side minus the right has
 OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}  # the negation
 
 # A binder's arguments are (variable, domain, body), and it binds the variable in the body alone.

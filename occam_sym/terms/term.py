@@ -188,6 +188,12 @@ def conjuncts(formula: Term) -> list[Term]:
     return [] if formula is TRUE else [formula]
 
 
+def larger_and_smaller(comparison: Term) -> tuple[Term, Term]:
+    """The sides of `a > b` or of `b < a` as `(a, b)`. An equation is taken as `<=` is."""
+    left, right = comparison.args
+    return (left, right) if comparison.op[0] == ">" else (right, left)
+
+
 def subterms(*terms: Term, under_binders: bool = True) -> Iterator[Term]:
     """Each distinct subterm once, a term before its arguments, from left to right."""
     seen: set[Term] = set()

@@ -29,7 +29,7 @@ from occam_sym.symbolic import to_sympy
 from occam_sym.syntax import parse, show
 from occam_sym.terms.binding import replace as replace_in
 from occam_sym.terms.binding import substitute
-from occam_sym.terms.signature import FREE_FUNCTIONS, OPPOSITE
+from occam_sym.terms.signature import FREE_FUNCTIONS, INEQUALITIES, OPPOSITE
 from occam_sym.terms.term import Term, all_of, apply, conjuncts, subterms, total, var
 
 _RANGES = {"q": "0 <= q <= 1", "k": "0 <= k <= m", "sample_variance": "sample_variance >= 0"}
@@ -77,7 +77,7 @@ def explicit(bound: AnyEntry) -> AnyEntry:
     """The bound with the mean p alone on one side of the event that fails."""
     chance, subject = parse(bound.claim).args[0], var("p")
     event = chance.args[2]
-    if event.op not in ("<", "<=", ">", ">=") or subject.name not in event.free:
+    if event.op not in INEQUALITIES or subject.name not in event.free:
         raise InputError("the event of a tail is one inequality about the mean p")
     if event.op in "<>" and event.args[0] is subject and subject.name not in event.args[1].free:
         return bound

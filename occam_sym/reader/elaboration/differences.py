@@ -9,6 +9,7 @@ from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.meaning.facts import DIFFERENCES
 from occam_sym.reader.meaning.names import Name
 from occam_sym.reader.notation.syntax import Tree
+from occam_sym.terms.binding import for_all
 from occam_sym.terms.term import ONE, REALS, TRUE, Term, apply, equal
 
 _LABEL = "(all its arguments)"
@@ -51,5 +52,5 @@ def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place
             for value in (entry, Term("Piecewise", [y, equal(i, k), entry, TRUE]))
         )
         is_small = apply("abs", before - after) <= bound
-        yield Term("ForAll", [k, domain, Term("ForAll", [z, REALS, Term("ForAll", [y, REALS, is_small])])])
+        yield for_all([(k, domain), (z, REALS), (y, REALS)], is_small)
         return

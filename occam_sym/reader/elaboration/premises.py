@@ -16,7 +16,7 @@ from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.terms.binding import bound_over, canonical
+from occam_sym.terms.binding import bound_over, canonical, for_all_occurring
 from occam_sym.terms.binding import replace as substituted
 from occam_sym.terms.problem import Law
 from occam_sym.terms.signature import NAMED
@@ -225,11 +225,7 @@ class Premises:
             *guards,
         ]:
             formula = apply("Implies", all_of(guards), formula)
-        for variable, domain in reversed(variables):
-            formula = (
-                Term("ForAll", [variable, domain, formula]) if variable.name in formula.free else formula
-            )
-        return formula
+        return for_all_occurring(variables, formula)
 
     def _is_simple(self, guard: Fact) -> bool:
         """A guard about all indices, or with guards of its own, would be too weak if it were read at one index."""

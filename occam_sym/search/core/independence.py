@@ -2,14 +2,14 @@
 
 from itertools import combinations
 
-from occam_sym.kernel.logic import chain, detach, gather, generalise, specialise
+from occam_sym.kernel.logic import chain, detach, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import built, outside_binders, parts
-from occam_sym.search.core.session import backwards, part
+from occam_sym.search.core.session import backwards, conjunction, part
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import SAMPLE, Term, all_of, apply, subterms, var
+from occam_sym.terms.term import SAMPLE, Term, apply, subterms, var
 
 HOLE = var("#value")
 
@@ -158,4 +158,4 @@ def _restated(context: Facts, mean: Term, point: Term, theorem: Theorem) -> Theo
         backwards(part(alike, 1), part(theorem, 0)),
         chain(mean, part(alike, 0), part(theorem, 1)),
     )
-    return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
+    return conjunction(converges, value)

@@ -7,7 +7,17 @@ from occam_sym.search.core import independence
 from occam_sym.search.core.expansions import offset
 from occam_sym.search.core.facts import Facts
 from occam_sym.search.core.forms import built, monomials, parts, split
-from occam_sym.search.core.session import backwards, carried, flipped, joined, left, part, rewritten, right
+from occam_sym.search.core.session import (
+    backwards,
+    carried,
+    conjunction,
+    flipped,
+    joined,
+    left,
+    part,
+    rewritten,
+    right,
+)
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import NUMBER
 from occam_sym.terms.term import GIVEN, ONE, SAMPLE, TRUE, ZERO, Term, all_of, apply, total
@@ -167,7 +177,7 @@ def _carried_over(context: Facts, term: Term, x: Term, equation: Theorem, other:
     """The convergence and value of `term`, from those of an `other` sum whose body is equal by `equation`."""
     alike = pointwise_equal(context, term, x, equation)
     converges, value = backwards(part(alike, 1), part(other, 0)), chain(term, part(alike, 0), part(other, 1))
-    return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
+    return conjunction(converges, value)
 
 
 def _linear(context: Facts, term: Term) -> Theorem | None:

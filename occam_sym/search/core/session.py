@@ -220,5 +220,9 @@ def backwards(equivalence: Theorem, theorem: Theorem) -> Theorem:
     return theorem if left(equivalence) is right(equivalence) else detach(flipped(equivalence), theorem)
 
 
+def conjunction(*theorems: Theorem) -> Theorem:
+    return gather(all_of(theorem.conclusion for theorem in theorems), *theorems)
+
+
 def part(theorem: Theorem, index: int) -> Theorem:
     return gather(theorem.conclusion.args[index], theorem)

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from occam_sym.terms.signature import OPPOSITE, RELATIONS
+from occam_sym.terms.signature import DIRECTION, OPPOSITE, RELATIONS
 from occam_sym.terms.term import INFINITY, ONE, ZERO, Term, apply, as_term, product, rational_value, total
-
-_DIRECTION = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}
 
 
 @dataclass(frozen=True)
@@ -53,12 +51,12 @@ def solved(relation: Term, name: str, mirrored: bool = False) -> list[Bound]:
 
     `mirrored` takes the negative root where a root has to be chosen.
     """
-    if relation.op not in _DIRECTION or any(side in (INFINITY, -INFINITY) for side in relation.args):
+    if relation.op not in DIRECTION or any(side in (INFINITY, -INFINITY) for side in relation.args):
         return []
     left, right = relation.args
     if (name in left.free) == (name in right.free):
         return []
-    direction = _DIRECTION[relation.op]
+    direction = DIRECTION[relation.op]
     if name in right.free:
         left, right, direction = right, left, -direction
     return _undone(left, Bound(right, direction, relation.op in ("<", ">")), name, mirrored)

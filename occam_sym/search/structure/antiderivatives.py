@@ -13,7 +13,7 @@ _HIGHEST_MOMENT = 6
 
 
 def proposed(scope: Scope, integral: Term) -> tuple[Term, Term] | None:
-    """A variable, and a term in it."""
+    """A guess at an antiderivative of the integrand, as a variable and a term in that variable."""
     point, inside = scope.entering(integral)
     x, terms = scope.session.fresh(integral.args[0]), []
     for c, piece in linear_parts(inside, body_at(integral, point), point):
@@ -33,31 +33,38 @@ def _of_a_power(piece: Term, x: Term) -> Term | None:
     return (apply("sqrt", x) ** halves if halves % 2 else x ** (halves // 2)) * 2 / halves
 
 
-def bell_of(inside: Scope, body: Term, x: Term) -> tuple[Term, Term] | None:
-    """The mean and the deviation of the normal density that is a factor of `body`, if one is."""
+def gaussian_of(inside: Scope, body: Term, x: Term) -> tuple[Term, Term] | None:
+    """The mean and the standard deviation of a normal density that is a factor of `body`, or None."""
     exponent = total(k * f.args[0] for f, k in parts(inside.normal.of(body))[1] if f.op == "exp")
     try:
         slope = inside.normal.of(Derivative(exponent, x).slope)
-        bend = inside.normal.of(Derivative(slope, x).slope)
+        curvature = inside.normal.of(Derivative(slope, x).slope)
     except Rejected:
         return None
-    if x.name in bend.free or not inside.quick(bend < 0):
+    if x.name in curvature.free or not inside.quick(curvature < 0):
         return None
-    return inside.normal.of(-replace(slope, {x: ZERO}) / bend), inside.normal.of(apply("sqrt", -1 / bend))
+    return inside.normal.of(-replace(slope, {x: ZERO}) / curvature), inside.normal.of(
+        apply("sqrt", -1 / curvature)
+    )
 
 
 def _of_a_gaussian(inside: Scope, piece: Term, x: Term) -> Term | None:
-    """`x**n` times a multiple of a normal density, by parts."""
+    """An antiderivative of `x**n` times a multiple of a normal density, by integration by parts."""
     factors = parts(piece)[1]
-    n, bell = dict(factors).get(x, 0), built(1, [(f, k) for f, k in factors if f is not x])
+    n, gaussian = dict(factors).get(x, 0), built(1, [(f, k) for f, k in factors if f is not x])
     is_plain = 0 <= n <= _HIGHEST_MOMENT and all(f.op == "exp" for f, _ in factors if f is not x)
-    if not is_plain or (found := bell_of(inside, bell, x)) is None:
+    if not is_plain or (found := gaussian_of(inside, gaussian, x)) is None:
         return None
     mean, deviation = found
     variance = inside.normal.of(deviation**2)
-    mass = replace(bell, {x: mean}) * deviation * apply("sqrt", 2 * PI) * apply("Phi", (x - mean) / deviation)
+    mass = (
+        replace(gaussian, {x: mean})
+        * deviation
+        * apply("sqrt", 2 * PI)
+        * apply("Phi", (x - mean) / deviation)
+    )
     moments = [ZERO, mass]
     for k in range(n):
         earlier = [mean * moments[-1]] * (mean is not ZERO) + [k * variance * moments[-2]] * (k > 0)
-        moments.append(total([*earlier, -variance * x**k * bell if k else -variance * bell]))
+        moments.append(total([*earlier, -variance * x**k * gaussian if k else -variance * gaussian]))
     return moments[-1]

@@ -1,4 +1,4 @@
-"""Comparisons from the facts about their atoms, with each binder a mere number."""
+"""Comparisons from the facts about their atoms, with each binder taken as an unknown number."""
 
 from collections.abc import Iterator, Sequence
 
@@ -111,7 +111,9 @@ def sign(scope: Scope, atom: Term, relation: str) -> Theorem | None:
 
 
 def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theorem | None]:
-    """A supremum, or a sum of terms that are not negative, is at least its body at the points `around` it."""
+    """A supremum, or a sum of nonnegative terms, is at least its body at each point that the formulas `around`
+    suggest.
+    """
     x, domain, body = atom.args
     whole = unrestricted(domain)
     if atom.op != "Sup" and not (atom.op == "integral" and scope.quick(apply("Countable", domain))):
@@ -159,7 +161,7 @@ def at_point(scope: Scope, universal: Theorem, point: Term) -> Theorem | None:
 
 
 def about_binders(scope: Scope, formulas: Sequence[Term], with_points: bool) -> list[Theorem]:
-    """The signs of the binders as written, which the normal form may hide, and bounds from their bodies at points."""
+    """The signs of the binders as written, which the normal form may hide, and their lower bounds at points."""
     found: list[Theorem | None] = []
     for atom in outside_binders(*formulas):
         if atom.op in ("integral", "Sup", "Product"):

@@ -35,7 +35,7 @@ class BinderNormaliser(Normaliser):
         return joined(equation, self.term(right(equation)))
 
     def _square_of_a_norm(self, term: Term) -> Theorem | None:
-        """The root goes before the sum under it is multiplied out."""
+        """Cancel the square against the root of a norm, before the sum under the root is multiplied out."""
         is_square = term.op == "pow" and term.args[0].op == "sqrt" and constant(term.args[1]) == 2
         if not is_square or term.args[0].args[0].op != "integral":
             return None
@@ -82,7 +82,7 @@ def with_body(binder: Term, x: Term, equation: Theorem, within: Term | None = No
 
 
 def _translated(scope: Scope, term: Term) -> Theorem | None:
-    """Even an unopened binder is put in terms of sums over whole domains and of suprema."""
+    """Rewrite a probability, an infimum or a restricted sum as a plain sum or supremum, which the tactics know."""
     domain, function = term.args[1], term.args[::2]
     if term.op == "integral" and (plain := divergences.unguarded(scope, term)):
         return plain
@@ -118,7 +118,7 @@ def _has_untidy_indices(term: Term) -> bool:
 
 
 def _with_tidy_indices(scope: Scope, term: Term) -> Theorem:
-    """`w[t + 1 - 1]` as `w[t]`, under binders that otherwise stay as they are written."""
+    """Rewrite `w[t + 1 - 1]` as `w[t]`, also under binders, and leave the rest as it is written."""
     if term.op in BINDERS:
         x, inside = scope.entering(term)
         return with_body(term, x, _with_tidy_indices(inside, body_at(term, x)))
@@ -170,7 +170,7 @@ def _derivative(scope: Scope, term: Term) -> Theorem | None:
 
 
 def _of_a_product(scope: Scope, term: Term) -> Theorem | None:
-    """A factor whose sign is known comes out of an absolute value."""
+    """Take a factor out of an absolute value, or split a power of a product."""
     if term.op == "pow" and constant(term.args[1]) is None:
         return _power_of_a_product(scope, term)
     if term.op != "abs":
@@ -188,7 +188,7 @@ def _of_a_product(scope: Scope, term: Term) -> Theorem | None:
 
 
 def _power_of_a_product(scope: Scope, term: Term) -> Theorem | None:
-    """With a whole exponent, a base that may be 0 comes apart too."""
+    """Split `(x*y)**n` for a whole n, which holds even where x or y may be 0."""
     (base, n), (c, factors) = term.args, parts(term.args[0])
     if len(factors) < 2 or not scope.is_integer(n):
         return None
@@ -202,6 +202,7 @@ def _power_of_a_product(scope: Scope, term: Term) -> Theorem | None:
 
 
 def _opened(scope: Scope, term: Term) -> Theorem | None:
+    """One step of multiplying a binder out: normalise its limits and its body, then split it or pull factors out."""
     if term.sort != NUMBER or term.op == "Limit":
         return None
     step: Theorem | None
@@ -241,6 +242,7 @@ def _carry_existence(scope: Scope, term: Term, restated: Callable[[Term], Theore
 
 
 def _unrolled(scope: Scope, term: Term, most: int = _MOST_UNROLLED) -> Theorem | None:
+    """Write out the last term of a sum or product that has at most `most` terms."""
     if term.args[1].op != "range":
         return None
     a, b = term.args[1].args
@@ -291,7 +293,7 @@ def _single(scope: Scope, term: Term, x: Term, body: Term) -> Theorem | None:
         is_inner_sum = factor.op == "integral" and n == 1 and x.name not in factor.args[1].free
         if (
             is_inner_sum
-            and (linearity.rank(factor) < linearity.rank(term) or _picks(factor, x))
+            and (linearity.rank(factor) < linearity.rank(term) or _selects_a_point(factor, x))
             and (theorem := linearity.exchanged(scope, term, factor))
         ):
             scope.remember(part(theorem, 0))
@@ -299,7 +301,7 @@ def _single(scope: Scope, term: Term, x: Term, body: Term) -> Theorem | None:
     return None
 
 
-def _picks(inner: Term, x: Term) -> bool:
+def _selects_a_point(inner: Term, x: Term) -> bool:
     """Whether each term of the sum is 0 at all x but one, as in the number of times that arm x is played."""
     events = (f.args[0] for f, _ in parts(inner.args[2])[1] if f.op == "Indicator")
     return any(event.op == "==" and x in event.args and inner.args[0] not in event.args for event in events)
@@ -317,7 +319,7 @@ def mass(scope: Scope, domain: Term) -> Theorem | None:
 
 
 def _at_a_point(scope: Scope, term: Term, x: Term, indicator: Term, rest: Term) -> Theorem | None:
-    """A row of the identity matrix picks one term."""
+    """A sum with the factor `Indicator(x == y)` is its term at y, as for a row of the identity matrix."""
     [condition] = indicator.args
     y = (
         next((b for a, b in (condition.args, condition.args[::-1]) if a is x), None)
@@ -334,7 +336,7 @@ def _at_a_point(scope: Scope, term: Term, x: Term, indicator: Term, rest: Term) 
 
 
 def _affine(scope: Scope, term: Term, x: Term, inside: Scope) -> Theorem | None:
-    """What is constant comes out of a supremum, and so does a factor that is not negative."""
+    """Pull a constant term and a nonnegative constant factor out of a supremum."""
     with inside.normal.aside():
         pieces = linear_parts(inside, body_at(term, x), x)
         shift = total(c for c, piece in pieces if piece is ONE)

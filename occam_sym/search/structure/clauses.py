@@ -15,8 +15,11 @@ from occam_sym.terms.term import Term, conjuncts, var
 
 @dataclass(frozen=True, eq=False)
 class Clause:
-    """`theorem` leads to `pattern` along `path`: a variable for each "for all", a number for each conjunct
-    that is picked, and None for each premise. `binders` are the "for all"s, in the pattern's variables."""
+    """A fact, taken apart down to the comparison or other `pattern` at its core.
+
+    `path` leads from `theorem` to `pattern`: a variable for each "for all", a number for each conjunct that is
+    picked, and None for each premise. `binders` are the "for all"s, in the pattern's variables.
+    """
 
     theorem: Theorem
     pattern: Term
@@ -50,8 +53,8 @@ class Clause:
     @cached_property
     def _parts(self) -> list[frozenset[str]]:
         parts = [part for c in comparisons(self.pattern) for side in c.args for part in _operands(side)]
-        telling = [part for part in parts if functions(part)] or parts
-        return [functions(part) or quantities(part) for part in telling if quantities(part)]
+        with_functions = [part for part in parts if functions(part)] or parts
+        return [functions(part) or quantities(part) for part in with_functions if quantities(part)]
 
     @cached_property
     def bounded_shapes(self) -> frozenset[tuple[bool, frozenset[str]]]:
@@ -62,7 +65,10 @@ class Clause:
         return frozenset(map(shape_of, sides))
 
     def distance(self, in_play: frozenset[str]) -> int | None:
-        """0 if it speaks only of what is `in_play`, 1 if one whole side does, and 2 if a part of a side does."""
+        """How closely the clause concerns the symbols `in_play`, or None if it does not.
+
+        It is 0 if the clause has no other symbols, 1 if one whole side has none, and 2 if a part of a side has none.
+        """
         own = quantities(self.pattern)
         if own <= in_play:
             return 0
@@ -78,6 +84,7 @@ def _is_a_norm(term: Term) -> bool:
 
 
 def shape_of(term: Term) -> tuple[bool, frozenset[str]]:
+    """What terms must share for a bound on one to bear on the other: their functions, and whether they have binders."""
     if term.op in FREE_FUNCTIONS:
         return True, frozenset([term.name])
     return names(term).isdisjoint(BINDERS), functions(term)
@@ -131,6 +138,7 @@ def linked(facts: list[Term], remote: Collection[Term], goals: Sequence[Term]) -
 
 
 def defines_another(fact: Term, formulas: Sequence[Term]) -> bool:
+    """Whether one side of `fact` is a bare symbol that none of the `formulas` has."""
     return any(all(name not in _symbols(f) for f in formulas) for name in _bare_sides(fact))
 
 

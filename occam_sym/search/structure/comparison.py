@@ -1,4 +1,4 @@
-"""One comparison to be proved, with the facts that the tactics have found out about it so far."""
+"""One comparison to be proved, with the facts that the tactics have derived for it so far."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -20,11 +20,11 @@ MOST_DEPTH = 5
 
 @dataclass(frozen=True)
 class Descent(ABC):
-    """The search for the goals that a tactic leaves. `prover.py` does it."""
+    """The search for the subgoals that a tactic leaves, with its limits. `prover.py` implements it."""
 
     depth: int = MOST_DEPTH  # how many more binders and functions may be entered
     effort: int = 0  # above 0, the prover of elementary inequalities helps
-    is_flat: bool = False  # whether each binder is a mere number
+    is_flat: bool = False  # whether binders stay closed, so that each counts as an unknown number
 
     @abstractmethod
     def __call__(self, context: Context, goal: Term) -> Theorem | None: ...

@@ -1,17 +1,17 @@
-"""The tower rule. A conditional mean is a mean under the conditional law, so all that holds of means holds of it."""
+"""The tower rule. A conditional mean is a mean under the conditional law, so every lemma on means applies to it."""
 
 from collections.abc import Iterator, Sequence
 
-from occam_sym.kernel.logic import chain, gather, generalise, rebind
+from occam_sym.kernel.logic import chain, generalise, rebind
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.forms import built, parts
 from occam_sym.search.core.linearity import pointwise_equal
-from occam_sym.search.core.session import backwards, joined, left, part, right
+from occam_sym.search.core.session import backwards, conjunction, joined, left, part, right
 from occam_sym.search.structure.clauses import Clause
 from occam_sym.search.structure.matching import entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, same
-from occam_sym.terms.term import GIVEN, ONE, SAMPLE, Term, all_of
+from occam_sym.terms.term import GIVEN, ONE, SAMPLE, Term
 
 _WEIGHTED = {"==": "weighted_value", "<=": "weighted_below", ">=": "weighted_above"}
 
@@ -27,7 +27,7 @@ def as_a_mean(scope: Scope, term: Term) -> Theorem:
 
 
 def _restated(scope: Scope, mean: Term, theorem: Theorem) -> Theorem | None:
-    """That some mean converges to a value, said of `mean`, whose body has the same normal form."""
+    """Carry the convergence and the value in `theorem` over to `mean`, whose body has the same normal form."""
     x, inside = scope.entering(mean)
     equation = inside.normal.equality(body_at(mean, x), body_at(theorem.conclusion.args[0], x))
     if equation is None:
@@ -35,7 +35,7 @@ def _restated(scope: Scope, mean: Term, theorem: Theorem) -> Theorem | None:
     alike = pointwise_equal(scope, mean, x, equation)
     converges = backwards(part(alike, 1), part(theorem, 0))
     value = chain(mean, part(alike, 0), part(theorem, 1))
-    return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
+    return conjunction(converges, value)
 
 
 def _inner_mean(scope: Scope, mean: Term) -> tuple[Term, Term] | None:
@@ -49,7 +49,7 @@ def _inner_mean(scope: Scope, mean: Term) -> tuple[Term, Term] | None:
 
 
 def tower(scope: Scope, mean: Term) -> Theorem | None:
-    """That the mean of a conditional mean with a known weight converges, and is the plain mean."""
+    """Prove that `E[W*E[X | Y]]` converges and equals `E[W*X]`, where Y determines the weight W."""
     found = _inner_mean(scope, mean) if mean.args[1] is SAMPLE else None
     if found is None:
         return None
@@ -63,7 +63,7 @@ def tower(scope: Scope, mean: Term) -> Theorem | None:
 
 
 def nested_tower(scope: Scope, mean: Term) -> Theorem | None:
-    """The mean given less, of a mean given more."""
+    """Prove `E[E[X | Z] | Y] == E[X | Y]`, where Z determines Y."""
     found = _inner_mean(scope, mean) if mean.args[1].name == GIVEN else None
     if found is None or found[1] is not ONE:
         return None
@@ -85,7 +85,7 @@ def conditional_means(scope: Scope) -> list[Clause]:
 
 
 def by_the_past(scope: Scope, means: Sequence[Term]) -> Iterator[Theorem | None]:
-    """Each mean with a factor whose conditional mean is known, where the other factors are known by then."""
+    """Bound or evaluate each `E[W*X]` by a fact about `E[X | Y]`, where Y determines W."""
     for clause in conditional_means(scope):
         for mean in means:
             if mean.args[1] is SAMPLE and functions(clause.pattern.args[0].args[0]) <= functions(mean):

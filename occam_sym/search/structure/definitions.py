@@ -49,7 +49,7 @@ class Definitions:
                 continue
             for values in scope.completed(clause, guess):
                 if equation := scope.instance(clause, values):
-                    return _from(scope, term, flipped(equation) if side else equation)
+                    return _starting_from(scope, term, flipped(equation) if side else equation)
         return None
 
     def _is_ahead(self, term: Term) -> bool:
@@ -85,8 +85,8 @@ def _equations(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, int]]:
                     yield clause, side
 
 
-def _from(scope: Scope, term: Term, equation: Theorem) -> Theorem | None:
-    """The equation with `term` on its left, where the arguments there are only equal to those of `term`."""
+def _starting_from(scope: Scope, term: Term, equation: Theorem) -> Theorem | None:
+    """Restate `equation` with `term` on its left, when the two differ only in how their arguments are written."""
     head = equation.conclusion.args[0]
     if same(head, term):
         return chain(term, equation)

@@ -1,4 +1,8 @@
-"""The tail of a sum of independent terms or martingale differences."""
+"""Tail bounds for a sum of independent terms or of martingale differences: Hoeffding, Azuma, Bernstein, Freedman.
+
+`tail_of_total` reads the event as a sum above a level, guesses the values for each lemma, and has the kernel check
+that the lemma's event contains this one.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -32,6 +36,7 @@ from occam_sym.terms.term import (
     Term,
     apply,
     conjuncts,
+    larger_and_smaller,
     subterms,
     total,
 )
@@ -40,8 +45,8 @@ _WORK_FOR_THE_BOUND = 50
 
 
 @dataclass(frozen=True)
-class _Total:
-    """An event says that the sum of `term` over i from 1 to `count` is at least `level`. `term` is at i and s."""
+class _SumEvent:
+    """The event that the sum of `term`, over i from 1 to `count`, is at least `level`. s is the outcome."""
 
     count: Term
     i: Term
@@ -49,8 +54,8 @@ class _Total:
     term: Term
     level: Term
     at_index: Scope
-    inside: Scope  # it has both i and s
-    path: Term | None  # at i and s, if the terms are its increments
+    inside: Scope  # the scope of both i and s
+    path: Term | None  # the martingale at i and s, if the terms are its increments
 
     def summed(self, term: Term) -> Term:
         is_constant = self.i.name not in term.free
@@ -63,7 +68,7 @@ class _Total:
 
 @dataclass(frozen=True)
 class _Deviation:
-    """The term is weight*(variable - centre), but for what is not random. With no `past`, the terms are independent."""
+    """A term as `weight*(variable - centre)` plus a constant. `past` is None for independent terms."""
 
     weight: Term
     variable: Term
@@ -77,6 +82,7 @@ class _Deviation:
 
 
 def bounds_moments(clause: Clause) -> bool:
+    """Whether the clause bounds a moment generating function."""
     has_a_mean = not names(clause.pattern).isdisjoint(("integral", "ExpectGiven"))
     return (
         has_a_mean and "exp" in names(clause.pattern) and any(domain is REALS for _, domain in clause.binders)
@@ -87,10 +93,10 @@ def slope(scope: Scope, line: Term, atom: Term) -> Term:
     return scope.normal.of(replace(line, {atom: ONE}) - replace(line, {atom: ZERO}))
 
 
-def _as_a_total(scope: Scope, atom: Term) -> _Total | None:
+def _as_a_sum_event(scope: Scope, atom: Term) -> _SumEvent | None:
     outcome, at_outcome = scope.entering(atom)
     event = body_at(atom, outcome)
-    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    large, small = larger_and_smaller(event)
     excess = at_outcome.normal.of(large - small)
     drawn = [t for t in atoms(excess) if outcome.name in t.free]
     slopes = [slope(at_outcome, excess, t) for t in drawn]
@@ -114,11 +120,13 @@ def _as_a_total(scope: Scope, atom: Term) -> _Total | None:
     else:  # a martingale is the sum of its increments
         path = slopes[drawn.index(ends[0])] * ends[0].with_args([i, s])
         term = path - replace(path, {i: i - 1})
-    return _Total(count, i, s, inside.normal.of(replace(term, {outcome: s})), level, at_index, inside, path)
+    return _SumEvent(
+        count, i, s, inside.normal.of(replace(term, {outcome: s})), level, at_index, inside, path
+    )
 
 
 def pasts_of(scope: Scope, term: Term, s: Term) -> Iterator[tuple[Term, Term | None]]:
-    """Each past given which something of `term` is known, with its mean given that past if a fact says it."""
+    """Each condition Y on which a fact bounds a mean of `term`, with `E[term | Y]` if the fact gives that."""
     for law in (t for t in subterms(term) if t.name == GIVEN):
         yield body_at(law.args[0], s), None
     for clause in conditional_means(scope):
@@ -130,8 +138,8 @@ def pasts_of(scope: Scope, term: Term, s: Term) -> Iterator[tuple[Term, Term | N
                     yield body_at(past, s), right(fact) if is_its_mean else None
 
 
-def _deviations(scope: Scope, whole: _Total) -> Iterator[_Deviation]:
-    s, inside, term = whole.s, whole.inside, whole.term
+def _deviations(scope: Scope, event_sum: _SumEvent) -> Iterator[_Deviation]:
+    s, inside, term = event_sum.s, event_sum.inside, event_sum.term
     means = [t for t in atoms(term) if t.op == "integral" and t.args[1].name == GIVEN]
     drawn = [t for t in atoms(term) if s.name in t.free and t not in means]
     if not drawn:
@@ -141,7 +149,7 @@ def _deviations(scope: Scope, whole: _Total) -> Iterator[_Deviation]:
     weight, variable = (weight, drawn[0]) if is_one else (ONE, term)
     if any(clause.pattern.op == "IndependentFamily" for clause in scope.clauses()):
         mean = Term("integral", [s, SAMPLE, variable])
-        yield _Deviation(weight, variable, known_mean(whole.at_index, mean), None)
+        yield _Deviation(weight, variable, known_mean(event_sum.at_index, mean), None)
     known: dict[Term, Term | None] = {}
     for past, value in pasts_of(inside, variable if not means else term, s):
         known[past] = known.get(past) or value
@@ -149,19 +157,19 @@ def _deviations(scope: Scope, whole: _Total) -> Iterator[_Deviation]:
         yield _Deviation(weight, variable, means[0] if means and is_one else value or ZERO, past)
 
 
-def _ranges(whole: _Total, variable: Term) -> list[tuple[Term, Term]]:
+def _ranges(event_sum: _SumEvent, variable: Term) -> list[tuple[Term, Term]]:
     if variable.op == "Indicator":
         return [(ZERO, ONE)]
-    inside = whole.inside
+    inside = event_sum.inside
     if variable in atoms(variable):
-        return list(ranges(inside, variable, whole.s))[:1]
+        return list(ranges(inside, variable, event_sum.s))[:1]
     size = inside.normal.of(apply("abs", variable))
     inside.notice(size)
-    return [(-b, b) for b in fixed_bounds(inside, size, whole.s)[1][:1]]
+    return [(-b, b) for b in fixed_bounds(inside, size, event_sum.s)[1][:1]]
 
 
 def proxies(scope: Scope, variable: Term) -> Iterator[tuple[Term, bool]]:
-    """Each v for which a fact bounds a mean of `variable` by exp(t**2*v/2), and whether it is taken of a deviation."""
+    """Each sub-Gaussian variance proxy that a fact gives for `variable`, and whether that fact centres the variable."""
     for clause in filter(bounds_moments, scope.clauses()):
         if clause.pattern.op not in ("<=", "==") or not functions(clause.pattern.args[0]) & functions(
             variable
@@ -183,27 +191,35 @@ def proxies(scope: Scope, variable: Term) -> Iterator[tuple[Term, bool]]:
 Guess = tuple[str, dict[str, Symbol]]  # a lemma, and the values of its own symbols
 
 
-def _by_moments(whole: _Total, deviation: _Deviation) -> Iterator[Guess]:
-    i, s, inside, weight, variable = whole.i, whole.s, whole.inside, deviation.weight, deviation.variable
+def _by_moments(event_sum: _SumEvent, deviation: _Deviation) -> Iterator[Guess]:
+    i, s, inside, weight, variable = (
+        event_sum.i,
+        event_sum.s,
+        event_sum.inside,
+        deviation.weight,
+        deviation.variable,
+    )
     for proxy, is_centred in proxies(inside, variable):
         centred = variable - deviation.mean(variable, s) if is_centred else variable
         if is_centred or deviation.centre is ZERO:
-            v = whole.summed(inside.normal.of(weight**2 * proxy))
+            v = event_sum.summed(inside.normal.of(weight**2 * proxy))
             values: dict[str, Symbol] = {"X": (i, s, centred), "W": (i, weight), "V": (i, proxy), "v": v}
             yield "sub_gaussian_sum" if deviation.past is None else "azuma_sub_gaussian", values
 
 
-def _by_ranges(whole: _Total, deviation: _Deviation) -> Iterator[Guess]:
-    i, s, weight, centre = whole.i, whole.s, deviation.weight, deviation.centre
-    for a, b in _ranges(whole, deviation.variable):
+def _by_ranges(event_sum: _SumEvent, deviation: _Deviation) -> Iterator[Guess]:
+    i, s, weight, centre = event_sum.i, event_sum.s, deviation.weight, deviation.centre
+    for a, b in _ranges(event_sum, deviation.variable):
         values: dict[str, Symbol] = {
             "X": (i, s, deviation.variable),
             "W": (i, weight),
             "A": (i, a),
             "B": (i, b),
         }
-        values["v"] = whole.summed(whole.inside.normal.of(weight**2 * (b - a) ** 2))
-        if whole.path is not None and any(c.pattern.op != "==" for c in conditional_means(whole.inside)):
+        values["v"] = event_sum.summed(event_sum.inside.normal.of(weight**2 * (b - a) ** 2))
+        if event_sum.path is not None and any(
+            c.pattern.op != "==" for c in conditional_means(event_sum.inside)
+        ):
             centre = deviation.mean(deviation.variable, s)  # a supermartingale's steps are centred below 0
         if deviation.past is None:
             yield "hoeffding_weighted", values | {"M": (i, centre)}
@@ -211,12 +227,12 @@ def _by_ranges(whole: _Total, deviation: _Deviation) -> Iterator[Guess]:
             yield "azuma_hoeffding", values | {"M": (i, s, centre)}
 
 
-def _by_variances(whole: _Total, deviation: _Deviation, r: Term, bound: Term) -> Iterator[Guess]:
-    """The variance is the one that gives just this bound."""
-    i, s, inside, weight = whole.i, whole.s, whole.inside, deviation.weight
+def _by_variances(event_sum: _SumEvent, deviation: _Deviation, r: Term, bound: Term) -> Iterator[Guess]:
+    """Values for the inequalities of Bernstein and Freedman, with the variance solved from the wanted `bound`."""
+    i, s, inside, weight = event_sum.i, event_sum.s, event_sum.inside, deviation.weight
     term = inside.normal.of(weight * (deviation.variable - deviation.centre))
     variance = deviation.mean(term**2, s)
-    for a, b in _ranges(whole, deviation.variable):
+    for a, b in _ranges(event_sum, deviation.variable):
         ends = (weight * (b - deviation.centre), weight * (a - deviation.centre), weight * (b - a))
         for end in dict.fromkeys(map(inside.normal.of, ends)):
             if end.free.isdisjoint((i.name, s.name)) and inside.quick(end > 0):
@@ -231,7 +247,7 @@ def _by_variances(whole: _Total, deviation: _Deviation, r: Term, bound: Term) ->
 def bounding(
     scope: Scope, atom: Term, lemma: Theorem, bound: Term, search: Prover, inclusion: Prover | None = None
 ) -> Theorem | None:
-    """`atom <= bound`, by a lemma that bounds the probability of an event that `inclusion` shows to be wider."""
+    """Prove `atom <= bound` by a lemma on the probability of a larger event. `inclusion` proves that it is larger."""
     wider, own = lemma.conclusion.args[1].args
     enough = None
     with scope.session.at_most(_WORK_FOR_THE_BOUND):
@@ -243,19 +259,21 @@ def bounding(
     return within(scope, atom, known, inclusion or search)
 
 
-def _by_terms(whole: _Total, term: Term, search: Prover, context: Context, goal: Term) -> Theorem | None:
-    """That the event implies the lemma's, whose sum has terms that are at least `term`."""
+def _by_terms(
+    event_sum: _SumEvent, term: Term, search: Prover, context: Context, goal: Term
+) -> Theorem | None:
+    """Prove that the event implies the lemma's event, by comparing the two sums term by term."""
     scope = cast(Scope, context)
     s, added = scope.points[-1][0], conjuncts(goal.args[1])[0].args[0]
     i, inside = scope.entering(added)
-    here = {whole.i: i, whole.s: s}
+    here = {event_sum.i: i, event_sum.s: s}
     plain = replace(term, here)
     each = search(inside, plain <= body_at(added, i))
     values: dict[str, Symbol] = {"D": added.args[1], "F": (i, plain), "G": added.args[::2]}
     known = [each and scope.apply("sum_monotone", generalise(i, added.args[1], each), **values)]
-    if whole.path is not None and each:
+    if event_sum.path is not None and each:
         telescope = scope.session.use(
-            "telescope", **limits(added), F=(i, plain), G=(i, replace(whole.path, here))
+            "telescope", **limits(added), F=(i, plain), G=(i, replace(event_sum.path, here))
         )
         known.append(searched(scope, telescope, search))
     if not all(known):
@@ -264,41 +282,41 @@ def _by_terms(whole: _Total, term: Term, search: Prover, context: Context, goal:
     return arithmetic.consequence(scope, goal, facts) or search(scope.extended(*facts), goal)
 
 
-def _lemmas(scope: Scope, whole: _Total, bound: Term) -> Iterator[tuple[Theorem, Term]]:
-    """Each with the term of its sum. Those whose bound is the very one that is asked for come first."""
+def _lemmas(scope: Scope, event_sum: _SumEvent, bound: Term) -> Iterator[tuple[Theorem, Term]]:
+    """Each instance of a lemma that may apply, with the term of its sum. Those with exactly this `bound` come first."""
     later = []
-    for deviation in _deviations(scope, whole):
-        offset = whole.inside.normal.of(
-            whole.term - deviation.weight * (deviation.variable - deviation.centre)
+    for deviation in _deviations(scope, event_sum):
+        offset = event_sum.inside.normal.of(
+            event_sum.term - deviation.weight * (deviation.variable - deviation.centre)
         )
-        if whole.s.name in offset.free:
+        if event_sum.s.name in offset.free:
             continue
-        r = scope.normal.of(whole.level - whole.summed(offset))
-        shared: dict[str, Symbol] = {"m": whole.count, "r": r}
+        r = scope.normal.of(event_sum.level - event_sum.summed(offset))
+        shared: dict[str, Symbol] = {"m": event_sum.count, "r": r}
         if deviation.past is not None:
-            shared["Y"] = (whole.i, whole.s, deviation.past)
-        for name, values in chain(_by_moments(whole, deviation), _by_ranges(whole, deviation)):
+            shared["Y"] = (event_sum.i, event_sum.s, deviation.past)
+        for name, values in chain(_by_moments(event_sum, deviation), _by_ranges(event_sum, deviation)):
             lemma = scope.session.use(name, **shared, **values)
             if scope.normal.equality(lemma.conclusion.args[1].args[1], bound):
-                yield lemma, whole.term - offset
+                yield lemma, event_sum.term - offset
             else:
-                later.append((lemma, whole.term - offset))
-        for name, values in _by_variances(whole, deviation, r, bound):
+                later.append((lemma, event_sum.term - offset))
+        for name, values in _by_variances(event_sum, deviation, r, bound):
             lemma, v = scope.session.use(name, **shared, **values), values["v"]
-            if isinstance(v, Term) and (r.free - whole.count.free).isdisjoint(v.free):
-                yield lemma, whole.term - offset
+            if isinstance(v, Term) and (r.free - event_sum.count.free).isdisjoint(v.free):
+                yield lemma, event_sum.term - offset
             else:
-                later.append((lemma, whole.term - offset))
+                later.append((lemma, event_sum.term - offset))
     yield from later
 
 
 def tail_of_total(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
-    """`atom` is the probability of a comparison."""
-    whole = _as_a_total(scope, atom) if scope.session.has("freedman") else None
-    if whole is None:
+    """Prove `atom <= bound`, where `atom` is the probability that a sum exceeds a level."""
+    event_sum = _as_a_sum_event(scope, atom) if scope.session.has("freedman") else None
+    if event_sum is None:
         return None
-    for lemma, term in _lemmas(scope, whole, bound):
-        inclusion = partial(_by_terms, whole, term, search)
+    for lemma, term in _lemmas(scope, event_sum, bound):
+        inclusion = partial(_by_terms, event_sum, term, search)
         if theorem := bounding(scope, atom, lemma, bound, search, inclusion):
             return theorem
     return None

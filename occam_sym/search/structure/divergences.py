@@ -1,4 +1,7 @@
-"""Sums of densities, which may be 0 at some points: the named inequalities that tests and bounded functions meet."""
+"""Relative entropy and total variation as sums of densities: Pinsker, Donsker-Varadhan and their kin.
+
+A *test* is a bounded function whose means under the two densities are compared. A density may be 0 at some points.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -29,7 +32,7 @@ def _ratio_in(term: Term) -> tuple[Term, Term] | None:
 
 
 def unguarded(scope: Scope, total: Term) -> Theorem | None:
-    """A relative entropy without its case for the points of no mass, where the term is 0 anyway."""
+    """Drop the case `p == 0` from a relative entropy, since its term is 0 there anyway."""
     x, domain, body = total.args
     pair = _ratio_in(body.args[0]) if body.op == "Piecewise" else None
     theorem = pair and scope.apply("guarded_terms", D=domain, P=(x, pair[0]), Q=(x, pair[1]))
@@ -41,7 +44,7 @@ def unguarded(scope: Scope, total: Term) -> Theorem | None:
 
 
 def _pairs(scope: Scope, sums: Sequence[Term]) -> Iterator[tuple[Term, Term, Term, bool]]:
-    """Each sum that compares two densities, with them at its point, and whether it is their relative entropy."""
+    """Each sum that compares two densities p and q: the sum, p, q, and whether it is their relative entropy."""
     for total in sums:
         body = body_at(total, scope.entering(total)[0])
         if pair := _ratio_in(body.args[0] if body.op == "Piecewise" else body):
@@ -53,7 +56,7 @@ def _pairs(scope: Scope, sums: Sequence[Term]) -> Iterator[tuple[Term, Term, Ter
 
 
 def _tests(scope: Scope, like: Term, sums: Sequence[Term], densities: Sequence[Term]) -> list[Term]:
-    """What the `sums` over this domain weigh by one of the densities."""
+    """The functions that the `sums` over the domain of `like` average under one of the `densities`."""
     x, _ = scope.entering(like)
     found: dict[Term, None] = {}
     for total in sums:
@@ -88,13 +91,13 @@ def inequalities(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | N
 
 
 def is_a_test(goal: Term) -> bool:
-    """Whether it bounds the chances of events by the exponential of a relative entropy."""
+    """Whether the goal bounds probabilities by the exponential of a relative entropy, as Bretagnolle-Huber does."""
     powers = (t for t in outside_binders(goal) if t.op == "exp")
     return "Indicator" in names(goal) and any({"integral", "log"} <= names(t) for t in powers)
 
 
 def changes_measure(goal: Term) -> bool:
-    """Whether it has a relative entropy beside the logarithm of an exponential moment."""
+    """Whether the goal has a relative entropy and the logarithm of an exponential moment, as Donsker-Varadhan does."""
     logarithms = (t for t in outside_binders(goal) if t.op == "log")
     return any({"integral", "exp"} <= names(t) for t in logarithms) and any(map(_ratio_in, subterms(goal)))
 
@@ -104,7 +107,7 @@ def _ranges(inside: Scope, test: Term, x: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def finite_tests(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
-    """That two chances of one event have a finite kl, since the distributions have a finite relative entropy."""
+    """Prove that an event's two probabilities have a finite kl, because the relative entropy is finite."""
     stated = [Term("integral", f.args) for f in scope.stated if f.op == "Integrable"]
     sums = [t for t in outside_binders(goal) if t.op == "integral"]
     for total, p, q, is_entropy in _pairs(scope, stated if sums else []):
@@ -115,7 +118,7 @@ def finite_tests(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 
 
 def by_masses(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
-    """A goal with the logarithm of a mass, or a quotient by it: where it is positive, and where it is 0."""
+    """Prove a goal with the logarithm of a density, or a quotient by it, in two cases: it is positive, or it is 0."""
     risky = [t.args[-1] for t in outside_binders(goal) if t.op in ("log", "div")]
     for mass in dict.fromkeys(t for t in outside_binders(*risky) if t.op in FREE_FUNCTIONS):
         sign = scope.quick(mass >= 0)
@@ -128,7 +131,7 @@ def by_masses(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
 
 
 def positive_total(scope: Scope, total: Term) -> Theorem | None:
-    """The mean of something positive, written as a sum with a density."""
+    """Prove that a sum of a density times a positive function is positive."""
     x, body = total.args[::2]
     if body.op != "mul" or len(body.args) != 2 or body.args[0].op not in FREE_FUNCTIONS:
         return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from occam_sym.kernel.calculus import differentiate
 from occam_sym.kernel.logic import assume, chain, discharge, gather, generalise
 from occam_sym.kernel.theorem import Rejected, Theorem
-from occam_sym.search.core.session import Symbol, joined, part
+from occam_sym.search.core.session import Symbol, conjunction, joined, part
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, replace, same
 from occam_sym.terms.term import REALS, TRUE, ZERO, Term, all_of, apply, equal, var
@@ -34,8 +34,8 @@ def required(theorem: Theorem | None) -> Theorem:
     return theorem
 
 
-class Tail:
-    """`inside` knows all that has been found to hold for every large enough `x` of the domain."""
+class Asymptotics:
+    """Reasoning as `x` grows within `domain`. The scope `inside` collects what holds for every large enough x."""
 
     def __init__(self, scope: Scope, domain: Term) -> None:
         self.scope, self.domain = scope, domain
@@ -62,7 +62,7 @@ class Tail:
         self.inside = self.inside.supposing(fact)
 
     def eventually(self, theorem: Theorem) -> Theorem:
-        """For a theorem of `inside`."""
+        """Turn a theorem of `inside` into the theorem that its conclusion holds for every large enough x."""
         known = all_of(self._facts)
         each = generalise(self.x, self.domain, discharge(known, theorem))
         return self.law(
@@ -75,7 +75,7 @@ class Tail:
     def tends(self, term: Term, theorem: Theorem) -> Tends:
         exists, value = part(theorem, 0), part(theorem, 1)
         value = joined(value, self.scope.normal.term(value.conclusion.args[1]))
-        both = gather(all_of([exists.conclusion, value.conclusion]), exists, value)
+        both = conjunction(exists, value)
         return Tends(term, value.conclusion.args[1], both)
 
     def constant(self, c: Term) -> Tends:
@@ -87,7 +87,7 @@ class Tail:
         )
 
     def combined(self, op: str, f: Tends, g: Tends) -> Tends:
-        """Their sum or their product."""
+        """The limit of the sum or the product of f and g, as `op` says."""
         name = "limit_add" if op == "add" else "limit_product"
         theorem = self.law(
             name, f.theorem, g.theorem, F=(self.x, f.term), G=(self.x, g.term), c=f.value, d=g.value
@@ -99,7 +99,7 @@ class Tail:
         return self.tends(function(f.term), theorem)
 
     def restated(self, f: Tends, term: Term) -> Tends:
-        """For a term that equals `f.term` in the end."""
+        """The same limit, for a `term` that equals `f.term` for every large enough x."""
         if term is f.term:
             return f
         equation = self.inside.normal.equality(term, f.term) or self.inside.quick(equal(term, f.term))
@@ -116,7 +116,7 @@ class Tail:
         return Tends(term, ZERO, self.law("limit_squeeze", vanishing.theorem, bound, **values))
 
     def sign(self, f: Tends) -> str:
-        """The relation to 0 that the limit has, and so the term in the end."""
+        """The relation of the limit to 0. `inside` learns that the term has the same relation."""
         for relation, name in ((">", "limit_positive"), ("<", "limit_negative"), ("!=", "limit_nonzero")):
             if sign := self.scope.quick(apply(relation, f.value, ZERO)):
                 if self.x.name in f.term.free:
@@ -133,7 +133,7 @@ class Tail:
         )
 
     def given(self, term: Term) -> Tends | None:
-        """By the facts."""
+        """The limit of `term`, if the facts say that it has one."""
         limit = Term("Limit", [self.x, self.domain, term])
         exists = self.scope.known.get(canonical(Term("HasLimit", limit.args)))
         if exists is None:
@@ -148,7 +148,7 @@ class Tail:
         return self.restated(reciprocal, 1 / term).theorem, self.holds(term > 0)
 
     def of_growing(self, name: str, reciprocal: Tends, term: Term) -> Tends:
-        """By a lemma on a function of a positive term whose reciprocal vanishes."""
+        """A limit by the lemma `name`, which is about a function of a `term` that grows without bound."""
         theorem = self.law(name, *self._growing(reciprocal, term), G=(self.x, term))
         return self.tends(body_at(theorem.conclusion.args[0], self.x), theorem)
 
@@ -157,7 +157,7 @@ class Tail:
         self.learn(theorem, term >= bound)
 
     def slope(self, term: Term) -> tuple[Term, Theorem]:
-        """With the theorem of `inside` that it is the derivative."""
+        """The derivative of `term` in x, and the theorem of `inside` that says so."""
         try:
             table = differentiate(Term("random", [_Y, REALS, replace(term, {self.x: _Y})]), self.x)
         except Rejected:

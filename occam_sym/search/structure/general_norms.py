@@ -1,4 +1,7 @@
-"""Instances of the facts that define a norm with no formula, at the vectors and matrices of a goal."""
+"""Applies the laws of an abstract norm, which the facts state, to the vectors and matrices of a goal.
+
+The *code* of an array is the `Vector` term that stands for it as a whole.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
@@ -21,7 +24,7 @@ def _is_of_an_array(term: Term) -> bool:
 
 
 def _is_about_two(clause: Clause, relation: str, outer: str) -> bool:
-    """Whether it is the triangle inequality, or the law for a factor."""
+    """Whether the clause is about two arguments, as the triangle inequality and homogeneity are."""
     pattern = clause.pattern
     is_of_two = [domain for _, domain in clause.binders] == [REALS, REALS] and pattern.op == relation
     return is_of_two and _is_of_an_array(pattern.args[0]) and pattern.args[1].op == outer
@@ -56,7 +59,7 @@ class _Arrays:
         return built(c, fixed), built(1, [pair for pair in factors if pair not in fixed])
 
     def splits(self, whole: Term, others: Sequence[Term]) -> list[tuple[Term, Term]]:
-        """Pairs that add up to `whole`: two of the others but for their signs, or else its own terms."""
+        """Pairs that add up to `whole`: two of the `others` up to their signs, or else its own terms."""
         signed = ((s * f, r * g) for f, g in combinations(others, 2) for s, r in product((1, -1), repeat=2))
         found = [(f, g) for f, g in signed if self.inside.normal.of(whole - f - g) is ZERO]
         pieces = summands(whole)
@@ -82,7 +85,7 @@ def instances(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
         for entry in dict.fromkeys([*known, *(entry for pair in pairs for entry in pair)]):
             c, rest = arrays.scaled(entry)
             yield None if c is ONE else _at(scope, law, c, arrays.code(rest))
-    yield from _stretches(scope, goal, norms)
+    yield from _operator_norm_bounds(scope, goal, norms)
 
 
 def _has_the_shape(clause: Clause, like: Term) -> bool:
@@ -94,8 +97,8 @@ def _at(scope: Scope, clause: Clause, *points: Term) -> Theorem | None:
     return scope.instance(clause, {x: point for (x, _), point in zip(clause.binders, points, strict=True)})
 
 
-def _stretches(scope: Scope, goal: Term, norms: Sequence[Term]) -> Iterator[Theorem | None]:
-    """What an operator norm says of each vector whose Euclidean norm is in the goal."""
+def _operator_norm_bounds(scope: Scope, goal: Term, norms: Sequence[Term]) -> Iterator[Theorem | None]:
+    """Instances of `|A x| <= |A| |x|`, for each vector x whose Euclidean norm is in the goal."""
     squares = [t for t in outside_binders(goal) if t.op == "integral" and t.args[2].op == "pow"]
     vectors = [Term("Vector", [*t.args[:2], t.args[2].args[0]]) for t in squares if t.args[1].op == "range"]
     for clause in scope.clauses() if norms and vectors else ():

@@ -20,8 +20,8 @@ _ANALYTIC = {*FUNCTIONS, "pow", "integral", "Product"} - {"abs", "min", "max"}
 
 
 def _unknowns(term: Term) -> list[Term]:
-    """The outermost binders and values of unknown functions. An explicit sum does not count, since it may have a
-    value.
+    """The outermost binders and values of unknown functions. An explicit sum is none, since it may have a closed
+    form.
     """
     is_explicit = term.op in ("integral", "Product") and term.args[1].op in ("range", "from")
     if is_explicit and not any(term.args[0].name in e.free for e in _unknowns(term.args[2])):

@@ -12,10 +12,19 @@ from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import names, outside_binders, parts, tidied
 from occam_sym.search.core.linearity import as_combination, linear_parts, pointwise_equal, separated
-from occam_sym.search.core.session import Symbol, backwards, forwards, joined, part, rewritten, right
+from occam_sym.search.core.session import (
+    Symbol,
+    backwards,
+    conjunction,
+    forwards,
+    joined,
+    part,
+    rewritten,
+    right,
+)
 from occam_sym.search.focus import is_compared_with_an_integral
 from occam_sym.search.structure import limits, substitution
-from occam_sym.search.structure.antiderivatives import bell_of, proposed
+from occam_sym.search.structure.antiderivatives import gaussian_of, proposed
 from occam_sym.search.structure.matching import entries
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
@@ -40,6 +49,7 @@ _KINKED = ("min", "max", "abs", "Indicator")
 
 
 def is_explicit(binder: Term) -> bool:
+    """Whether no unknown function in the body depends on the bound variable."""
     x = var("#x")
     return not any(x.name in entry.free for entry in entries(body_at(binder, x)))
 
@@ -86,7 +96,7 @@ def _from_the_table(scope: Scope, integral: Term) -> Theorem | None:
 
 
 def evaluated(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
-    """That an integral over an interval, a ray or the line converges, with its value."""
+    """Prove that an integral over an interval, a ray or the line converges, with its value."""
     if not is_explicit(integral):
         return None
     key = "integral", canonical(integral)
@@ -131,7 +141,7 @@ def _worked_out(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
 
 
 def _inner_first(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
-    """The integrals and limits in its body are replaced by their values."""
+    """Evaluate the integral after replacing the integrals and limits in its body by their values."""
     if ends_of(integral.args[1]) is None:
         return None
     x, inside = scope.entering(integral)
@@ -146,19 +156,19 @@ def _inner_first(scope: Scope, integral: Term, search: Prover) -> Theorem | None
 
 
 def _standardised(scope: Scope, integral: Term) -> Theorem | None:
-    """A normal density becomes the standard one."""
+    """The change of variable that makes a normal density the standard one."""
     x, (point, inside) = integral.args[0], scope.entering(integral)
-    bell = bell_of(inside, body_at(integral, point), point)
-    if bell is None or not (bell[0].free or bell[1].free):
+    gaussian = gaussian_of(inside, body_at(integral, point), point)
+    if gaussian is None or not (gaussian[0].free or gaussian[1].free):
         return None
-    mean, deviation = bell
+    mean, deviation = gaussian
     return substitution.changed(
         scope, integral, mean + deviation * x, (x - mean) / deviation, Ends(None, None)
     )
 
 
 def _across_a_kink(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
-    """In two parts, where a minimum, a maximum, a size or an indicator changes its formula."""
+    """Split the integral where a minimum, a maximum, an absolute value or an indicator changes its formula."""
     (x, _, body), ends = integral.args, ends_of(integral.args[1])
     if ends is None or ends.low is None:
         return None
@@ -180,7 +190,7 @@ def _across_a_kink(scope: Scope, integral: Term, search: Prover) -> Theorem | No
 
 
 def _in_its_interior(scope: Scope, integral: Term, kinked: Term, search: Prover) -> Theorem | None:
-    """With the one formula that the `kinked` part has between the ends."""
+    """Evaluate the integral with `kinked` replaced by the one formula that it has between the ends."""
     body, args = integral.args[2], kinked.args
     branches = (
         (ONE, ZERO) if kinked.op == "Indicator" else (args[0], -args[0]) if kinked.op == "abs" else args
@@ -200,7 +210,7 @@ def _with_values(theorem: Theorem, known: Sequence[Theorem]) -> Theorem:
 def _carried_back(change: Theorem, known: Theorem) -> Theorem:
     converges = backwards(part(change, 1), part(known, 0))
     value = joined(part(change, 0), part(known, 1))
-    return gather(all_of([converges.conclusion, value.conclusion]), converges, value)
+    return conjunction(converges, value)
 
 
 def _through(scope: Scope, change: Theorem | None, search: Prover) -> Theorem | None:
@@ -209,7 +219,7 @@ def _through(scope: Scope, change: Theorem | None, search: Prover) -> Theorem | 
 
 
 def _over_an_interval(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
-    """An end at which the antiderivative has only a limit is moved to infinity."""
+    """Evaluate by an antiderivative. An end at which that has only a limit is first moved to infinity."""
     found = proposed(scope, integral)
     if found is None:
         return None
@@ -234,7 +244,7 @@ def _over_an_interval(scope: Scope, integral: Term, search: Prover) -> Theorem |
 def _over_a_ray(
     scope: Scope, integral: Term, search: Prover, guess: tuple[Term, Term] | None = None
 ) -> Theorem | None:
-    """For an integrand of one sign."""
+    """Evaluate as a limit of integrals over intervals, which is valid for an integrand of one sign."""
     b, inside = scope.entering(integral)
     f = body_at(integral, b)
     if not inside.quick(f >= 0):
@@ -261,7 +271,7 @@ def _over_a_ray(
 
 
 def _from_zero_on(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
-    """An odd power has one sign only from 0 on."""
+    """Split a ray at 0, since an integrand with an odd power has one sign only from there on."""
     x, domain, body = integral.args
     a = domain.args[2].args[0]
     if a.op == "max" or scope.quick(a >= 0):
@@ -295,7 +305,7 @@ def _by_pieces(scope: Scope, integral: Term, search: Prover) -> Theorem | None:
 
 
 def _by_gamma(scope: Scope, integral: Term) -> Theorem | None:
-    """A power times an exponential, from 0 on. The exponent becomes the variable."""
+    """Evaluate a power times an exponential as a Gamma integral, with the exponent as the new variable."""
     x, ray, ends = integral.args[0], Ends(ZERO, None), ends_of(integral.args[1])
     op = "exp" if ends == ray else "log"  # over an interval from 0, the variable is the exponential
     moving = [t for t in subterms(integral.args[2]) if t.op == op and x.name in t.free]
@@ -326,7 +336,7 @@ def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[T
 
 
 def adjacent(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
-    """An integral as two, where another of the same function ends within its interval or ray."""
+    """Split an integral in two, where another integral of the same function ends within its range."""
     for whole, piece in permutations(sums, 2):
         ends, others = ends_of(whole.args[1]), ends_of(piece.args[1])
         if (
@@ -346,7 +356,7 @@ def adjacent(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
 
 
 def series_bound(scope: Scope, series: Term, search: Prover) -> Iterator[Theorem]:
-    """That a series of falling terms converges, below the integral from before its first term or from that term."""
+    """The integral test: a series of decreasing terms converges, and is at most the integral."""
     if series.args[1].op != "from" or not is_explicit(series) or not scope.session.has("series_below_ray"):
         return
     [a], function = series.args[1].args, series.args[::2]
@@ -368,7 +378,7 @@ def series_bound(scope: Scope, series: Term, search: Prover) -> Iterator[Theorem
 
 
 def against_sums(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
-    """A sum against an integral with one unit step for each term, but perhaps for the first or the last."""
+    """Compare a monotone sum with an integral of unit steps, leaving out the sum's first or last term if need be."""
     found = [t for t in outside_binders(goal) if t.op == "integral" and t not in scope.compared]
     for series in found:
         yield from series_bound(scope, series, search)

@@ -1,4 +1,4 @@
-"""Goals about limits, and about what holds in the end."""
+"""Goals about limits, and about what holds for every large enough value."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,7 +8,7 @@ from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import CONNECTIVES, comparisons, names, outside_binders
 from occam_sym.search.core.session import part
-from occam_sym.search.structure.eventually import NoLimit, Tail
+from occam_sym.search.structure.eventually import Asymptotics, NoLimit
 from occam_sym.search.structure.growth import Growth
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical
@@ -16,11 +16,11 @@ from occam_sym.terms.term import REALS, TRUE, Term, conjuncts
 
 
 def growth_over(scope: Scope, domain: Term) -> Growth:
-    return Growth(Tail(scope, domain))
+    return Growth(Asymptotics(scope, domain))
 
 
 def evaluated(scope: Scope, limit: Term) -> Theorem | None:
-    """That it exists, with its value. A sequence that a formula gives is first taken as a function on the reals."""
+    """Prove that the limit exists, with its value. An explicit sequence is first tried as a function on the reals."""
     key = "limit", canonical(Term("Limit", limit.args))
     if key not in scope.notes:
         scope.notes[key] = _evaluated(scope, limit)
@@ -36,9 +36,11 @@ def _evaluated(scope: Scope, limit: Term) -> Theorem | None:
             found = growth.limit(body_at(limit, growth.x))
             if over is domain:
                 return found.theorem
-            tail = Tail(scope, domain)
-            unbounded = tail.eventually(gather(TRUE))
-            return tail.law("limit_on_part", found.theorem, unbounded, F=limit.args[::2], c=found.value)
+            asymptotics = Asymptotics(scope, domain)
+            unbounded = asymptotics.eventually(gather(TRUE))
+            return asymptotics.law(
+                "limit_on_part", found.theorem, unbounded, F=limit.args[::2], c=found.value
+            )
     return None
 
 
@@ -55,26 +57,26 @@ def exists(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def in_the_end(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
-    """The two sides of each comparison in it are set against each other as the variable grows."""
+    """Prove an `Eventually`, by finding the eventual sign of the difference of the sides of each comparison in it."""
     if goal.args[1].op not in ("reals", "from"):
         return None
     with suppress(NoLimit, Rejected):
         growth = growth_over(scope, goal.args[1])
-        body, tail = body_at(goal, growth.x), growth.tail
+        body, asymptotics = body_at(goal, growth.x), growth.asymptotics
         proofs = []
         for conjunct in conjuncts(body):
-            theorem = tail.inside.quick(conjunct)
+            theorem = asymptotics.inside.quick(conjunct)
             for comparison in () if theorem else comparisons(conjunct):
                 with suppress(NoLimit, Rejected):
                     growth.sign(comparison.args[0] - comparison.args[1])
             is_plain = conjunct.op in CONNECTIVES or "ForAll" not in names(conjunct)
             theorem = (
                 theorem
-                or (tail.inside.quick(conjunct) if is_plain else None)
-                or search(tail.inside, conjunct)
+                or (asymptotics.inside.quick(conjunct) if is_plain else None)
+                or search(asymptotics.inside, conjunct)
             )
             if theorem is None:
                 return None
             proofs.append(theorem)
-        return gather(goal, tail.eventually(gather(body, *proofs)))
+        return gather(goal, asymptotics.eventually(gather(body, *proofs)))
     return None

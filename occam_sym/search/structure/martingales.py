@@ -1,4 +1,4 @@
-"""The largest value of a martingale, by Ville's or Doob's inequality; and its variance."""
+"""Ville's and Doob's inequalities for the maximum of a martingale, and the variance of a martingale."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,11 +11,12 @@ from occam_sym.search.structure.deviations import bounding, pasts_of
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace
-from occam_sym.terms.term import ONE, OUTCOME, SAMPLE, ZERO, Term
+from occam_sym.terms.signature import INEQUALITIES
+from occam_sym.terms.term import ONE, OUTCOME, SAMPLE, ZERO, Term, larger_and_smaller
 
 
 def tail_of_largest(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
-    """For an event that some value reaches a level, or that their supremum does."""
+    """Prove `atom <= bound`, for the event that some value of a process, or their supremum, reaches a level."""
     s, at_outcome = scope.entering(atom)
     event = body_at(atom, s)
     times = (
@@ -25,9 +26,9 @@ def tail_of_largest(scope: Scope, atom: Term, bound: Term, search: Prover) -> Th
         return None
     (j, inside), domain = at_outcome.entering(times), times.args[1]
     reached = body_at(times, j) if times is event else event
-    if reached.op not in ("<", "<=", ">", ">="):
+    if reached.op not in INEQUALITIES:
         return None
-    large, level = reached.args if reached.op[0] == ">" else reached.args[::-1]
+    large, level = larger_and_smaller(reached)
     value = large if times is event else body_at(times, j)
     if not level.free.isdisjoint((j.name, s.name)) or times not in (event, large):
         return None

@@ -1,4 +1,4 @@
-"""Guesses at the values for which a general fact speaks of the terms at hand. A wrong guess costs only time."""
+"""Matches a general fact against the terms of a goal, to guess its instances. A wrong guess costs only time."""
 
 from collections.abc import Iterable, Sequence
 
@@ -94,7 +94,7 @@ def _match_parts(pattern: Term, term: Term, values: Values, bound: frozenset[str
 
 
 def _solved(pattern: Term, term: Term, values: Values, bound: frozenset[str]) -> Values | None:
-    """`t + 1` is `s` for `t = s - 1`, and `t*X` is `2*c*X` for `t = 2*c`."""
+    """Match by solving for the one unknown: `t + 1` matches `s` with `t = s - 1`."""
     pattern = replace(pattern, values)
     missing = unknowns(pattern)
     if term.sort != NUMBER or term is BOUND or len(missing) > 1 or pattern.size + term.size > 60:

@@ -1,4 +1,4 @@
-"""What is known given a random variable has one value at all the outcomes where that variable has."""
+"""Proves that Y determines X: at any two outcomes where Y agrees, X agrees too."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,15 +18,15 @@ _LONGEST_CHAIN = 3  # of variables, each a function of the next
 
 
 class _Outcomes:
-    """Two outcomes r and s, with the theorem `seen` that some variable is at r as it is at s."""
+    """Two outcomes r and s, with the theorem `agreement` that some variable has one value at both."""
 
-    def __init__(self, r: Term, s: Term, seen: Theorem) -> None:
-        self.r, self.s, self.seen = r, s, seen
+    def __init__(self, r: Term, s: Term, agreement: Theorem) -> None:
+        self.r, self.s, self.agreement = r, s, agreement
 
     def agree(self, scope: Scope, term: Term, links: int = _LONGEST_CHAIN) -> Theorem | None:
-        """That `term`, which is written at r, is the same at s."""
-        if same(term, left(self.seen)):
-            return chain(term, self.seen)
+        """Prove that `term`, which is written at r, has the same value at s."""
+        if same(term, left(self.agreement)):
+            return chain(term, self.agreement)
         if self.r.name not in term.free:
             return chain(term)
         scope.session.spend(0.1)
@@ -67,13 +67,13 @@ class _Outcomes:
         return None if self.r.name in right(moved).free else chain(mean, moved)
 
     def _as_an_entry(self, scope: Scope, term: Term) -> Theorem | None:
-        """Of a past that is the vector of the earlier terms."""
-        here, there = self.seen.conclusion.args
+        """Prove agreement where the known variable is a vector, and `term` is one of its entries."""
+        here, there = self.agreement.conclusion.args
         for index in term.args[:-1] if here.op == "Vector" else ():
             if same(body_at(here, index), term):
                 laws = (scope.session.use("vector", **limits(v), F=v.args[::2]) for v in (here, there))
                 first, last = (scope.discharged(specialise(law, index)) for law in laws)
-                entries = carried(partial(_entry, index), self.seen)
+                entries = carried(partial(_entry, index), self.agreement)
                 return first and last and chain(term, first, entries, last)
         return None
 
@@ -85,7 +85,7 @@ class _Outcomes:
             values = match(variable, term, {})
             if values is None:
                 continue
-            values = match(past, left(self.seen), values) or values
+            values = match(past, left(self.agreement), values) or values
             is_complete = all(x in values for x, _ in clause.binders)
             fact = scope.instance(clause, values) if is_complete else None
             alike = fact and self.agree(scope, body_at(fact.conclusion.args[1], self.r), links - 1)
@@ -120,20 +120,20 @@ def measurable(scope: Scope, goal: Term) -> Theorem | None:
     variable, past = goal.args
     s, outer = scope.entering(variable)
     r, inner = outer.entering(variable)
-    seen = assume(equal(body_at(past, r), body_at(past, s)))
-    equation = _Outcomes(r, s, seen).agree(inner, body_at(variable, r))
+    agreement = assume(equal(body_at(past, r), body_at(past, s)))
+    equation = _Outcomes(r, s, agreement).agree(inner, body_at(variable, r))
     if equation is None:
         return None
-    everywhere = generalise(s, SAMPLE, generalise(r, SAMPLE, discharge(seen.conclusion, equation)))
+    everywhere = generalise(s, SAMPLE, generalise(r, SAMPLE, discharge(agreement.conclusion, equation)))
     return backwards(_definition(scope, goal), everywhere)
 
 
 def taken_out(scope: Scope, term: Term) -> Theorem | None:
-    """Under a mean given Y, what is a function of Y has the value that it has outside that mean."""
+    """Take out what is known: under a mean given Y, a function of Y keeps the value that it has outside that mean."""
     for r, law in scope.points[::-1]:
         if law.name == GIVEN and r.name in term.free:
             past, s = law.args
             points = specialise(scope.session.use("given_points", Y=past.args[::2], s=s), r)
-            seen = scope.discharged(points)
-            return seen and _Outcomes(r, s, seen).agree(scope, term)
+            agreement = scope.discharged(points)
+            return agreement and _Outcomes(r, s, agreement).agree(scope, term)
     return None

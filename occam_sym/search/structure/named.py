@@ -1,4 +1,4 @@
-"""The named theorems on sums, wherever the goal has their shape."""
+"""Applies the named theorems on sums and maxima wherever the goal has their shape."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
@@ -21,7 +21,7 @@ _MOST_INSTANCES = 2
 
 
 def searched(scope: Scope, lemma: Theorem, search: Prover) -> Theorem | None:
-    """The conclusion of a lemma whose premises get the whole search."""
+    """Prove the premises of `lemma` by the full search, and give its conclusion."""
     if lemma.conclusion.op != "Implies":
         return lemma
     proofs = []
@@ -56,7 +56,7 @@ def instances(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterato
 
 
 def maximal_inequality(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
-    """For the mean of a maximum. The variance is the one that gives just the bound that the goal needs."""
+    """Bound the mean of a maximum. The variance proxy is solved from the bound that the goal needs."""
     for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
         x, domain, largest = mean.args
         if is_small and largest.op == "Sup" and scope.is_probability(domain):
@@ -77,7 +77,7 @@ def maximal_inequality(scope: Scope, goal: Term, search: Prover) -> Iterator[The
 
 
 def _signs_of_radii(scope: Scope, largest: Term, bound: Term) -> Iterator[Theorem | None]:
-    """What bounds the norm of each member is not negative, since there is a member."""
+    """A bound on the norm of each member of a class is nonnegative, because the class has a member."""
     (h, inside), domain = scope.entering(largest), largest.args[1]
     radii = [factor for factor, _ in parts(bound)[1] if factor.op == "var" and not scope.quick(factor >= 0)]
     for radius, clause in product(radii, list(scope.clauses())):

@@ -28,7 +28,7 @@ def _count(term: Term) -> int:
 
 
 def _pulled(scope: Scope, term: Term) -> Theorem:
-    """A product as a nest of sums of a product that has none."""
+    """Rewrite a product with sums in it as nested sums around a product without any."""
     inner = _inner_sum(term)
     if inner is None:
         return chain(term)
@@ -102,6 +102,7 @@ def _same_bodies(scope: Scope, a: Term, b: Term, depth: int) -> Theorem:
 
 
 def _is_a_box(nest: Term, count: int) -> bool:
+    """Whether no limit of the nested sums depends on another index, so that they can be reordered freely."""
     levels = _levels(nest, count)[0]
     return not any(x.name in domain.free for x, _ in levels for _, domain in levels)
 
@@ -130,7 +131,7 @@ def in_one_order(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem]:
 
 
 def outermost(scope: Scope, term: Term, domain: Term) -> Theorem | None:
-    """`term` with an inner sum over `domain` moved to the front."""
+    """Rewrite `term` with its inner sum over `domain` moved to the front."""
     count = _count(term)
     if not 2 <= count <= _MOST_INDICES or same(term.args[1], domain):
         return None
@@ -182,7 +183,7 @@ def aligned(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
 def _between(
     scope: Scope, f: tuple[Term, ...], one: tuple[Term, Term], other: tuple[Term, Term]
 ) -> Iterator[Theorem | None]:
-    """Both sums as differences of sums that start where the earlier one does."""
+    """Split two sums of `f`, so that each is a difference of sums from the earlier start."""
     start = one[0] if scope.quick(one[0] <= other[0]) else other[0]
     for a, b in (one, other):
         if a is not start:

@@ -39,7 +39,7 @@ def _root(body: Term) -> Term | None:
 
 
 def _cauchy_schwarz(scope: Scope, sums: list[Term], own: list[Term]) -> Iterator[Theorem | None]:
-    """For three sums of which one's term is the geometric mean of the others'. One may be the sum of 1."""
+    """Find three sums such that the term of one is the geometric mean of the other two terms, of which one may be 1."""
     x, inside = scope.entering(sums[0])
     domain = sums[0].args[1]
     bodies = [body_at(t, x) for t in sums]
@@ -82,7 +82,7 @@ def _triangles(scope: Scope, norms: list[Term]) -> Iterator[Theorem | None]:
 
 
 def _of_matrices(scope: Scope, sums: list[Term], roots: set[Term]) -> Iterator[Theorem | None]:
-    """For the Frobenius norm, which is the root of a double sum of squares."""
+    """The same two inequalities for the Frobenius norm, which is the root of a double sum of squares."""
     i, rows = scope.entering(sums[0])
     k, inside = rows.entering(body_at(sums[0], i))
     alike = [t for t in sums if same(body_at(t, i).args[1], body_at(sums[0], i).args[1])]

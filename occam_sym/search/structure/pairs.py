@@ -27,7 +27,7 @@ _MOST_PAIRS = 4
 
 
 def polarities(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
-    """The outermost parts that are not arithmetic, with 1 if `term` most likely rises with them, and else -1."""
+    """The outermost non-arithmetic parts, each with 1 if `term` probably increases with it and with -1 otherwise."""
     if term.op in RELATIONS:
         larger = int(term.op[0] == "<")
         yield from polarities(term.args[larger], sign)

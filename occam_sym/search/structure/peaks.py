@@ -16,7 +16,16 @@ from occam_sym.search.structure.integrals import is_explicit
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical
-from occam_sym.terms.term import REALS, TRUE, Term, apply, conjuncts, subterms, unrestricted
+from occam_sym.terms.term import (
+    REALS,
+    TRUE,
+    Term,
+    apply,
+    conjuncts,
+    larger_and_smaller,
+    subterms,
+    unrestricted,
+)
 
 _MOST_POINTS = 3
 
@@ -29,7 +38,7 @@ def values(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterator[T
 
 
 def under_sums(scope: Scope, goal: Term) -> Iterator[Theorem]:
-    """A sum or a mean of suprema over balls, as one of their values."""
+    """Rewrite a sum or a mean of suprema over balls, with each supremum replaced by its value."""
     for total in (t for t in outside_binders(goal) if t.op == "integral" and "where" in names(t.args[2])):
         x, inside = scope.entering(total)
         body = body_at(total, x)
@@ -44,7 +53,7 @@ def at_likely_points(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 
     If the bound is the value, the best x is its slope in t. If it is near a parabola, that is about twice bound/t.
     """
-    large, bound = goal.args if goal.op[0] == ">" else goal.args[::-1]
+    large, bound = larger_and_smaller(goal)
     if (
         large.op != "Sup"
         or not is_explicit(large)
@@ -70,7 +79,7 @@ def exists(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
 
 
 def _attained(scope: Scope, sup: Term, search: Prover) -> Theorem | None:
-    """That it exists, with its value."""
+    """Prove that the supremum exists, with its value."""
     if unrestricted(sup.args[1]).op not in ("reals", "interval") or not scope.session.has("sup_attained"):
         return None
     key = "peak", canonical(sup)
@@ -103,7 +112,7 @@ def _lemmas(scope: Scope, sup: Term) -> Iterator[Theorem]:
 
 
 def _best_end(scope: Scope, sup: Term, x: Term) -> list[Term]:
-    """A line is highest at the end that the sign of its slope decides."""
+    """The end of the interval at which the body is larger, which is where a linear function peaks."""
     limits = [c for c in conjuncts(membership(x, sup.args[1])) if c.op == "<="]
     if len(limits) == 1 and limits[0].args[0] is apply("abs", x):
         ends = [-limits[0].args[1], limits[0].args[1]]

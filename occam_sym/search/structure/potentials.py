@@ -1,4 +1,4 @@
-"""A sum of `a[t]*f(S[t])`, where S[t] is the sum of the a up to t, lies below the integral of a falling f."""
+"""A sum of `a[t]*f(S[t])`, where S[t] is the sum of the a up to t, lies below the integral of a decreasing f."""
 
 from collections.abc import Iterator
 

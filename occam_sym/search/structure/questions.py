@@ -95,7 +95,7 @@ def _may_have_a_sign(scope: Scope, goal: Term) -> bool:
 
 
 def _has_a_free_side(goal: Term, facts: list[Theorem]) -> bool:
-    """Whether it compares a number with a symbol of which nothing is known."""
+    """Whether the goal compares a number with a symbol of which no fact speaks."""
     if goal.op not in RELATIONS or constant(goal.args[1]) is None or not goal.args[0].name:
         return False
     return not any(goal.args[0].name in names(fact.conclusion) for fact in facts)
@@ -124,7 +124,7 @@ def _differentiable(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _of_an_independent_family(scope: Scope, goal: Term) -> Theorem | None:
-    """Functions of independent variables, one of each, are independent; and so are the first few."""
+    """A family is independent if it applies a function to each member of an independent one, or is a part of one."""
     if goal.args[1].op != "range":
         return None
     (i, inside), ends = scope.entering(goal), limits(goal)

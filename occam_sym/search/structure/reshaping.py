@@ -1,4 +1,4 @@
-"""Goals with a binder under a function, or under a supremum: bring it out."""
+"""Isolates a supremum or a function of a binder on one side of the goal, and then removes that outer operator."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
@@ -17,7 +17,7 @@ _ISOLATED = ("Sup", "abs", "sqrt", "log", "exp", "max", "min")
 
 
 def needed_bounds(scope: Scope, goal: Term, kinds: Collection[str]) -> Iterator[tuple[Term, bool, Term]]:
-    """Each atom with a binder in which the goal is linear, whether it is to be small, and the bound that it needs."""
+    """Solve the goal for each atom of these `kinds`. Gives the atom, whether it needs an upper bound, and the bound."""
     shape = as_nonnegative(scope, goal)
     for atom in sorted(atoms(shape[0]) if shape else (), key=lambda a: (a.op != "Sup", -a.size)):
         is_wanted = atom.op in kinds and not names(atom).isdisjoint(BINDERS)
@@ -28,7 +28,7 @@ def needed_bounds(scope: Scope, goal: Term, kinds: Collection[str]) -> Iterator[
 def by_isolating(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Prover) -> Theorem | None:
     if goal.op not in ("<=", ">="):
         return None
-    # That a supremum is small says the same of each point, so nothing is lost by that step.
+    # An upper bound on a supremum is equivalent to a bound at each point, so that step goes first.
     bounds = sorted(
         islice(needed_bounds(scope, goal, _ISOLATED), 5), key=lambda b: not (b[0].op == "Sup" and b[1])
     )

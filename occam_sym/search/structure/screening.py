@@ -35,7 +35,7 @@ class Screen:
             return False
         # A fact about all reals is met only at a few of them, and the proof may need another.
         wanted = functions(claim)
-        return not any(f.check.is_sampled and wanted & functions(f.clause.core) for f in bench.meeting.facts)
+        return not any(f.check.is_sampled and wanted & functions(f.clause.core) for f in bench.enforcer.facts)
 
 
 def _is_of_existence(fact: Term) -> bool:

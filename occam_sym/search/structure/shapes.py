@@ -19,13 +19,13 @@ _MOST_POINTS = 3
 
 
 def _points(goal: Term, known: frozenset[str]) -> list[Term]:
-    """The first arguments of these functions, but for those that a binder moves."""
+    """The first arguments of the `known` functions, except those with a bound variable."""
     values = (t for t in subterms(goal) if t.op in FREE_FUNCTIONS and t.name in known)
     return list(dict.fromkeys(t.args[0] for t in values if t.args[0].free <= goal.free))
 
 
 def at_each_pair(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
-    """The gradient of a convex function is monotone by its tangents at x and at y."""
+    """Instantiate each fact about two points at each pair of points. So two tangents show a gradient to be monotone."""
     for clause in scope.clauses():
         is_of_pairs = len(clause.binders) == 2 and all(domain is REALS for _, domain in clause.binders)
         if (
@@ -55,7 +55,7 @@ def by_tangent(c: Comparison) -> Theorem | None:
 
 
 def _curved(clause: Clause) -> Term | None:
-    """The value at a mixture, if the clause compares that with the chord."""
+    """The term `f(t*x + (1 - t)*y)`, if the clause says that f is convex or concave."""
     if len(clause.binders) != 3 or clause.pattern.op not in ("<=", ">="):
         return None
     value = clause.pattern.args[0]
@@ -64,7 +64,7 @@ def _curved(clause: Clause) -> Term | None:
 
 
 def by_support(c: Comparison) -> Theorem | None:
-    """A convex function of one number lies above a line through any of its points. That gives Jensen's inequality."""
+    """Prove Jensen's inequality by a supporting line, which a convex function has at each point."""
     scope, goal = c.scope, c.goal
     for clause in scope.clauses() if goal.op[0] in "<>" and scope.session.has("line_above") else ():
         value = _curved(clause)

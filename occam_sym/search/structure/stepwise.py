@@ -23,7 +23,7 @@ def _ending_in(term: Term, end: Term) -> list[Term]:
 
 
 def _is_sequential(scope: Scope, term: Term) -> bool:
-    """Whether one term has to do with those before it, by a partial sum or by a recurrence."""
+    """Whether each term depends on the earlier ones, through a partial sum or a recurrence."""
     inner = (t for t in subterms(term) if t.op in ("integral", "Product"))
     if term.op == "integral" and any(term.args[0].name in t.args[1].free for t in inner):
         return True
@@ -31,6 +31,7 @@ def _is_sequential(scope: Scope, term: Term) -> bool:
 
 
 def by_steps(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
+    """Prove the goal at the start, and prove that the gap between its sides never shrinks as T grows by one."""
     if goal.op not in ("<=", ">=", "=="):
         return None
     small, large = goal.args if goal.op == "<=" else goal.args[::-1]
@@ -50,12 +51,14 @@ def by_steps(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
         is_sequential = any(_is_sequential(scope, t) for t in (term, rest))
         if term in sums and not is_inner and is_sequential and (end.name in rest.free or is_curved):
             starts = (tidied(first - offset - n) for n in (1, 0))
-            tries = (_from(scope, goal, surplus, end, start, search) for start in starts)
+            tries = (_from_start(scope, goal, surplus, end, start, search) for start in starts)
             return next(filter(None, tries), None)
     return None
 
 
-def _from(scope: Scope, goal: Term, surplus: Term, end: Term, start: Term, search: Prover) -> Theorem | None:
+def _from_start(
+    scope: Scope, goal: Term, surplus: Term, end: Term, start: Term, search: Prover
+) -> Theorem | None:
     is_equation = goal.op == "=="
     lemma = "constant_by_steps" if is_equation else "rises_by_steps"
     if not scope.session.has(lemma) or not scope.quick(start <= end):
@@ -74,7 +77,7 @@ def _from(scope: Scope, goal: Term, surplus: Term, end: Term, start: Term, searc
 
 
 def by_induction(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
-    """For a goal about the term at T of a sequence with a recurrence."""
+    """Prove a goal about the term at T of a recurrence, by induction on T."""
     recurring = {t.name for clause in scope.clauses() if clause.is_recurrence for t in clause.triggers}
     for body in (t.args[2] for t in outside_binders(goal) if t.op == "Product"):  # it may telescope
         recurring |= {
@@ -95,7 +98,7 @@ def by_induction(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
 
 
 def _step(search: Prover, inside: Context, claim: Term) -> Theorem | None:
-    """`claim` is about the sums up to the newest point, and those up to the one before."""
+    """Prove the induction step `claim`, after writing out the last term of each sum."""
     point = cast(Scope, inside).points[-1][0]
     spelled = chain(claim)
     for _ in range(2):  # the last term may have a partial sum of its own

@@ -5,12 +5,12 @@ from itertools import permutations
 from typing import NamedTuple
 
 from occam_sym.kernel.calculus import Derivative
-from occam_sym.kernel.logic import chain, gather
+from occam_sym.kernel.logic import chain
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
-from occam_sym.search.core.session import Symbol, backwards, forwards, part, right
+from occam_sym.search.core.session import Symbol, backwards, conjunction, forwards, part, right
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
@@ -19,11 +19,11 @@ from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import LINE, ONE, TRUE, Term, all_of, apply, product, subterms, total, var
 
 _Y = var("y·")
-_TELLING = (*FREE_FUNCTIONS, "exp", "log", "sqrt", "sin", "cos", "Phi", "pow")
+_MATCHED_FUNCTIONS = (*FREE_FUNCTIONS, "exp", "log", "sqrt", "sin", "cos", "Phi", "pow")
 
 
 class Ends(NamedTuple):
-    """None stands for an infinite one."""
+    """The limits of an integral. None stands for an infinite limit."""
 
     low: Term | None
     high: Term | None
@@ -94,10 +94,10 @@ def _on_the_line(scope: Scope, ends: Ends, function: tuple[Term, ...]) -> Theore
 
 
 def changed(scope: Scope, integral: Term, old: Term, new: Term, ends: Ends) -> Theorem | None:
-    """That it equals an integral between the `ends`, and that each converges if the other does.
+    """Prove that `integral` equals an integral between the `ends`, and that each converges if the other does.
 
-    `old` gives the old variable in terms of the new one, and `new` the new in terms of the old. Both are terms in
-    the integral's own variable.
+    `old` gives the old variable in terms of the new one, and `new` gives the new in terms of the old. Both are terms
+    in the integral's own variable.
     """
     x, domain, _ = integral.args
     before = ends_of(domain)
@@ -114,7 +114,7 @@ def changed(scope: Scope, integral: Term, old: Term, new: Term, ends: Ends) -> T
     theorem = scope.apply("substituted", P=(u, ends.interior(u)), Q=(u, before.interior(u)), **values)
     if theorem is None:
         return None
-    return _joined(
+    return _chained(
         integral,
         _on_the_line(scope, before, integral.args[::2]),
         theorem,
@@ -130,18 +130,18 @@ def with_integrand(scope: Scope, integral: Term, body: Term, search: Prover) -> 
     lemma = scope.session.use("equal_inside", P=(x, ends.interior(x)), F=integral.args[::2], G=(x, body))
     theorem = searched(scope, lemma, search)
     first, last = (_on_the_line(scope, ends, (x, integrand)) for integrand in (integral.args[2], body))
-    return theorem and _joined(integral, first, theorem, last)
+    return theorem and _chained(integral, first, theorem, last)
 
 
-def _joined(integral: Term, *links: Theorem) -> Theorem:
+def _chained(integral: Term, *links: Theorem) -> Theorem:
     """Each link says that two integrals are equal and converge together."""
     starts = (integral, Term("Integrable", integral.args))
     equal, alike = (chain(start, *(part(link, n) for link in links)) for n, start in enumerate(starts))
-    return gather(all_of([equal.conclusion, alike.conclusion]), equal, alike)
+    return conjunction(equal, alike)
 
 
 def between(scope: Scope, goal: Term) -> Iterator[Theorem]:
-    """One integral of the goal in the variable of another, which has the same function at another argument."""
+    """Rewrite one of the goal's two integrals in the variable of the other."""
     integrals = [t for t in outside_binders(goal) if t.op == "integral" and ends_of(t.args[1])]
     for first, second in permutations(integrals, 2) if len(integrals) == 2 else ():
         ends = ends_of(second.args[1])
@@ -154,7 +154,7 @@ def between(scope: Scope, goal: Term) -> Iterator[Theorem]:
 
 
 def converges(scope: Scope, goal: Term) -> Theorem | None:
-    """Because an integral of the same function in another variable does."""
+    """Prove that an integral converges, because a fact says so of the same integral in another variable."""
     integral = Term("integral", goal.args)
     known = [fact for fact in scope.stated if fact.op == "Integrable" and functions(fact) & functions(goal)]
     for fact in known if ends_of(goal.args[1]) else ():
@@ -169,7 +169,8 @@ def converges(scope: Scope, goal: Term) -> Theorem | None:
 def _variables(first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
     x = first.args[0]
     mine, theirs = (
-        [t for t in subterms(body_at(i, x)) if t.op in _TELLING and x.name in t.free] for i in (first, second)
+        [t for t in subterms(body_at(i, x)) if t.op in _MATCHED_FUNCTIONS and x.name in t.free]
+        for i in (first, second)
     )
     for one, other in (
         (a, b) for a in mine for b in theirs if (a.op, a.name) == (b.op, b.name) and not same(a, b)

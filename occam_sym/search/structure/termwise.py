@@ -1,4 +1,4 @@
-"""Comparing sums by their terms. A goal that is curved in them is replaced by its tangent, as for Jensen's."""
+"""Compares sums term by term. A goal that is not linear in them is replaced by its tangent, as for Jensen's."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, product
@@ -17,7 +17,7 @@ from occam_sym.search.structure.matching import entries
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, replace, same
 from occam_sym.terms.signature import BINDERS, NUMBER, RELATIONS
-from occam_sym.terms.term import ONE, ZERO, Term, equal, total, var
+from occam_sym.terms.term import ONE, ZERO, Term, equal, larger_and_smaller, total, var
 
 Pieces = list[tuple[Term, Term]]  # each a factor, and a sum
 Known = tuple[Term, Term, str]  # a sum, a value, and how the sum compares with it
@@ -172,7 +172,7 @@ def summed_facts(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]
         for fact in inside.relevant([body_at(term, x)], [2]):
             formula = fact.conclusion
             if formula.op in ("<", "<=", "==", ">=", ">") and any(x.name in e.free for e in entries(formula)):
-                small, large = formula.args if formula.op[0] != ">" else formula.args[::-1]
+                large, small = larger_and_smaller(formula)
                 if formula.op == "==":
                     yield with_body(over(term, x, small), x, fact)
                 else:

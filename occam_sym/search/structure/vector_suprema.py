@@ -25,19 +25,19 @@ def _along_an_axis(scope: Scope, x: Term, body: Term, indices: Term, *sizes: Ter
 
 
 def stationary_vector(scope: Scope, x: Term, body: Term, indices: Term) -> list[Term]:
-    """For a sum of one parabola for each entry."""
+    """The vector at which `body` is stationary, if it is a sum of one parabola for each entry."""
     k, (before, middle, after) = _along_an_axis(scope, x, body, indices, -ONE, ZERO, ONE)
     _, inside = scope.entering(Term("Vector", [x, indices, ZERO]))
-    bend = inside.normal.of(before - 2 * middle + after)
+    curvature = inside.normal.of(before - 2 * middle + after)
     return (
         []
-        if bend is ZERO
-        else [Term("Vector", [k, indices, inside.normal.of((before - after) / (2 * bend))])]
+        if curvature is ZERO
+        else [Term("Vector", [k, indices, inside.normal.of((before - after) / (2 * curvature))])]
     )
 
 
 def over_a_ball(scope: Scope, sup: Term) -> Theorem | None:
-    """That the supremum of a linear function, or of its size, exists, with its value."""
+    """Prove that the supremum of a linear function, or of its absolute value, over a ball exists, with its value."""
     domain = sup.args[1]
     if domain.op != "where" or domain.args[1] is not REALS or not scope.style.opens_binders:
         return None
@@ -61,7 +61,7 @@ def over_a_ball(scope: Scope, sup: Term) -> Theorem | None:
 
 
 def _equality(scope: Scope, a: Term, b: Term) -> Theorem | None:
-    """For sums that may be nested in either order."""
+    """Prove `a == b` for sums that may be nested in either order."""
     sums = [t for t in outside_binders(scope.normal.of(a - b)) if t.op == "integral"]
     exchanges = list(filter(None, nests.in_one_order(scope, sums)))
     return arithmetic.consequence(scope, equal(a, b), exchanges)

@@ -12,6 +12,7 @@ from occam_sym.search.core.instances import Instances
 from occam_sym.search.core.session import right
 from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.shape import isolated
+from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import Term, conjuncts
 
 _WEIGHTS = {"log": 2, "exp": 2, "pow": 2, "factorial": 4, "kl": 6, "kl_inv": 8, "Bin": 12, "Bin_inv": 14}
@@ -32,7 +33,7 @@ def _usable(context: Context, formula: Term) -> Iterator[Term]:
     for part in conjuncts(formula):
         if part.op == "Implies" and not context.guide.falsifies(part.args[0]):
             yield from _usable(context, part.args[1])
-        elif part.op in ("<", "<=", ">", ">="):
+        elif part.op in INEQUALITIES:
             yield part
 
 
@@ -96,7 +97,7 @@ def by_bounding_special(context: Context, goal: Term, search: Search) -> Theorem
 
 
 def by_bounding(context: Context, goal: Term, search: Search) -> Theorem | None:
-    if search.depth < 1 or goal.op not in ("<", "<=", ">", ">="):
+    if search.depth < 1 or goal.op not in INEQUALITIES:
         return None
     if ("bounds", goal) not in context.notes:
         context.notes["bounds", goal] = _steps(context, goal)

@@ -8,7 +8,7 @@ from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import negation, symbols
 from occam_sym.search.core.session import right
 from occam_sym.search.tactics.budget import Search
-from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.signature import INEQUALITIES, RELATIONS
 from occam_sym.terms.term import ZERO, Term, any_of, apply, equal
 
 _MOST_ALTERNATIVES = 2
@@ -29,7 +29,7 @@ def two_cases(context: Context, condition: Term) -> Theorem | None:
     opposite = negation(condition)
     if context.quick(condition) or context.quick(opposite):
         return None
-    if condition.op in ("<", "<=", ">", ">="):
+    if condition.op in INEQUALITIES:
         strict = condition if condition.op in ("<", ">") else opposite
         if context.quick(Term(strict.op + "=", strict.args)):
             pair = [strict, equal(*strict.args)]

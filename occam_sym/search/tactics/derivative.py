@@ -19,7 +19,7 @@ from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import in_cases, provided, two_cases
 from occam_sym.search.tactics.shape import as_nonnegative
 from occam_sym.terms.binding import replace
-from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.signature import INEQUALITIES, RELATIONS
 from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, as_term, conjuncts, var
 
 _T = var("#t")
@@ -289,7 +289,7 @@ def _between(context: Context, plan: _Plan, low: Term, high: Term) -> tuple[Term
     inside = context.extended(assume(low < t), assume(t < high), seeds=lambda: seeds)
     inside.retired |= {plan.x}
     about_x = [f.normal.conclusion for f in context.facts if plan.x in atoms(f.normal.conclusion)]
-    carried = [replace(f, {plan.x: t}) for f in about_x if f.op in ("<", "<=", ">", ">=")]
+    carried = [replace(f, {plan.x: t}) for f in about_x if f.op in INEQUALITIES]
     proofs = [inside.quick(Term(f.op[0], f.args)) or inside.quick(f) for f in carried]
     inside.learn(*filter(None, proofs))
     return t, inside

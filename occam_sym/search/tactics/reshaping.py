@@ -19,7 +19,7 @@ from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.cases import provided
 from occam_sym.search.tactics.shape import as_nonnegative, isolated
 from occam_sym.terms.binding import replace
-from occam_sym.terms.signature import MIRROR, RELATIONS
+from occam_sym.terms.signature import INEQUALITIES, MIRROR, RELATIONS
 from occam_sym.terms.term import FALSE, REALS, Term, all_of, apply, equal
 
 
@@ -194,7 +194,7 @@ def by_contraposition(context: Context, goal: Term, search: Search) -> Theorem |
     for fact in reversed(context.facts):
         formula = fact.normal.conclusion
         new = [a for a in atoms(formula) if a.op in hard and a.free and a not in atoms(target)]
-        is_promising = formula.op in ("<", "<=", ">", ">=") and new and symbols(formula) & symbols(target)
+        is_promising = formula.op in INEQUALITIES and new and symbols(formula) & symbols(target)
         if is_promising and (theorem := _refuting(context, fact.written, goal, search)):
             return theorem
     return None

@@ -3,13 +3,13 @@
 from occam_sym.search.core.context import Context
 from occam_sym.search.core.forms import solved_for
 from occam_sym.search.core.session import right
-from occam_sym.terms.signature import MIRROR
+from occam_sym.terms.signature import INEQUALITIES, MIRROR
 from occam_sym.terms.term import Term, apply
 
 
 def as_nonnegative(context: Context, goal: Term) -> tuple[Term, str] | None:
     """An inequality as a polynomial in atoms and its relation to 0, which is `>=` or `>`."""
-    if goal.op not in ("<", "<=", ">", ">="):
+    if goal.op not in INEQUALITIES:
         return None
     normal = right(context.normal.formula(goal))
     f = normal.args[0]

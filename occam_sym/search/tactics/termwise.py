@@ -21,7 +21,7 @@ from occam_sym.search.tactics.cases import provided
 from occam_sym.search.tactics.shape import as_nonnegative
 from occam_sym.terms.binding import body_at, canonical, replace
 from occam_sym.terms.signature import BINDERS, RELATIONS
-from occam_sym.terms.term import ONE, ZERO, Term, apply, conjuncts, equal, total, var
+from occam_sym.terms.term import ONE, ZERO, Term, apply, conjuncts, equal, larger_and_smaller, total, var
 
 _MOST_CONSTRAINTS = 2
 
@@ -79,7 +79,7 @@ def by_like_terms(context: Context, goal: Term, search: Search) -> Theorem | Non
     """Compare two sums or products over one domain by their terms, which need not be integrable separately."""
     if goal.op not in ("<=", "==", ">="):
         return None
-    small, large = goal.args if goal.op[0] != ">" else goal.args[::-1]
+    large, small = larger_and_smaller(goal)
     if small.op != large.op or small.op not in ("integral", "Product", "Pr"):
         return None
     if canonical(small.args[1]) is not canonical(large.args[1]):

@@ -12,12 +12,12 @@ from occam_sym.reader.tex.tokens import Token
 from occam_sym.search.refuter.trial.clauses import opened
 from occam_sym.terms.binding import bound_over
 from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import Term, rational_value, subterms
 
 _MOST_SYMBOLS = 6
 _MOST_ORDERED = 3
 _NEAR = 3  # lines
-_ORDERS = ("<", "<=", ">", ">=")
 _LARGE, _LONG = 1000, 4  # a number, and the length of a sum
 _CEILINGS = (Fraction(1), Fraction(1, 2), Fraction(1, 4))
 _FLOORS = (Fraction(0), Fraction(1), Fraction(2), Fraction(3), Fraction(4))
@@ -30,7 +30,7 @@ def as_usual(obligation: Obligation, *, keeps_cases: bool = False) -> Problem:
     """
     claim = opened(obligation.problem)[0]
     sides = subterms(*comparison_in(claim).args) if keeps_cases else ()
-    bars = [term for term in sides if term.op in ("abs", *_ORDERS)]
+    bars = [term for term in sides if term.op in ("abs", *INEQUALITIES)]
     barred = {term.name for term in subterms(*bars) if term.name}
     signs = [
         sign
@@ -67,7 +67,7 @@ def settled_symbols(obligation: Obligation, at: Token) -> set[str]:
         and said.file == at.file
         and abs(said.line - at.line) <= _NEAR
     ]
-    return {side.name for fact in near if fact.op in _ORDERS for side in fact.args if side.op == "var"}
+    return {side.name for fact in near if fact.op in INEQUALITIES for side in fact.args if side.op == "var"}
 
 
 def _regimes(claim: Term, settled: Collection[str]) -> Iterator[list[Term]]:
@@ -109,7 +109,7 @@ def narrower_range(problem: Problem, latex: Mapping[str, str]) -> str:
 def _limits(symbol: Term, facts: list[Term]) -> Iterator[tuple[Fraction, bool]]:
     """Each stated limit but 0, which only gives a sign, with whether it is an upper one."""
     for fact in facts:
-        if fact.op in _ORDERS and symbol in fact.args:
+        if fact.op in INEQUALITIES and symbol in fact.args:
             is_first = fact.args[0] is symbol
             if limit := rational_value(fact.args[is_first]):
                 yield limit, is_first == (fact.op[0] == "<")

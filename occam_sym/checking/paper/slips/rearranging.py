@@ -20,9 +20,9 @@ from occam_sym.checking.paper.slips.near_misses import (
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.search.refuter.trial.clauses import opened, symbols_of
 from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import REALS, ZERO, Term
 
-_ORDERS = ("<", "<=", ">", ">=")
 _MOST_BOUNDS = 3
 _KINDS = ("sign", "constant", "factor", "exponent", "missing")
 
@@ -35,13 +35,13 @@ def said_by(attempt: Attempt, earlier: Fact) -> list[Term]:
 def put_in(attempt: Attempt) -> list[Term]:
     """The bounds that relate a symbol of just one side of the step to some other symbol."""
     problem = attempt.obligation.problem
-    if (claim := comparison_in(problem.claim)).op not in _ORDERS:
+    if (claim := comparison_in(problem.claim)).op not in INEQUALITIES:
         return []
     left, right = map(symbols_of, claim.args)
     bounds = [
         fact
         for fact in problem.assumptions
-        if (core := comparison_in(fact)).op in _ORDERS
+        if (core := comparison_in(fact)).op in INEQUALITIES
         and all(symbols_of(side) for side in core.args)
         and symbols_of(core) & (left ^ right)
     ]
@@ -51,7 +51,7 @@ def put_in(attempt: Attempt) -> list[Term]:
 def misrearranged(attempt: Attempt, own: Sequence[Term]) -> list[NearMiss]:
     """The edits after which the step says just what its `own` bounds do, which are among the attempt's facts."""
     problem = ranges.as_usual(attempt.obligation, keeps_cases=True)
-    is_an_order = all(comparison_in(formula).op in _ORDERS for formula in (problem.claim, *own))
+    is_an_order = all(comparison_in(formula).op in INEQUALITIES for formula in (problem.claim, *own))
     if not own or not is_an_order or (failure := trial(problem).failure) is None:
         return []
     # A bound for every value of a parameter is tight only at the value that is chosen.

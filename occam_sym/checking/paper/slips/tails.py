@@ -7,7 +7,8 @@ from occam_sym.checking.steps import Slip
 from occam_sym.reader.elaboration.obligation import Obligation
 from occam_sym.terms.binding import replace
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.term import Term, subterms, var
+from occam_sym.terms.signature import INEQUALITIES
+from occam_sym.terms.term import Term, larger_and_smaller, subterms, var
 
 
 def growing_tail(obligation: Obligation) -> Slip | None:
@@ -16,9 +17,9 @@ def growing_tail(obligation: Obligation) -> Slip | None:
     if claim.op not in ("<", "<=") or claim.args[0].op != "Pr":
         return None
     event, bound = claim.args[0].args[2], claim.args[1]
-    if event.op not in ("<", "<=", ">", ">=") or any(part.op == "Pr" for part in subterms(bound)):
+    if event.op not in INEQUALITIES or any(part.op == "Pr" for part in subterms(bound)):
         return None
-    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    large, small = larger_and_smaller(event)
     related = {name for fact in obligation.problem.assumptions if len(fact.free) > 1 for name in fact.free}
     for name in sorted((small.free & bound.free & claim.free) - large.free - related):
         is_alone = conditions.symbols_of(small).keys() == {var(name)}

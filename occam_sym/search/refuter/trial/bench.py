@@ -1,4 +1,4 @@
-"""Instances are drawn in one mood after another until enough have counted, some have failed, or the work is spent."""
+"""Draws instances by one strategy after another, until enough have passed, some have failed, or the work is spent."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from occam_sym.search.refuter.trial.binders import Evaluator
-from occam_sym.search.refuter.trial.chance import Grown
 from occam_sym.search.refuter.trial.clauses import opened, symbols_of
 from occam_sym.search.refuter.trial.confirming import Overlap, exact_truth
-from occam_sym.search.refuter.trial.drawing import LONG_MOODS, MOODS, Mood
+from occam_sym.search.refuter.trial.drawing import LONG_STRATEGIES, STRATEGIES, Strategy
+from occam_sym.search.refuter.trial.enforcing import Enforcer
 from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
 from occam_sym.search.refuter.trial.judging import Outcome, judge_of
-from occam_sym.search.refuter.trial.meeting import Meeting
 from occam_sym.search.refuter.trial.model import Arguments, Instance, Model, Symbol
+from occam_sym.search.refuter.trial.outcomes import SampleSpaceGrew
 from occam_sym.search.refuter.trial.planning import Plan
 from occam_sym.search.refuter.trial.wording import Failure, failure_of
 from occam_sym.terms.problem import Problem
@@ -26,14 +26,14 @@ _SMALL = 2
 _MOST_CLIMBS, _MET = 4, 1e-6
 _COST_OF_A_DRAW, _COST_OF_CONFIRMING = 250, 3000
 _CLEAR = 1e-6  # the least relative gap of a failure
-_TAIL_MOODS = (
-    Mood(1, edges=0.3, tight=1.0),
-    Mood(1, edges=0.3, tight=1.0, spread=0.3),
-    Mood(2, edges=0.3, tight=1.0),
+_TAIL_STRATEGIES = (
+    Strategy(1, edges=0.3, tight=1.0),
+    Strategy(1, edges=0.3, tight=1.0, spread=0.3),
+    Strategy(2, edges=0.3, tight=1.0),
 )
 _TAIL_ROUNDS, _LEVEL_REACH, _LEVEL_HALVINGS = 3, 6.0, 7  # the reach is in doublings
 
-_FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, Grown)
+_FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, SampleSpaceGrew)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Case(NamedTuple):
 class _Tally:
     passing: dict[Any, Case] = field(default_factory=dict)
     failing: list[tuple[Case, Failure]] = field(default_factory=list)
-    idle: list[Case] = field(default_factory=list)  # on which the claim could not have failed
+    uninformative: list[Case] = field(default_factory=list)  # on which the claim could not have failed
     doubts: int = 0  # failures on instances that could not be made to meet every fact
 
 
@@ -69,17 +69,21 @@ def trial(problem: Problem, work: int = WORK, seed: int = 0) -> Trial:
 
 
 class Bench:
-    """One problem with the instances drawn for it, on which other formulas can then be tried."""
+    """One problem with the instances drawn for it. The search for slips tries edits of the claim on the same
+    instances.
+    """
 
     def __init__(self, problem: Problem, seed: int = 0, needs_every_fact: bool = False) -> None:
         self.problem, self.model = problem, Model(seed)
         self.claim, self.facts = opened(problem)
         self.evaluator = Evaluator(self.model)
         self.plan = Plan(self.evaluator, [self.claim], self.facts, problem.integers, needs_every_fact)
-        self.judge, self.meeting = judge_of(self.claim, self.evaluator), Meeting(self.plan, self.claim)
+        self.judge, self.enforcer = judge_of(self.claim, self.evaluator), Enforcer(self.plan, self.claim)
         self.tally, self.draws = _Tally(), 0
         self._is_closed = self._is_hopeless = False
-        self._is_dear = False  # whether one instance has taken so much work that the rest had better be small
+        self._is_expensive = (
+            False  # whether one instance has taken so much work that the rest had better be small
+        )
 
     def run(self, work: int = WORK, most_failures: int = _MOST_FAILURES) -> Trial:
         """Draws more instances. A second call goes on from the first."""
@@ -88,7 +92,7 @@ class Bench:
         end = start + work
         while not (self._is_closed or self._is_hopeless) and self.draws < most_draws:
             counted = len(tally.passing)
-            # A step that is dear to evaluate gets more work, while that may make it enough.
+            # A claim that is slow to evaluate gets more work, while it is passing but has too few instances.
             is_promising = not (tally.failing or tally.doubts) and 0 < counted < ENOUGH
             if (
                 model.spent > end + 2 * work * is_promising
@@ -99,7 +103,9 @@ class Bench:
                 break
             spent = model.spent
             self._try(self._next(), work // 2, is_new=True)
-            self._is_dear |= model.now.mood.size > _SMALL and model.spent - spent > work // ENOUGH
+            self._is_expensive |= (
+                model.instance.strategy.size > _SMALL and model.spent - spent > work // ENOUGH
+            )
         if not (tally.failing or tally.doubts or self._is_closed) and self.claim.op != "==":
             self._narrow(min(end + work // 4, model.spent + work // 2), work // 4)
             self._lengthen(work // 10)
@@ -107,17 +113,17 @@ class Bench:
         return self._result()
 
     def _sharpen_tail(self, end: int, work: int) -> None:
-        """A bound on a tail fails, if at all, where the event is just about to become impossible."""
+        """Move a tail's level to where the event is about to become impossible, since a wrong bound fails there."""
         chance = self.claim.args[0] if self.claim.op in ("<", "<=") else self.claim
         if chance.op != "Pr":
             return
         levels = [self.model.symbol(name) for name in sorted(chance.free & self.claim.args[1].free)]
         levels = [symbol for symbol in levels if not symbol.is_integer]
-        for mood in _TAIL_MOODS * _TAIL_ROUNDS:
+        for strategy in _TAIL_STRATEGIES * _TAIL_ROUNDS:
             case = (
                 None
                 if self.tally.failing or self.model.spent > end
-                else self._try(Instance(mood), work, True)
+                else self._try(Instance(strategy), work, True)
             )
             for symbol in levels if case else ():
                 if case and 0 < abs(case.instance.drawn.get(symbol, {}).get((), 0.0)) < math.inf:
@@ -139,30 +145,31 @@ class Bench:
             near, far = (middle, far) if is_possible(middle) == was_possible else (near, middle)
 
     def _lengthen(self, work: int) -> None:
-        """A few instances with long sums. The outcomes of many random variables would be too many."""
+        """Try a few instances with long sums, unless the claim is random: then the outcomes would be too many."""
         parts = list(subterms(self.claim))
         has_sums = any(part.op == "set" or (part.op == "range" and part.free) for part in parts)
-        for mood in LONG_MOODS if has_sums and SAMPLE not in parts else ():
+        for strategy in LONG_STRATEGIES if has_sums and SAMPLE not in parts else ():
             if len(self.tally.passing) >= ENOUGH and not self.tally.failing:
-                self._try(Instance(mood), work, is_new=False)
+                self._try(Instance(strategy), work, is_new=False)
 
     def _next(self) -> Instance:
         self.draws += 1
         rng, tally = self.model.rng, self.tally
         if tally.failing and self.draws % 2 and len(tally.failing) < _MOST_FAILURES:
-            return Instance(
-                MOODS[0 if self.draws % 4 == 1 else 3]
-            )  # for a failure that is easy to check by hand
-        if self.draws > 2 * len(MOODS) and self.draws % 2 and 0 < 3 * len(tally.passing) < self.draws:
-            # Where instances that count are rare, others lie near them.
+            # The strategies with simple values give a failure that is easy to check by hand.
+            return Instance(STRATEGIES[0 if self.draws % 4 == 1 else 3])
+        if self.draws > 2 * len(STRATEGIES) and self.draws % 2 and 0 < 3 * len(tally.passing) < self.draws:
+            # Informative instances are rare here, so a new one is made by changing part of an old one.
             instance = rng.choice(self.passing).copy()
             instance.seen.clear()
             for cells in (cells for symbol, cells in instance.drawn.items() if not symbol.is_count):
                 for cell in [cell for cell in cells if rng.random() < 0.4]:
                     del cells[cell]
             return instance
-        mood = MOODS[(self.draws - 1) % len(MOODS)]
-        return Instance(replace(mood, size=_SMALL) if self._is_dear and mood.size > _SMALL else mood)
+        strategy = STRATEGIES[(self.draws - 1) % len(STRATEGIES)]
+        return Instance(
+            replace(strategy, size=_SMALL) if self._is_expensive and strategy.size > _SMALL else strategy
+        )
 
     def _try(self, instance: Instance, work: int, is_new: bool) -> Case | None:
         model, tally = self.model, self.tally
@@ -170,14 +177,14 @@ class Bench:
         model.load(instance)
         model.limit = model.spent + work
         try:
-            outcome = self.meeting.settle(self.judge, tightens=is_new)
+            outcome = self.enforcer.settle(self.judge, tightens=is_new)
         except _FAULTS as error:
-            self._is_hopeless = isinstance(error, Unsupported) and not self.meeting.waived
+            self._is_hopeless = isinstance(error, Unsupported) and not self.enforcer.waived
             return None
         if not outcome.holds:
             model.limit = model.spent + 2 * work
             try:
-                outcome = self.meeting.settle(self.judge, is_thorough=True)
+                outcome = self.enforcer.settle(self.judge, is_thorough=True)
                 outcome = outcome if outcome.holds else self._confirmed(instance, outcome)
             except _FAULTS:
                 tally.doubts += self._is_in_doubt()
@@ -186,31 +193,34 @@ class Bench:
             return None
         case = Case(instance, outcome)
         self._is_closed = is_new and not self._choices()
-        if not outcome.is_telling:
-            tally.idle.append(case)
+        if not outcome.could_fail:
+            tally.uninformative.append(case)
         elif is_new:
             tally.passing.setdefault((outcome.sides, *self._choices()), case)
         return case
 
     def _is_in_doubt(self) -> bool:
-        """A failure that broke a fact which other instances meet is merely a bad draw."""
+        """Whether a discarded failure may be real. It is not if it broke a fact that other instances meet."""
         return (
-            self.meeting.culprit is None
-            or self.meeting.culprit in self.meeting.waived
-            or not self.meeting.culprit.is_checked
+            self.enforcer.culprit is None
+            or self.enforcer.culprit in self.enforcer.waived
+            or not self.enforcer.culprit.is_checked
         )
 
     def _choices(self) -> list[Any]:
-        """What was drawn, of all that the claim's value depends on."""
-        now, keys = self.model.now, self.plan.behind(symbols_of(self.claim))
-        drawn = [x for symbol, cells in now.drawn.items() if symbol.key in keys for x in cells.values()]
+        """The drawn values that the claim's value depends on."""
+        instance, keys = self.model.instance, self.plan.behind(symbols_of(self.claim))
+        drawn = [x for symbol, cells in instance.drawn.items() if symbol.key in keys for x in cells.values()]
         return [
             *drawn,
-            *(f.scale for f in now.formulas.values()),
-            *(x for xs in now.members.values() for x in xs),
+            *(f.scale for f in instance.formulas.values()),
+            *(x for xs in instance.members.values() for x in xs),
         ]
 
     def _confirmed(self, instance: Instance, outcome: Outcome) -> Outcome:
+        """Record a failure that exact arithmetic confirms or that is far beyond rounding. Any other counts as a
+        pass.
+        """
         model = self.model
         model.spent += _COST_OF_CONFIRMING
         failure = failure_of(self.claim, self.plan, outcome)
@@ -218,20 +228,22 @@ class Bench:
             truth = exact_truth(self.claim, self.evaluator)
         except Overlap:
             if outcome.slack < 0:
-                return outcome._replace(holds=True, is_telling=False, slack=0.0)
+                return outcome._replace(holds=True, could_fail=False, slack=0.0)
             truth = None  # a strict inequality between equal sides
         left, right = outcome.sides or (0.0, 1.0)
         gap = abs(left - right)
         # The facts are met only up to rounding, so even a confirmed failure has to be by more than that.
         is_exact = not self._choices() or failure.is_tie or self.plan.has_only_ranges
-        is_clear = outcome.slack < -_CLEAR - 30 * model.error and gap > (1e-4 if model.is_blurred else 1e-13)
+        is_clear = outcome.slack < -_CLEAR - 30 * model.error and gap > (
+            1e-4 if model.is_zero_uncertain else 1e-13
+        )
         if (truth is False and is_exact) or (not truth and is_clear):
             self.tally.failing.append(
                 (Case(instance, outcome), failure._replace(is_confirmed=truth is False))
             )
             self._is_closed = not self._choices()
             return outcome
-        return outcome._replace(holds=True, is_telling=bool(truth), slack=0.0)
+        return outcome._replace(holds=True, could_fail=bool(truth), slack=0.0)
 
     def _narrow(self, end: int, work: int) -> None:
         """From the instances on which the sides are closest but apart, climbs towards a failure."""
@@ -260,7 +272,7 @@ class Bench:
             if cell in instance.drawn[symbol]:
                 instance.drawn[symbol][cell] *= factor
             case = self._try(instance, work, is_new=False)
-            if case and case.outcome.is_telling and 0 < case.outcome.slack < 0.999 * best.outcome.slack:
+            if case and case.outcome.could_fail and 0 < case.outcome.slack < 0.999 * best.outcome.slack:
                 best, move = case, (symbol, cell, min(max(abs(factor) ** 1.5, 0.1), 10))
             else:
                 move = None if move else (symbol, cell, 1 / factor)
@@ -271,7 +283,7 @@ class Bench:
         is_enough = counted >= (1 if self._is_closed else ENOUGH) and not failures and not tally.doubts
         smallest = min(failures, key=lambda f: (not f.is_confirmed, f.size), default=None)
         is_tight = any(case.outcome.slack < 1e-3 for case in tally.passing.values())
-        return Trial(counted, is_enough, smallest, len(failures), is_tight, len(self.meeting.waived))
+        return Trial(counted, is_enough, smallest, len(failures), is_tight, len(self.enforcer.waived))
 
     @property
     def failing(self) -> list[Instance]:
@@ -308,21 +320,21 @@ class Bench:
         return [variant for variant in alive if variant in mended or not self.tally.failing]
 
     def least_slack(self, variant: Term) -> float:
-        """How near its sides come on the instances so far, relative to their size."""
+        """The smallest relative gap between the sides of `variant` on the instances so far."""
         judge, slacks = judge_of(variant, self.evaluator), [1.0]
         for instance in (*self.failing, *self.passing):
             self.model.load(instance)
-            if (outcome := self.read(judge)) and outcome.is_telling:
+            if (outcome := self.read(judge)) and outcome.could_fail:
                 slacks.append(outcome.slack)
         return min(slacks)
 
     def read(self, run: Callable[[], Any]) -> Any:
-        """On the instance that the model stands in."""
+        """The value of `run` on the current instance, or None if it has none."""
         self.model.limit = self.model.spent + WORK // 4
         while True:
             try:
                 return run()
-            except Grown:
+            except SampleSpaceGrew:
                 continue
             except _FAULTS:
                 return None

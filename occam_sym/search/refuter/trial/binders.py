@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from occam_sym.search.refuter.trial import calculus
-from occam_sym.search.refuter.trial.chance import are_independent, binomial_masses, law_of
 from occam_sym.search.refuter.trial.clauses import (
     EXISTENCE,
     is_only_an_index,
@@ -18,6 +17,7 @@ from occam_sym.search.refuter.trial.domains import Domains, all_hold, ends_of, o
 from occam_sym.search.refuter.trial.evaluation import Bound, Closure
 from occam_sym.search.refuter.trial.floats import Coded, coded, flattened, order, total, value_or_none, whole
 from occam_sym.search.refuter.trial.model import Space
+from occam_sym.search.refuter.trial.outcomes import are_independent, binomial_masses, law_of
 from occam_sym.terms.binding import body_at, fresh
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms
@@ -45,7 +45,7 @@ class Evaluator(Domains):
     @contextmanager
     def _function_of(self, name: str, body: Term, bound: Bound) -> Iterator[calculus.Function]:
         model, run, cost = self.model, self.of(body, bound | {name}), own_size(body) + 6
-        outer, was_noting, model.is_noting = model.bound.get(name, 0.0), model.is_noting, False
+        outer, recorded_uses, model.records_uses = model.bound.get(name, 0.0), model.records_uses, False
 
         def at(x: float) -> Any:
             model.spend(cost)
@@ -55,7 +55,7 @@ class Evaluator(Domains):
         try:
             yield at
         finally:
-            model.bound[name], model.is_noting = outer, was_noting
+            model.bound[name], model.records_uses = outer, recorded_uses
 
     def _numerical(self, binder: Term, bound: Bound, method: Callable[..., Any], *parts: Closure) -> Closure:
         def run() -> float:
@@ -63,7 +63,7 @@ class Evaluator(Domains):
             with self._function_of(binder.args[0].name, binder.args[2], bound) as f:
                 value, error = method(f, *arguments)
             if abs(value) <= error:
-                self.model.is_blurred |= error > 0
+                self.model.is_zero_uncertain |= error > 0
                 return 0.0
             self.model.error = max(self.model.error, error / abs(value))
             return float(value)
@@ -95,7 +95,7 @@ class Evaluator(Domains):
         return run
 
     def points(self, binder: Term, bound: Bound) -> Callable[[], Space]:
-        """Of a quantifier or a supremum."""
+        """The points at which a quantifier or a supremum is evaluated."""
         variable, body = binder.args[0], binder.args[2]
         if variable.name in binder.args[1].free:
             variable = fresh(variable.name, binder.free | body.free)
@@ -107,7 +107,7 @@ class Evaluator(Domains):
         guards = body.args[0].args if body.op == "Implies" and body.args[0].op == "And" else body.args[:1]
         guards = guards if body.op == "Implies" else body.args if body.op == "And" else ()
         known = [*limits, *(guard for guard in guards if not guard.free - {name} - binder.free)]
-        candidates = self.stand_ins(name, known, [body], bound)
+        candidates = self.sample_points(name, known, [body], bound)
         meets = self.mapped(name, all_of(limits), bound)
         is_integer = apply("Integer", variable) in known
         is_faithful = not is_integer and is_only_an_index(name, body)
@@ -132,7 +132,7 @@ class Evaluator(Domains):
         return lambda: coded(each(space := points()), int(space[0][0]) if space else 1)
 
     def _extremum(self, term: Term, bound: Bound) -> Closure:
-        """Where formulas give the body, it is optimised. An unknown function is known only at a few points."""
+        """Optimise a body that formulas give. With an unknown function, take the best of the few known points."""
         variable, body = term.args[0], term.args[2]
         domain, limits = plain_domain(variable, term.args[1])
         name, model = variable.name, self.model
@@ -146,7 +146,7 @@ class Evaluator(Domains):
         ):
             return self._folded(term, bound)
         sign, shape = 1 if term.op == "Sup" else -1, shape_of(name, [body, *limits])
-        candidates, inside = self.stand_ins(name, limits, [body], bound), self._into(name, limits, bound)
+        candidates, inside = self.sample_points(name, limits, [body], bound), self._into(name, limits, bound)
 
         def search(f: calculus.Function) -> calculus.Estimate:
             starts = candidates()

@@ -53,11 +53,10 @@ def integral(f: Function, low: float, high: float) -> Estimate:
 
 
 def rough_integral(f: Function, low: float, high: float) -> Estimate:
-    """Of a function with kinks or jumps. One that lies beyond the outermost node shows in no estimate of the error."""
+    """For a function with kinks or jumps. The error is widened, since a kink past the last node does not show."""
     value, error = integral(f, low, high)
-    if (
-        math.isfinite(low) and high == math.inf
-    ):  # nor does one far out, so the ray is also walked by its logarithm
+    if math.isfinite(low) and high == math.inf:
+        # A kink far out is missed too, so the ray is integrated again on a logarithmic scale.
         again, _ = integral(lambda u: f(low + math.exp(u)) * math.exp(u), -25, 20)
         value, error = _estimate(value, max(error, abs(again - value)), abs(value))
     return value, max(error, 9e-4 * abs(value))
@@ -95,8 +94,8 @@ def derivative(f: Function, x: float) -> Estimate:
     near, far = (right - left) / (2 * h), (far_right - far_left) / (4 * h)
     kink = abs(far_left - 4 * left + 6 * middle - 4 * right + far_right) / h
     noise = (1e-13 * abs(middle) + 2e-16) / h + 1e-3 * abs(near - far) + kink
-    bend = abs(left - 2 * middle + right) / h
-    return _estimate((4 * near - far) / 3, noise, abs(near) + abs(middle) + bend)
+    curvature = abs(left - 2 * middle + right) / h
+    return _estimate((4 * near - far) / 3, noise, abs(near) + abs(middle) + curvature)
 
 
 def maximum(f: Callable[[list[float]], tuple[float, list[float]]], starts: Sequence[list[float]]) -> Estimate:
@@ -139,7 +138,7 @@ def maximum(f: Callable[[list[float]], tuple[float, list[float]]], starts: Seque
 
 
 def root(gap: Function, start: float, step: float, is_enough: Callable[[float], bool]) -> float:
-    """Secant steps until the gap is small enough, or hope is lost. Returns about where `gap` was last called."""
+    """Take secant steps until the gap is small enough or stops shrinking. The result is near the last point tried."""
     a, gap_a, b = start, gap(start), start + step
     bracket: tuple[float, float] | None = None
     flat = 0
@@ -173,7 +172,7 @@ def root(gap: Function, start: float, step: float, is_enough: Callable[[float], 
 
 
 def limit(f: Function, point: float | None = None, side: float = 0) -> Estimate:
-    """At infinity, or at a point. Values that approach it like a power are extrapolated; slower ones give none."""
+    """The limit at infinity or at a point, by extrapolation. Convergence slower than a power raises an error."""
     if point is None:
         return _extrapolated([f(float(4**k)) for k in range(3, 10)])
     signs = [side] if side else [1, -1]

@@ -53,8 +53,8 @@ class Check:
         if domain is REALS and not is_only_an_index(name, clause.core):
             hints += islice(dict.fromkeys(values_matching(name, clause.core, claim)), _MOST_HINTS)
         parts = [clause.core, *clause.guards]
-        many = evaluator.stand_ins(name, limits, parts, outer, hints)
-        few = evaluator.stand_ins(name, limits, parts, outer, hints, are_few=self._is_of_tables)
+        many = evaluator.sample_points(name, limits, parts, outer, hints)
+        few = evaluator.sample_points(name, limits, parts, outer, hints, are_few=self._is_of_tables)
         is_integer = apply("Integer", var(name)) in limits
         ends = [evaluator.of(end, outer) for end in domain.args]
 
@@ -63,9 +63,8 @@ class Check:
                 return [float(x) for x in range(round(first), round(last) + 1)]
             found = many() if is_thorough and self.is_sampled else few()
             if is_thorough and is_integer and found and max(found) - min(found) < _LONGEST_RANGE:
-                return [
-                    float(x) for x in range(round(min(found)), round(max(found)) + 1)
-                ]  # a chain has no gaps
+                # A recurrence links each index to the next, so none may be skipped.
+                return [float(x) for x in range(round(min(found)), round(max(found)) + 1)]
             return found
 
         return name, points, [evaluator.of(limit, clause.bound) for limit in limits]
@@ -96,7 +95,7 @@ class Check:
         return all_hold(self.guards)
 
     def holds(self, binding: Binding) -> bool:
-        """A lemma about all reals is not held to the points at which it has no value."""
+        """A fact about all reals counts as met at a point where it is undefined."""
         self.model.spend(self.cost)
         try:
             return not self.applies(binding) or bool(self.core())

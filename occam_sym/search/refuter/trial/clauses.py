@@ -6,7 +6,7 @@ from functools import cached_property
 
 from occam_sym.balls.scope import key_of
 from occam_sym.search.refuter.solving import negation
-from occam_sym.terms.binding import body_at, fresh, replace
+from occam_sym.terms.binding import body_at, for_all, fresh, replace
 from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
@@ -92,7 +92,7 @@ def clauses_of(fact: Term, variables: Quantifiers = (), guards: tuple[Term, ...]
         for part in args:
             yield from clauses_of(part, variables, guards)
     elif op == "Implies":
-        yield from clauses_of(args[1], variables, (*guards, *_spelt_out(args[0])))
+        yield from clauses_of(args[1], variables, (*guards, *_spelled_out(args[0])))
     elif op == "ForAll":
         taken = {*fact.free, *(name for name, _ in variables)}
         taken.update(*(part.free for part in (*guards, *(domain for _, domain in variables))))
@@ -101,7 +101,7 @@ def clauses_of(fact: Term, variables: Quantifiers = (), guards: tuple[Term, ...]
         yield from clauses_of(
             body_at(fact, variable), (*variables, (variable.name, domain)), (*guards, *limits)
         )
-    elif op == "In" and (parts := _spelt_out(fact)) != [fact]:
+    elif op == "In" and (parts := _spelled_out(fact)) != [fact]:
         yield from clauses_of(all_of(parts), variables, guards)
     elif op not in EXISTENCE and op != "True":
         yield Clause(variables, guards, fact)
@@ -111,7 +111,7 @@ def plain_domain(x: Term, domain: Term) -> tuple[Term, list[Term]]:
     """The reals or a finite domain, and what else `x` must meet to lie in `domain`."""
     if domain.op == "where":
         inner, limits = plain_domain(x, domain.args[1])
-        return inner, [*limits, *_spelt_out(body_at(domain, x))]
+        return inner, [*limits, *_spelled_out(body_at(domain, x))]
     if domain.op == "from":
         return REALS, [apply("Integer", x), x >= domain.args[0]]
     if domain.op == "interval":
@@ -120,10 +120,10 @@ def plain_domain(x: Term, domain: Term) -> tuple[Term, list[Term]]:
     return domain, []
 
 
-def _spelt_out(formula: Term) -> list[Term]:
+def _spelled_out(formula: Term) -> list[Term]:
     """Its conjuncts, with comparisons in place of membership where that can be done."""
     if formula.op != "In":
-        return [formula] if formula.op != "And" else [p for part in formula.args for p in _spelt_out(part)]
+        return [formula] if formula.op != "And" else [p for part in formula.args for p in _spelled_out(part)]
     x = formula.args[0]
     domain, limits = plain_domain(x, formula.args[1])
     if domain.op == "range":
@@ -132,14 +132,12 @@ def _spelt_out(formula: Term) -> list[Term]:
 
 
 def opened(problem: Problem) -> tuple[Term, list[Term]]:
-    """The claim without its premises and its variables over the reals, and every fact."""
+    """The bare claim, and all facts. Its premises become facts, and its real quantifiers become free variables."""
     claim, facts = problem.claim, list(problem.assumptions)
     for law in problem.laws:
         fact = apply("Binomial", apply("random", OUTCOME, SAMPLE, law.variable), law.trials, law.rate)
         fact = all_of([apply("Integer", law.trials), law.trials >= 1, law.rate >= 0, law.rate <= 1, fact])
-        for index, domain in law.indices:
-            fact = apply("ForAll", index, domain, fact)
-        facts.append(fact)
+        facts.append(for_all(reversed(law.indices), fact))
     while True:
         if claim.op == "Implies":
             facts += conjuncts(claim.args[0])
@@ -211,7 +209,7 @@ def is_only_an_index(name: str, term: Term) -> bool:
 
 
 def values_matching(name: str, pattern: Term, target: Term) -> Iterator[Term]:
-    """What the variable would be, wherever a part of `pattern` has the form of a part of `target`."""
+    """The values of the variable `name` that make a part of `pattern` match a part of `target`."""
     candidates = [t for t in subterms(target) if t.args]
     for part in subterms(pattern):
         if part.args and name in part.free and part.size > 3:

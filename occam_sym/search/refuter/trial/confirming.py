@@ -33,16 +33,16 @@ def simple_fraction(x: float) -> fmpq | None:
 
 
 class Overlap(ArithmeticError):
-    """The sides are smooth, and their balls overlap. So floats that set them apart have lost their digits."""
+    """The balls of two smooth sides overlap, so the gap that the floats showed was rounding error."""
 
 
 def exact_truth(claim: Term, evaluator: Evaluator) -> bool | None:
-    """On the present instance; None where the balls cannot tell, or the claim has an integral or the like."""
+    """The truth of `claim` on the current instance, or None if the balls cannot tell or it needs numerical methods."""
     if any(part.op in _NUMERICAL for part in subterms(claim)):
         return None
     try:
         with working_precision(_PRECISION):
-            truth: bool | None = compiled(claim)(_Reading(claim, evaluator))
+            truth: bool | None = compiled(claim)(_BallScope(claim, evaluator))
     except (ArithmeticError, ValueError, TooMuchWork):
         return None
     if truth is None and claim.op in RELATIONS and all(part.op in _SMOOTH for part in subterms(*claim.args)):
@@ -50,7 +50,7 @@ def exact_truth(claim: Term, evaluator: Evaluator) -> bool | None:
     return truth
 
 
-class _Reading(Scope):
+class _BallScope(Scope):
     """The instance, as `balls` reads a model."""
 
     def __init__(self, claim: Term, evaluator: Evaluator) -> None:
@@ -86,7 +86,7 @@ class _Reading(Scope):
 
 
 class _Function:
-    def __init__(self, reading: _Reading, key: str) -> None:
+    def __init__(self, reading: _BallScope, key: str) -> None:
         self.reading, self.key = reading, key
 
     def at(self, arguments: Sequence[Value]) -> Any:

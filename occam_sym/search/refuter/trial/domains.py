@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from occam_sym.balls.scope import key_of
-from occam_sym.search.refuter.trial.chance import sample_space
 from occam_sym.search.refuter.trial.clauses import UNKNOWNS, shape_of, slot_of, symbol_key
-from occam_sym.search.refuter.trial.drawing import Room, draw
+from occam_sym.search.refuter.trial.drawing import AllowedRange, draw
 from occam_sym.search.refuter.trial.evaluation import Bound, Closure, Compiler
 from occam_sym.search.refuter.trial.floats import Coded, Unsupported, coded, is_whole, value_or_none, whole
 from occam_sym.search.refuter.trial.model import Arguments, Model, Space
+from occam_sym.search.refuter.trial.outcomes import sample_space
 from occam_sym.terms.binding import body_at
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import GIVEN, SAMPLE, Term, apply, subterms, var
@@ -25,7 +25,7 @@ class Domains(Compiler):
         self.shapes: dict[str, list[Term]] = {}
 
     def space(self, domain: Term, bound: Bound) -> Callable[[], Space]:
-        """Of a finite domain."""
+        """Compile a finite domain to a function that gives its points with their masses."""
         model, op = self.model, domain.op
         if op == "where":
             name, inner = domain.args[0].name, self.space(domain.args[1], bound)
@@ -79,32 +79,34 @@ class Domains(Compiler):
 
     def members(self, domain: Term, arguments: Arguments) -> list[float]:
         """Named measures share their points, so that one can have a density against another."""
-        now, rng, family = self.model.now, self.model.rng, family_of(domain)
+        instance, rng, family = self.model.instance, self.model.rng, family_of(domain)
         is_set = domain.op == "set"
         key = (family, *self.model.symbol(family).cell(arguments)) if is_set else (family,)
-        if key not in now.members:
-            size = now.mood.size if is_set else max(2, now.mood.size)
-            if is_set and not now.mood.is_simple:  # nothing says that two sets are equally large
+        if key not in instance.members:
+            size = instance.strategy.size if is_set else max(2, instance.strategy.size)
+            if is_set and not instance.strategy.is_simple:  # nothing says that two sets are equally large
                 size += rng.choice((-(size > 2), 0, 0, 1))
             if family in self.shapes:
                 points = [self.fresh_point(self.shapes[family]) for _ in range(size)]
             else:
                 points = [float(n) for n in range(1, size + 1 + is_set)]
                 points = sorted(rng.sample(points, size))
-            now.members[key] = list(dict.fromkeys(points))
-        return now.members[key]
+            instance.members[key] = list(dict.fromkeys(points))
+        return instance.members[key]
 
     def fresh_point(self, shape: Sequence[Term], bound: Bound = frozenset()) -> float:
         model = self.model
         if not shape:
-            return draw(Room(False), model.now.mood, model.now.mood.scale, model.rng)
+            return draw(
+                AllowedRange(False), model.instance.strategy, model.instance.strategy.scale, model.rng
+            )
         indices = self.space(shape[0], bound)()
         return coded(
             [self.fresh_point(shape[1:], bound) for _ in indices], int(indices[0][0]) if indices else 1
         )
 
     def mapped(self, name: str, body: Term, bound: Bound) -> Callable[[Space], list[float]]:
-        """The body at each point."""
+        """Compile `body` to a function that gives its value at each point of a space."""
         model, values, run, cost = self.model, self.model.bound, self.of(body, bound | {name}), own_size(body)
 
         def each(space: Space) -> list[float]:
@@ -119,7 +121,7 @@ class Domains(Compiler):
 
         return each
 
-    def stand_ins(
+    def sample_points(
         self,
         name: str,
         limits: Sequence[Term],
@@ -154,8 +156,8 @@ class Domains(Compiler):
         ]
 
         def run() -> list[float]:
-            seen = model.now.seen
-            for symbol, _, _ in uses if model.is_noting else ():
+            seen = model.instance.seen
+            for symbol, _, _ in uses if model.records_uses else ():
                 model.asked.setdefault(symbol, len(seen.get(symbol, ())))
             points = [
                 at[place] - shift if shift else at[place]
@@ -184,7 +186,7 @@ class Domains(Compiler):
         return run
 
     def _pool(self, shape: list[Term], bound: Bound) -> list[float]:
-        members = self.model.now.members
+        members = self.model.instance.members
         key = "#pool", *[len(self.space(domain, bound)()) for domain in shape]
         if key not in members:
             first, second = (self.fresh_point(shape, bound) for _ in range(2))

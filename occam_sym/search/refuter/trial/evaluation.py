@@ -33,7 +33,7 @@ ENTRIES = "#Entry"  # the symbol that gives the entries of a number that was not
 
 
 class Compiler:
-    """For all but binders and domains, which `binders.Evaluator` adds."""
+    """Compiles everything except binders and domains, which `binders.Evaluator` adds."""
 
     def __init__(self, model: Model) -> None:
         self.model = model

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 
 from occam_sym.search.refuter.trial.binders import Evaluator
-from occam_sym.search.refuter.trial.chance import coordinate
 from occam_sym.search.refuter.trial.clauses import Clause, slot_of, symbol_key, symbols_of
 from occam_sym.search.refuter.trial.domains import all_hold
-from occam_sym.search.refuter.trial.drawing import Room
+from occam_sym.search.refuter.trial.drawing import AllowedRange
 from occam_sym.search.refuter.trial.model import Arguments, Model
+from occam_sym.search.refuter.trial.outcomes import coordinate
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import SAMPLE, Term
 
@@ -27,19 +27,21 @@ def _history(model: Model, time: float, outcome: float) -> float:
 
 
 class Past:
-    """A variable that others are conditioned on. With no index, it tells the first of two coins."""
+    """The rule for a filtration: its value at time t is the history of the coins. With no index, it is the first
+    coin.
+    """
 
     def __init__(self, model: Model) -> None:
         self.model = model
 
-    def apply(self, arguments: Arguments, room: Room) -> float:
+    def apply(self, arguments: Arguments, allowed: AllowedRange) -> float:
         *index, outcome = arguments
         _coin(self.model, 1 if index else 2, outcome)
         return _history(self.model, index[0] if index else 1, outcome)
 
 
 class Adapted:
-    """The cell of a process that sees the coins up to its index plus `lead`."""
+    """Makes a process depend only on the coins up to its index plus `lead`."""
 
     def __init__(self, model: Model, lead: float) -> None:
         self.model, self.lead = model, lead
@@ -63,7 +65,7 @@ class Step:
         self.guards = [evaluator.of(guard, clause.bound) for guard in clause.guards]
         self.mean, self.outcomes = evaluator.of(value, clause.bound), evaluator.space(SAMPLE, frozenset())
 
-    def apply(self, arguments: Arguments, room: Room) -> float | None:
+    def apply(self, arguments: Arguments, allowed: AllowedRange) -> float | None:
         (time, outcome), values = arguments, self.model.bound
         outer = dict(values)
         values.update({self.index: time, self.outcome: outcome})
@@ -72,11 +74,11 @@ class Step:
                 return None
             if time < 1 and self.process:  # it stands still until it starts
                 return self.process.values[0.0, outcome] if time else None
-            return self._moved(time, outcome, room)
+            return self._moved(time, outcome, allowed)
         finally:
             values.update(outer)
 
-    def _moved(self, time: float, outcome: float, room: Room) -> float:
+    def _moved(self, time: float, outcome: float, allowed: AllowedRange) -> float:
         model, centre = self.model, float(self.mean())
         if not 1 <= time < _LAST_COIN + 1:
             return centre
@@ -84,10 +86,10 @@ class Step:
         chance = sum(mass for point, mass in self.outcomes() if _coin(model, math.floor(time), point))
         size = abs(self.size.values[time, before])
         if self.drift and self.size.values[-time, before] > 1:
-            centre = room.nearest(centre + self.drift * size / 3)
-        widest = max(0.0, min((room.high - centre) / (1 - chance), (centre - room.low) / chance))
+            centre = allowed.nearest(centre + self.drift * size / 3)
+        widest = max(0.0, min((allowed.high - centre) / (1 - chance), (centre - allowed.low) / chance))
         width = size if widest == math.inf else widest * min(size, 1.0)
-        return room.nearest(centre + width * (is_up - chance))
+        return allowed.nearest(centre + width * (is_up - chance))
 
 
 def _member(variable: Term, clause: Clause) -> tuple[Term, float] | None:
@@ -102,7 +104,7 @@ def _member(variable: Term, clause: Clause) -> tuple[Term, float] | None:
 def built(
     evaluator: Evaluator, clauses: Sequence[Clause], defined: set[str]
 ) -> Iterator[tuple[Clause, str, set[str]]]:
-    """Gives rules to the symbols. Each clause that is met so comes with its symbol, and with what that needs."""
+    """Give rules to filtrations and martingales. Yields each clause that is thereby met, its symbol and its inputs."""
     model, leads = evaluator.model, dict[str, float]()
     pairs = {c: [_member(part, c) for part in c.core.args] for c in clauses if c.core.op == "Measurable"}
     known = [(clause, one, other) for clause, (one, other) in pairs.items() if one and other]

@@ -20,8 +20,8 @@ def balancing(bench: Bench, claim: Term, name: str, start: Fraction) -> Fraction
     """The short fraction that, as the value of `name`, makes the sides of `claim` equal on a failing instance."""
     judge, model = judge_of(claim, bench.evaluator, frozenset([name])), bench.model
     # On a simple instance a wrong exponent may hide behind a base of 1.
-    instance = min(bench.failing, key=lambda failing: failing.mood.is_simple)
-    if model.now is not instance:
+    instance = min(bench.failing, key=lambda failing: failing.strategy.is_simple)
+    if model.instance is not instance:
         model.load(instance)
 
     def gap(value: float) -> float:

@@ -25,7 +25,7 @@ class TooMuchWork(Exception):
 
 
 class Coded(float):
-    """The number that stands for a vector. It is linear in the entries, so rounding moves it but little."""
+    """A vector as a single number, so that it can be an argument. Rounding the entries barely moves that number."""
 
     __slots__ = ("depth", "entries", "first")
     depth: int

@@ -9,14 +9,13 @@ from occam_sym.search.refuter.trial.clauses import EXISTENCE
 from occam_sym.search.refuter.trial.domains import own_size
 from occam_sym.search.refuter.trial.evaluation import Bound
 from occam_sym.search.refuter.trial.floats import TIE
+from occam_sym.terms.signature import DIRECTION
 from occam_sym.terms.term import INFINITY, Term, subterms
-
-_COMPARISONS = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}
 
 
 class Outcome(NamedTuple):
     holds: bool
-    is_telling: bool  # whether it could have failed
+    could_fail: bool  # False where the claim holds trivially, as when a premise is false
     slack: float  # relative to the largest term: below 0 where it fails, and 0 where the sides meet
     sides: tuple[float, float] | None = None
     at: tuple[tuple[str, float], ...] = ()  # the quantified variables
@@ -24,7 +23,7 @@ class Outcome(NamedTuple):
 
 Judge = Callable[[], Outcome]
 
-_IDLE = Outcome(True, False, 1.0)
+_UNINFORMATIVE = Outcome(True, False, 1.0)
 
 
 def addends(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
@@ -37,29 +36,31 @@ def addends(term: Term, sign: int = 1) -> Iterator[tuple[Term, int]]:
 
 def judge_of(claim: Term, evaluator: Evaluator, bound: Bound = frozenset()) -> Judge:
     op, args = claim.op, claim.args
-    if op in _COMPARISONS:
+    if op in DIRECTION:
         return _comparison(claim, evaluator, bound)
     if op == "And":
         judges = [judge_of(part, evaluator, bound) for part in args]
         return lambda: _worst([judge() for judge in judges])
     if op == "Implies":
         premise, rest = evaluator.of(args[0], bound), judge_of(args[1], evaluator, bound)
-        return lambda: rest() if premise() else _IDLE
+        return lambda: rest() if premise() else _UNINFORMATIVE
     if op == "ForAll":
         return _everywhere(claim, evaluator, bound)
     truth = evaluator.of(claim, bound)
     # Finite instances say nothing about convergence.
-    is_telling = op != "True" and not any(part.op in EXISTENCE for part in subterms(claim))
+    could_fail = op != "True" and not any(part.op in EXISTENCE for part in subterms(claim))
     # Two statements that are rarely true agree on most instances, which therefore show nothing.
     is_met = evaluator.of(args[0], bound) if op == "Equivalent" else lambda: True
     return lambda: (
-        Outcome(True, is_telling and bool(is_met()), 1.0) if truth() else Outcome(False, is_telling, -1.0)
+        Outcome(True, could_fail and bool(is_met()), 1.0) if truth() else Outcome(False, could_fail, -1.0)
     )
 
 
 def _worst(outcomes: list[Outcome]) -> Outcome:
     return min(
-        outcomes, key=lambda outcome: (outcome.holds, not outcome.is_telling, outcome.slack), default=_IDLE
+        outcomes,
+        key=lambda outcome: (outcome.holds, not outcome.could_fail, outcome.slack),
+        default=_UNINFORMATIVE,
     )
 
 
@@ -79,9 +80,9 @@ def _everywhere(claim: Term, evaluator: Evaluator, bound: Bound) -> Judge:
 
 
 def _comparison(claim: Term, evaluator: Evaluator, bound: Bound) -> Judge:
-    model, direction, is_strict = evaluator.model, _COMPARISONS[claim.op], "=" not in claim.op
+    model, direction, is_strict = evaluator.model, DIRECTION[claim.op], "=" not in claim.op
     if any(side is INFINITY or side is -INFINITY for side in claim.args):
-        return lambda: _IDLE
+        return lambda: _UNINFORMATIVE
     parts = [[(evaluator.of(term, bound), sign) for term, sign in addends(side)] for side in claim.args]
     small, large = claim.args[:: -direction or 1]
     cost = own_size(claim) + 30
@@ -94,11 +95,11 @@ def _comparison(claim: Term, evaluator: Evaluator, bound: Bound) -> Judge:
             raise OverflowError
         gap = (left - right) / size if size else 0.0
         slack = 0.0 if abs(gap) <= TIE + 3 * model.error else direction * gap if direction else -abs(gap)
-        is_telling = size > 0 and model.error < 3e-3
+        could_fail = size > 0 and model.error < 3e-3
         if direction and slack >= 0:
             low, high = (left, right)[::-direction]
-            is_telling &= not (small.op == "Pr" and (low <= 0 or high >= 1))
-            is_telling &= not (large.op == "Pr" and (low <= 0 or high >= 1 - TIE))
-        return Outcome(slack > 0 or (slack == 0 and not is_strict), is_telling, slack, (left, right))
+            could_fail &= not (small.op == "Pr" and (low <= 0 or high >= 1))
+            could_fail &= not (large.op == "Pr" and (low <= 0 or high >= 1 - TIE))
+        return Outcome(slack > 0 or (slack == 0 and not is_strict), could_fail, slack, (left, right))
 
     return run

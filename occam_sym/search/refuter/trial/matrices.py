@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from occam_sym.search.refuter.trial.clauses import symbol_key
-from occam_sym.search.refuter.trial.drawing import Mood, Room
+from occam_sym.search.refuter.trial.drawing import AllowedRange, Strategy
 from occam_sym.search.refuter.trial.floats import Coded, is_whole, whole
 from occam_sym.search.refuter.trial.model import Arguments, Model, Symbol
 from occam_sym.terms import linear_algebra as names
@@ -23,7 +23,7 @@ _LONGEST = 64
 
 
 def function_of(name: str, model: Model) -> Callable[..., float]:
-    """It takes the values of the term's arguments."""
+    """The function `name` of linear algebra, on the values of a term's arguments."""
 
     def of_matrix(function: Callable[..., Any], matrix: Coded, *rest: float) -> Any:
         key = (function, matrix, *rest)
@@ -49,9 +49,9 @@ def function_of(name: str, model: Model) -> Callable[..., float]:
         case names.LEAST_SINGULAR_VALUE:
             return lambda matrix: min(of_matrix(_singular_values, matrix))
         case names.NORM | names.DUAL_NORM:
-            return lambda vector: _norm(vector, model.now.mood, 0.0, is_dual=name == names.DUAL_NORM)
+            return lambda vector: _norm(vector, model.instance.strategy, 0.0, is_dual=name == names.DUAL_NORM)
         case names.WEIGHTED_NORM:
-            return lambda vector, weight: _weighted_norm(vector, weight, model.now.mood)
+            return lambda vector, weight: _weighted_norm(vector, weight, model.instance.strategy)
     return lambda matrix: max(of_matrix(_singular_values, matrix))
 
 
@@ -94,25 +94,25 @@ def _power(matrix: Any, power: float) -> Rows:
 
 
 @lru_cache(maxsize=256)
-def _some_norm(mood: Mood, label: float) -> tuple[float, list[float]]:
+def _some_norm(strategy: Strategy, label: float) -> tuple[float, list[float]]:
     """The exponent and the weights of a p-norm. A claim about any norm must hold for each of these."""
-    rng = Random(f"{mood} {label:.6e}")
-    scale = 1.0 if mood.is_simple else 10 ** rng.uniform(-3, 3)
+    rng = Random(f"{strategy} {label:.6e}")
+    scale = 1.0 if strategy.is_simple else 10 ** rng.uniform(-3, 3)
     return rng.choice((1.05, 1.5, 2.0, 3.0, 20.0)), [scale * 2 ** rng.uniform(-2, 2) for _ in range(_LONGEST)]
 
 
-def _norm(vector: Coded, mood: Mood, label: float, *, is_dual: bool = False) -> float:
-    p, weights = _some_norm(mood, label)
+def _norm(vector: Coded, strategy: Strategy, label: float, *, is_dual: bool = False) -> float:
+    p, weights = _some_norm(strategy, label)
     p, sign = (p / (p - 1), -1) if is_dual else (p, 1)
     sizes = [abs(x) * weights[n % _LONGEST] ** sign for n, x in enumerate(vector.entries)]
     largest = max(sizes, default=0.0)
     return largest and largest * math.pow(sum((x / largest) ** p for x in sizes), 1 / p)
 
 
-def _weighted_norm(vector: Coded, weight: float, mood: Mood) -> float:
+def _weighted_norm(vector: Coded, weight: float, strategy: Strategy) -> float:
     """A subscript that was not read as a matrix only names some norm."""
     if not (isinstance(weight, Coded) and weight.depth == 2):
-        return _norm(vector, mood, weight)
+        return _norm(vector, strategy, weight)
     rows: Any = weight.entries
     pairs = zip(vector.entries, rows, strict=True)
     return math.sqrt(
@@ -151,14 +151,14 @@ class _Symmetric:
     def __init__(self, source: Symbol) -> None:
         self.values = source.values
 
-    def apply(self, arguments: Arguments, room: Room) -> float:
+    def apply(self, arguments: Arguments, allowed: AllowedRange) -> float:
         return self.values[(*arguments[:-2], *sorted(arguments[-2:]))]
 
 
 class _Definite(_Symmetric):
     """`B B^T`, for a B of two columns, plus a positive diagonal."""
 
-    def apply(self, arguments: Arguments, room: Room) -> float:
+    def apply(self, arguments: Arguments, allowed: AllowedRange) -> float:
         *index, row, column = arguments
         first, second = ([self.values[(*index, n, k)] for k in (1.0, 2.0, 3.0)] for n in (row, column))
         return first[0] * second[0] + first[1] * second[1] + first[2] ** 2 * (row == column)

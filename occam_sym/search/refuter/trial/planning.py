@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from occam_sym.balls.scope import key_of
 from occam_sym.search.refuter.trial import filtrations
 from occam_sym.search.refuter.trial.binders import Evaluator
-from occam_sym.search.refuter.trial.chance import binomial_masses, coordinate, on_own_axis
 from occam_sym.search.refuter.trial.clauses import (
     Clause,
     arguments_in,
@@ -16,13 +15,14 @@ from occam_sym.search.refuter.trial.clauses import (
     symbol_key,
     symbols_of,
 )
-from occam_sym.search.refuter.trial.drawing import Room
+from occam_sym.search.refuter.trial.drawing import AllowedRange
 from occam_sym.search.refuter.trial.floats import whole
 from occam_sym.search.refuter.trial.matrices import give_shapes
 from occam_sym.search.refuter.trial.model import Arguments, Model
+from occam_sym.search.refuter.trial.outcomes import binomial_masses, coordinate, on_own_axis
 from occam_sym.search.refuter.trial.rules import SolvedClause, Target, occurs_under_a_binder, targets_of
-from occam_sym.search.refuter.trial.usage import Usage
-from occam_sym.terms.binding import replace
+from occam_sym.search.refuter.trial.usage import SymbolKinds
+from occam_sym.terms.binding import for_all, replace
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import SAMPLE, Term, all_of, apply, subterms, var
 
@@ -31,7 +31,7 @@ _SAMPLE = key_of(SAMPLE)
 
 
 class Plan:
-    """`checked` are the clauses that an instance may still break, and `built_in` those that it meets as it is made."""
+    """How to build instances. They meet the `built_in` clauses by construction, and may break the `checked` ones."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class Plan:
         for side in (0, 1):
             for clause in equations:
                 self._define(clause, [t for t in self._targets[clause] if t.term is clause.core.args[side]])
-        Usage(self.evaluator, claims, clauses, self.definitions).mark()
+        SymbolKinds(self.evaluator, claims, clauses, self.definitions).mark()
         parts = list(subterms(*claims, *(clause.core for clause in clauses)))
         for key, source in give_shapes(parts, self.model, self.definitions).items():
             self.needs[key].add(source)
@@ -247,7 +247,7 @@ class _Count:
     def __init__(self, model: Model, key: str, masses: Callable[[Arguments], list[float]]) -> None:
         self.model, self.key, self.masses = model, key, masses
 
-    def apply(self, arguments: Arguments, room: Room) -> float:
+    def apply(self, arguments: Arguments, allowed: AllowedRange) -> float:
         *index, outcome = arguments
         return coordinate(self.model, (self.key, *index), outcome, len(self.masses(tuple(index))))
 
@@ -262,20 +262,19 @@ def _overlap(first: Target, second: Target) -> bool:
 
 
 def _of_members(clauses: Sequence[Clause]) -> Iterator[Clause]:
-    """What holds of every member of a set holds of a term that is said to be one."""
+    """From `x in S` and a fact about every member of S, derive that fact about x."""
     for member in (clause for clause in clauses if clause.core.op == "In"):
         x, domain = member.core.args
         for clause in clauses:
             if clause.variables[:1] and clause.variables[0][1] is domain and clause is not member:
                 fact = apply("Implies", all_of(clause.guards), clause.core) if clause.guards else clause.core
-                for name, inner in reversed(clause.variables[1:]):
-                    fact = apply("ForAll", var(name), inner, fact)
+                fact = for_all(((var(name), inner) for name, inner in clause.variables[1:]), fact)
                 fact = entries_taken(replace(fact, {var(clause.variables[0][0]): x}))
                 yield from clauses_of(fact, member.variables, member.guards)
 
 
 def _bearing_on(claims: Sequence[Term], clauses: list[Clause]) -> list[Clause]:
-    """Two facts do not bear on each other merely because both count to n, or both are about the one sample."""
+    """The clauses linked to the claims by shared symbols. A shared limit n, or the sample space, is no link."""
     sizes = {name for term in (*claims, *(p for c in clauses for p in c.parts)) for name in _sizes(term)} | {
         _SAMPLE
     }

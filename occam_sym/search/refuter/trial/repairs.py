@@ -14,17 +14,17 @@ from occam_sym.search.refuter.trial import calculus
 from occam_sym.search.refuter.trial.checks import Binding, Check
 from occam_sym.search.refuter.trial.clauses import arguments_in, is_only_an_index
 from occam_sym.search.refuter.trial.domains import family_of, scaled
-from occam_sym.search.refuter.trial.drawing import Formula
+from occam_sym.search.refuter.trial.drawing import SmoothFunction
 from occam_sym.search.refuter.trial.floats import NO_VALUE, Coded, total, value_or_none
 from occam_sym.search.refuter.trial.model import Symbol
 from occam_sym.search.refuter.trial.planning import Plan
+from occam_sym.terms.signature import DIRECTION
 from occam_sym.terms.term import SAMPLE, Term, subterms
 
-Way = Literal["scale", "shift", "one", "redraw"]
+MoveKind = Literal["scale", "shift", "one", "redraw"]
 
 _MOST_MOVES = 4
 _FARTHEST = 1e4  # a value that is moved further swamps the others, and meets a fact by rounding
-_DIRECTIONS = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}
 
 
 @dataclass
@@ -32,13 +32,13 @@ class Move:
     """Of a symbol, or of the points of a domain. A move that works is preferred from then on."""
 
     subject: Symbol | Term
-    way: Way
+    way: MoveKind
     score: float
     is_of_an_argument: bool = False
 
 
 @dataclass
-class _Handle:
+class _Movable:
     """The numbers that a move changes."""
 
     values: list[float]
@@ -51,7 +51,7 @@ class Repairer:
     def __init__(self, check: Check, plan: Plan) -> None:
         self.check, self.model, self.evaluator = check, check.model, check.evaluator
         core = check.clause.core
-        self._comparisons = [t for t in (core.args if core.op == "Or" else [core]) if t.op in _DIRECTIONS]
+        self._comparisons = [t for t in (core.args if core.op == "Or" else [core]) if t.op in DIRECTION]
         self.moves = [move for move in self._moves(plan) if self._comparisons or move.way == "redraw"]
         for move in self.moves:
             move.is_of_an_argument = isinstance(move.subject, Term) or move.subject.key in plan.arguments
@@ -132,7 +132,7 @@ class Repairer:
         arguments = tuple([self.evaluator.of(arg, self.check.clause.bound)() for arg in domain.args])
         return self.evaluator.members(domain, arguments)
 
-    def _tried(self, way: Way, handle: _Handle, binding: Binding, is_tight: bool) -> bool:
+    def _tried(self, way: MoveKind, handle: _Movable, binding: Binding, is_tight: bool) -> bool:
         if way == "redraw":
             for _ in range(4):
                 handle.redraw()
@@ -144,7 +144,7 @@ class Repairer:
         rng, values, bound = self.model.rng, handle.values, self.check.clause.bound
         comparison = rng.choice(self._comparisons)
         left, right = (self.evaluator.of(side, bound) for side in comparison.args)
-        direction, chosen = _DIRECTIONS[comparison.op], rng.randrange(len(values))
+        direction, chosen = DIRECTION[comparison.op], rng.randrange(len(values))
         is_exact = not direction or (is_tight and "=" in comparison.op)
         aim = size = 0.0
 
@@ -181,7 +181,7 @@ class Repairer:
         is_collapsed = way == "scale" and abs(end) < 1e-4 and size < 1e-6 * abs(first)
         return not is_collapsed and abs(end) < _FARTHEST * abs(step) and self.check.holds(binding)
 
-    def _handle(self, move: Move, binding: Binding) -> _Handle | None:
+    def _handle(self, move: Move, binding: Binding) -> _Movable | None:
         if isinstance(move.subject, Term):
             return self._points(move.subject, move.way, binding)
         symbol, model = move.subject, self.model
@@ -189,7 +189,7 @@ class Repairer:
         self.check.holds(binding)  # what this reads is what may move
         if symbol.is_smooth:
             return self._formula(symbol, move.way)
-        drawn = model.now.drawn.get(symbol, {})
+        drawn = model.instance.drawn.get(symbol, {})
         read = {cell: x for at, x in symbol.values.items() if (cell := symbol.cell(at)) in drawn}
         before = {cell: drawn[cell] for cell in read}
 
@@ -200,18 +200,18 @@ class Repairer:
         def redraw() -> None:
             for cell in read:
                 drawn.pop(cell, None)
-            model.now.scales.pop(symbol, None)
+            model.instance.scales.pop(symbol, None)
             model.forget(symbol.dependents)
 
-        return _Handle(list(read.values()), put, redraw, lambda: put(before.values())) if read else None
+        return _Movable(list(read.values()), put, redraw, lambda: put(before.values())) if read else None
 
-    def _formula(self, symbol: Symbol, way: Way) -> _Handle | None:
-        model, formulas = self.model, self.model.now.formulas
+    def _formula(self, symbol: Symbol, way: MoveKind) -> _Movable | None:
+        model, formulas = self.model, self.model.instance.formulas
         if symbol not in formulas:
             return None
         before = formulas[symbol]
 
-        def use(formula: Formula) -> None:
+        def use(formula: SmoothFunction) -> None:
             formulas[symbol] = formula
             model.forget(symbol.dependents)
 
@@ -221,9 +221,9 @@ class Repairer:
             use(formula)
 
         values = [before.shift, before.scale][: 1 + (way == "scale")]
-        return _Handle(values, put, lambda: use(Formula(model.rng)), lambda: use(before))
+        return _Movable(values, put, lambda: use(SmoothFunction(model.rng)), lambda: use(before))
 
-    def _points(self, subject: Term, way: Way, binding: Binding) -> _Handle | None:
+    def _points(self, subject: Term, way: MoveKind, binding: Binding) -> _Movable | None:
         """All the points of a domain, or the one at which a variable stands."""
         model, name = self.model, subject.name if subject.op == "var" else ""
         domain = dict(self.check.clause.variables)[name] if name else subject
@@ -250,4 +250,4 @@ class Repairer:
             x = float(model.rng.randint(1, 5)) if is_whole else self.evaluator.fresh_point(shape)
             put(before if x in members else [x])
 
-        return _Handle(before, put, redraw, lambda: put(before))
+        return _Movable(before, put, redraw, lambda: put(before))

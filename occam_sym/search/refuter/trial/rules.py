@@ -1,4 +1,4 @@
-"""A clause, solved for one of its symbols: an equation assigns its value, and an inequality narrows its room."""
+"""A clause, solved for one of its symbols: an equation assigns its value, and an inequality narrows its range."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from occam_sym.search.refuter.solving import Bound, solved
 from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.clauses import Clause, slot_of, symbol_key, symbols_of, with_unknown
 from occam_sym.search.refuter.trial.domains import all_hold, own_size
-from occam_sym.search.refuter.trial.drawing import Room
+from occam_sym.search.refuter.trial.drawing import AllowedRange
 from occam_sym.search.refuter.trial.evaluation import Closure
 from occam_sym.search.refuter.trial.floats import NO_VALUE, order
-from occam_sym.search.refuter.trial.model import Arguments, Circle
+from occam_sym.search.refuter.trial.model import Arguments, CircularValue
 from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import Term, apply, subterms, var
@@ -123,10 +123,10 @@ class SolvedClause:
             for b in target.bounds
         ]
 
-    def apply(self, arguments: Arguments, room: Room) -> float | None:
+    def apply(self, arguments: Arguments, allowed: AllowedRange) -> float | None:
         model, values = self.model, self.model.bound
         if self.is_recursive and (
-            (self.is_equation and self.symbol.cell(arguments) in model.now.drawn.get(self.symbol, ()))
+            (self.is_equation and self.symbol.cell(arguments) in model.instance.drawn.get(self.symbol, ()))
             or (self.target.lead > 0 and any(arguments[place] < shift for place, _, shift in self.slots))
         ):
             return None  # a recurrence has to start somewhere
@@ -135,8 +135,8 @@ class SolvedClause:
             values[name] = arguments[place] - shift if shift else arguments[place]
         try:
             model.spent += self.cost
-            return self._applied(arguments, room) if self._is_about(arguments) else None
-        except Circle:
+            return self._applied(arguments, allowed) if self._is_about(arguments) else None
+        except CircularValue:
             return None
         finally:
             for (_, name, _), value in zip(self.slots, outer, strict=True):
@@ -151,7 +151,7 @@ class SolvedClause:
         except NO_VALUE:
             return False
 
-    def _applied(self, arguments: Arguments, room: Room) -> float | None:
+    def _applied(self, arguments: Arguments, allowed: AllowedRange) -> float | None:
         if self.choices:
             return self._chosen(arguments)
         for bound, limit, scales, guards in self.limits:
@@ -163,7 +163,7 @@ class SolvedClause:
                     if not bound.direction:
                         value: float = limit()
                         return value
-                    room.narrow(limit(), direction, bound.strict, not self.target.is_constant)
+                    allowed.narrow(limit(), direction, bound.strict, not self.target.is_constant)
             except NO_VALUE:
                 if bound.exact and not bound.direction:
                     raise
@@ -171,7 +171,7 @@ class SolvedClause:
 
     def _chosen(self, arguments: Arguments) -> float:
         """A variable on its own axis takes the values in turn, as a Rademacher sign does."""
-        cells, cell = self.model.now.drawn.setdefault(self.symbol, {}), self.symbol.cell(arguments)
+        cells, cell = self.model.instance.drawn.setdefault(self.symbol, {}), self.symbol.cell(arguments)
         options: list[float] = [choice() for choice in self.choices]
         if cell not in cells:
             turn = int(cell[-1]) if self.symbol.cell_of else self.model.rng.randrange(len(options))

@@ -25,7 +25,7 @@ _LABELS = (1.0, -1.0)
 _WHOLE_ARGUMENTS = {"range": 2, "from": 1, "factorial": 1, "binomial": 2, "Bin": 2, "Bin_inv": 2}
 
 
-class Usage:
+class SymbolKinds:
     def __init__(
         self,
         evaluator: Evaluator,
@@ -91,7 +91,7 @@ class Usage:
                 self._mark_count(end, _LONGEST_PLAIN_SUM if is_plain and not is_nested else 1)
         elif domain.op == "from" and binder.op == "integral":
             for part in moving:
-                self._mark_fading(part, [variable.name])
+                self._mark_series_term(part, [variable.name])
         elif domain.op in ("interval", "reals") and binder.op in ("integral", "Pr", "random"):
             for part in moving:
                 self._mark_smooth(part)
@@ -104,12 +104,12 @@ class Usage:
                 shapes[family_of(domain)] = max(shape, shapes.get(family_of(domain), []), key=len)
 
     def _mark_compared(self, first: Term, second: Term) -> None:
-        """An equation in an event is never met by values that are drawn from the reals."""
+        """Values drawn from the reals never meet an equation in an event, so the compared values are drawn too."""
         if first.op in FREE_FUNCTIONS and (value := rational_value(second)) is not None:
-            self._symbol(first).landmarks = (float(value),)
+            self._symbol(first).compared_values = (float(value),)
         elif first.op in FREE_FUNCTIONS and second.op in FREE_FUNCTIONS:
             for side in (first, second):
-                self._symbol(side).landmarks = self._symbol(side).landmarks or _LABELS
+                self._symbol(side).compared_values = self._symbol(side).compared_values or _LABELS
 
     def _mark_count(self, term: Term, longest: int) -> None:
         for part in _linear_in(term):
@@ -121,14 +121,14 @@ class Usage:
                         if self._symbol(other).is_integer:
                             self._mark_count(other, longest)
 
-    def _mark_fading(self, term: Term, names: Collection[str]) -> None:
+    def _mark_series_term(self, term: Term, names: Collection[str]) -> None:
         symbol = self._symbol(term)
-        if symbol.fading_place is None:
-            symbol.fading_place = next(n for n, arg in enumerate(term.args) if not arg.free.isdisjoint(names))
+        if symbol.series_index is None:
+            symbol.series_index = next(n for n, arg in enumerate(term.args) if not arg.free.isdisjoint(names))
             for target in self.definitions.get(symbol.key, ()):
-                inner = target.term.args[symbol.fading_place].free & target.clause.bound
+                inner = target.term.args[symbol.series_index].free & target.clause.bound
                 for part in _functions_of(inner, target.clause.core):
-                    self._mark_fading(part, inner)
+                    self._mark_series_term(part, inner)
 
     def _mark_smooth(self, term: Term) -> None:
         symbol = self._symbol(term)
@@ -139,7 +139,7 @@ class Usage:
                     self._mark_smooth(part)
 
     def _mark_indices(self) -> None:
-        """What stands where a counter does elsewhere is a small integer too."""
+        """A symbol that stands where the index of a sum stands elsewhere is a small integer too."""
         counters = {b.args[0].name for b in self.binders if unrestricted(b.args[1]).op in ("range", "from")}
         counters.update(
             *(clause.bound - set(_real_variables(clause, with_points=True)) for clause in self.clauses)

@@ -44,7 +44,7 @@ class _Export:
 
     def witness(self) -> Witness:
         model = self.model
-        self.bench.meeting.settle(self.bench.judge, is_thorough=True)
+        self.bench.enforcer.settle(self.bench.judge, is_thorough=True)
         functions = {key_of(t): len(t.args) for t in self.parts if t.op in FREE_FUNCTIONS}
         tables = {key: self._table(model.symbol(key), arity) for key, arity in functions.items()}
         free = {name for term in self.bench.problem.terms() for name in term.free} | self.bench.claim.free
@@ -58,12 +58,12 @@ class _Export:
         return Witness(values, tables, spaces["measure"], hypotheses, spaces["set"], self.vectors)
 
     def _table(self, symbol: Symbol, arity: int) -> dict[Index, fmpq]:
-        """With a value for the indices that are not listed, if the table stays small."""
+        """The values of a function. If the table stays small, it also has a value for the unlisted indices."""
         cells = list(symbol.values)
         columns = [[*dict.fromkeys(at[n] for at in cells), _UNLISTED] for n in range(arity)]
         are_universal = any(
             fact.clause.is_universal and symbol.key in fact.clause.symbols
-            for fact in self.bench.meeting.facts
+            for fact in self.bench.enforcer.facts
         )
         if (are_universal or not cells) and prod(map(len, columns)) <= _MOST_CELLS:
             cells = list(product(*columns))

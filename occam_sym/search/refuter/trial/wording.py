@@ -24,9 +24,7 @@ class Failure(NamedTuple):
     entries: tuple[Entry, ...]
     sides: tuple[str, str] | None
     is_confirmed: bool = False  # in exact or ball arithmetic
-    is_sampled: bool = (
-        False  # whether a few points stood in for an infinite domain, in the claim or in a fact
-    )
+    is_sampled: bool = False  # whether a few points stood in for an infinite domain
     is_tie: bool = False  # whether a strict inequality fails only because its sides are equal
 
     @property
@@ -39,7 +37,7 @@ class Failure(NamedTuple):
 
 
 def failure_of(claim: Term, plan: Plan, outcome: Outcome) -> Failure:
-    """Of the present instance, on which the claim has just been judged."""
+    """Describe the current instance, on which the claim has just failed."""
     model = plan.model
     keys = plan.behind(symbols_of(claim))
     parts = list(subterms(claim, *(clause.core for clause in (*plan.checked, *plan.built_in))))

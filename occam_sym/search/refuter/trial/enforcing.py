@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from occam_sym.search.refuter.trial.chance import Grown
 from occam_sym.search.refuter.trial.checks import Check
 from occam_sym.search.refuter.trial.clauses import Clause
 from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
+from occam_sym.search.refuter.trial.outcomes import SampleSpaceGrew
 from occam_sym.search.refuter.trial.planning import LAWS, Plan
 from occam_sym.search.refuter.trial.repairs import Move, Repairer
 from occam_sym.terms.term import Term
@@ -14,7 +14,7 @@ from occam_sym.terms.term import Term
 T = TypeVar("T")
 
 _MOST_PASSES = {False: 7, True: 14}
-_PATIENCE = 4  # how many instances a fact may spoil, before any has met it
+_MOST_FAILED_DRAWS = 4  # how many instances a fact may spoil, before any has met it
 
 
 class Unmet(ArithmeticError):
@@ -24,7 +24,7 @@ class Unmet(ArithmeticError):
 class Fact:
     def __init__(self, clause: Clause, plan: Plan, claim: Term, is_checked: bool) -> None:
         self.clause, self.plan, self.claim, self.is_checked = clause, plan, claim, is_checked
-        self.spoilt = 0  # instances
+        self.failed_draws = 0  # how many instances were discarded for breaking it
         self.loose = 0  # how often it could not be made tight
         self._check: Check | None = None
         self._repairer: Repairer | None = None
@@ -40,8 +40,12 @@ class Fact:
         return self._repairer
 
 
-class Meeting:
-    """A fact that spoils every instance is waived: what holds without it holds with it. A failure needs them all."""
+class Enforcer:
+    """Repairs instances until they meet the facts.
+
+    A fact that no instance can be made to meet is *waived*: a claim that holds without it also holds with it. A
+    failure counts only if every fact is met.
+    """
 
     def __init__(self, plan: Plan, claim: Term) -> None:
         self.model = plan.model
@@ -58,18 +62,18 @@ class Meeting:
         self.culprit: Fact | None = None
 
     def settle(self, read: Callable[[], T], is_thorough: bool = False, tightens: bool = False) -> T:
-        """What `read` gives once the present instance meets the facts. Raises if it cannot be made to."""
+        """Repair the current instance until it meets the facts, and return `read()`. Raises if that cannot be done."""
         self._moves, self.culprit = [], None
         facts = [f for f in self.facts if is_thorough or (f.is_checked and f not in self.waived)]
         for fact in facts:
-            fact.check  # noqa: B018  # its quantifiers have to watch from the start
+            fact.check  # noqa: B018  # building it makes its symbols record their uses
         try:
             found = self._settled(read, facts, is_thorough, tightens)
         except (*NO_VALUE, TooMuchWork) as error:
             self._blame(isinstance(error, Unsupported), is_thorough)
             raise
         finally:
-            self.model.is_noting = True
+            self.model.records_uses = True
         self._met += 1
         for move in self._moves:
             move.score += 0.2 * (move.score < 1.5)
@@ -80,8 +84,8 @@ class Meeting:
             move.score -= 0.2
         fact = self.culprit
         if fact and not is_thorough:
-            fact.spoilt += 1
-            if is_hopeless or (fact.spoilt >= _PATIENCE and not self._met):
+            fact.failed_draws += 1
+            if is_hopeless or (fact.failed_draws >= _MOST_FAILED_DRAWS and not self._met):
                 self.waived.append(fact)
 
     def _settled(self, read: Callable[[], T], facts: list[Fact], is_thorough: bool, tightens: bool) -> T:
@@ -89,7 +93,7 @@ class Meeting:
         if is_thorough:
             model.forget(model.symbols.values())
         while passes < _MOST_PASSES[is_thorough]:
-            model.is_noting, self.culprit, moved = True, None, len(self._moves)
+            model.records_uses, self.culprit, moved = True, None, len(self._moves)
             model.asked.clear()
             trouble: Exception | None = None
             try:
@@ -100,12 +104,12 @@ class Meeting:
                 except NO_VALUE as error:  # a repair may yet give it a value
                     trouble = error
                 self.culprit = self._one_pass(facts, is_thorough, passes, tightens)
-            except Grown:
+            except SampleSpaceGrew:
                 continue
             passes += 1
-            is_stale = any(len(model.now.seen.get(symbol, ())) > n for symbol, n in model.asked.items())
+            is_stale = any(len(model.instance.seen.get(symbol, ())) > n for symbol, n in model.asked.items())
             if any(move.is_of_an_argument for move in self._moves[moved:]):
-                model.now.seen.clear()
+                model.instance.seen.clear()
                 is_stale = True
             if is_stale:
                 model.forget(model.symbols.values())
@@ -116,15 +120,15 @@ class Meeting:
         raise Unmet
 
     def _one_pass(self, facts: list[Fact], is_thorough: bool, passes: int, tightens: bool) -> Fact | None:
-        """The last fact that had to be repaired."""
+        """Check and repair each fact once. Returns the last fact that needed repair, or None."""
         model, broken = self.model, None
         for fact in facts:
             check, self.culprit = fact.check, fact
             # The points that a fact about all reals brings in would bring in others, without end.
-            model.is_noting = not fact.clause.is_universal or (
+            model.records_uses = not fact.clause.is_universal or (
                 is_thorough and passes == 0 and not check.is_sampled
             )
-            is_tight = model.rng.random() < model.now.mood.tight
+            is_tight = model.rng.random() < model.instance.strategy.tight
             wants_equality = tightens and is_tight and not passes and self._may_tighten(fact)
             for binding in check.bindings(is_thorough):
                 if check.holds(binding):

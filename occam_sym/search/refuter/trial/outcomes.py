@@ -12,27 +12,29 @@ from occam_sym.terms.term import SAMPLE
 _MOST_OUTCOMES = 81
 
 
-class Grown(Exception):
+class SampleSpaceGrew(Exception):
     """The sample space has a new axis, so whatever was being evaluated must start again."""
 
 
 def coordinate(model: Model, axis: Hashable, outcome: float, size: int = 0) -> float:
-    """From 0. Outcomes are numbered from 1."""
-    axes = model.now.axes
+    """The outcome's coordinate on `axis`, counted from 0. Outcomes are numbered from 1."""
+    axes = model.instance.axes
     if axis not in axes:
         stride = math.prod(n for _, n in axes.values())
-        size = size or (3 if model.now.mood.size == 2 and model.now.mood.spread and stride < 9 else 2)
+        size = size or (
+            3 if model.instance.strategy.size == 2 and model.instance.strategy.spread and stride < 9 else 2
+        )
         if stride * size > _MOST_OUTCOMES:
             raise TooMuchWork
         axes[axis] = stride, size
         model.forget(model.symbols.values())
-        raise Grown
+        raise SampleSpaceGrew
     stride, size = axes[axis]
     return (outcome - 1) // stride % size
 
 
 def on_own_axis(model: Model, group: Hashable, places: Sequence[int]) -> Callable[[Arguments], Arguments]:
-    """The cell of a random variable that sees only the axis which these of its arguments name."""
+    """Make a random variable depend only on the axis that `group` and its arguments at `places` name."""
 
     def cell(arguments: Arguments) -> Arguments:
         axis = group, *[arguments[place] for place in places]
@@ -45,7 +47,7 @@ def sample_space(model: Model, laws: dict[Hashable, Callable[[Arguments], list[f
     """`laws` gives the masses along the axes of each group that has a named law."""
     weights = model.symbol(key_of(SAMPLE)).values
     masses = [1.0]
-    axes = model.now.axes or {(None,): (1, max(2, model.now.mood.size))}
+    axes = model.instance.axes or {(None,): (1, max(2, model.instance.strategy.size))}
     for n, ((group, *index), (_, size)) in enumerate(axes.items()):
         own = laws[group](tuple(index)) if group in laws else [weights[n, j] for j in range(size)]
         if len(own) != size:
