@@ -51,6 +51,15 @@ READINGS = {
     r"2|x||y| \le \left|x\right|^2": "2*abs(x)*abs(y) <= abs(x)**2",
     r"\Delta\theta = 2\Delta x": "Delta_theta == 2*Delta_x",
     "ε² ≤ δ·x₁ − 1": "varepsilon**2 <= delta*x_1 - 1",
+    # Other ways to type the usual
+    r"a \buildrel \rm def \over = b + c": "a == b + c",
+    r"\therefore x \le 2y \quad \because y > 0": "x <= 2*y",
+    r"\mathcal{P}\{X > t\} \le \mathbf{Pr}[X \ge t]?": "Pr(X > t) <= Pr(X >= t)",
+    r"P = \otimes_{i=1}^n Q_i": "P == bigotimes_i_eq_1_n_Q_i",
+    r"x \le 1 \quad \forall x \in ]0,1[": "Implies(And(0 < x, x < 1), x <= 1)",
+    r"p_i = q_i^2, \ i = 1, 2, \dots, m.": "Implies(And(Integer(i), 1 <= i, i <= m), p_i == q_i**2)",
+    r"a \le c. f(x) \quad (**)": "a <= c*f_x",
+    r"f^{''}(x) = f''(x) (\text{by definition})": "fprime_prime_x == fprime_prime_x",
     # e, pi and logs
     r"e(h) \le e^{-x} + \pi^2": "e_h <= exp(-x) + pi**2",
     r"e^2 \le e": "exp(2) <= E",
@@ -223,7 +232,7 @@ READINGS = {
         "Expect(X, X, P) + Expect((X - Expect(X_, X_, P))**2, X, P) == 0"
     ),
     r"2p \le p((x, y))": "2*p <= p_x_y",
-    r"2 A \begin{pmatrix} a \\ b \end{pmatrix} = \begin{vmatrix} a \\ b \end{vmatrix}": (
+    r"2 A \begin{pmatrix} a & b \end{pmatrix} = \begin{vmatrix} a \\ b \end{vmatrix}": (
         "ForAll((k, 1, dim), ForAll((k_, 1, dim_), 2*Sum(A[k, k_2]*pmatrix_a_b_pmatrix[k_2, k_], (k_2, 1, "
         "dim_2)) == vmatrix_a_b_vmatrix[k, k_]))"
     ),
@@ -332,7 +341,7 @@ REFUSALS = {
     r"a = \|\mystery\|": "an unknown macro",
     r"a = {b+c}^2": "a script on a sum in braces",
     r"X \overset{d}{=} Y": "a relation that is no comparison",
-    r"p(h) = p(1-q) + 2p": "a call or a product",
+    r"p(h) + 2p = p(1-q)": "a call or a product",
     r"\sum_i a_i + b_i = b_i": "the reach of an operator",
     r"\prod_{i=1}^n a_i c = 1": "the reach of a product",
     r"t ::= x": "a relation that is no comparison",
@@ -391,6 +400,10 @@ def test_a_refusal_names_its_place_and_the_way_out():
 CHAINS = {
     r"a &= b \\ &\le c/de \\ &\le f \\ &= g": ["a == b", *["unread: a product after a slash"] * 2, "f == g"],
     r"a &= (b \\ &= c \\ &= d": [*["unread: unbalanced brackets"] * 2, "c == d"],
+    r"\text{~\eqref{a}} &\le \Pr\left(\eqref{b}\right)": ["ref_a <= Pr(ref_b == 1)"],
+    r"a &= b \\ s.t. & x \le 1": ["a == b", "x <= 1"],
+    r"a = \frac1H & \sum_{t=1}^H b_t \\ & + c": ["a == 1/H*Sum(b[t], (t, 1, H)) + c"],
+    r"a &= b, \\ & c \\ &= d": ["a == b", "c == d"],
     r"a &= b & c &= d": ["a == b", "c == d"],
     r"a &= b, \\ -c &= d": ["a == b", "-c == d"],
     r"a &= b \\ &\quad - c = d": ["a == b - c", "b - c == d"],

@@ -32,6 +32,9 @@ class Choices:
     trusts_section: bool = True  # whether a letter is a vector because its section uses it as one
     # Whether divergences are integrals of densities, and conditional means are random variables. Else they are atoms.
     spells_out: bool = False
+    # Sorts that are supposed at the price of a condition, by template.
+    sorts: Mapping[str, Sort] = field(default_factory=dict)
+    allows_doubtful_parts: bool = False  # whether a part with no safe reading becomes an atom
 
 
 @dataclass
@@ -78,6 +81,8 @@ class Elaborating(ABC):
         self.dimensions: set[Term] = set()
         self.undeclared: dict[str, str] = {}  # the claim's symbols as written, to `real` or `atom`
         self.inexact = False  # whether the problem has models that the formula has not
+        self.opaque_parts: set[Tree] = set()  # these may be of any sort
+        self.doubt = ""  # about the first part of the claim that became an atom for want of a safe reading
         self.unbounded: dict[Term, str] = {}  # what is not understood and may be infinite
         self.worlds: dict[
             tuple[Draw, ...], None

@@ -6,6 +6,7 @@ from fractions import Fraction
 from occam_sym.reader.elaboration import (
     binders,
     derivatives,
+    doubtful,
     ellipses,
     functions,
     limits,
@@ -90,6 +91,12 @@ class Elaborator(Elaborating):
             return equal(event, ONE)
 
     def value(self, tree: Tree, place: Place) -> Value:
+        try:
+            return self._value(tree, place)
+        except Unread as fault:
+            return doubtful.atom(self, tree, place, fault)
+
+    def _value(self, tree: Tree, place: Place) -> Value:
         if tree.fault:
             raise tree.fault
         if tree.kind in ("function", "logic", "group", "operator") and tree.latex in self.known.sorts:
@@ -305,7 +312,10 @@ class Elaborator(Elaborating):
     def _raised(self, base: Value, exponent: Tree, tree: Tree, place: Place) -> Value:
         if isinstance(base, Array):
             return products.matrix_power(self, tree, base, exponent, place)
-        return base ** self.number(exponent, place)
+        power = self.value(exponent, replace(place, in_argument=False))
+        if isinstance(power, Array) and tree.kind == "letter":
+            return self.opaque(tree, place)  # a vector there is a label
+        return base ** (power if isinstance(power, Term) else self.number(exponent, place))
 
     def _operator(self, tree: Tree, place: Place) -> Value:
         try:

@@ -9,6 +9,7 @@ from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import replace
 from occam_sym.terms.signature import BINDERS
 from occam_sym.terms.term import (
@@ -201,6 +202,8 @@ def spelled_out(state: Elaborating, mean: Term) -> Term:
             x, surveys, state.surveys = state.fresh("x"), state.surveys, False
             try:
                 law = _law_of(state, fact.formula, x, Place(fact.habits))
+            except Unread:
+                continue  # it is about a vector, and may have nothing to do with the step
             finally:
                 state.surveys = surveys
             found = law and _against(mean, *law, x)

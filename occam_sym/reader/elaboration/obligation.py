@@ -2,9 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from occam_sym.reader.elaboration import filtrations, norm_laws, premises, presuppositions
+from occam_sym.reader.elaboration import (
+    doubtful,
+    filtrations,
+    norm_laws,
+    premises,
+    presuppositions,
+    refitting,
+)
 from occam_sym.reader.elaboration.binders import is_open_range, share_ranges
 from occam_sym.reader.elaboration.elaborating import MISFIT, Choices, Knowledge, Learnt
 from occam_sym.reader.elaboration.elaborator import Elaborator
@@ -55,8 +63,22 @@ def obligation_of(
     situation: Situation, facts: Sequence[Fact] = (), choices: Choices | None = None
 ) -> Obligation:
     """It raises `Unread` if the step itself has no safe reading. A fact that has none is left out."""
+    choices = choices or Choices()
+    try:
+        return _with_fitting_sorts(situation, facts, choices)
+    except Unread as fault:
+        for sorts in refitting.supposed_sorts(situation) if fault.cause == MISFIT else ():
+            with suppress(Unread):
+                return _settled(situation, facts, replace(choices, sorts=sorts)).obligation()
+        if fault.cause in doubtful.CAUSES:
+            with suppress(Unread):
+                return _with_fitting_sorts(situation, facts, replace(choices, allows_doubtful_parts=True))
+        raise
+
+
+def _with_fitting_sorts(situation: Situation, facts: Sequence[Fact], choices: Choices) -> Obligation:
     faults: list[Unread] = []
-    for trusted, chosen in _with_less_trust(situation, choices or Choices()):
+    for trusted, chosen in _with_less_trust(situation, choices):
         try:
             return _settled(trusted, facts, chosen).obligation()
         except Unread as fault:
@@ -99,7 +121,7 @@ def check_readable(tree: Tree, habits: Habits, declared: Declarations, *, is_sta
 
 def _settled(situation: Situation, facts: Sequence[Fact], choices: Choices) -> "_Pass":
     """Reads the step again and again, until a pass learns nothing new of its symbols."""
-    known, facts = Knowledge(), list(facts)
+    known, facts = Knowledge(dict(choices.sorts)), list(facts)
     for _ in range(_MOST_PASSES):
         before = known.size()
         try:
@@ -117,6 +139,8 @@ class _Pass:
         self.doubt = self.situation.doubt
         self.conditions: list[Term] = []
         self.claim = self._claim()
+        self.supposed = [sort.evidence.fact for sort in state.choices.sorts.values()]
+        self.doubt = state.doubt or self.doubt or "".join(f"it is not said that {s}" for s in self.supposed)
         self.reading = [*state.sorts_used.values(), *(definition.evidence for definition in state.unfolded)]
         self.undeclared, self.loose, self.unbounded = (
             dict(state.undeclared),
@@ -224,7 +248,7 @@ class _Pass:
             frozenset(part.args[0].name for part in whole),
             tuple(plain_laws),
         )
-        needs = [f"{latex} is fixed" for latex in state.choices.fixed.values()]
+        needs = [f"{latex} is fixed" for latex in state.choices.fixed.values()] + self.supposed
         if state.commuted and self.situation.claim.signs == ("=",):
             needs.append(f"{' and '.join(state.commuted)} are numbers")
         needs += [f"{name} is a factor" for name in state.applied]

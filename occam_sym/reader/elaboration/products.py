@@ -1,5 +1,6 @@
 """Sums and products of numbers, vectors and matrices, with norms and inner products."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -15,6 +16,8 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import ONE, ZERO, Term, apply
 
 _FROBENIUS = ("F", r"\mathrm{F}", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{HS}")
+# The Orlicz and Lebesgue norms of a random variable or a function, which is no vector.
+_OF_A_VARIABLE = re.compile(r"\\[pP]si|(\\math[a-z]+\{)?L\}?[_^]")
 
 
 def alike(
@@ -243,7 +246,7 @@ def norm(
         r"\infty",
         *_FROBENIUS,
     )  # an Orlicz or a weighted norm of a number is no |x|
-    is_opaque = not is_plain and _are_numbers(state, inside, place)
+    is_opaque = not is_plain and (_are_numbers(state, inside, place) or bool(_OF_A_VARIABLE.match(kind)))
     if is_opaque or _is_function(state, inside, place) or inside.kind == "list":
         size = state.size(state.opaque(whole, place), whole.latex)
         return size**2 if is_squared else size

@@ -7,6 +7,8 @@ from typing import NoReturn
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, columns_of, misfit, rows_of
 from occam_sym.reader.elaboration.place import Place
+from occam_sym.reader.layout.nodes import spell, walk
+from occam_sym.reader.layout.vocabulary import TRANSPOSES
 from occam_sym.reader.meaning.evidence import Basis
 from occam_sym.reader.meaning.facts import Sort, SortName, evidence
 from occam_sym.reader.meaning.letters import Custom, is_bold, is_capital, is_usually, stem
@@ -46,6 +48,16 @@ def _guess(name: Name, sort: SortName, basis: Basis) -> Sort:
     letter = name.letter.text
     is_open = sort == "matrix" and not is_bold(letter) and not letter.startswith(r"\nabla")
     return Sort(sort, evidence(f"{name.latex} is a {sort}", name.letter.at, basis), (), is_open)
+
+
+def written_out(matrix: Tree) -> Sort:
+    """One column of small letters or numbers is a vector. Capitals may be the blocks of a matrix."""
+    entries = matrix.node.parts[0]
+    is_column = not any(node.is_sign("&", r"\top") or is_capital(node.text) for node in walk(entries))
+    if is_column and not any(spell(node.sup or []) in ("T", *TRANSPOSES) for node in entries):
+        return Sort("vector", evidence("what is written out in a column is a vector", matrix.at, "inferred"))
+    said = evidence("what is written out in rows is a matrix", matrix.at, "inferred")
+    return Sort("matrix", said, (), may_be_a_vector=True)
 
 
 def shaped(state: Elaborating, template: str, sort: Sort, place: Place) -> tuple[Array, list[Term]]:
@@ -139,6 +151,8 @@ def learn_array(state: Elaborating, tree: Tree, place: Place) -> NoReturn:
     """Record which symbols make `tree` an array. It always raises: `Learnt`, or else that none can."""
     before = state.known.size()
     _mark(state, tree, place)
+    if state.known.size() == before:
+        _mark_opaque(state, tree)
     raise Learnt if state.known.size() > before else misfit(tree)
 
 
@@ -155,13 +169,26 @@ def _mark(state: Elaborating, tree: Tree, place: Place) -> None:
         for part in parts:
             _mark(state, part, place)
     elif can_be_an_array(state, tree, place, is_forced=True):
-        has_matrix = tree.node.is_matrix or any(
-            is_capital(node.text) or (node.is_sign(r"\nabla") and node.sup) for node in tree.nodes
-        )
-        sort: SortName = "matrix" if has_matrix else "vector"
-        said = evidence(f"{tree.latex} is a {sort}", tree.at, "inferred")
-        state.known.sorts.setdefault(tree.latex, Sort(sort, said, (), has_matrix))
+        _mark_whole(state, tree)
     return None
+
+
+def _mark_opaque(state: Elaborating, tree: Tree) -> None:
+    r"""No symbol makes `\sum_{i < j} Z_{ij}` or `a \otimes b` an array, since they are not taken apart."""
+    if tree not in state.opaque_parts:
+        for part in _carriers(tree):
+            _mark_opaque(state, part)
+    elif not tree.nodes[0].is_group(r"\|") and tree.text not in ("det", "probability"):
+        _mark_whole(state, tree)
+
+
+def _mark_whole(state: Elaborating, tree: Tree) -> None:
+    has_matrix = tree.node.is_matrix or any(
+        is_capital(node.text) or (node.is_sign(r"\nabla") and node.sup) for node in tree.nodes
+    )
+    sort: SortName = "matrix" if has_matrix and not tree.text.startswith("arg") else "vector"
+    said = evidence(f"{tree.latex} is a {sort}", tree.at, "inferred")
+    state.known.sorts.setdefault(tree.latex, Sort(sort, said, (), sort == "matrix"))
 
 
 def _mark_symbol(state: Elaborating, name: Name, place: Place) -> None:

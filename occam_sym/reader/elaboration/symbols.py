@@ -10,7 +10,7 @@ from occam_sym.reader.elaboration.dependence import draws_of, hidden_variables
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_of
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.layout.nodes import Node, spell, walk
-from occam_sym.reader.meaning.facts import Definition, Sort, evidence
+from occam_sym.reader.meaning.facts import Definition, Sort
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import Name, name_of, symbol_in
 from occam_sym.reader.meaning.properties import POINTS
@@ -248,6 +248,7 @@ def opaque(state: Elaborating, tree: Tree, place: Place, op: str = "item") -> Va
         raise tree.fault or Unread("a missing operand", "a side or an operand is empty", tree.at)
     if fault := next((node.fault for node in nodes if node.fault), None):
         raise fault
+    state.opaque_parts.add(tree)
     if tree.kind != "atom":
         refuse_orders(place.habits.notation, tree.nodes)
     letters = [
@@ -284,12 +285,11 @@ def opaque(state: Elaborating, tree: Tree, place: Place, op: str = "item") -> Va
     if tree.latex not in state.declared.free:
         state.undeclared.setdefault(tree.latex, "atom")
     if len(tree.nodes) == 1 and tree.node.is_matrix and tree.node.text != "vmatrix" and not place.in_argument:
-        said = evidence("what is written out in rows is a matrix", tree.at, "inferred")
-        state.known.sorts.setdefault(tree.latex, Sort("matrix", said, (), may_be_a_vector=True))
+        state.known.sorts.setdefault(tree.latex, sorts.written_out(tree))
     sort = state.known.sorts.get(tree.latex) if op == "item" else None
     array, entry = sorts.shaped(state, tree.latex, sort, place) if sort else (None, [])
     arguments += [*entry, *(draw.variable for draw in draws)]
     term = state.unknown(label + "[]" * len(entry), arguments, tree.latex, tree.latex, op)
-    if any(node.is_prefix or stem(node.text) == "E" for node in tree.nodes):
+    if any(node.is_prefix or stem(node.text) == "E" for node in tree.nodes) or nodes[-1].is_sign(r"\dots"):
         state.unbounded[term] = tree.latex
     return array.with_body(term) if array else term

@@ -1,14 +1,22 @@
 """Which letters a sum, a mean or a quantifier binds, as far as the page shows it."""
 
 from occam_sym.reader.layout.nodes import Node, Nodes, clauses_of, spell, split
-from occam_sym.reader.layout.vocabulary import EXPECTATIONS, EXTREMA, LIMITS, PROBABILITIES, VARIANCES
+from occam_sym.reader.layout.vocabulary import (
+    EXPECTATIONS,
+    EXTREMA,
+    LIMITS,
+    OTHER_BIG_OPERATORS,
+    PROBABILITIES,
+    VARIANCES,
+)
 
 _BINDING_NAMES = (*EXTREMA, *LIMITS, *EXPECTATIONS, *PROBABILITIES, *VARIANCES, "E")
 _WIDE = 5
 
 
 def bound_by(node: Node) -> list[Node]:
-    is_binder = node.is_sign(r"\sum", r"\prod", r"\bigcup", r"\bigcap") or node.text in _BINDING_NAMES
+    is_binder = node.is_sign(r"\sum", r"\prod", r"\bigcup", r"\bigcap", *OTHER_BIG_OPERATORS)
+    is_binder |= node.text in _BINDING_NAMES
     clauses = clauses_of(node.sub or []) if is_binder else []
     return [letter for clause in clauses for letter in _subjects(clause)]
 

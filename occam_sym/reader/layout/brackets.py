@@ -12,7 +12,13 @@ UNBALANCED = "unbalanced brackets"
 _CLOSERS = frozenset(BRACKETS.values())
 _BARS = {r"\lvert": "|", r"\rvert": "|", r"\lVert": r"\|", r"\rVert": r"\|"}
 _LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
-_SPLIT_NAMES = {(rf"\mathbb{{{word[0]}}}", word[1:]): word for word in ("Var", "Pr", "Prob", "Cov")}
+_SPLIT_NAMES = {
+    (rf"\{font}{{{word[0]}}}", word[1:]): word
+    for word in ("Var", "Pr", "Prob", "Cov")
+    for font in ("mathbb", "mathbf")
+}
+_SMALL_OPERATORS = {r"\cup": r"\bigcup", r"\cap": r"\bigcap", r"\lor": r"\bigvee", r"\land": r"\bigwedge"}
+_SMALL_OPERATORS |= {r"\oplus": r"\bigoplus", r"\otimes": r"\bigotimes", r"\sqcup": r"\bigsqcup"}
 _THICK_SPACE = 5
 _MARKS = {r"\prime": "'", "*": "^*"}
 
@@ -23,14 +29,9 @@ def too_deep(node: Node) -> Unread:
 
 def arrange(flat: list[Node], *, depth: int = 0) -> list[Node]:
     levels: list[list[Node]] = [[]]  # each but the first starts with its opening bracket
-    for node in flat:
+    for node in _with_round_ends(flat):
         last = levels[-1][-1] if levels[-1] else None
-        if (
-            last
-            and node.kind == "name"
-            and (word := _SPLIT_NAMES.get((last.text, node.text)))
-            and last.is_plain
-        ):
+        if last and last.is_plain and not node.gap and (word := _split_name(last, node)):
             levels[-1][-1] = replace(last, kind="name", text=word)
         elif node.kind == "sign" and node.text in BRACKETS:
             levels.append([node])
@@ -43,6 +44,27 @@ def arrange(flat: list[Node], *, depth: int = 0) -> list[Node]:
     while len(levels) > 1:
         _abandon(levels)
     return _finished(levels[0], in_brackets=False)
+
+
+def _split_name(first: Node, rest: Node) -> str | None:
+    r"""As in `\mathbb{V}\mathrm{ar}` and `\mathbf{Pr}`."""
+    if (first.text, rest.text) == (r"\mathbf{P}", r"\mathbf{r}"):
+        return "Pr"
+    return _SPLIT_NAMES.get((first.text, rest.text)) if rest.kind == "name" else None
+
+
+def _with_round_ends(flat: list[Node]) -> list[Node]:
+    """The intervals `]0, 1[`, `[0, 1[` and `]0, 1]`, after the sign of membership, with their usual brackets."""
+    result = list(flat)
+    for start, opener in enumerate(flat):
+        if start and opener.is_sign("[", "]") and flat[start - 1].is_sign(r"\in", r"\notin", r"\subset"):
+            end = next((i for i in range(start + 1, len(flat)) if flat[i].is_sign("[", "]")), start)
+            is_ended = end + 1 == len(flat) or flat[end + 1].kind in ("sign", "text", "script")
+            is_ended &= end + 1 == len(flat) or not flat[end + 1].is_sign("-", "(", "|")
+            if is_ended and sum(node.is_sign(",", ";") for node in flat[start:end]) == 1:
+                result[start] = replace(opener, text="(" if opener.text == "]" else "[")
+                result[end] = replace(flat[end], text=")" if flat[end].text == "[" else "]")
+    return result
 
 
 def _close(levels: list[list[Node]], closer: Node) -> None:
@@ -167,15 +189,23 @@ def _attached(nodes: list[Node]) -> list[Node]:
             result[-2:] = [replace(result[-2], text=f"{result[-2].text}.{spell([node])}")]  # as in x.grad
         elif node.kind != "script":
             result.append(node)
-        elif not result or not _takes_a_script(result[-1], node.text):
+        elif result and node.text == "_" and _starts_an_operator(result):
+            result[-1] = replace(result[-1], text=_SMALL_OPERATORS[result[-1].text], sub=node.parts[0])
+        elif not result or not _takes_a_script(result[-1]):
             result.append(bad("a script on nothing", f"put {node.text} after its base", node.at))
         elif node.parts[0]:
             result[-1] = _scripted(result[-1], node.text, node.parts[0])
     return result
 
 
-def _takes_a_script(base: Node, mark: str) -> bool:
-    return not base.joins or base.is_relation or (mark == "_" and base.is_sign(r"\cup", r"\cap"))
+def _starts_an_operator(nodes: list[Node]) -> bool:
+    r"""As `\cup_i` and `\otimes_{i=1}^n` do. Between two factors, `\otimes_k` is a product of its own."""
+    is_first = len(nodes) == 1 or nodes[-2].kind == "sign"
+    return nodes[-1].is_sign(r"\cup", r"\cap") or (is_first and nodes[-1].is_sign(*_SMALL_OPERATORS))
+
+
+def _takes_a_script(base: Node) -> bool:
+    return not base.joins or base.is_relation
 
 
 def _ends_in_dot(nodes: list[Node]) -> bool:
@@ -190,8 +220,6 @@ def _scripted(base: Node, mark: str, script: list[Node]) -> Node:
         return base
     if mark == "_" and base.text in _LOOKALIKES and any(node.is_sign("=", r"\in") for node in script):
         base = replace(base, kind="sign", text=_LOOKALIKES[base.text])
-    if mark == "_" and base.is_sign(r"\cup", r"\cap"):
-        base = replace(base, text=base.text.replace("\\", r"\big"))
     if (base.sup if mark == "^" else base.sub) is not None:
         if base.is_group("{"):
             return bad("a double script", "add brackets", base.at)

@@ -34,10 +34,12 @@ class Chains:
             None  # among those several, the one that has its sign in the column
         )
         self._is_after_gap = False
+        self._is_after_stop = False  # the row above ends with a comma or a word
         self._condition: list[Node] | None = None  # of the row above, if that claims nothing
         for row in split_at(nodes, ROW):
             self._row(row)
             self._is_after_gap = not row
+            self._is_after_stop = bool(row) and (row[-1].is_sign(",", ";") or row[-1].kind == "text")
         places = {node: place for place, node in enumerate(self._asides)}
         self._statements.sort(key=lambda statement: places[statement[0]])
 
@@ -141,7 +143,7 @@ class Chains:
                 )
             return True
         is_indented = row[0].is_sign("&") or self._environment == "multline"
-        if self._is_after_gap:
+        if self._is_after_gap or self._is_after_stop:
             return False
         if (
             not piece.states

@@ -11,6 +11,10 @@ from occam_sym.reader.tex.tokens import Token, as_text
 
 
 def read(run: Run, tokens: list[Token], token: Token, font: str) -> None:
+    visible = [t for t in tokens if t.text != " " and t.text not in known.SPACES]
+    if visible and visible[0].text in known.REFERENCES and visible[-1].text == "}" and not _prose(visible):
+        run.stream.push(visible)  # it may stand for a quantity
+        return
     runs = _between_dollars(tokens)
     prose = [_prose(part) for part in runs[::2]]
     whole = "".join(prose)

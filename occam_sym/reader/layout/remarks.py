@@ -16,6 +16,7 @@ _WORD_SIGNS = {
     "only if": r"\implies",
     "or": r"\lor",
 }
+_REASON = re.compile(r"(by|due to|since|as|because|from|using)\b", re.IGNORECASE)
 _HEDGE = re.compile(
     r"\b(for|if|when(ever)?|where|provided|assum\w+|suppos\w+|small|large|mod(ulo)?|approx\w*|roughly|probability|w\.p|w\.h\.p)\b"
 )
@@ -65,10 +66,11 @@ def _is_bracketed_remark(group: Node, before: Nodes, after: Nodes) -> bool:
     is_awaited = any(
         node.joins or node.text in PROBABILITIES for node in [n for n in before if not n.is_sign("&")][-1:]
     )
-    if is_awaited or not (before[-1].is_sign("&", ",", ".") or group.gap >= PARTING_GAP):
-        return False
     inside = group.parts[0]
-    is_tag = len(inside) < 2 or all(node.kind in ("name", "number") or node.is_sign(".") for node in inside)
+    gives_a_reason = bool(inside) and inside[0].kind == "text" and bool(_REASON.match(inside[0].text))
+    if is_awaited or not (before[-1].is_sign("&", ",", ".") or group.gap >= PARTING_GAP or gives_a_reason):
+        return False
+    is_tag = len(inside) < 2 or all(n.kind in ("name", "number") or n.is_sign(".", "*") for n in inside)
     return is_tag or any(node.kind == "text" or node.is_relation for node in inside)
 
 

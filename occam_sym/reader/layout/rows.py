@@ -125,6 +125,8 @@ def _pieces(nodes: list[Node], *, is_logic: bool) -> list[Piece]:
         if node.is_sign("&"):
             is_column = True
             continue
+        if node.is_sign("?") and (after is None or after.kind == "text"):
+            continue
         if is_logic and before and after and _is_inner_conjunction(node, piece, nodes[i + 1 :]):
             piece.nodes.append(node)
         elif node.is_sign(",", ";", ".", ":"):
@@ -132,8 +134,11 @@ def _pieces(nodes: list[Node], *, is_logic: bool) -> list[Piece]:
                 (before and before.is_sign(r"\dots"))
                 or (after and after.is_sign(r"\dots"))
                 or _is_decimal_comma(before, node, after)
+                or _counts_on(piece, nodes[i:])
             ):
                 piece.nodes.append(node)
+            elif _is_a_product_sign(piece, nodes[i:]):
+                piece.nodes.append(replace(node, text=r"\cdot"))
             elif not (after and after.is_relation) and before:
                 pieces.append(Piece("", [], is_apart=after is not None and after.gap >= PARTING_GAP))
         elif (
@@ -174,6 +179,25 @@ def _is_inner_conjunction(node: Node, piece: Piece, rest: Nodes) -> bool:
     return is_word or not any(n.is_connective for n in piece.nodes)
 
 
+def _counts_on(piece: Piece, rest: Nodes) -> bool:
+    r"""Whether `rest` starts with an early comma of `i = 1, 2, \dots, n`."""
+    is_begun = any(node.is_sign("=") for node in piece.nodes) and piece.nodes[-1].kind == "number"
+    later = next((node for node in rest if node.kind != "number" and not node.is_sign(",")), None)
+    return is_begun and later is not None and later.is_sign(r"\dots")
+
+
+def _is_a_product_sign(piece: Piece, rest: Nodes) -> bool:
+    """Whether `rest` starts with the full stop of `c . f(x)`."""
+    if not (rest[0].is_sign(".") and piece.nodes and len(rest) > 1) or piece.nodes[-1].joins:
+        return False
+    is_bound = any(node.is_sign(r"\forall", r"\exists") or node.text == r"\lambda" for node in piece.nodes)
+    is_factor = rest[1].kind in ("symbol", "command", "group") or rest[1].is_prefix
+    following = split(rest[1:], lambda node: node.kind == "text" or node.is_sign(",", "&"))[0][0]
+    is_new_claim = piece.states and any(node.is_relation for node in following[:3])
+    is_tag = rest[1].is_group("(") and len(rest[1].parts[0]) < 2
+    return is_factor and rest[1].gap < 4 and not (is_bound or is_new_claim or is_tag)
+
+
 def _is_decimal_comma(before: Node | None, node: Node, after: Node | None) -> bool:
     if not (before and after and before.kind == after.kind == "number" and node.is_sign(",")):
         return False
@@ -210,6 +234,8 @@ def _parts(before: Node, node: Node, rest: Nodes, *, is_column: bool) -> bool:
     states = any(n.is_relation for n in following) or any(
         a.is_sign("&") and b.is_relation for a, b in pairwise(rest[: len(following) + 2])
     )
+    if node.is_sign(r"\sum", r"\prod", r"\int") and not states and node.gap < _QUAD:
+        return False  # the rows are aligned at the sum
     if node.is_sign("-"):
         return states and node.gap >= _QUAD
     return (

@@ -64,7 +64,9 @@ def _reference(run: Run, token: Token) -> None:
     is_first = before is None or before.is_sign(ROW, *known.BRACKETS)
     goes_on = after in known.INFIX | known.RELATIONS | {r"\overset"}
     is_last = after in ("", ROW, ",", ".", *known.BRACKETS.values(), *known.SPACES, *known.INVISIBLE)
-    if (is_first and goes_on) or (before and before.joins and (goes_on or is_last)):
+    is_enclosed = before is not None and before.is_sign("(", "[") and after in (")", "]", *known.SIZES)
+    is_event = is_enclosed and len(run.nodes) > 1 and run.nodes[-2].text in known.PROBABILITIES
+    if is_event or (is_first and goes_on) or (before and before.joins and (goes_on or is_last)):
         run.add(Node("name", "ref " + re.sub(r"[^A-Za-z0-9:.]", "-", label), token))
 
 

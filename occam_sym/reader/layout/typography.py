@@ -111,7 +111,9 @@ class _Run:
     def _read(self, token: Token, text: str) -> None:
         if text == " ":
             return
-        if token.is_word:
+        if text == "s" and self._is_such_that():
+            self.add(Node("text", "s.t.", token))
+        elif token.is_word:
             self._word(token)
         elif text in DIGITS or (text == "." and self._next_is_digit()):
             self._number(token)
@@ -121,8 +123,12 @@ class _Run:
             self._braces(token)
         elif text in ("^", "_"):
             self.add(Node("script", text, token, (self._argument(script=True),)))
+        elif text == "'" and self.in_script and all(node.is_sign(r"\prime") for node in self.nodes):
+            self.add(Node("sign", r"\prime", token))  # as in `f^{''}`
         elif text == "'":
             self.add(Node("script", "^", token, ([Node("sign", r"\prime", token)],)))
+        elif text == r"\atop" and self.in_script:
+            self.add(Node("sign", ROW, token))
         elif text == ROW:
             spacing.row_break(self, token)
         elif text in _SIGNS or text == r"\|":
@@ -133,6 +139,15 @@ class _Run:
             self.add(_unknown(token))
             while self.stream.peek() == "{":  # a relation in its arguments is no step
                 self.stream.argument()
+
+    def _is_such_that(self) -> bool:
+        """Takes the rest of an "s.t." that is typed as mathematics."""
+        ahead = [self.stream.take(), self.stream.take()]
+        if [token.text for token in ahead] != [".", "t"]:
+            self.stream.push(ahead)
+            return False
+        self.stream.accept(".")
+        return True
 
     def _symbol(self, letter: str, token: Token) -> Node:
         changes = self.font in known.SYMBOL_FONTS or self.font in (r"\mathsf", r"\mathtt")
@@ -230,6 +245,15 @@ class _Run:
             )
         elif text in (r"\overset", r"\underset"):
             self._stacked(token, "^" if text == r"\overset" else "_")
+        elif text == r"\buildrel":
+            label = [token.spelled("{"), *self.stream.until(r"\over"), token.spelled("}")]
+            self.stream.push([token.spelled(r"\overset"), *label])
+        elif text in (r"\therefore", r"\because"):
+            self.add(Node("text", text[1:], token, gap=known.SPACES[r"\quad"]))
+        elif text in (r"\xRightarrow", r"\xLeftrightarrow"):
+            self.stream.optional()
+            self.stream.argument()
+            self.add(Node("sign", r"\implies" if "Right" in text else r"\iff", token))
         elif text in (r"\xrightarrow", r"\xleftarrow"):
             self.stream.optional()
             self.stream.argument()

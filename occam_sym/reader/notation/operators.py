@@ -11,6 +11,7 @@ from occam_sym.reader.layout.vocabulary import (
     EXTREMA,
     LIMITS,
     OPENERS,
+    OTHER_BIG_OPERATORS,
     PROBABILITIES,
     VARIANCES,
 )
@@ -26,7 +27,7 @@ from occam_sym.reader.tex.tokens import Unread
 _SUMS = {r"\sum": "sum", r"\prod": "product", r"\bigcup": "union", r"\bigcap": "intersection"}
 _EXTREMA = {"sup": "sup", "max": "sup", "inf": "inf", "min": "inf"}
 _EXTREMA |= {"argmax": "argmax", "argsup": "argmax", "argmin": "argmin", "arginf": "argmin"}
-_INTEGRALS = (r"\int", r"\iint", r"\oint")
+_INTEGRALS = (r"\int", r"\iint", r"\iiint", r"\oint")
 
 
 def parse(parser: Parsing, cursor: Cursor) -> Tree | None:
@@ -157,7 +158,9 @@ def _is_probability(node: Node, following: Node) -> bool:
         return False
     if node.text in PROBABILITIES:
         return True
-    is_p = re.fullmatch(r"(\\math(bf|sf)\{)?P\}?", node.text) is not None
+    is_p = re.fullmatch(r"(\\math(bf|sf|cal|scr)\{)?P\}?", node.text) is not None
+    if r"\mathcal" in node.text and any(n.is_sign(":") for n in following.parts[0][:4]):
+        return False  # the power set of `\{x : x > 0\}`
     is_transition = any(n.is_sign(r"\to", r"\gets") for n in following.parts[0])
     return is_p and not is_transition and states_something(following.parts[0])
 
@@ -266,7 +269,7 @@ def _differential(cursor: Cursor) -> int | None:
 def _acts_on_the_rest(node: Node, following: Node) -> bool:
     if node.is_sign(r"\nabla"):  # the gradient of a named function is a function of its own
         return node.sub is not None or not following.is_letter or following.is_prefix or "E" in following.text
-    if node.is_sign(r"\partial") or (node.kind == "name" and node.text in LIMITS):
+    if node.is_sign(r"\partial", *OTHER_BIG_OPERATORS) or (node.kind == "name" and node.text in LIMITS):
         return True
     if node.is_letter and any(sign in node.text for sign in (*EXPECTATIONS, r"\mathbb{V}")):
         return not following.joins  # an empirical mean or variance
@@ -276,7 +279,7 @@ def _acts_on_the_rest(node: Node, following: Node) -> bool:
 def _action(parser: Parsing, cursor: Cursor) -> Tree:
     start, node = cursor.position, cursor.take()
     letters = [n for n in (node.sub or [])[:1] if n.is_letter and node.text in LIMITS]
-    body = reach.body(parser, cursor, letters)
+    body = reach.body(parser, cursor, letters or bound_by(node))
     if node.is_sign(r"\nabla") and _is_a_penalty(cursor.ahead(term_length(parser, cursor)), node.sub or []):
         raise Unread("the reach of an operator", r"put the body of \nabla in brackets", node.at)
     is_first_order = is_derivative(node) and len(node.parts[1]) == 2 and all(n.is_plain for n in walk([node]))

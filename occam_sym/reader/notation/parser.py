@@ -41,9 +41,30 @@ class Parser(Parsing):
             start, is_negative = cursor.position, False
             while sign := cursor.accept("+", "-"):
                 is_negative ^= sign.text == "-"
-            term = self._product(cursor)
-            terms.append(Tree("negative", cursor.since(start), "", (term,)) if is_negative else term)
+            terms.append(self._term(cursor, start, is_negative=is_negative))
         return terms[0] if len(terms) == 1 else Tree("add", nodes, "", tuple(terms))
+
+    def _term(self, cursor: Cursor, start: int, *, is_negative: bool) -> Tree:
+        """`start` is the place of its sign. A doubt about one term leaves the others as they are."""
+        first = cursor.position
+        try:
+            term = self._product(cursor)
+        except Unread as fault:
+            if fault.cause not in reach.WITHIN_A_TERM and fault.cause != "the reach of an operator":
+                raise
+            cursor.position = first
+            if not (confined := self._doubtful(cursor, fault)):  # it may end at any later term
+                cursor.skip(len(cursor.nodes))
+                return refused(fault, cursor.since(start if is_negative else first))
+            term = confined
+        return Tree("negative", cursor.since(start), "", (term,)) if is_negative else term
+
+    def _doubtful(self, cursor: Cursor, fault: Unread) -> Tree | None:
+        """The rest of a term, if `fault` is sure to end with it."""
+        term = cursor.ahead(reach.term_length(self, cursor))
+        rest = cursor.nodes[cursor.position + len(term) :]
+        is_confined = fault.cause in reach.WITHIN_A_TERM and not reach.may_reach_on(term, rest)
+        return refused(fault, cursor.skip(len(term))) if is_confined else None
 
     def _product(self, cursor: Cursor) -> Tree:
         start = cursor.position
@@ -70,8 +91,18 @@ class Parser(Parsing):
         while (node := cursor.peek()) and not node.is_sign("+", "-", "/", *TIMES, *MATRIX_PRODUCTS):
             if node.kind == "number" and cursor.last.kind == "number" and cursor.last.is_plain:
                 raise Unread("two numbers in a row", r"put \cdot between them", node.at)
-            factors.append(self.factor(cursor))
+            factors.append(self._later_factor(cursor))
         return factors[0] if len(factors) == 1 else Tree("row", cursor.since(start), "", tuple(factors))
+
+    def _later_factor(self, cursor: Cursor) -> Tree:
+        start = cursor.position
+        try:
+            return self.factor(cursor)
+        except Unread as fault:
+            cursor.position = start
+            if rest := self._doubtful(cursor, fault):
+                return rest
+            raise
 
     def factor(self, cursor: Cursor) -> Tree:
         if not cursor.peek():

@@ -2,10 +2,21 @@
 
 from occam_sym.reader.layout.binding import bound_by, is_written
 from occam_sym.reader.layout.nodes import Node, Nodes, walk
-from occam_sym.reader.layout.vocabulary import EXPECTATIONS, EXTREMA, OPENERS, TIMES
+from occam_sym.reader.layout.vocabulary import EXPECTATIONS, EXTREMA, LIMITS, OPENERS, TIMES
 from occam_sym.reader.notation.cursor import Cursor
 from occam_sym.reader.notation.parsing import Parsing
 from occam_sym.reader.notation.usage import holds_arithmetic
+
+# These doubts end with their term, unless an operator in it reaches further.
+WITHIN_A_TERM = frozenset(
+    {
+        "a product after a slash",
+        "a function without brackets before a product",
+        "a power after a function's brackets",
+        "a power after an expectation's brackets",
+        "the reach of a product",
+    }
+)
 
 
 def is_expectation_sign(node: Node) -> bool:
@@ -62,6 +73,14 @@ def term_length(parser: Parsing, cursor: Cursor, start: int = 0) -> int:
             break
         ahead += 1
     return ahead
+
+
+def may_reach_on(term: Nodes, rest: Nodes) -> bool:
+    """Whether an operator in `term` may take in some of the terms after it."""
+    operators = [n for n in term if (n.kind == "sign" and n.is_prefix) or n.text in (*EXTREMA, *LIMITS)]
+    is_unclear = any(not bound_by(node) for node in operators)
+    letters = [letter for node in term for letter in bound_by(node)]
+    return bool(rest) and (is_unclear or is_written(letters, rest))
 
 
 def body(
