@@ -1,4 +1,4 @@
-"""Betting against a mean. A bet with the cushion b multiplies the wealth by (1 + b - loss)/(1 + b - mean)."""
+"""The betting bound. A bet against the mean, with parameter b, multiplies wealth by (1 + b - loss)/(1 + b - mean)."""
 
 from occam_sym.library.convex_order import losses
 from occam_sym.library.entry import lemma

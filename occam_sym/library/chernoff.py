@@ -1,6 +1,7 @@
-"""Chernoff's method: each term of a sum is tilted until its exponential has a mean of at most 1.
+"""Chernoff's method. Each term X of a sum is shifted, or *tilted*, so that the mean of its exponential is at most
+1.
 
-The terms are independent, or else that mean is taken given the past Y[i].
+The terms are independent, or else that mean is conditional on the past Y[i].
 """
 
 from occam_sym.library.conditioning import same_means

@@ -1,4 +1,4 @@
-"""Means given a random variable Y: what is known comes out, and the mean of such a mean is the plain one."""
+"""Conditional means given a random variable Y: taking out what is known, and the tower rule."""
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.notation import always, expect, given, integrable, measurable, random

@@ -87,7 +87,7 @@ ENTRIES = [
         "pascal_masses; for j := (_, 0, n)",
         f"pascal_sums; W[j] := {_mass('n', 'j')}; V[j] := {_mass('n - 1', 'j')}; F[j] := F[x + j]",
     ),
-    # Whatever obeys that rule as an inequality stays below the binomial mean.
+    # Any quantity that obeys Pascal's rule as an inequality is at most the binomial mean.
     lemma(
         "stays_positive",
         "Integer(m), m >= 0, F[0] > 0, ForAll((n, 1, m), Implies(F[n - 1] > 0, F[n] > 0))",
@@ -122,7 +122,7 @@ ENTRIES = [
         f"ForAll((n, 1, m), Implies({_shifts('M[n - 1, x] <= B[n - 1, x]')}, {_shifts('M[n, x] <= B[n, x]')}))",
         f"induction_up_to; Holds(P, n) := {_shifts('M[n, x] <= B[n, x]')}",
     ),
-    # The last loss obeys it, since it is independent of the others and F lies below its chord.
+    # The mean over the losses obeys it, since the last loss is independent of the others and F is below its chord.
     lemma(
         "coin_mixture",
         f"{_PAIR}, {integrable('U[Y[s]]')}, {integrable('V[Y[s]]')}, "
@@ -165,7 +165,7 @@ ENTRIES = [
         "last_loss",
         f"one_coin; X[s] := X[n, s]; Y[s] := {_head('n - 1')}; Z[s] := {_head('n')}",
     ),
-    # The two together.
+    # The theorem follows from these two facts.
     lemma(
         "below_binomial_recursion",
         f"Integer(m), m >= 0, 0 < p, p < 1, ForAll((n, 1, m), {_shifts(_M_STEP)}), {_shifts('M[0, x] <= F[x]')}",

@@ -14,7 +14,7 @@ ENTRIES = [
     lemma("floor_of_integer", "Integer(x)", "floor(x) == x", "integers_apart; a := floor(x); b := x"),
     lemma("ceil_of_integer", "Integer(x)", "ceil(x) == x", "integers_apart; a := x; b := ceil(x)"),
     lemma("abs_squared", "", "abs(x)**2 == x**2"),
-    # What takes a function apart. The search knows `u` in normal form, and proves it equal to a spelling.
+    # These split a function of a sum or product. The search has `u` in normal form, and proves the premise on it.
     lemma("sqrt_of_square", "u == x**2", "sqrt(u) == abs(x)"),
     lemma("sqrt_of_product", "x >= 0, y >= 0, u == x*y", "sqrt(u) == sqrt(x)*sqrt(y)"),
     lemma("sqrt_of_quotient", "x > 0, y >= 0, u == y/x", "sqrt(u) == sqrt(y)/sqrt(x)"),

@@ -15,8 +15,8 @@ __all__ = ["BY_SHAPE", "REWRITE", "Entry", "axiom_on", "lemma"]
 class Entry:
     """A statement in the kernel's logic, with no conditions but those it spells out.
 
-    `triggers` and `level` say when the search uses it, as in `search.core.session.Lemma`. `steps` lead its own
-    proof: each is a statement to prove first, or an instance as `hints.py` reads them.
+    `triggers` and `level` say when the search uses it, as in `search.core.session.Lemma`. `steps` guide its own
+    proof: each is a statement to prove first, or an instance of a lemma in the notation of `hints.py`.
     """
 
     name: str
@@ -35,10 +35,11 @@ class Entry:
 
 
 def lemma(name: str, given: str, claim: str, *steps: str, on: str = "", level: int = 0) -> Entry:
+    """The entry "`given` implies `claim`". `on` has its triggers, with "; " between them."""
     text = f"Implies(And({given}), {claim})" if given else claim
     return Entry(name, text, tuple(on.split("; ")) if on else (), level, steps)
 
 
 def axiom_on(name: str, on: str, level: int = 0) -> Entry:
-    """When the search uses an axiom."""
+    """An entry that only tells the search when to use an axiom."""
     return Entry(name, AXIOMS[name], (on,), level)

@@ -1,4 +1,4 @@
-"""A bound on the probability of each of a growing sequence of events is a bound on that of their union."""
+"""Continuity of probability: a bound for each of an increasing sequence of events is a bound for their union."""
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.notation import chance, each
@@ -71,7 +71,7 @@ ENTRIES = [
         f"union_of_increments; Holds(P, n, x) := {_NEW}; W[n] := {chance(_NOW)} - {chance(_BEFORE)}",
         f"event_inclusion; Holds(P, x) := {_some(_NOW)}; Holds(Q, x) := {_some(_NEW)}",
     ),
-    # X is above Y just if some n/(n + 1) of it is.
+    # X exceeds Y exactly if n/(n + 1) times X does for some n.
     lemma(
         "nearly_whole",
         "x > y",

@@ -1,4 +1,4 @@
-"""Estimates of factorials and binomial coefficients. Most are between logs, where z3 finds them linear."""
+"""Estimates of factorials and binomial coefficients. Most compare logarithms, which makes them linear for z3."""
 
 from occam_sym.library.entry import lemma
 

@@ -1,7 +1,7 @@
 """The instance of a lemma that a claim most likely needs, so that a hint may be a bare name.
 
-The lemma's conclusion is laid against the claim, and its premises against the facts. The values that make
-the most of it fit are taken. A wrong guess costs only time.
+The lemma's conclusion is matched against the claim, and its premises against the facts. The values that match
+the most parts are taken. A wrong guess costs only time.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The mean of a variable that is not negative, as the integral or the sum of its tail."""
+"""The layer-cake formula: the mean of a nonnegative variable is the integral or the sum of its tail."""
 
 from occam_sym.library.entry import BY_SHAPE, Entry, lemma
 from occam_sym.library.notation import chance, each, has_mean, mean

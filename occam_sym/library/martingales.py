@@ -1,4 +1,4 @@
-"""The inequalities of Ville and Doob, for a process M that is not negative. Y[n] is what is known before time n."""
+"""The inequalities of Ville and Doob, for a nonnegative process M. Y[n] is what is known before time n."""
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.notation import always, expect, given, integrable, measurable

@@ -73,7 +73,7 @@ ENTRIES = [
         "kl_best_rate",
         "Or(q < p, q >= p)",
     ),
-    # At one rate the mean factors, and each loss does no worse than a coin.
+    # At one rate the mean factors, and each loss's factor is at most that of a coin with the same mean.
     lemma(
         "tilted_moment",
         f"{losses(_ONE, _ONE, 'p')}, g > 0, ForAll((i, 1, m), {expect('exp(-t*X[i, s])')} <= g)",
@@ -174,7 +174,7 @@ ENTRIES = [
         "mean_of_losses",
         each_loss("a*X[i, s]", "a*p"),
     ),
-    # The losses of each x do no worse than coins. Where their mean is 0, so is the one-sided kl.
+    # For each x, the moment of the losses is at most that of coins. Where their mean is 0, so is the one-sided kl.
     lemma(
         "maurer_moment",
         f"{each(f'And({losses(_LOSS, _LOSS, _TRUE)})')}, 0 < a, a < 1",

@@ -18,7 +18,7 @@ _OVER_SAMPLES, _OVER_PRIOR = expect("G[x, s]"), mean("G[x, s]")
 _RANDOM_Z = mean("exp(F[x, s])")
 
 ENTRIES = [
-    # What is bounded has a mean, under the prior and under the posterior.
+    # A bounded variable has a mean, under the prior and under the posterior.
     lemma(
         "prior_mean",
         f"Probability(D), {_BOUNDED}",

@@ -1,4 +1,4 @@
-"""Weights that fall as a power of the index, as in bounds for all sample sizes. Their sum is below an integral."""
+"""Weights that decay as a power of the index, as in bounds for all sample sizes. An integral bounds their sum."""
 
 from occam_sym.library.entry import lemma
 

@@ -1,4 +1,4 @@
-"""How the failure of one bound is traced to the failures of others."""
+"""Lemmas for combining bounds: the failure of the combined bound implies the failure of one of its parts."""
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.notation import always, chance, each

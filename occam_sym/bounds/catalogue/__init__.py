@@ -1,1 +1,4 @@
-"""One file a bound. Each defines `BOUND`; nothing else needs to know of it."""
+"""The catalogue: each file defines one bound, as `BOUND`, and `registry.py` finds it by itself.
+
+Start reading at `hoeffding.py`, which writes a bound out, and at `anytime_kl.py`, which derives one from another.
+"""

@@ -1,5 +1,6 @@
 """Checks the steps of a paper. The reader says what a step means, and only the kernel says that it is proved.
 
-Start at `steps`, which hands each step to a worker. There `verdicts` judges it: `proving` picks the facts to try, and
-`conditions` looks for what the text has left unsaid. `proposals` writes out what was understood.
+Start reading at `steps.py`, which hands each step to a worker. There `verdicts.py` judges it: `proving.py` picks
+the facts to try, `conditions.py` looks for what the text has left unsaid, and `slips/` looks for a mistake.
+`proposals.py` writes out what was understood, for `occam-sym init`.
 """

@@ -95,7 +95,7 @@ class Cache:
 
 
 def _secret() -> bytes:
-    """It is made on the first run, and only the user can read it."""
+    """The key that seals entries. It is made on the first run, and only the user can read it."""
     path = platformdirs.user_state_path("occam-sym", appauthor=False) / "cache-secret"
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -175,7 +175,7 @@ def remembered(function: Callable[P, T], confirms: Callable[..., bool] | None = 
 
 
 def _digest(value: Any) -> str:
-    """The same for equal values in every process, which their pickles are not."""
+    """A hash that is the same for equal values in every process. Their pickles may differ."""
     if isinstance(value, Term):
         if "digest" not in value.memo:
             number = f"{value.value.numerator:x}/{value.value.denominator:x}"

@@ -1,7 +1,8 @@
-"""A step that says "there is a constant", as exact statements of which each implies it.
+r"""Restates a step with an order, such as `a = O(b)`, as exact statements, each of which implies the step.
 
-The constant is a number, times the constants of the earlier orders that the step may use. It therefore depends on
-no variable, and the verdict names those variables. A failure says nothing, since a larger constant may do.
+The hidden constant becomes a number, times the constants of the earlier orders that the step may use. It therefore
+depends on no variable, and the verdict says so. A failed restatement shows nothing, since a larger constant may
+do. The *regime* is the limit that the order is about, such as `n \to \infty`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,12 +27,12 @@ _NAMES = {"e", r"\pi", "O", "o", r"\Omega", r"\Theta"}
 @dataclass(frozen=True)
 class Restatement:
     situation: Situation
-    is_uniform: bool = True  # or else its constant may depend on all but the variable of its regime
+    is_uniform: bool = True  # if not, the constant may depend on every variable except the regime's
     needs: tuple[str, ...] = ()  # the limits that were guessed from a letter
 
 
 def restatements(situation: Situation) -> Iterator[Restatement]:
-    """The likeliest first."""
+    """The restatements of the step, with the likeliest to be proved first."""
     claim, regime = situation.claim, _stated_regime(situation)
     order = orders.order_of(claim)
     if claim.signs in ((r"\to",), (r"\sim",)) and regime and regime.letter in free_letters(claim):
@@ -98,7 +99,7 @@ def _fact(situation: Situation, latex: str, words: str, basis: Basis) -> Fact:
 
 
 def _with_earlier_orders(situation: Situation) -> tuple[Situation, list[str]]:
-    """Each gets a positive constant of its own, which is not random and has no index."""
+    """Add each earlier order as a fact with a fixed positive constant of its own. Also returns those constants."""
     facts: list[Fact] = []
     constants: list[str] = []
     is_soft = orders.hides_logarithms(situation.claim)
@@ -142,7 +143,7 @@ def _stated_regime(situation: Situation) -> Regime | None:
 
 
 def usual_regime(situation: Situation) -> Regime | None:
-    """An order in one count is about its large values."""
+    """An order in a single count, such as n, is about large values of that count."""
     counts = [letter for letter in _variables(situation) if _is_large(letter)]
     is_plain = len(counts) == 1 and _is_surely_large(situation, counts[0])
     return Regime(counts[0], r"\infty") if is_plain else None
@@ -158,7 +159,7 @@ def _is_large(letter: str) -> bool:
 
 
 def _thresholds(situation: Situation) -> Iterator[tuple[Fact, ...]]:
-    """An order is first tried for all values, and then for those far enough into its regime."""
+    """The extra facts to try in turn: first none, and then that the variables are far enough into the regime."""
     yield ()
     regime = _stated_regime(situation)
     if situation.claim.signs[0] in (r"\lesssim", r"\gtrsim", r"\asymp") and not regime:

@@ -69,7 +69,7 @@ def propose(paper: Paper, *, free: bool = False) -> list[str]:
 
 
 def _on_the_same_lines(steps: Sequence[Reading]) -> Iterator[list[Reading]]:
-    """A declaration reaches every formula on its lines."""
+    """Group the steps that share source lines, since a declaration applies to every formula on its lines."""
     group: list[Reading] = []
     for step in steps:
         start, last = step.formula.start, group[-1].formula if group else None
@@ -82,7 +82,7 @@ def _on_the_same_lines(steps: Sequence[Reading]) -> Iterator[list[Reading]]:
 
 
 def _lines_for(paper: Paper, situations: list[Situation], free: bool) -> list[Line]:
-    """Those that hold at each of the steps that has one of their symbols."""
+    """The declarations that hold at every one of these steps that has their symbols."""
     understood = [dict.fromkeys(_understood(paper, situation)) for situation in situations]
     pairs = list(zip(situations, understood, strict=True))
     lines = [
@@ -127,7 +127,7 @@ def _understood(paper: Paper, situation: Situation) -> Iterator[Line]:
 
 
 def _is_declarable(fact: Fact) -> bool:
-    """`assume` holds for every index and at every outcome, so it says no more than the text only of such a fact."""
+    """Whether `assume` would say no more than the text does. It holds for every index and at every outcome."""
     has_index = any(is_usually(Custom.INDEX, key) and key != "n" for key in fact.keys) and any(
         "_" in key for key in fact.keys
     )

@@ -1,4 +1,4 @@
-"""The costly questions about one problem, answered from the cache where it can.
+"""Trials and proof searches, answered from the cache where possible.
 
 A verdict that this user's own run did not store is not trusted: the kernel replays its proof, and a counterexample
 is looked for afresh.

@@ -1,4 +1,4 @@
-"""A paper's readings to checked steps."""
+"""Checks each step of a paper in a worker or from the cache, and links its verdict to the steps that it rests on."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -42,7 +42,7 @@ def check_paper(
     argument = Argument(paper)
     judging = _Judging(argument, timeout, workers, cache)
     outcomes: dict[Reading, Outcome] = {}
-    # These are judged among themselves, so that no later search can withdraw a finding that has been shown.
+    # Early steps are compared only with each other, so that no later search withdraws a finding once it is shown.
     early: dict[int, Step] = {}
 
     def is_early(reading: Reading, outcome: Outcome) -> bool:
@@ -71,7 +71,7 @@ def check_paper(
 
 
 class _Judging:
-    """Each step's outcome: from the cache if all of it is there, or else from a worker."""
+    """Gets each step's outcome from the cache, or else from a worker."""
 
     def __init__(
         self, argument: Argument, timeout: float | None, workers: Workers, cache: Cache | None
@@ -164,7 +164,7 @@ def _step(paper: Paper, reading: Reading, outcome: Finding | Result | InputError
 
 
 def _with_premises(step: Step, paper: Paper, checked: Mapping[int, Step]) -> Step:
-    """A proof shows the unproved steps that it rests on. If one of them seems false, it is only conditional."""
+    """List the unproved steps that a proof rests on. If one of them seems false, the proof is only conditional."""
     if step.verdict not in ("proved", "conditional"):
         return step
     numbers = sorted({number for said in step.context for number in said.steps})

@@ -1,4 +1,5 @@
-"""What was found of a whole step, kept so that a step whose text and context are as before is not even read again.
+"""Keeps the finding of a whole step, so that an unchanged step in an unchanged context is not even elaborated
+again.
 
 An edit moves the lines below it. So a key names a line by its text, and a stored finding is moved to where its
 lines now are.
@@ -43,7 +44,7 @@ class StoredFindings:
         return self.cache.key(self._digest(replace(request, is_first_look=False)), distances)
 
     def read(self, key: str, at: Token) -> Finding | None:
-        """Only one that this user's own run has stored, since the kernel is not asked again."""
+        """The stored finding, but only if this user's own run stored it, since the kernel is not asked again."""
         stored = self.cache.read(key, must_be_own=True)
         if not isinstance(stored, Finding):
             return None
@@ -96,7 +97,7 @@ class StoredFindings:
 
 
 def _named(lines: Iterable[str]) -> list[int]:
-    """A name for each, from its text and from how many before it have the same."""
+    """A name for each line, from its text and from how many earlier lines have the same text."""
     seen: Counter[str] = Counter()
     names = []
     for line in lines:
@@ -109,7 +110,7 @@ def _named(lines: Iterable[str]) -> list[int]:
 def _moved(
     finding: Finding, at: Token, line: Callable[[str, int], int], steps: Mapping[int, int] | list[int]
 ) -> Finding:
-    """From numbers of lines and steps to their names, or back."""
+    """The finding with its numbers of lines and steps turned into names, or the names back into numbers."""
     context = tuple(
         replace(said, line=line(said.file, said.line), steps=tuple(steps[n] for n in said.steps))
         for said in finding.context

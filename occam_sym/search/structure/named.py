@@ -33,13 +33,13 @@ def searched(scope: Scope, lemma: Theorem, search: Prover) -> Theorem | None:
     return detach(lemma, *proofs)
 
 
-def _meeting(triggers: Sequence[Term], targets: Sequence[Term], values: Values) -> Iterator[Values]:
+def _matches(triggers: Sequence[Term], targets: Sequence[Term], values: Values) -> Iterator[Values]:
     if not triggers:
         yield values
         return
     for target in targets:
         for wider in unified(as_pattern(triggers[0]), target, values):
-            yield from _meeting(triggers[1:], targets, wider)
+            yield from _matches(triggers[1:], targets, wider)
 
 
 def _gives_a_value(lemma: Lemma) -> bool:
@@ -51,7 +51,7 @@ def instances(scope: Scope, formulas: Sequence[Term], search: Prover) -> Iterato
     for op in dict.fromkeys(target.op for target in targets):
         for lemma in scope.session.by_trigger.get(op, ()):
             is_fit = lemma.level == BY_SHAPE and (formulas[0].op != "==" or _gives_a_value(lemma))
-            for values in islice(_meeting(lemma.triggers, targets, {}), _MOST_INSTANCES) if is_fit else ():
+            for values in islice(_matches(lemma.triggers, targets, {}), _MOST_INSTANCES) if is_fit else ():
                 yield searched(scope, scope.session.use(lemma.name, **values), search)
 
 
