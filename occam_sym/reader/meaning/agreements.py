@@ -1,4 +1,4 @@
-"""What a paper's prose agrees on for all its formulas: its norm, its brackets and the base of its logarithms."""
+"""The conventions that a paper's prose sets for all its formulas: its norm, its brackets and its logarithm."""
 
 import re
 
@@ -72,7 +72,7 @@ _DESCRIBED_NORM = re.compile(
 
 
 def _note_special_functions(text: str, special: dict[str, str]) -> None:
-    """A letter that the section also describes as something else is filed with no meaning."""
+    """Note which letters name Gamma or the normal law. One that the section also describes otherwise names neither."""
     named = {
         found["before"] or found["after"]: meaning
         for meaning, phrase in _SPECIAL_FUNCTIONS
@@ -84,7 +84,7 @@ def _note_special_functions(text: str, special: dict[str, str]) -> None:
 
 
 class Agreements:
-    """It also notes the brackets and the base in the usage of `formulas`."""
+    """Knows where a norm need not be Euclidean. It notes the other conventions in `formulas.usage`."""
 
     def __init__(self, root: Block, formulas: Formulas) -> None:
         self._sections: set[int] = set()  # those that speak of a norm that need not be Euclidean

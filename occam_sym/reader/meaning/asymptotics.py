@@ -23,7 +23,7 @@ def place_of(token: Token) -> tuple[str, int, int]:
 
 
 def regimes(passage: Passage) -> dict[tuple[str, int, int], Regime]:
-    """For each place in the sentence's formulas. One that stands beside a step holds for that step alone."""
+    """The regime at each place in the sentence's formulas. A regime written beside a step holds for that step alone."""
     stated = (m.formula for m in passage.mentions if not m.formula.environment and _APPROACH.search(m.before))
     found = {}
     regime = regime_in(passage.formulas.nodes(formula) for formula in stated)
@@ -45,7 +45,7 @@ def holds_in(stated: Regime | None, wanted: Regime | None) -> bool:
 
 
 def mark_constants(passage: Passage) -> None:
-    """A constant that two steps share could not be chosen for each of them alone."""
+    """Mark "for some constant C" on the one step that has C. If two steps share C, neither may choose it alone."""
     for mention in passage.mentions:
         is_some = mention.cue is Cue.EXISTS and _SOME_BEFORE.search(mention.before)
         is_some = is_some and _GOES_ON.match(mention.after)

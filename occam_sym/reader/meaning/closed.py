@@ -20,7 +20,7 @@ _REASON = re.compile(
     "( of (total )?(expectation|probability|variance))? "
 )
 # A trial has finitely many outcomes, so its variables are bounded and have all their moments.
-_SILENT = re.compile(
+_EMPTY_WORDS = re.compile(
     r"[$,.:;]|let|be|is|are|an?|and|two|then|for|all|any|every|each|with|where|we|have|it|holds|that|suppose|assume"
     "|such|fix|arbitrary|almost|surely|random|variables?|real|valued|numbers?|vectors?|events?|square|integrable"
     "|bounded|constants?|filtration"
@@ -32,10 +32,10 @@ _ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
 class ClosedStatements:
     def __init__(self) -> None:
         self._introduced: frozenset[str] = frozenset()  # by the sentences that lead up to this one
-        self._are_alike = False  # they say that variables have the same law, which no fact does
+        self._are_alike = False  # whether they say that variables have one law, which no fact records
 
     def read(self, passage: Passage) -> None:
-        """Tells the steps of a closed statement which keys it introduces."""
+        """If the sentence completes a closed statement, tell its steps which symbols the statement introduces."""
         steps = [step for steps in passage.steps.values() for step in steps if step.role != "hypothesis"]
         claims = [step for step in steps if step.role != "definition"]
         is_read = _is_wholly_read(passage)
@@ -93,7 +93,9 @@ def _is_wholly_read(passage: Passage) -> bool:
     words = "$".join([*(mention.before for mention in passage.mentions), passage.mentions[-1].after])
     for _, pattern in sorted(passage.understood, key=lambda pair: -len(pair[1])):
         words = re.sub(rf"(?<= )(?:{pattern}) ", "", words, count=1)
-    return " constant random " not in words and all(map(_SILENT.fullmatch, _REASON.sub(" ", words).split()))
+    return " constant random " not in words and all(
+        map(_EMPTY_WORDS.fullmatch, _REASON.sub(" ", words).split())
+    )
 
 
 def _is_filed(passage: Passage, mention: Mention) -> bool:

@@ -2,7 +2,7 @@
 
 There is no end to the ways of leaving a case: "turning the penalty back on", "with more classes". So the words that
 are listed here are those that do *not* leave it. Past any other sentence, a supposition is in doubt: a proof that
-needs it is `conditional`. The patterns are written as those of `patterns` are, with `$` for a formula.
+needs it is `conditional`. `patterns.py` explains how the expressions are written; `$` is a formula.
 """
 
 import re
@@ -88,6 +88,7 @@ _EXPLANATION = re.compile(r" \$ (, |; )?(\( )?(where|since|because|as|by|here) .
 
 
 def goes_on(sentence: Sentence) -> bool:
+    """Whether every clause of the sentence is a known way of continuing a derivation."""
     text = _without_explanation(sentence)
     clauses = [clause.strip() + " " for clause in re.split(r"[,;:()]", text) if clause.strip()]
     found = [_CLAUSE.match(clause) for clause in clauses]
@@ -96,29 +97,29 @@ def goes_on(sentence: Sentence) -> bool:
 
 
 def may_leave_a_case(sentence: Sentence) -> bool:
-    """Whether it opens with a scene of its own, or speaks of a supposition other than to rely on it."""
+    """Whether the sentence opens a scene of its own, or speaks of a supposition other than to rely on it."""
     text = _without_explanation(sentence)
     is_elsewhere = sets_a_scene(text.partition("$")[0]) or _OPENS_A_SCENE.match(text)
     return bool(is_elsewhere or _SPEAKS_OF_SUPPOSITIONS.search(_RELIES.sub("", text)))
 
 
 def may_rename(sentence: Sentence) -> bool:
-    """Whether it announces a change for what follows, other than by a formula."""
+    """Whether the sentence announces in words that a letter changes its meaning."""
     return bool(_RENAMES.search(sentence.words)) and not _STATES.search(sentence.words)
 
 
 def is_left_as_stated(after: str) -> bool:
-    """`after` has the words that follow a formula. Those of "X > 0, truncated at one" are not understood."""
+    """Whether the words `after` a formula leave it unlimited. Those of "X > 0, truncated at one" may not."""
     return all(_SEQUEL.match(phrase) for phrase in re.split(r"[,;:()]", after)[:2])
 
 
 def describes_anew(sentence: Sentence, after: str) -> bool:
-    """Whether it may take a property from the function that the words `after` follow, as "f is merely smooth" does."""
+    """Whether the words `after` a function may take a property from it, as "is merely smooth" does."""
     return bool(re.match(r" (is|are|be|may|need|can)\w* ", after) and _WEAKENS.search(sentence.words))
 
 
 def _without_explanation(sentence: Sentence) -> str:
-    """What explains a display may use any words."""
+    """The words of the sentence, without a "where ..." after its last display, which may say anything."""
     displays = [i for i, part in enumerate(sentence.parts) if not isinstance(part, str) and part.environment]
     words = [part if isinstance(part, str) else "$" for part in sentence.parts]
     is_explained = bool(displays) and _EXPLANATION.match(" " + " ".join(words[displays[-1] :]))

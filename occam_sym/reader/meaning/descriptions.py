@@ -140,7 +140,7 @@ def _give_properties(
 
 
 def _give_independence(passage: Passage, introducer: Introducer, mention: Mention, subject: Tree) -> None:
-    """Of a list, of a family, or of both in "let $X$ and $Y$ be independent"."""
+    """File that the members of a list or a family are independent, or the two of "let $X$ and $Y$ be independent"."""
     if mention.shared and re.fullmatch(" (, |, and |and )", mention.after):
         return
     earlier = passage.mentions[: passage.mentions.index(mention)]

@@ -11,7 +11,7 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Token
 
 SortName = Literal["number", "vector", "matrix", "set", "event", "function", "complex"]
-# Properties of a fact whose formula is a list: a law and its set, or a variable and what it is a function of.
+# Values of `Fact.property`. The formula then lists a law and its set, or a variable and what determines it.
 DISTRIBUTION, DISCRETE, MEASURABLE = "distribution", "discrete distribution", "measurable"
 DIFFERENCES = "bounded differences"  # of a function, and the bound on them
 
@@ -30,7 +30,7 @@ class Sort:
     may_be_a_vector: bool = False  # of a capital that is taken for a matrix only because that is more general
 
     def is_near(self, use: Token) -> bool:
-        """Whether it was given so shortly before `use` that the letter can hardly mean something else by now."""
+        """Whether the sort was given so shortly before `use` that the letter can hardly mean something else by now."""
         said = self.evidence
         return said.basis == "declared" or (said.file == use.file and abs(said.line - use.line) <= _NEAR)
 
@@ -44,10 +44,10 @@ class Fact:
     evidence: Evidence
     guards: tuple["Fact", ...] = ()
     variables: frozenset[str] = frozenset()  # the letters for whose every value it is stated
-    is_hypothesis: bool = True  # or else it is a result
-    at_every_outcome: bool = True  # or else only on the event that the text is about
-    # `independent`, of the symbols that `formula` lists; `defined`, of the term that it is; or `integer` or `law`,
-    # where a declaration says so.
+    is_hypothesis: bool = True  # if not, it is the result of an earlier step
+    at_every_outcome: bool = True  # if not, it holds only on the event that the text is about
+    # If set, the fact is that `formula` has this property: its symbols are `independent`, or it is `defined`.
+    # A declaration may also give `integer` or `law`.
     property: str = ""
     is_alike: bool = False  # the independent variables have one law
     is_passing: bool = False  # it belongs to a case, which the prose may leave without a word that says so

@@ -13,6 +13,7 @@ from occam_sym.reader.notation.syntax import Tree
 _BOUNDING = ("<", ">", r"\le", r"\ge", r"\ne")
 _PLACING = (r"\in", r"\sim", r"\subset", r"\subseteq")
 _LONGEST_BOUND = 30
+MATRIX_ORDERS = ((r"\succeq",), (r"\succ",), (r"\preceq",), (r"\prec",))
 
 
 def clauses_of(tree: Tree) -> Sequence[Tree]:
@@ -86,7 +87,7 @@ def first_link(chain: Tree) -> Tree:
 
 
 def abbreviation(name: Name, value: Tree, habits: Habits, said: Evidence) -> Definition | None:
-    """None for a recurrence, an optimum or a pattern such as `f(x + 1)`. Those are facts, and cannot be unfolded."""
+    """The definition `name = value`. None for a recurrence, an optimum or `f(x + 1)`, which cannot be unfolded."""
     is_plain = all(argument.kind in ("letter", "number") for argument in name.arguments)
     is_recursive = any(
         (other := symbol_in(part, habits) or (part.kind == "letter" and name_of(part, habits)))

@@ -40,7 +40,7 @@ class Frame:
         return self.block.kind in ("section", "document") and not self.block.is_proof
 
     def begin(self, sentence: Sentence) -> Region:
-        """Ends what the sentence shows to be over, and gives the region of the sentence itself."""
+        """End the regions that the sentence shows to be over, and return the region of the sentence itself."""
         words = sentence.words
         goes_on = bool(scenes.GOES_ON.match(words))
         is_an_item = sentence.opens == "item" or bool(scenes.NUMBERED.match(words))
@@ -81,7 +81,7 @@ class Frame:
         self.case = None
 
     def case_about(self, keys: frozenset[str]) -> Region:
-        """To suppose something else of the same symbols, in a later sentence, begins another case."""
+        """The region of the current case. A later sentence that supposes more of the same symbols begins a new case."""
         case, local = self.case, self.local
         is_earlier = case is not None and local is not None and case.spans[-1][0] < local.spans[-1][0]
         if case and is_earlier and any(fact.keys & keys for fact in case.suppositions):

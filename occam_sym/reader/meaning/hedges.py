@@ -1,6 +1,6 @@
 """The words that deny or limit a formula, so that it is no fact and no witness refutes it.
 
-They are written as those of `patterns` are.
+`patterns.py` explains how these expressions are written.
 """
 
 import re

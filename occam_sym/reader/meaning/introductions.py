@@ -17,14 +17,14 @@ from occam_sym.reader.notation.syntax import Tree
 
 
 class Introducer:
-    """Of one formula. What it files holds in `region`, for all `variables` that meet the `guards`."""
+    """Files what one formula introduces. All of it holds in `region`."""
 
-    def __init__(self, scope: Scope, region: Region, habits: Habits, model: Fact) -> None:
-        """`model` is a fact with no formula, whose guards, variables and place the filed facts take."""
-        self.scope, self.region, self.habits, self.model = scope, region, habits, model
+    def __init__(self, scope: Scope, region: Region, habits: Habits, prototype: Fact) -> None:
+        """`prototype` is a fact with no formula. Each filed fact copies its guards, variables and place."""
+        self.scope, self.region, self.habits, self.prototype = scope, region, habits, prototype
 
     def renew(self, names: Sequence[Name]) -> None:
-        """The letters get a new meaning. They keep their sorts until the text gives others."""
+        """Give the letters a new meaning. They keep their sorts until the text gives others."""
         for key in dict.fromkeys(name.key for name in names):
             old = self.scope.generation(key)
             if old.region is self.region and any(e.time == self.scope.now for e in old.descriptions):
@@ -42,11 +42,11 @@ class Introducer:
         self.scope.generation(key).descriptions.append(self.scope.entry(symbol, self.region))
 
     def said(self, fact: str) -> Evidence:
-        return replace(self.model.evidence, fact=fact)
+        return replace(self.prototype.evidence, fact=fact)
 
     def suppose(self, formula: Tree | None, property: str = "", *, is_alike: bool = False) -> None:
         fact = replace(
-            self.model,
+            self.prototype,
             is_alike=is_alike,
             formula=formula,
             evidence=self.said(formula.latex if formula else ""),
@@ -61,8 +61,8 @@ class Introducer:
         self.scope.generation(name.key).sorts.append(entry)
 
     def note_sorts(self, clause: Tree, names: Sequence[Name]) -> None:
-        """What `x \\in \\mathbb{R}^d` and `x > 0` show, whether they are supposed or claimed."""
-        if clause.signs[:1] in ((r"\succeq",), (r"\succ",), (r"\preceq",), (r"\prec",)):
+        r"""File the sorts that `x \in \mathbb{R}^d` or `x > 0` shows, whether it is supposed or claimed."""
+        if clause.signs[:1] in forms.MATRIX_ORDERS:
             for name in (name for side in clause.args for name in forms.names_in(side, self.habits)):
                 self.give_sort(name, "matrix", clause.latex)
         is_tuple = clause.kind == "relation" and clause.args[0].kind == "group"
@@ -95,7 +95,9 @@ class Introducer:
                 fact = parsed(
                     rf"{name.latex}({','.join(points)}) \in {values.latex}", self.habits, name.letter.at
                 )
-                general = replace(self.model, formula=fact, variables=self.model.variables.union(points))
+                general = replace(
+                    self.prototype, formula=fact, variables=self.prototype.variables.union(points)
+                )
                 self.scope.add(replace(general, evidence=self.said(written)), self.region)
 
     def describe(
@@ -139,7 +141,11 @@ class Introducer:
                 latex = trait.fact.replace("#", process.at(processes.TIME))
                 self._spell_out(latex, process.times(), subject, {processes.TIME})
             elif trait.fact:
-                self.suppose(parsed(trait.fact.replace("#", _members(subject)), self.habits, subject.at))
+                self.suppose(
+                    parsed(
+                        trait.fact.replace("#", processes.unbracketed(subject).latex), self.habits, subject.at
+                    )
+                )
             if trait.fact:
                 for name in names:
                     self.note(name.key, Symbol(has_range=True))
@@ -188,7 +194,7 @@ class Introducer:
         return given
 
     def _give_past(self, kind: str, subject: Tree, filtration: str) -> None:
-        """A martingale with no filtration in its sentence has the one that the text has, or else one of its own."""
+        """File a process's facts. If its sentence names no filtration, it gets the paper's, or else one of its own."""
         process = processes.process_of(subject)
         past = processes.process_of(parsed(filtration, self.habits, subject.at)) if filtration else None
         if past is None:
@@ -208,13 +214,13 @@ class Introducer:
         trees = [parsed(text, self.habits, clause.at) for text in (latex, *ranges)]
         guards = (Fact(tree, self.habits, stated(tree)) for tree in trees[1:])
         # The "for all t" of the sentence is not about a fact that has an index of its own.
-        idle = self.model.variables - free_letters(trees[0]) if indices else frozenset()
+        idle = self.prototype.variables - free_letters(trees[0]) if indices else frozenset()
         fact = replace(
-            self.model,
+            self.prototype,
             formula=trees[0],
             evidence=self.said(properties.legible(_in_words(trees[0], kind))),
-            guards=(*(guard for guard in self.model.guards if not guard.keys & idle), *guards),
-            variables=self.model.variables - idle | variables,
+            guards=(*(guard for guard in self.prototype.guards if not guard.keys & idle), *guards),
+            variables=self.prototype.variables - idle | variables,
             property=kind,
         )
         if trees[0].signs == (r"\in",):
@@ -235,9 +241,11 @@ class Introducer:
         )
         # The start of a process stays a member of it, for the facts about all its members.
         is_a_start = bool(name.indices) and not keys_in(value.nodes) and self._is_a_process(name)
-        if definition and not self.model.guards and clause.signs[0] != r"\gets" and not is_a_start:
+        if definition and not self.prototype.guards and clause.signs[0] != r"\gets" and not is_a_start:
             self.scope.define(
-                replace(definition, is_passing=self.model.is_passing, is_unclear=self.model.is_unclear),
+                replace(
+                    definition, is_passing=self.prototype.is_passing, is_unclear=self.prototype.is_unclear
+                ),
                 self.region,
             )
             if (
@@ -251,7 +259,7 @@ class Introducer:
         self.note(name.key, Symbol(depends_on=free_letters(value) - own - free_letters(clause.args[0])))
         if clause.signs[0] != r"\gets" and (name.arguments or name.key not in free_letters(value)):
             points = {point.latex for point in name.points if point.is_plain_letter} & free_letters(value)
-            fact = replace(self.model, formula=clause, evidence=self.said(clause.latex))
+            fact = replace(self.prototype, formula=clause, evidence=self.said(clause.latex))
             self.scope.add(replace(fact, variables=fact.variables | points), self.region)
 
 
@@ -260,11 +268,6 @@ def _in_words(formula: Tree, kind: str) -> str:
     if kind == MEASURABLE:
         return f"{subject} is {''.join(others)}-measurable"
     return " on ".join([f"{subject} is a {kind}", *others]) if kind else formula.latex
-
-
-def _members(subject: Tree) -> str:
-    inner = subject.args[0] if subject.kind == "scripted" else subject
-    return inner.args[0].latex if inner.kind == "group" and inner.args else inner.latex
 
 
 def stated(tree: Tree, steps: tuple[int, ...] = ()) -> Evidence:

@@ -17,6 +17,7 @@ from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Region
 from occam_sym.reader.meaning.sentences import Mention
+from occam_sym.reader.meaning.spaces import is_interval
 from occam_sym.reader.notation.syntax import Tree
 
 
@@ -30,6 +31,7 @@ def introducer_for(
     equation: tuple[Name, Tree] | None,
     reading: Reading | None,
 ) -> Introducer:
+    """An `Introducer` for one supposed clause, set up with the region and the conditions under which it holds."""
     frame, habits, keys = passage.frame, passage.formulas.habits(mention.formula), keys_in(clause.nodes)
     cue = Cue.IF if mention.is_restricting and cue is Cue.FOR_ALL else cue
     # "Let n = 100" and "with eta = 1/T" pick one value of a parameter, where "let c = 2x" names a new quantity.
@@ -110,7 +112,11 @@ def region_for(
     is_passing: bool = False,
     is_standing: bool = False,
 ) -> Region:
-    """What `is_passing` belongs to an example or a scene. What `is_standing` outlasts its section."""
+    """The region in which a supposition holds.
+
+    One that `is_passing` belongs to an example or a scene, and ends with it. One that `is_standing` outlasts its
+    section.
+    """
     frame, kind, words = passage.frame, passage.frame.block.kind, passage.words
     if cue is Cue.FOR_ALL or (cue is Cue.IF and not words.startswith("case")):
         return passage.local
@@ -149,7 +155,7 @@ def _narrows(clause: Tree) -> bool:
 
 
 def _is_standing(clause: Tree, names: Sequence[Name], equation: tuple[Name, Tree] | None) -> bool:
-    """A letter with a hat or an index is seldom used for something else, and a parameter keeps its usual range."""
+    """Whether it may hold for the whole paper: a letter with a hat or an index, or a parameter in its usual range."""
     are_decorated = bool(names) and not any(re.fullmatch(r"\\?[A-Za-z]+", name.head) for name in names)
     if equation:
         return are_decorated and bool(keys_in(equation[1].nodes))
@@ -165,5 +171,4 @@ def _limits_a_definition(guard: Fact, definition: Tree, variables: frozenset[str
     if formula.signs not in ((r"\in",), ("=",)) or formula.args[0].latex not in arguments:
         return True
     members = formula.args[1]
-    is_interval = members.is_group("(", "[") and bool(members.args) and len(members.args[0].items()) == 2
-    return is_interval or (formula.signs == ("=",) and members.kind != "list")
+    return is_interval(members) or (formula.signs == ("=",) and members.kind != "list")

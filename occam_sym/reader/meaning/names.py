@@ -90,7 +90,7 @@ def bound_letters(tree: Tree) -> frozenset[str]:
 
 
 def name_of(letter: Tree, habits: Habits, brackets: tuple[Tree, ...] = ()) -> Name:
-    """`brackets` are groups with no scripts, and are known to hold arguments."""
+    """The name that a letter makes with its scripts, and with `brackets` that are known to hold its arguments."""
     node = letter.node
     if node.is_plain and letter.sub is letter.sup is None and not brackets:  # as most are
         return Name(node, spell([node]), "", (), (), [node])
@@ -111,7 +111,7 @@ def name_of(letter: Tree, habits: Habits, brackets: tuple[Tree, ...] = ()) -> Na
 
 
 def symbol_in(tree: Tree, habits: Habits) -> Name | None:
-    """The symbol that all of `tree` is, if it is one."""
+    """The name that `tree` is as a whole, or None if it is anything more."""
     if tree.kind == "letter":
         name = name_of(tree, habits)
         return None if name.power else name

@@ -21,7 +21,7 @@ _MOST_FACTS = 6
 
 
 def customary_facts(claim: Tree, habits: Habits, arrays: Set[str]) -> list[Fact]:
-    """`arrays` has the symbols that may be vectors. Their covariance is a matrix, and is left unknown."""
+    """The facts behind the standard notation in `claim`. The covariance of `arrays` is a matrix, and stays unknown."""
     names = {
         name.latex: name for part in claim.subtrees() if (name := symbol_in(part, habits)) and name.brackets
     }
@@ -42,7 +42,7 @@ def customary_facts(claim: Tree, habits: Habits, arrays: Set[str]) -> list[Fact]
 
 
 def definitions_of_duals(claim: Tree, habits: Habits) -> list[Fact]:
-    """Trial knows what a dual norm is, and so would never call for these as it does for other customary facts."""
+    """The facts that define dual norms. They are always given, since trial passes without them and would not ask."""
     found = [] if habits.paper.has_odd_norm else list(dict.fromkeys(_dual_norms(claim)))[:_MOST_FACTS]
     return [
         Fact(parsed(latex, habits, claim.at), habits, evidence(latex, claim.at, "customary"), (), variables)
@@ -51,7 +51,7 @@ def definitions_of_duals(claim: Tree, habits: Habits) -> list[Fact]:
 
 
 def is_of_densities(fact: Fact) -> bool:
-    """Such a formula takes every density for positive, so it gives way where divergences are read exactly."""
+    """Whether the fact spells a divergence for positive densities. The exact reading of divergences replaces it."""
     return fact.evidence.basis == "customary" and r"\ln" in fact.evidence.fact
 
 
@@ -70,7 +70,7 @@ def _law(operator: Tree) -> str:
 
 
 def _divergences(names: dict[str, Name], operators: list[Tree]) -> Found:
-    """They are spelled out as the step's own sum or mean spells them."""
+    """Spell each divergence out as the kind of sum or mean that the step itself has."""
     for name in names.values():
         body = next((body for form, body in _MEANS.items() if re.fullmatch(form, name.template)), "")
         laws = [point.latex for point in name.points]
@@ -128,9 +128,9 @@ def _dual_norms(claim: Tree) -> Found:
     for dual in (
         part.args[0] for part in duals if is_paired and part.args[0].is_group(r"\|") and part.args[0].args
     ):
-        for norm in (
-            plain if not is_capital(dual.args[0].node.text) else ()
-        ):  # of a matrix, it is the nuclear norm
+        if is_capital(dual.args[0].node.text):  # of a matrix, it is the nuclear norm
+            continue
+        for norm in plain:
             u, v = dual.args[0].latex, norm.args[0].latex
             fact = rf"\left|\langle {u}, {v} \rangle\right| \le \|{u}\|_* \cdot \|{v}\|"
             yield fact, bound & (free_letters(dual) | free_letters(norm))

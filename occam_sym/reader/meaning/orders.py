@@ -34,7 +34,7 @@ class Regime:
 
 
 def regime_in(formulas: Iterable[Nodes]) -> Regime | None:
-    """The one that some of the formulas state, if they agree."""
+    """The regime that the formulas state, if they state exactly one."""
     found = set()
     for match in filter(None, (_REGIME.fullmatch(spell(nodes)) for nodes in formulas)):
         letter, arrow, point, side = match.groups("")
@@ -51,16 +51,16 @@ def _bracketed(latex: str) -> str:
 
 @dataclass(frozen=True)
 class Order:
-    """That the first of each pair is at most a constant times the second."""
+    """The claim that the first of each pair is at most a constant times the second."""
 
     pairs: tuple[tuple[str, str], ...]
-    is_little: bool = False  # every positive constant does, in the limit
+    is_little: bool = False  # a little-o: every positive constant will do, in the limit
 
     def with_constant(self, constant: str) -> str:
         return r" \land ".join(rf"{a} \le {constant} \cdot {_bracketed(b)}" for a, b in self.pairs)
 
     def as_limit(self, regime: Regime) -> str:
-        """That each ratio has a limit, which says more than the order does."""
+        """The LaTeX of the stronger claim that each ratio has a limit."""
         parts, limit = [], rf"\lim_{{{regime.latex}}}"
         for a, b in self.pairs:
             ratio = rf"{limit} \left(\frac{{{a}}}{{{b}}}\right)"
@@ -77,7 +77,7 @@ def _kind(head: Node, group: Node) -> str:
 
 
 def _order(term: Nodes) -> tuple[str, str] | None:
-    """Its kind, with a minus sign if it is taken away, and its argument."""
+    """The kind of an order term, with a minus sign if it is subtracted, and its argument."""
     sign = term[0].text if term[0].is_sign("+", "-") else ""
     if len(term) != len(sign) + 2 or not term[-1].is_plain or not (kind := _kind(*term[-2:])):
         return None
@@ -127,7 +127,9 @@ def hides_logarithms(claim: Tree) -> bool:
 
 
 def _respelled(nodes: Nodes, spelling: Callable[[Nodes], tuple[int, str]]) -> Nodes:
-    """`spelling` takes the nodes from some place on, and says how many of them stand for what LaTeX, if any do."""
+    """Replace parts of a formula. Given the nodes from some place on, `spelling` says how many to replace, and by
+    what.
+    """
     found: list[Node] = []
     position = 0
     while position < len(nodes):
@@ -152,7 +154,7 @@ def with_right_side(claim: Tree, spelling: Callable[[Nodes], tuple[int, str]]) -
 
 
 def with_orders_chosen(claim: Tree, constant: str) -> str | None:
-    r"""`a \le 2^{O(n)}` holds if it does for one quantity of that order."""
+    r"""Replace each `O(n)` by a constant times n. `a \le 2^{O(n)}` holds if it does for that one choice."""
 
     def chosen(nodes: Nodes) -> tuple[int, str]:
         kind = _kind(*nodes[:2]) if len(nodes) > 1 else ""

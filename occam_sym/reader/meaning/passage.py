@@ -1,4 +1,4 @@
-"""One sentence where it stands: what the steps of reading it share."""
+"""One sentence with its surroundings, as shared by all the functions that read it."""
 
 from collections import defaultdict
 from collections.abc import Set

@@ -16,7 +16,7 @@ _ALL_TIMES = re.compile(r"[a-z](\\in\\mathbb\{[NZR]\}.*)?")
 
 
 class Process(NamedTuple):
-    """`first` and `last` are its times, or "" where the text gives none."""
+    """A sequence of random variables. `first` and `last` are its times, or "" where the text gives none."""
 
     letter: str
     first: str = ""
@@ -31,16 +31,21 @@ class Process(NamedTuple):
         )
 
 
-class Said(NamedTuple):
+class SpelledFact(NamedTuple):
     latex: str
     guards: list[str]
     property: str = ""
 
 
-def process_of(subject: Tree) -> Process | None:
-    r"""Of `M_t`, `(M_t)`, `\{M_t\}_{t \ge 0}`, `(M_t)_{t=1}^n` or `M_0, \dots, M_n`."""
+def unbracketed(subject: Tree) -> Tree:
+    r"""The `M_t` of `(M_t)` or of `\{M_t\}_{t \ge 0}`."""
     inner = subject.args[0] if subject.kind == "scripted" else subject
-    first, *rest = (inner.args[0] if inner.kind == "group" and inner.args else inner).items()
+    return inner.args[0] if inner.kind == "group" and inner.args else inner
+
+
+def process_of(subject: Tree) -> Process | None:
+    r"""The process that `M_t`, `(M_t)`, `\{M_t\}_{t \ge 0}`, `(M_t)_{t=1}^n` or `M_0, \dots, M_n` names."""
+    first, *rest = unbracketed(subject).items()
     if first.kind != "letter" or first.sub is None or first.sup:
         return None
     if rest:
@@ -66,21 +71,23 @@ def indices_in(trees: list[Tree], keys: set[str]) -> set[str]:
     return found.union(*(free_letters(tree) for tree in trees if tree.kind != "letter" and process_of(tree)))
 
 
-def _grows(past: Process) -> Said:
-    return Said(f"{past.at(TIME)}, {past.at(LATER)}", [rf"{TIME} \le {LATER}"], MEASURABLE)
+def _grows(past: Process) -> SpelledFact:
+    return SpelledFact(f"{past.at(TIME)}, {past.at(LATER)}", [rf"{TIME} \le {LATER}"], MEASURABLE)
 
 
-def meaning_of(kind: str, process: Process, past: Process) -> Iterator[Said]:
-    """`past` is the filtration."""
+def meaning_of(kind: str, process: Process, past: Process) -> Iterator[SpelledFact]:
+    """The facts that make `process` one of this `kind`, such as a martingale, for the filtration `past`."""
     if kind == "filtration":
         yield _grows(process)
         return
     now, before = process.at(TIME), f"{TIME}-1"
     yield _grows(past)
-    yield Said(f"{now}, {past.at(before if kind == 'predictable' else TIME)}", process.times(), MEASURABLE)
+    yield SpelledFact(
+        f"{now}, {past.at(before if kind == 'predictable' else TIME)}", process.times(), MEASURABLE
+    )
     expected = rf"\mathbb{{E}}[{now} \mid {past.at(before)}]"
     if kind == "differences":
-        yield Said(f"{expected} = 0", process.times())
+        yield SpelledFact(f"{expected} = 0", process.times())
     elif kind in _DRIFTS:
-        yield Said(rf"\mathbb{{E}}[{now}] < \infty", process.times())
-        yield Said(f"{expected} {_DRIFTS[kind]} {process.at(before)}", process.times(earliest=before))
+        yield SpelledFact(rf"\mathbb{{E}}[{now}] < \infty", process.times())
+        yield SpelledFact(f"{expected} {_DRIFTS[kind]} {process.at(before)}", process.times(earliest=before))

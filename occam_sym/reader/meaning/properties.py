@@ -8,12 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE
-from occam_sym.reader.meaning.processes import process_of
+from occam_sym.reader.meaning.processes import process_of, unbracketed
+from occam_sym.reader.meaning.spaces import is_interval
 from occam_sym.reader.notation.syntax import Tree
-
-
-def _is_an_interval(tree: Tree) -> bool:
-    return tree.is_group("[", "(") and bool(tree.args) and len(tree.args[0].items()) == 2
 
 
 def _is_a_space(tree: Tree) -> bool:
@@ -21,7 +18,7 @@ def _is_a_space(tree: Tree) -> bool:
 
 
 def _is_a_quantity(tree: Tree) -> bool:
-    return tree.kind not in ("relation", "list") and not _is_an_interval(tree)
+    return tree.kind not in ("relation", "list") and not is_interval(tree)
 
 
 def _is_a_square(tree: Tree) -> bool:
@@ -29,7 +26,7 @@ def _is_a_square(tree: Tree) -> bool:
 
 
 def _is_a_deviation(tree: Tree) -> bool:
-    """Other letters may stand for a variance."""
+    """Whether it surely stands for a standard deviation. Other letters may stand for a variance."""
     return tree.latex == "1" or (tree.kind == "letter" and tree.sup is None and tree.text in (r"\sigma", "R"))
 
 
@@ -39,9 +36,10 @@ def _is_a_filtration(tree: Tree) -> bool:
 
 @dataclass(frozen=True)
 class Property:
-    """In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula and `#` the symbol.
+    """A description in words, and the facts that it stands for.
 
-    `<x>` and `<y>` are any points of a function's domain, `<t>` is any number, and `<next>` follows `#` in a sequence.
+    In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula and `#` the symbol. `<x>`
+    and `<y>` are any points of a function's domain, `<t>` is any number, and `<next>` follows `#` in a sequence.
     """
 
     words: str
@@ -131,7 +129,7 @@ PROPERTIES = [
         r"((taking |with )?values |bounded |supported )?(in|(?<=supported )on) \$",
         "Let $X$ be a random variable in $[0, 1]$.",
         (r"# \in @",),
-        _is_an_interval,
+        is_interval,
     ),
     Property(r"in \$", r"Let $p$ be a probability vector in $\mathbb{R}^n$.", (r"# \in @",), _is_a_space),
     Property(r"on \$", r"Let $f$ be convex on $\mathbb{R}^n$.", (), _is_a_space),
@@ -177,7 +175,7 @@ PROPERTIES = [
         r"(uniformly distributed|uniform|(drawn|distributed) uniformly) (on|over|in|from) \$",
         "Let $X$ be uniformly distributed on $[0, 1]$.",
         (r"# \sim \mathrm{Unif}@",),
-        _is_an_interval,
+        is_interval,
         is_random=True,
     ),
     Property(
@@ -280,7 +278,9 @@ POINTS = {"<x>": r"\xi'''", "<y>": r"\xi''''", "<t>": r"\zeta'''"}
 
 
 def is_subject(before: str) -> bool:
-    """Not so the f of "the gradient of $f$ is $L$-Lipschitz"."""
+    """Whether the symbol after the words `before` is what is described. The f of "the gradient of $f$ is ..." is
+    not.
+    """
     return not re.search(r" (of|on|in|at|to|by|from|over|under|with) (\w+ ){0,3}$", before)
 
 
@@ -291,7 +291,9 @@ def _subject(formula: Tree) -> Tree:
 
 
 def described(words: str, formulas: Sequence[Tree]) -> Iterator[tuple[Property, str]]:
-    """`words` follow the symbol, with `$` for each of the `formulas`. Each property comes with its formula."""
+    """The properties that `words` give a symbol, each with its formula. `words` has a `$` for each of the
+    `formulas`.
+    """
     opening = _OPENING.match(words)
     position = opening.end() if opening and " respectively " not in words else len(words) + 1
     pending: list[tuple[Property, str]] = []
@@ -318,8 +320,7 @@ def members(subject: Tree, parameter: str) -> Iterator[tuple[str, str, str]]:
 
     The index is the one that the `parameter` has, as in "with mean $\mu_i$".
     """
-    inner = subject.args[0] if subject.kind == "scripted" else subject
-    listed = (inner.args[0] if inner.kind == "group" and inner.args else inner).items()
+    listed = unbracketed(subject).items()
     if not any(member.is_dots for member in listed):
         yield from ((member.latex, "", "") for member in listed if member.kind == "letter")
         return
@@ -339,7 +340,7 @@ def following(member: str, index: str) -> str:
 
 
 def legible(latex: str) -> str:
-    """With plain letters for those that were chosen to be nobody's."""
+    """The LaTeX with plain letters in place of the primed ones that were chosen so as not to clash with the paper."""
     for letter, plain in (
         (POINTS["<y>"], "v"),
         (POINTS["<x>"], "u"),

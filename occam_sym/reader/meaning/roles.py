@@ -18,7 +18,7 @@ _COMPARING = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\implies", r"\iff", *DEFI
 
 
 def settle_cue(passage: Passage, mention: Mention) -> None:
-    """Where the words leave it open, the form of an inline formula and the block around it decide."""
+    """Where the words leave an inline formula's cue open, decide it by the formula's form and the block around it."""
     tree, cue, kind = passage.inline.get(mention.formula), mention.cue, passage.frame.block.kind
     if tree is None or cue is Cue.MENTION or not passage.formulas.states(mention.formula):
         return
@@ -56,7 +56,7 @@ def settle_cue(passage: Passage, mention: Mention) -> None:
 
 
 def readings_of(passage: Passage, mention: Mention) -> list[Reading]:
-    """Of a display, or of inline mathematics that is claimed; each with its role."""
+    """The steps of a display, or of inline mathematics that is claimed, each with its role."""
     formula = mention.formula
     is_claimed = mention.cue in (Cue.THEN, Cue.SINCE, Cue.GOAL) and passage.formulas.states(formula)
     if not (formula.environment or is_claimed or formula.marks):

@@ -1,6 +1,6 @@
 """The words that open and end a case, a scene or a proof, and so say how long a fact lasts.
 
-They are written as those of `patterns` are.
+`patterns.py` explains how these expressions are written.
 """
 
 import re

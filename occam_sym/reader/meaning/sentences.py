@@ -28,7 +28,7 @@ class Mention:
     shared: str = ""  # the description of a symbol that is listed with this one
     is_qualified: bool = False  # by words before it, such as "at least one of"
     is_last: bool = False  # in its sentence
-    is_in_own_voice: bool = True  # or else others assume it
+    is_in_own_voice: bool = True  # if not, the text reports that others assume it
     is_in_a_scene: bool = False  # its sentence opens with words such as "in the convex setting"
     continues_a_let: bool = False  # it follows "let X be ...", and no main clause has begun since
     describes: bool = False  # it follows the "with" of such a clause
@@ -63,14 +63,14 @@ class Mention:
 
     @property
     def is_apposition(self) -> bool:
-        """As in "a step size $\\eta > 0$"."""
+        r"""Whether a noun phrase names the symbol, as in "a step size $\eta > 0$"."""
         return bool(patterns.DESCRIBED_BEFORE.search(self.before[-80:])) and not patterns.NO_THING.search(
             self.before
         )
 
     @property
     def is_subject(self) -> bool:
-        """The n of "let X be a sample of size n" is not what the sentence introduces."""
+        """Whether the sentence introduces this symbol. It does not introduce the n of "let X be a sample of size n"."""
         return not patterns.PREPOSITION.search(
             re.split(r"\b(?:let|fix|and|consider|given)\b", self.before)[-1]
         )
@@ -93,7 +93,7 @@ class Mention:
 
 
 def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool]) -> list[Mention]:
-    """`states` says whether a formula is a statement, and not only a symbol or a term."""
+    """A mention for each formula of a sentence. `states` tells a statement from a mere symbol or term."""
     runs: list[list[str]] = [[]]
     for part in parts:
         if isinstance(part, Formula):
@@ -223,7 +223,7 @@ def _continue_a_let(mention: Mention, previous: Mention, states: Callable[[Formu
 
 
 def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], bool]) -> None:
-    """As in "let P and Q be projections", and in "vectors u and v"."""
+    """Give listed symbols one description, as in "let P and Q be projections" and "vectors u and v"."""
     pairs = [
         (first, second)
         for first, second in pairwise(mentions)
@@ -247,7 +247,7 @@ def _share_descriptions(mentions: list[Mention], states: Callable[[Formula], boo
 
 
 def _find_main_clause(statements: list[Mention]) -> None:
-    """In "if A, B" and "for x > 0, B", no word says that B is the claim."""
+    """Mark B as the claim of "if A, B" or "for x > 0, B", where no word says so."""
     if any(
         mention.cue is Cue.THEN or (mention.formula.environment and mention.cue is None)
         for mention in statements

@@ -20,6 +20,11 @@ class Space:
     is_whole: bool = False  # every array of this shape is in it
 
 
+def is_interval(tree: Tree) -> bool:
+    """Whether it has the form `[a, b]` or `(a, b)`."""
+    return tree.is_group("(", "[") and bool(tree.args) and len(tree.args[0].items()) == 2
+
+
 def space_of(tree: Tree) -> Space | None:
     if not tree.nodes:
         return None
@@ -30,8 +35,7 @@ def space_of(tree: Tree) -> Space | None:
     if _VECTORS.match(tree.latex):
         return Space("vector")
     base = tree.args[0] if tree.kind == "scripted" else tree
-    is_interval = base.is_group("(", "[") and bool(base.args) and len(base.args[0].items()) == 2
-    is_numbers = (base.kind == "letter" and bool(_NUMBERS.fullmatch(base.text))) or is_interval
+    is_numbers = (base.kind == "letter" and bool(_NUMBERS.fullmatch(base.text))) or is_interval(base)
     if tree.sup is None or _SIGNS.fullmatch(tree.sup.latex):
         is_counted = base.is_group("[") and bool(base.args)
         return Space("number") if is_numbers or is_counted else None

@@ -54,6 +54,7 @@ class Supposer:
             note_bounded_differences(passage, first, second)
 
     def _in_words(self) -> None:
+        """Note a supposition that only words state, such as "by symmetry", so that results under it stay there."""
         passage, states = self.passage, self.passage.formulas.states
         runs = [m.before for m in passage.mentions if not (m.cue in SUPPOSING and states(m.formula))]
         runs.append(passage.mentions[-1].after if passage.mentions else passage.words)
@@ -86,7 +87,7 @@ class Supposer:
             introducer.region = self.frame.case or self.frame.region
         if names and not is_filed and cue is not Cue.MENTION:
             describe(self.passage, introducer, mention, clause, names, cue)
-        if not is_filed and clause.signs[:1] in ((r"\succeq",), (r"\succ",), (r"\preceq",), (r"\prec",)):
+        if not is_filed and clause.signs[:1] in forms.MATRIX_ORDERS:
             introducer.note_sorts(clause, [])
         if (equation := forms.equated(clause, habits)) and equation[0].is_plain:
             # Whatever the sentence makes of `\eta = 1/t`, the step size may depend on t.
