@@ -2,98 +2,61 @@
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.notation import always, each, expect, has_mean, integrable, mean, random
-
-
-def _of(entry: str) -> str:
-    return f"F[Vector({entry}, (i, 1, m))]"
-
-
-def _case(value: str, condition: str, otherwise: str) -> str:
-    return f"Piecewise(({value}, {condition}), ({otherwise}, True))"
-
-
-def _over(outcome: str, body: str) -> str:
-    return f"Sum({body}, ({outcome}, Sample))"
-
-
-def _everywhere(outcomes: str, statement: str) -> str:
-    for outcome in reversed(outcomes):
-        statement = f"ForAll(({outcome}, Sample), {statement})"
-    return statement
-
-
-def _at(outcomes: str) -> str:
-    return "".join(f"; for {outcome} := Sample" for outcome in outcomes)
-
-
-def _same(outcomes: str, one: str, other: str) -> tuple[str, ...]:
-    """Two entries are equal, and so are the values of F."""
-    return (
-        _everywhere(outcomes, f"ForAll((i, 1, m), {one} == {other})"),
-        f"vector_congruent; A[i] := {one}; B[i] := {other}{_at(outcomes)}",
-        _everywhere(outcomes, f"{_of(one)} == {_of(other)}"),
-    )
-
-
-def _averaged(outer: str, outcome: str, one: str, other: str) -> tuple[str, ...]:
-    return (
-        f"sum_congruent; D := Sample; F[{outcome}] := {one}; G[{outcome}] := {other}" + _at(outer),
-        _everywhere(outer, f"{_over(outcome, one)} == {_over(outcome, other)}"),
-    )
+from occam_sym.library.redrawing import at_each, averaged, case, everywhere, of_vector, over, same_vectors
 
 
 def _revealed(k: str, later: str = "t", earlier: str = "X[i, s]") -> str:
-    return _case(f"X[i, {later}]", f"i > {k}", earlier)
+    return case(f"X[i, {later}]", f"i > {k}", earlier)
 
 
 def _forecast(k: str) -> str:
     """The mean of F, once the first k variables are known."""
-    return _over("t", _of(_revealed(k)))
+    return over("t", of_vector(_revealed(k)))
 
 
 def _moment(k: str) -> str:
     return expect(f"exp(l*{_forecast(k)})")
 
 
-_CHANGED = _case("y", "i == k", "Entry(z, i)")
-_CHANGES_LITTLE = f"abs({_of('Entry(z, i)')} - {_of(_CHANGED)}) <= W[k]"
+_CHANGED = case("y", "i == k", "Entry(z, i)")
+_CHANGES_LITTLE = f"abs({of_vector('Entry(z, i)')} - {of_vector(_CHANGED)}) <= W[k]"
 _DIFFERENCES = (
     f"Integer(m), m >= 1, ForAll((k, 1, m), ForAll((z, Reals), ForAll((y, Reals), {_CHANGES_LITTLE})))"
 )
 _FAMILY = f"{_DIFFERENCES}, Independent({random('X[i, s]')}, (i, 1, m))"
 _STEP = "Integer(k), 1 <= k, k <= m"
-_LARGEST = f"(abs({_of('0')}) + Sum(W[j], (j, 1, m)))"
-_FIRST = _case("0", "i > n", "A[i]")
-_MIXED = _revealed("k", earlier=_case("X[i, u]", "i == k", "X[i, s]"))
-_TILTED = f"exp(l*{_over('t', _of(_MIXED))})"
-_VALUE, _SPREAD = _of("X[i, s]"), "Sum(W[j]**2, (j, 1, m))"
-_INNER = _over("t", "H[s, u, t]")
+_LARGEST = f"(abs({of_vector('0')}) + Sum(W[j], (j, 1, m)))"
+_FIRST = case("0", "i > n", "A[i]")
+_MIXED = _revealed("k", earlier=case("X[i, u]", "i == k", "X[i, s]"))
+_TILTED = f"exp(l*{over('t', of_vector(_MIXED))})"
+_VALUE, _SPREAD = of_vector("X[i, s]"), "Sum(W[j]**2, (j, 1, m))"
+_INNER = over("t", "H[s, u, t]")
 _ALL = "Vector(X[j, s], (j, 1, m))"
 _FROM_ALL = _revealed("k", earlier=f"Entry({_ALL}, i)")
-_AFTER = f"Vector({_case('X[j, t]', 'j > k', 'X[j, u]')}, (j, 1, m))"
-_REDRAWN = f"Vector({_case('X[j, u]', 'j == k', 'X[j, s]')}, (j, 1, m))"
+_AFTER = f"Vector({case('X[j, t]', 'j > k', 'X[j, u]')}, (j, 1, m))"
+_REDRAWN = f"Vector({case('X[j, u]', 'j == k', 'X[j, s]')}, (j, 1, m))"
 
 
 def _kept(rest: str) -> str:
-    return _case("X[i, s]", "i < k", rest)
+    return case("X[i, s]", "i < k", rest)
 
 
 def _tilted(earlier: str) -> str:
-    return f"exp(l*{_over('t', _of(_revealed('k', earlier=earlier)))})"
+    return f"exp(l*{over('t', of_vector(_revealed('k', earlier=earlier)))})"
 
 
 ENTRIES = [
-    lemma("vector_congruent", "ForAll((i, 1, m), A[i] == B[i])", f"{_of('A[i]')} == {_of('B[i]')}"),
+    lemma("vector_congruent", "ForAll((i, 1, m), A[i] == B[i])", f"{of_vector('A[i]')} == {of_vector('B[i]')}"),
     lemma(
         "changes_little",
         f"{_DIFFERENCES}, {_STEP}, ForAll((i, 1, m), Implies(i != k, A[i] == B[i]))",
-        f"abs({_of('A[i]')} - {_of('B[i]')}) <= W[k]",
+        f"abs({of_vector('A[i]')} - {of_vector('B[i]')}) <= W[k]",
         f"ForAll((z, Reals), ForAll((y, Reals), {_CHANGES_LITTLE}))",
         f"for_this_real; Holds(P, z) := ForAll((y, Reals), {_CHANGES_LITTLE}); y := Vector(A[j], (j, 1, m))",
         f"for_this_real; Holds(P, y) := {_CHANGES_LITTLE.replace('(z,', '(Vector(A[j], (j, 1, m)),')}; y := B[k]",
         "ForAll((i, 1, m), Implies(i == k, B[k] == B[i]))",
-        *_same("", _case("B[k]", "i == k", "Entry(Vector(A[j], (j, 1, m)), i)"), "B[i]"),
-        *_same("", "Entry(Vector(A[j], (j, 1, m)), i)", "A[i]"),
+        *same_vectors("", case("B[k]", "i == k", "Entry(Vector(A[j], (j, 1, m)), i)"), "B[i]"),
+        *same_vectors("", "Entry(Vector(A[j], (j, 1, m)), i)", "A[i]"),
     ),
     lemma(
         "small_steps",
@@ -107,13 +70,13 @@ ENTRIES = [
     lemma(
         "bounded_by_differences",
         _DIFFERENCES,
-        f"abs({_of('A[i]')}) <= {_LARGEST}",
+        f"abs({of_vector('A[i]')}) <= {_LARGEST}",
         f"changes_little; k := n; A[i] := {_FIRST}; B[i] := {_FIRST.replace('> n', '> n - 1')}; for n := (1, m)",
         f"ForAll((n, 1, m), ForAll((i, 1, m), Implies(i != n, {_FIRST} == {_FIRST.replace('> n', '> n - 1')})))",
-        f"ForAll((n, 1, m), abs({_of(_FIRST)} - {_of(_FIRST.replace('> n', '> n - 1'))}) <= W[n])",
-        f"small_steps; G[n] := {_of(_FIRST)}",
-        *_same("", _FIRST.replace("> n", "> m"), "A[i]"),
-        *_same("", _FIRST.replace("> n", "> 0"), "0"),
+        f"ForAll((n, 1, m), abs({of_vector(_FIRST)} - {of_vector(_FIRST.replace('> n', '> n - 1'))}) <= W[n])",
+        f"small_steps; G[n] := {of_vector(_FIRST)}",
+        *same_vectors("", _FIRST.replace("> n", "> m"), "A[i]"),
+        *same_vectors("", _FIRST.replace("> n", "> 0"), "0"),
     ),
     lemma(
         "hoeffding_oscillation",
@@ -142,72 +105,72 @@ ENTRIES = [
     ),
     lemma(
         "one_more_revealed",
-        f"{_everywhere('sut', 'abs(H[s, u, t]) <= b')}, {_everywhere('suyt', 'abs(H[s, y, t] - H[s, u, t]) <= c')}, "
-        f"{always(_over('u', _INNER) + ' == G[s]')}",
-        f"{expect(_over('u', f'exp(l*{_INNER})'))} <= exp(l**2*c**2/8)*{expect('exp(l*G[s])')}",
-        f"mean_within; D := Sample; F[t] := H[s, u, t]{_at('su')}",
-        _everywhere("su", f"And(Integrable(H[s, u, t], (t, Sample)), abs({_INNER}) <= b)"),
-        _everywhere("su", f"{_INNER} <= b"),
-        _everywhere("suy", f"{_INNER.replace('u,', 'y,')} <= {_INNER} + c"),
+        f"{everywhere('sut', 'abs(H[s, u, t]) <= b')}, {everywhere('suyt', 'abs(H[s, y, t] - H[s, u, t]) <= c')}, "
+        f"{always(over('u', _INNER) + ' == G[s]')}",
+        f"{expect(over('u', f'exp(l*{_INNER})'))} <= exp(l**2*c**2/8)*{expect('exp(l*G[s])')}",
+        f"mean_within; D := Sample; F[t] := H[s, u, t]{at_each('su')}",
+        everywhere("su", f"And(Integrable(H[s, u, t], (t, Sample)), abs({_INNER}) <= b)"),
+        everywhere("su", f"{_INNER} <= b"),
+        everywhere("suy", f"{_INNER.replace('u,', 'y,')} <= {_INNER} + c"),
         "Exists((x, Sample), True)",
         f"hoeffding_oscillation; D := Sample; F[u] := {_INNER}; t := l; for s := Sample",
-        always(f"{_over('u', f'exp(l*{_INNER})')} <= exp(l**2*c**2/8)*exp(l*{_over('u', _INNER)})"),
-        always(f"{_over('u', f'exp(l*{_INNER})')} <= exp(l**2*c**2/8)*exp(l*G[s])"),
+        always(f"{over('u', f'exp(l*{_INNER})')} <= exp(l**2*c**2/8)*exp(l*{over('u', _INNER)})"),
+        always(f"{over('u', f'exp(l*{_INNER})')} <= exp(l**2*c**2/8)*exp(l*G[s])"),
         f"mean_within; D := Sample; F[u] := {_INNER}; for s := Sample",
         always("abs(G[s]) <= b"),
         "tilted_converges; F[s] := G[s]",
         "sum_scale; D := Sample; c := exp(l**2*c**2/8); F[s] := exp(l*G[s])",
-        always(f"abs({_over('u', f'exp(l*{_INNER})')}) <= exp(l**2*c**2/8)*exp(l*G[s])"),
-        f"sum_dominated; D := Sample; F[s] := {_over('u', f'exp(l*{_INNER})')}; G[s] := exp(l**2*c**2/8)*exp(l*G[s])",
-        f"sum_monotone; D := Sample; F[s] := {_over('u', f'exp(l*{_INNER})')}; G[s] := exp(l**2*c**2/8)*exp(l*G[s])",
+        always(f"abs({over('u', f'exp(l*{_INNER})')}) <= exp(l**2*c**2/8)*exp(l*G[s])"),
+        f"sum_dominated; D := Sample; F[s] := {over('u', f'exp(l*{_INNER})')}; G[s] := exp(l**2*c**2/8)*exp(l*G[s])",
+        f"sum_monotone; D := Sample; F[s] := {over('u', f'exp(l*{_INNER})')}; G[s] := exp(l**2*c**2/8)*exp(l*G[s])",
     ),
     lemma(
         "later_ones_redrawn",
         f"{_FAMILY}, {_STEP}",
-        f"{_over('u', _over('t', _of(_MIXED)))} == {_forecast('k - 1')}",
+        f"{over('u', over('t', of_vector(_MIXED)))} == {_forecast('k - 1')}",
         f"bounded_by_differences; A[i] := {_kept(f'Entry({_ALL}, i)'.replace(', s]', ', u]'))}; for u := Sample",
-        f"mean_within; D := Sample; F[u] := {_of(_kept(f'Entry({_ALL}, i)'.replace(', s]', ', u]')))}; b := {_LARGEST}",
-        f"family_spliced; a := 1; b := m; Holds(P, i) := i > k; F[z] := {_of(_kept('Entry(z, i)'))}",
-        *_same("ut", _kept(f"Entry({_AFTER}, i)"), _MIXED),
-        *_averaged("u", "t", _of(_kept(f"Entry({_AFTER}, i)")), _of(_MIXED)),
-        *_averaged("", "u", _over("t", _of(_kept(f"Entry({_AFTER}, i)"))), _over("t", _of(_MIXED))),
+        f"mean_within; D := Sample; F[u] := {of_vector(_kept(f'Entry({_ALL}, i)'.replace(', s]', ', u]')))}; b := {_LARGEST}",
+        f"family_spliced; a := 1; b := m; Holds(P, i) := i > k; F[z] := {of_vector(_kept('Entry(z, i)'))}",
+        *same_vectors("ut", _kept(f"Entry({_AFTER}, i)"), _MIXED),
+        *averaged("u", "t", of_vector(_kept(f"Entry({_AFTER}, i)")), of_vector(_MIXED)),
+        *averaged("", "u", over("t", of_vector(_kept(f"Entry({_AFTER}, i)"))), over("t", of_vector(_MIXED))),
         "ForAll((i, 1, m), Or(i <= k - 1, i >= k))",
-        *_same("t", _kept(f"Entry({_ALL}, i)".replace(", s]", ", t]")), _revealed("k - 1")),
-        *_averaged("", "t", _of(_kept(f"Entry({_ALL}, i)".replace(", s]", ", t]"))), _of(_revealed("k - 1"))),
+        *same_vectors("t", _kept(f"Entry({_ALL}, i)".replace(", s]", ", t]")), _revealed("k - 1")),
+        *averaged("", "t", of_vector(_kept(f"Entry({_ALL}, i)".replace(", s]", ", t]"))), of_vector(_revealed("k - 1"))),
     ),
     lemma(
         "this_one_redrawn",
         f"{_FAMILY}, {_STEP}",
-        f"{expect(_over('u', _TILTED))} == {_moment('k')}",
-        f"bounded_by_differences; A[i] := {_FROM_ALL}{_at('st')}",
-        f"mean_within; D := Sample; F[t] := {_of(_FROM_ALL)}; b := {_LARGEST}{_at('s')}",
-        f"tilted_converges; F[s] := {_over('t', _of(_FROM_ALL))}; b := {_LARGEST}",
-        always(f"abs({_over('t', _of(_FROM_ALL))}) <= {_LARGEST}"),
+        f"{expect(over('u', _TILTED))} == {_moment('k')}",
+        f"bounded_by_differences; A[i] := {_FROM_ALL}{at_each('st')}",
+        f"mean_within; D := Sample; F[t] := {of_vector(_FROM_ALL)}; b := {_LARGEST}{at_each('s')}",
+        f"tilted_converges; F[s] := {over('t', of_vector(_FROM_ALL))}; b := {_LARGEST}",
+        always(f"abs({over('t', of_vector(_FROM_ALL))}) <= {_LARGEST}"),
         integrable(_tilted(f"Entry({_ALL}, i)")),
         f"family_spliced; a := 1; b := m; Holds(P, i) := i == k; F[z] := {_tilted('Entry(z, i)')}",
-        *_same("sut", _revealed("k", earlier=f"Entry({_REDRAWN}, i)"), _MIXED),
-        *_averaged("su", "t", _of(_revealed("k", earlier=f"Entry({_REDRAWN}, i)")), _of(_MIXED)),
-        *_averaged("s", "u", _tilted(f"Entry({_REDRAWN}, i)"), _TILTED),
-        *_averaged("", "s", _over("u", _tilted(f"Entry({_REDRAWN}, i)")), _over("u", _TILTED)),
-        *_same("st", _FROM_ALL, _revealed("k")),
-        *_averaged("s", "t", _of(_FROM_ALL), _of(_revealed("k"))),
-        *_averaged("", "s", _tilted(f"Entry({_ALL}, i)"), _tilted("X[i, s]")),
+        *same_vectors("sut", _revealed("k", earlier=f"Entry({_REDRAWN}, i)"), _MIXED),
+        *averaged("su", "t", of_vector(_revealed("k", earlier=f"Entry({_REDRAWN}, i)")), of_vector(_MIXED)),
+        *averaged("s", "u", _tilted(f"Entry({_REDRAWN}, i)"), _TILTED),
+        *averaged("", "s", over("u", _tilted(f"Entry({_REDRAWN}, i)")), over("u", _TILTED)),
+        *same_vectors("st", _FROM_ALL, _revealed("k")),
+        *averaged("s", "t", of_vector(_FROM_ALL), of_vector(_revealed("k"))),
+        *averaged("", "s", _tilted(f"Entry({_ALL}, i)"), _tilted("X[i, s]")),
     ),
     lemma(
         "forecast_step",
         f"{_FAMILY}, {_STEP}",
         f"{_moment('k')} <= exp(l**2*W[k]**2/8)*{_moment('k - 1')}",
-        f"bounded_by_differences; A[i] := {_MIXED}{_at('sut')}",
-        _everywhere(
+        f"bounded_by_differences; A[i] := {_MIXED}{at_each('sut')}",
+        everywhere(
             "suyt", f"ForAll((i, 1, m), Implies(i != k, {_MIXED.replace(', u]', ', y]')} == {_MIXED}))"
         ),
-        f"changes_little; A[i] := {_MIXED.replace(', u]', ', y]')}; B[i] := {_MIXED}{_at('suyt')}",
-        _everywhere("sut", f"abs({_of(_MIXED)}) <= {_LARGEST}"),
-        _everywhere("suyt", f"abs({_of(_MIXED.replace(', u]', ', y]'))} - {_of(_MIXED)}) <= W[k]"),
+        f"changes_little; A[i] := {_MIXED.replace(', u]', ', y]')}; B[i] := {_MIXED}{at_each('suyt')}",
+        everywhere("sut", f"abs({of_vector(_MIXED)}) <= {_LARGEST}"),
+        everywhere("suyt", f"abs({of_vector(_MIXED.replace(', u]', ', y]'))} - {of_vector(_MIXED)}) <= W[k]"),
         "later_ones_redrawn; for s := Sample",
-        always(f"{_over('u', _over('t', _of(_MIXED)))} == {_forecast('k - 1')}"),
+        always(f"{over('u', over('t', of_vector(_MIXED)))} == {_forecast('k - 1')}"),
         "this_one_redrawn",
-        f"one_more_revealed; H[s, u, t] := {_of(_MIXED)}; G[s] := {_forecast('k - 1')}; b := {_LARGEST}; c := W[k]",
+        f"one_more_revealed; H[s, u, t] := {of_vector(_MIXED)}; G[s] := {_forecast('k - 1')}; b := {_LARGEST}; c := W[k]",
     ),
     lemma(
         "growth_by_steps",
@@ -229,14 +192,14 @@ ENTRIES = [
         f"tilted_converges; F[s] := {_VALUE}; b := {_LARGEST}",
         "forecast_step; for k := (1, m)",
         f"growth_by_steps; G[k] := {_moment('k')}; W[k] := l**2*W[k]**2/8",
-        *_same("st", _revealed("m"), "X[i, s]"),
-        *_averaged("s", "t", _of(_revealed("m")), _VALUE),
+        *same_vectors("st", _revealed("m"), "X[i, s]"),
+        *averaged("s", "t", of_vector(_revealed("m")), _VALUE),
         always(f"{_forecast('m')} == {_VALUE}"),
-        *_averaged("", "s", f"exp(l*{_forecast('m')})", f"exp(l*{_VALUE})"),
-        *_same("st", _revealed("0"), "X[i, t]"),
-        *_averaged("s", "t", _of(_revealed("0")), _of("X[i, t]")),
-        *_averaged("", "s", f"exp(l*{_forecast('0')})", f"exp(l*{_over('t', _of('X[i, t]'))})"),
-        f"mean_constant; D := Sample; c := exp(l*{_over('t', _of('X[i, t]'))})",
+        *averaged("", "s", f"exp(l*{_forecast('m')})", f"exp(l*{_VALUE})"),
+        *same_vectors("st", _revealed("0"), "X[i, t]"),
+        *averaged("s", "t", of_vector(_revealed("0")), of_vector("X[i, t]")),
+        *averaged("", "s", f"exp(l*{_forecast('0')})", f"exp(l*{over('t', of_vector('X[i, t]'))})"),
+        f"mean_constant; D := Sample; c := exp(l*{over('t', of_vector('X[i, t]'))})",
     ),
     lemma(
         "tail_of_moment_at",

@@ -37,9 +37,11 @@ from occam_sym.library import (
     products,
     relaxations,
     series,
+    signs,
     special_functions,
     sum_tails,
     sums,
+    symmetrization,
     tail_estimates,
     tails,
     unions,
@@ -94,6 +96,8 @@ ENTRIES = [
         sum_tails,
         bounded_differences,
         kearns_saul,
+        signs,
+        symmetrization,
     )
     for entry in part.ENTRIES
 ]
