@@ -13,9 +13,10 @@ _HOMES = {
     "prove": "checking.api",
     "Derivation": "checking.derivation",
     "relax": "relaxation.api",
-    **dict.fromkeys(["kl", "kl_inv", "Bin", "Bin_inv"], "symbolic.functions"),
+    **dict.fromkeys(["kl", "kl_inv", "Bin", "Bin_inv", "NormalCDF"], "symbolic.functions"),
     **dict.fromkeys(["Pr", "Exists", "SumOver", "Expect", "ExpectGiven", "ForAll"], "symbolic.binders"),
     **dict.fromkeys(["Always", "Indicator", "Independent", "Integrable", "Measurable"], "symbolic.binders"),
+    **dict.fromkeys(["Sup", "Inf"], "symbolic.binders"),
 }
 _MODULES = ["bounds", "derive", "reference", "floats", "testing"]
 

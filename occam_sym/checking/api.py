@@ -9,6 +9,7 @@ from occam_sym.checking.result import Result
 from occam_sym.checking.setting import Formula, Setting
 from occam_sym.checking.workers import Job, Workers, checked_timeout
 from occam_sym.errors import InputError
+from occam_sym.terms.divergent import unless_infinite
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import FALSE, TRUE, subterms
 
@@ -50,6 +51,7 @@ def prove(
 def decide_all(
     problems: Sequence[Problem], timeout: float, workers: Workers
 ) -> Iterator[Result | InputError]:
+    problems = [replace(problem, claim=unless_infinite(problem.claim)) for problem in problems]
     jobs = (Job(decide, (problem, checked_timeout(timeout)), timeout) for problem in problems)
     for outcome, problem in zip(workers.run(jobs), problems, strict=True):
         yield (

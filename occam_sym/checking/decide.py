@@ -244,7 +244,8 @@ class _Attempt:
 
         Otherwise a condition that is hard to prove would be reported as missing.
         """
-        if self._by_structure(requirement, _STRUCTURE_WORK if is_worked_out(requirement) else _LEAST_WORK):
+        work = self.side_work if is_beyond_tactics(requirement) else _LEAST_WORK
+        if self._by_structure(requirement, _STRUCTURE_WORK if is_worked_out(requirement) else work):
             return True
         if self.proving.prove(self._given(), requirement, _LEAST_WORK, most_depth=2):
             return True

@@ -1,6 +1,6 @@
 """From a step as its author gives it to a `Claim`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypedDict
 
 from occam_sym.checking.api import decided_by_sympy
@@ -12,6 +12,7 @@ from occam_sym.checking.setting import Formula, Setting, listed
 from occam_sym.errors import InputError
 from occam_sym.syntax import show
 from occam_sym.terms.declarations import Source
+from occam_sym.terms.divergent import unless_infinite
 from occam_sym.terms.signature import NUMBER
 from occam_sym.terms.term import apply
 
@@ -63,6 +64,7 @@ def _read(outer: Setting, claim: Claim, formula: Formula, options: Options) -> N
         if instance.claim.problem:
             uses.append((instance.claim, instance.claim.problem, resolved_values(setting, source, written)))
     whole = setting.problem(source)
+    whole = replace(whole, claim=unless_infinite(whole.claim))
     borrowed = [t for _, earlier, values in uses for t in (*earlier.terms(), *values.by_symbol.values())]
     problem = claim.problem = relevant_part(whole, borrowed)
     claim.premises = tuple((step, premise(earlier, values, problem)) for step, earlier, values in uses)

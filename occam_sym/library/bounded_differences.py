@@ -37,6 +37,10 @@ _AFTER = f"Vector({case('X[j, t]', 'j > k', 'X[j, u]')}, (j, 1, m))"
 _REDRAWN = f"Vector({case('X[j, u]', 'j == k', 'X[j, s]')}, (j, 1, m))"
 
 
+def _entry_at(outcome: str) -> str:
+    return f"Entry(Vector(X[j, {outcome}], (j, 1, m)), i)"
+
+
 def _kept(rest: str) -> str:
     return case("X[i, s]", "i < k", rest)
 
@@ -46,7 +50,9 @@ def _tilted(earlier: str) -> str:
 
 
 ENTRIES = [
-    lemma("vector_congruent", "ForAll((i, 1, m), A[i] == B[i])", f"{of_vector('A[i]')} == {of_vector('B[i]')}"),
+    lemma(
+        "vector_congruent", "ForAll((i, 1, m), A[i] == B[i])", f"{of_vector('A[i]')} == {of_vector('B[i]')}"
+    ),
     lemma(
         "changes_little",
         f"{_DIFFERENCES}, {_STEP}, ForAll((i, 1, m), Implies(i != k, A[i] == B[i]))",
@@ -128,15 +134,20 @@ ENTRIES = [
         "later_ones_redrawn",
         f"{_FAMILY}, {_STEP}",
         f"{over('u', over('t', of_vector(_MIXED)))} == {_forecast('k - 1')}",
-        f"bounded_by_differences; A[i] := {_kept(f'Entry({_ALL}, i)'.replace(', s]', ', u]'))}; for u := Sample",
-        f"mean_within; D := Sample; F[u] := {of_vector(_kept(f'Entry({_ALL}, i)'.replace(', s]', ', u]')))}; b := {_LARGEST}",
+        f"bounded_by_differences; A[i] := {_kept(_entry_at('u'))}; for u := Sample",
+        f"mean_within; D := Sample; F[u] := {of_vector(_kept(_entry_at('u')))}; b := {_LARGEST}",
         f"family_spliced; a := 1; b := m; Holds(P, i) := i > k; F[z] := {of_vector(_kept('Entry(z, i)'))}",
         *same_vectors("ut", _kept(f"Entry({_AFTER}, i)"), _MIXED),
         *averaged("u", "t", of_vector(_kept(f"Entry({_AFTER}, i)")), of_vector(_MIXED)),
         *averaged("", "u", over("t", of_vector(_kept(f"Entry({_AFTER}, i)"))), over("t", of_vector(_MIXED))),
         "ForAll((i, 1, m), Or(i <= k - 1, i >= k))",
-        *same_vectors("t", _kept(f"Entry({_ALL}, i)".replace(", s]", ", t]")), _revealed("k - 1")),
-        *averaged("", "t", of_vector(_kept(f"Entry({_ALL}, i)".replace(", s]", ", t]"))), of_vector(_revealed("k - 1"))),
+        *same_vectors("t", _kept(_entry_at("t")), _revealed("k - 1")),
+        *averaged(
+            "",
+            "t",
+            of_vector(_kept(_entry_at("t"))),
+            of_vector(_revealed("k - 1")),
+        ),
     ),
     lemma(
         "this_one_redrawn",
@@ -170,7 +181,8 @@ ENTRIES = [
         "later_ones_redrawn; for s := Sample",
         always(f"{over('u', over('t', of_vector(_MIXED)))} == {_forecast('k - 1')}"),
         "this_one_redrawn",
-        f"one_more_revealed; H[s, u, t] := {of_vector(_MIXED)}; G[s] := {_forecast('k - 1')}; b := {_LARGEST}; c := W[k]",
+        f"one_more_revealed; H[s, u, t] := {of_vector(_MIXED)}; G[s] := {_forecast('k - 1')}; "
+        f"b := {_LARGEST}; c := W[k]",
     ),
     lemma(
         "growth_by_steps",

@@ -22,6 +22,14 @@ ENTRIES = [
     lemma("sup_has_point", _HAS_F, _SOME, "has_sup"),
     lemma("has_point", "In(y, D)", _SOME),
     lemma(
+        "class_has_point",
+        "",
+        "Exists(h, True)",
+        "class_not_empty",
+        "exists; D := _; Holds(P, x) := True",
+        "Implies(ForAll(h, Not(True)), ForAll(h, False))",
+    ),
+    lemma(
         "true_somewhere",
         f"{_SOME}, {each('Holds(P)')}",
         "Holds(P)",

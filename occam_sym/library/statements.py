@@ -21,6 +21,7 @@ from occam_sym.library import (
     integrals,
     jensen,
     kearns_saul,
+    kl_tails,
     laws,
     layers,
     limits,
@@ -96,6 +97,7 @@ ENTRIES = [
         sum_tails,
         bounded_differences,
         kearns_saul,
+        kl_tails,
         signs,
         symmetrization,
     )

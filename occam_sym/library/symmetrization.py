@@ -7,7 +7,7 @@ no second sample is needed.
 
 from occam_sym.library.entry import Entry, lemma
 from occam_sym.library.notation import always, expect, integrable, random
-from occam_sym.library.redrawing import at_each, averaged, case, everywhere, of_vector, over
+from occam_sym.library.redrawing import at_each, averaged, case, everywhere, over
 from occam_sym.library.signs import SIGNS, each_index, is_a_sign, vector
 
 
@@ -86,7 +86,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
             f"best_within{suffix}",
             f"{_SOME}, {_FIXED_SIGNS}, {_each_member(each_index('abs(G[h, i, A[i]]) <= B[i]'))}",
             f"And(abs({best('K[i]', 'A[i]')}) <= {_total('B[i]')}, "
-            f"{_each_member(correlation('K[i]', 'A[i]') + ' <= ' + best('K[i]', 'A[i]').replace('h', 'g'))})",
+            f"{_each_member(correlation('K[i]', 'A[i]') + ' <= ' + best('K[i]', 'A[i]'))})",
             "signed_total_within; A[i] := G[h, i, A[i]]; for h := (_, C)",
             _each_member(f"abs({correlation('K[i]', 'A[i]')}) <= {_total('B[i]')}"),
             f"sup_within; F[h] := {correlation('K[i]', 'A[i]')}; b := {_total('B[i]')}",
@@ -115,23 +115,27 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
             f"spliced_best{suffix}",
             f"{_SAMPLE}, {_FIXED_SIGNS}",
             f"And(abs({spliced}) <= {_total('B[i, s] + B[i, t]')}, "
-            f"{_each_member(redrawn + ' <= ' + spliced.replace('h', 'g'))})",
+            f"{_each_member(redrawn + ' <= ' + spliced)})",
             *(_each_member(each_index(f"abs(G[h, i, Z[i, {x}]]) <= B[i, {x}]")) for x in "st"),
             "spliced_term; y := K[i]; F[z] := G[h, i, z]; u := Z[i, s]; v := Z[i, t]; a := B[i, s]; b := B[i, t]; "
             "for i := (1, m); for h := (_, C)",
             _each_member(each_index(f"abs(G[h, i, {_SPLICED}]) <= B[i, s] + B[i, t]")),
             _each_member(
-                each_index(f"K[i]*G[h, i, {_SPLICED}] == (K[i] + 1)/2*{_VALUE} + (K[i] - 1)/2*G[h, i, Z[i, t]]")
+                each_index(
+                    f"K[i]*G[h, i, {_SPLICED}] == (K[i] + 1)/2*{_VALUE} + (K[i] - 1)/2*G[h, i, Z[i, t]]"
+                )
             ),
-            _each_member(f"{_total(f'K[i]*G[h, i, {_SPLICED}]')} == {_half('K[i]', second='G[h, i, Z[i, t]]')}"),
+            _each_member(
+                f"{_total(f'K[i]*G[h, i, {_SPLICED}]')} == {_half('K[i]', second='G[h, i, Z[i, t]]')}"
+            ),
             f"best_within{suffix}; A[i] := {_SPLICED}; B[i] := B[i, s] + B[i, t]",
-            _each_member(f"{correlation('K[i]', _SPLICED)} <= {spliced.replace('h', 'g')}"),
-            _each_member(f"{redrawn} <= {spliced.replace('h', 'g')}"),
+            _each_member(f"{correlation('K[i]', _SPLICED)} <= {spliced}"),
+            _each_member(f"{redrawn} <= {spliced}"),
         ),
         lemma(
             f"forecast_above{suffix}",
             f"{_SAMPLE}, {_FIXED_SIGNS}",
-            _each_member(f"{size}({_half('K[i]')}) <= {forecast('K[i]').replace('h', 'g')}"),
+            _each_member(f"{size}({_half('K[i]')}) <= {forecast('K[i]')}"),
             f"spliced_best{suffix}; for t := Sample",
             everywhere("t", f"abs({spliced}) <= {_total('B[i, s] + B[i, t]')}"),
             f"Integrable({_total('B[i, s] + B[i, t]')}, (t, Sample))",
@@ -140,7 +144,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
             _each_member(each_index(always(f"abs({_VALUE}) <= B[i, s]"))),
             f"sum_dominated; D := Sample; F[s] := {_VALUE}; G[s] := B[i, s]; for i := (1, m); for h := (_, C)",
             _each_member(each_index(integrable(_VALUE))),
-            _each_member(everywhere("t", f"{redrawn} <= {spliced.replace('h', 'g')}")),
+            _each_member(everywhere("t", f"{redrawn} <= {spliced}")),
             f"half_averaged{suffix}; A[i, t] := G[h, i, Z[i, t]]; V[i] := {_VALUE}; W[t] := {spliced}; for h := (_, C)",
         ),
         lemma(
@@ -175,14 +179,12 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
                 for step in (
                     f"mean_of_forecast{suffix}; K[i] := {sign}",
                     f"forecast_above{suffix}; K[i] := {sign}; for s := Sample",
-                    always(_each_member(f"{size}({_half(sign)}) <= {forecast(sign).replace('h', 'g')}")),
+                    always(_each_member(f"{size}({_half(sign)}) <= {forecast(sign)}")),
                 )
             ),
             f"two_halves{suffix}; x := L[h, s]; A[i] := {_VALUE}; M[i] := {_MEAN}; u := {forecast('K[i]')}; "
             f"v := {forecast('W[i]')}; for h := (_, C); for s := Sample",
-            always(
-                _each_member(f"{size}(L[h, s]) <= a*({forecast('K[i]')} + {forecast('W[i]')})".replace("(h, C)", "(g, C)").replace("G[h", "G[g"))
-            ),
+            always(_each_member(f"{size}(L[h, s]) <= a*({forecast('K[i]')} + {forecast('W[i]')})")),
             f"sup_least; D := (_, C); F[h] := {size}(L[h, s]); c := a*({forecast('K[i]')} + {forecast('W[i]')}); "
             "for s := Sample",
             always(f"{largest} <= a*({forecast('K[i]')} + {forecast('W[i]')})"),
@@ -206,7 +208,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
         lemma(
             f"signs_in_turn{suffix}",
             f"Integer(m), Independent({random(vector('X[j, s]'))}, {random(vector('Z[j, s]'))}), "
-            f"{always(_each_member(f'R[h, s] == ' + _total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}",
+            f"{always(_each_member('R[h, s] == ' + _total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}",
             f"{expect(average(plus))} == {expect(rademacher)}",
             always(f"{rademacher} == {best('e*X[i, s]', 'Z[i, s]')}"),
             *averaged("", "s", rademacher, best("e*X[i, s]", "Z[i, s]")),
@@ -221,7 +223,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
         lemma(
             f"symmetrization{suffix}",
             f"{SIGNS}, Independent({random(vector('X[j, s]'))}, {random(vector('Z[j, s]'))}), {is_a_sign('e')}, "
-            f"{always(_each_member(f'R[h, s] == ' + _total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}, "
+            f"{always(_each_member('R[h, s] == ' + _total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}, "
             f"{deviates}, {_SAMPLE}",
             f"{expect(largest)} <= 2*a*{expect(rademacher)}",
             f"for_random_signs{suffix}",

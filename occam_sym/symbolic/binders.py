@@ -21,7 +21,8 @@ _MOST_WRITTEN_OUT = 1000
 class Construct(Basic):
     """An operator that may bind a variable in its body."""
 
-    # A letter for each argument: a `n`umber, a `f`ormula, a `v`ariable, `l`imits or a `d`istribution's name.
+    # A letter for each argument: a `n`umber, a `f`ormula, a `v`ariable, `l`imits, a variable with its
+    # `r`ange of reals, or a `d`istribution's name.
     _forms: ClassVar[tuple[str, ...]]
     _usage: ClassVar[str]
     _latex_name: ClassVar[str] = ""
@@ -98,6 +99,9 @@ def _fits(letter: str, arg: Basic) -> bool:
     if letter == "l" and isinstance(arg, Tuple):
         ends_fit = arg[1:] == (S.Reals,) or (len(arg) == 3 and all(isinstance(end, Expr) for end in arg[1:]))
         return bool(ends_fit) and isinstance(arg[0], Symbol)
+    if letter == "r":
+        is_a_pair = isinstance(arg, Tuple) and len(arg) == 2
+        return is_a_pair and isinstance(arg[0], Symbol) and isinstance(arg[1], sympy.Interval)
     if letter == "f":
         return isinstance(arg, Boolean) and not isinstance(arg, Symbol)
     return isinstance(arg, {"n": Expr, "d": (Symbol, sympy.Indexed)}.get(letter, Symbol))
@@ -189,6 +193,26 @@ class SumOver(Construct, Expr):
     def _latex(self, printer: Any) -> str:
         term = printer.parenthesize(self.body, PRECEDENCE["Mul"], strict=True)
         return rf"\left(\sum_{{{printer._print(self.limits)}}} {term}\right)"
+
+
+class _Extremum(Construct, Expr):
+    is_commutative = True
+    _forms = ("nl", "nr")
+
+    def _eval_derivative(self, x: Basic) -> Expr | None:
+        return None
+
+
+class Sup(_Extremum):
+    """`Sup(term, (x, Reals))`, `Sup(term, (x, Interval(a, b)))`, `Sup(term, (i, a, b))` or `Sup(term, h)`."""
+
+    _usage = "Sup(term, (x, Reals)), Sup(term, (x, Interval(a, b))), Sup(term, (i, a, b)) or Sup(term, h)"
+
+
+class Inf(_Extremum):
+    """The infimum, with the arguments of `Sup`."""
+
+    _usage = Sup._usage.replace("Sup", "Inf")
 
 
 def _by_linearity(total: Construct) -> Expr:

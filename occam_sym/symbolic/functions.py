@@ -224,3 +224,36 @@ class Bin_inv(_Certified):
             raise ArgumentIndexError(self, argindex)
         m, k, _ = self.args
         return S.Zero if k == m else 1 / Bin(m, k, self, evaluate=False).fdiff(3)
+
+
+class NormalCDF(sympy.Function):
+    """`NormalCDF(x)`: the probability that a standard normal variable is at most x."""
+
+    nargs = 1
+
+    def _eval_is_positive(self) -> bool | None:
+        return True if self.args[0].is_real else None
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return exp(-(self.args[0] ** 2) / 2) / sympy.sqrt(2 * sympy.pi)
+
+    def _eval_rewrite_as_erfc(self, x: Expr, **hints: Any) -> Expr:
+        return sympy.erfc(-x / sympy.sqrt(2)) / 2
+
+    def _eval_rewrite_as_erf(self, x: Expr, **hints: Any) -> Expr:
+        return (1 + sympy.erf(x / sympy.sqrt(2))) / 2
+
+    def _eval_evalf(self, prec: int) -> Expr | None:
+        [x] = self.args
+        return self._eval_rewrite_as_erfc(x)._eval_evalf(prec) if x.is_number else None
+
+    @staticmethod
+    def _imp_(x: Any) -> Any:
+        """What `lambdify` calls."""
+        from scipy.special import ndtr
+
+        return ndtr(x)
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        call = rf"\Phi\left({printer._print(self.args[0])}\right)"
+        return call if exp is None else f"{call}^{{{exp}}}"

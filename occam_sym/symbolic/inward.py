@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from occam_sym.errors import InputError
 from occam_sym.kernel.meaning import defined
-from occam_sym.symbolic.binders import Construct, Exists, ForAll
+from occam_sym.symbolic.binders import Construct, Exists, ForAll, Inf, Sup
 from occam_sym.symbolic.operands import operand
 from occam_sym.symbolic.ranges import Ranges, never
 from occam_sym.symbolic.symbols import Symbols, facts_about, own_assumptions
@@ -123,6 +123,8 @@ class Reader:
                 return (inner(arg[0], arg[0]), *ends)
             return inner(arg, *x.bound_symbols)
 
+        if isinstance(x, Sup | Inf) and isinstance(x.limits, sympy.Tuple) and len(x.limits) == 2:
+            return self._real_extremum(x, inner)
         if not x.bound_symbols:
             return build_call(type(x).__name__, [item(a) for a in x.args])
         limits, domain = item(x.limits), CLASS
@@ -140,6 +142,22 @@ class Reader:
         args: list[Item] = [limits, *map(inner, x.args[2:])]
         args.insert(x._body_position, body)
         return build_call(type(x).__name__, args)
+
+    def _real_extremum(self, x: Sup | Inf, inner: Callable[..., Term]) -> Term:
+        """Over the reals of an interval that its symbol allows. SymPy has simplified the body for those alone."""
+        symbol, interval = x.limits
+        variable, assumed = inner(symbol, symbol), own_assumptions(symbol)
+        limits = [apply("Integer", variable)] * ("integer" in assumed) + facts_about(variable, assumed)
+        if interval.start is not S.NegativeInfinity:
+            limits.append(apply("<" if interval.left_open else "<=", inner(interval.start), variable))
+        if interval.end is not S.Infinity:
+            limits.append(apply("<" if interval.right_open else "<=", variable, inner(interval.end)))
+        if interval.has(symbol):
+            raise InputError(f"the ends of an interval cannot have its own variable {symbol}")
+        with self._ranges.within(variable, REALS):
+            body = inner(x.body, symbol)
+        domain = Term("where", [variable, REALS, all_of(limits)]) if limits else REALS
+        return Term(type(x).__name__, [variable, domain, body])
 
     def _series(self, kind: Any, body: Expr, limits: Any, bound: frozenset[Any], depth: int) -> Term:
         if not limits:
@@ -263,6 +281,9 @@ def _rarer(x: Any, inner: Callable[..., Term]) -> Term:
     if isinstance(x, sympy.gamma):
         [u] = x.args
         return apply("factorial", inner(u - 1)) if u.is_integer else apply("Gamma", inner(u))
+    if isinstance(x, sympy.erf | sympy.erfc):
+        tail = 2 * apply("Phi", -(apply("sqrt", as_term(2)) * inner(x.args[0])))
+        return tail if isinstance(x, sympy.erfc) else 1 - tail
     if name in _REWRITTEN and type(x).__module__ == "sympy.codegen.cfunctions":
         return inner(x.rewrite(_REWRITTEN[name], deep=False))
     if x is S.NaN or x is S.ComplexInfinity or x is S.ImaginaryUnit:

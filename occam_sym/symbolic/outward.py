@@ -117,6 +117,10 @@ class _Builder:
             return _AVERAGES[term.op](body, *drawn)
         if term.op in ("ForAll", "Exists"):
             return getattr(binders, term.op)(self._limits(term), body)
+        if term.op in ("Sup", "Inf") and not self.evaluate:
+            ends = sympy.Interval(*map(self.of, domain.args)) if domain.op == "interval" else None
+            limits = (self.of(variable), ends) if isinstance(ends, sympy.Interval) else self._limits(term)
+            return getattr(binders, term.op)(body, limits)
         if term.op == "integral" and domain is CLASS:
             return binders.SumOver(body, self.of(variable))
         if term.op in ("integral", "Product") and domain.op in ("range", "from"):

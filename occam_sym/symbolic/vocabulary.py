@@ -22,5 +22,6 @@ FUNCTIONS: dict[str, Any] = {
     **{op: getattr(sympy, function.sympy) for op, function in RECORDS.items() if function.sympy},
     **{op: getattr(functions, op) for op in ("kl", "kl_inv", "Bin", "Bin_inv")},
     **{op: getattr(binders, op) for op in ("Indicator", "ExpectGiven", "Independent", "Measurable")},
+    "Phi": functions.NormalCDF,
     "Binomial": binders.IsBinomial,
 }

@@ -29,7 +29,6 @@ POINTS = {"factorial": (4,), "binomial": (5, 2), "Bin": (9, 2, 0.25), "Bin_inv":
 # These have corners or integer arguments, or the search reaches them through their definitions and lemmas.
 NO_DERIVATIVE = {"abs", "floor", "ceil", "min", "max", "factorial", "binomial", "Gamma"}
 NO_DERIVATIVE |= {"kl", "kl_inv", "Bin_inv"}
-NOT_IN_SYMPY = {"Phi"}
 # Papers use these letters for functions of their own.
 NOT_READ_IN_PAPERS = {"Phi", "Gamma"}
 
@@ -67,8 +66,6 @@ def has_a_derivative(op):
 
 
 def passes_through_sympy(op):
-    if op in NOT_IN_SYMPY:
-        return True
     returned = from_sympy(to_sympy(call(op)))
     return returned is call(op) or abs(value(returned, op) - value(call(op), op)) < 1e-12
 

@@ -15,6 +15,7 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import body_at, same
 from occam_sym.terms.binding import replace as substituted
+from occam_sym.terms.divergent import unless_infinite
 from occam_sym.terms.term import (
     FALSE,
     ONE,
@@ -162,7 +163,7 @@ def _relation(state: Elaborating, left: Tree, sign: str, right: Tree, place: Pla
         return equal(state.argument(left, place), state.argument(right, place))
     a, b = products.alike(state, [left, right], place, may_collapse=sign != "=")
     if isinstance(a, Term) and isinstance(b, Term):
-        return _unless_infinite(apply(COMPARISONS[sign], a, b))
+        return unless_infinite(apply(COMPARISONS[sign], a, b))
     if (
         not isinstance(a, Array)
         or not isinstance(b, Array)
@@ -175,15 +176,6 @@ def _relation(state: Elaborating, left: Tree, sign: str, right: Tree, place: Pla
         "ForAll", a, apply(COMPARISONS["=" if sign == r"\ne" else sign], a.body, b.body)
     )
     return apply("Not", each) if sign == r"\ne" else each
-
-
-def _unless_infinite(comparison: Term) -> Term:
-    """A series of probabilities that does not converge is infinite, and so is an upper bound on anything."""
-    large = {"<=": comparison.args[1], ">=": comparison.args[0]}.get(comparison.op)
-    is_a_series = large is not None and large.op == "integral" and large.args[1].op == "from"
-    if large is None or not is_a_series or large.args[2].op != "Pr":
-        return comparison
-    return apply("Implies", Term("Integrable", large.args), comparison)
 
 
 def _as_quadratic_forms(state: Elaborating, left: Tree, op: str, right: Tree, place: Place) -> Term | None:

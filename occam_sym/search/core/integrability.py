@@ -168,6 +168,10 @@ def size_bound(inside: Facts, term: Term, x: Term) -> Theorem | None:
             "abs_sum" if term.op == "add" else "abs_product", first, second, x=halves[0], y=halves[1], **limit
         )
         return theorem and _respelled(theorem, term)
+    if term.op == "div" and x.name not in args[1].free:
+        spelling = Term("mul", [args[0], 1 / args[1]])
+        theorem, equation = size_bound(inside, spelling, x), inside.normal.equality(spelling, term)
+        return theorem and equation and _respelled(theorem, term, equation)
     if term.op == "pow" and (n := small_exponent(term)) is not None:
         if n < 0 and args[0].op != "exp":
             return None
@@ -180,7 +184,7 @@ def size_bound(inside: Facts, term: Term, x: Term) -> Theorem | None:
         return _bound_of_sum(inside, term, x)
     inside.notice(term)
     lows, highs = fixed_bounds(inside, term, x)
-    for low, high in [*zip(lows, highs, strict=False), (ZERO, ONE)]:
+    for low, high in [*zip(lows, highs, strict=False), (ZERO, ONE), (-ONE, ONE)]:
         if theorem := inside.apply("abs_between", x=term, a=low, b=high):
             return theorem
     return None

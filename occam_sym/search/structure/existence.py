@@ -21,7 +21,7 @@ from occam_sym.search.structure.matching import entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.structure.vector_suprema import over_a_ball
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.term import GIVEN, ONE, SAMPLE, ZERO, Term, apply, total, unrestricted
+from occam_sym.terms.term import CLASS, GIVEN, ONE, SAMPLE, ZERO, Term, apply, total, unrestricted
 
 _MOST_KNOWN = 6
 
@@ -65,6 +65,8 @@ def integrable(scope: Scope, goal: Term) -> Theorem | None:
     is_explicit = domain.op == "interval" and not functions(body)
     if is_explicit and (theorem := scope.apply("smooth_integrable", **limits(goal), F=function)):
         return theorem
+    if body.op == "Sup" and (theorem := _of_a_bounded_supremum(scope, goal)):
+        return theorem
     term = Term("integral", goal.args)
     known = [t for t in stated_like(scope, goal) if same(t.conclusion.args[1], domain)][:_MOST_KNOWN]
     if not known and not scope.is_probability(domain):
@@ -90,6 +92,19 @@ def _with_a_condition(scope: Scope, goal: Term) -> Theorem | None:
         return None
     theorem = conditioning.tower(scope, Term("integral", goal.args))
     return theorem and part(theorem, 0)
+
+
+def _of_a_bounded_supremum(scope: Scope, goal: Term) -> Theorem | None:
+    x, at_point = scope.entering(goal)
+    largest = body_at(goal, x)
+    h, inside = at_point.entering(largest)
+    bound = size_bound(inside, body_at(largest, h), h)
+    if bound is None:
+        return None
+    everywhere, b = generalise(h, largest.args[1], bound), bound.conclusion.args[1]
+    within = at_point.apply("sup_within", everywhere, C=largest.args[1], F=largest.args[::2], b=b)
+    each = within and generalise(x, goal.args[1], part(within, 0))
+    return each and scope.apply("sum_dominated", each, D=goal.args[1], F=(x, largest), G=(x, b))
 
 
 def _of_a_part(scope: Scope, goal: Term) -> Theorem | None:
@@ -182,7 +197,10 @@ def has_sup(scope: Scope, goal: Term) -> Theorem | None:
     known = [t.conclusion for t in stated_like(scope, goal) if same(t.conclusion.args[1], domain)]
     body = body_at(goal, x)
     sizes = [apply("abs", Term("Sup", other.args)) for other in known[:_MOST_KNOWN]]
-    bound = size_bound(inside, body, x)
+    if bound := size_bound(inside, body, x):
+        above = part(scope.session.use("abs_above", x=body), 0)
+        limit = bound.conclusion.args[1]
+        inside.remember(scope.session.glue(body <= limit, [bound, above], [body, *bound.conclusion.args]))
     peaks = [] if functions(body) else [body_at(goal, point) for point in critical_points(scope, goal)]
     for c in [*peaks, *([bound.conclusion.args[1]] if bound else []), *([2 * total(sizes)] if sizes else [])]:
         if theorem := scope.apply("sup_bounded", D=domain, F=function, c=c):
@@ -208,6 +226,8 @@ def inhabited(scope: Scope, goal: Term) -> Theorem | None:
             return scope.apply("sup_has_point", fact, D=domain, F=fact.conclusion.args[::2])
     if domain is SAMPLE:
         return scope.apply("sum_has_point", D=domain, F=(x, ONE))
+    if domain is CLASS:
+        return scope.apply("class_has_point")
     for formula in scope.stated:
         if (
             formula.op == "ForAll"

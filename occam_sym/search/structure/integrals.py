@@ -30,6 +30,7 @@ from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.structure.substitution import Ends, ends_of
 from occam_sym.terms.binding import body_at, canonical, replace, same
+from occam_sym.terms.signature import NUMBER
 from occam_sym.terms.term import (
     LINE,
     ONE,
@@ -174,7 +175,8 @@ def _across_a_kink(scope: Scope, integral: Term, search: Prover) -> Theorem | No
         return None
     kinked = next((t for t in subterms(body) if t.op in _KINKED and x.name in t.free), ZERO)
     sides = kinked.args[0].args if kinked.op == "Indicator" else (*kinked.args, ZERO)
-    kink = substitution.inverse(sides[0] - sides[1], x, ZERO) if len(sides) > 1 else None
+    is_one_point = len(sides) > 1 and sides[0].sort == NUMBER
+    kink = substitution.inverse(sides[0] - sides[1], x, ZERO) if is_one_point else None
     if kink is None:
         return None
     kink = scope.normal.of(kink)

@@ -16,6 +16,7 @@ from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_lemma, known_mean
 from occam_sym.search.tactics.events import chance, plain, within
+from occam_sym.search.tactics.kl_tails import by_kl_tails
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, apply
@@ -68,7 +69,7 @@ def _by_arithmetic_first(search: Prover, context: Context, goal: Term) -> Theore
 
 def _has_laws(scope: Scope) -> bool:
     return any(
-        clause.pattern.op in ("IndependentFamily", "Measurable")
+        clause.pattern.op in ("IndependentFamily", "Measurable", "Binomial")
         or "ExpectGiven" in names(clause.pattern)
         or bounds_moments(clause)
         for clause in scope.clauses()
@@ -193,6 +194,8 @@ def _of_each(scope: Scope, atom: Term, family: Term, bound: Term, search: Prover
 
 def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     event = atom.args[2]
+    if theorem := by_kl_tails(scope, atom, bound, search):
+        return theorem
     if event.op == "Or" and len(event.args) == 2:
         return _two_tails(scope, atom, event.args, bound, search)
     if event.op not in ("<", "<=", ">", ">="):

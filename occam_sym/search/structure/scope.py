@@ -108,6 +108,11 @@ class Scope(Context):
                         self.learn(pushed)
                     else:
                         self._clauses += clauses(fact)
+                    if part.op == "Binomial":
+                        count, m, p = part.args
+                        self.learn(
+                            detach(self.session.use("binomial_values", K=count.args[::2], m=m, p=p), fact)
+                        )
         self.failed.clear()
 
     def clauses(self) -> Iterator[Clause]:

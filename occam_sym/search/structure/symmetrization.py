@@ -5,9 +5,10 @@ from itertools import permutations
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import atoms, outside_binders
+from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.independence import as_function, random_parts
 from occam_sym.search.core.integrability import size_bound
+from occam_sym.search.core.linearity import linear_parts, separated
 from occam_sym.search.core.session import Symbol
 from occam_sym.search.structure.deviations import slope
 from occam_sym.search.structure.named import searched
@@ -27,7 +28,11 @@ def bounds(scope: Scope, target: Term, search: Prover) -> Iterator[Theorem | Non
 
 
 def _drawn_sums(body: Term, s: Term) -> list[Term]:
-    return [t for t in atoms(body) if t.op == "integral" and t.args[1].op == "range" and s.name in t.free]
+    return [
+        t
+        for t in outside_binders(body)
+        if t.op == "integral" and t.args[1].op == "range" and s.name in t.free
+    ]
 
 
 def _lemma(scope: Scope, deviation: Term, average: Term) -> Theorem | None:
@@ -44,12 +49,14 @@ def _lemma(scope: Scope, deviation: Term, average: Term) -> Theorem | None:
         inside.normal.of(total(slope(at_member, side, t) * body_at(t, i) for t in _drawn_sums(side, s)))
         for side in (left, right)
     )
+    drawn = (c * piece for c, piece in linear_parts(inside, value, s) if piece is not ONE)
+    value = inside.normal.of(total(drawn))
     points = random_parts(value, s)
     signs = [variable for variable in random_parts(signed, s) if variable not in points]
     if len(points) != 1 or len(signs) != 1:
         return None
     correlated = slope(inside, signed, signs[0])
-    ratio = inside.normal.of(value / correlated)
+    ratio = inside.normal.of(separated(value, s)[0] / separated(correlated, s)[0])
     e = ONE if scope.quick(ratio >= 0) else -ONE
     member = inside.normal.of(e * correlated)
     function = as_function(member, points[0], s)

@@ -89,5 +89,8 @@ def known_mean(context: Context, mean: Term) -> Term:
     context.notice(mean)
     formulas = [*context.stated, *(fact.written.conclusion for fact in context.facts)]
     sides = [side for formula in formulas if formula.op == "==" for side in formula.args]
-    values = (side for side in sides if "integral" not in names(side) and context.quick(equal(mean, side)))
+    plain = [side for side in sides if "integral" not in names(side)]
+    # Variables with one law have the mean of the first, which has none of the indices of this one.
+    plain += [side for side in sides if side.op == "integral" and side.free < mean.free]
+    values = (side for side in plain if context.quick(equal(mean, side)))
     return next(values, mean)

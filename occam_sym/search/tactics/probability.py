@@ -14,6 +14,7 @@ from occam_sym.search.tactics.as_written import as_written
 from occam_sym.search.tactics.bounded_variables import by_hoeffding
 from occam_sym.search.tactics.budget import Search
 from occam_sym.search.tactics.events import chance, included, plain, within
+from occam_sym.search.tactics.kl_tails import by_kl_tails
 from occam_sym.search.tactics.levels import levels, shares
 from occam_sym.search.tactics.shape import isolated
 from occam_sym.terms.binding import body_at, canonical, replace, same
@@ -278,6 +279,7 @@ def _by_conditioning(context: Context, atom: Term, d: Term, search: Search) -> T
 _WAYS: list[Way] = [
     _by_known_events,
     _by_countable_union,
+    by_kl_tails,
     binomial_events.by_p_value,
     by_hoeffding,
     _by_two_sides,
