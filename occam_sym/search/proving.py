@@ -17,7 +17,7 @@ from occam_sym.search.face_value import at_face_value
 from occam_sym.search.prover import TacticSearch, side_question
 from occam_sym.search.structure.prover import Structure
 from occam_sym.search.tactics.as_written import is_deep
-from occam_sym.terms.binding import body_at
+from occam_sym.terms.binding import body_at, core_of
 from occam_sym.terms.term import ZERO, Term, conjuncts
 
 _PRECISION = 160
@@ -141,9 +141,8 @@ class Proving:
 
 
 def _is_a_sign(formula: Term) -> bool:
-    if formula.op in ("ForAll", "Implies"):
-        return _is_a_sign(formula.args[-1])
-    return formula.op == "Integer" or (formula.op in (">", ">=", "!=") and formula.args[1] is ZERO)
+    core = core_of(formula)
+    return core.op == "Integer" or (core.op in (">", ">=", "!=") and core.args[1] is ZERO)
 
 
 def _routine(context: Context, goal: Term) -> Theorem | None:

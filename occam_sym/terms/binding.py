@@ -104,6 +104,18 @@ def for_all_within(binders: Sequence[Term], formula: Term) -> Term:
     return for_all_occurring(((binder.args[0], binder.args[1]) for binder in binders), formula)
 
 
+def core_of(formula: Term) -> Term:
+    """The statement under all the formula's quantifiers "for all" and premises."""
+    return core_of(formula.args[-1]) if formula.op in ("ForAll", "Implies") else formula
+
+
+def with_core(formula: Term, core: Term) -> Term:
+    """`core` under the quantifiers and premises of `formula`."""
+    if formula.op not in ("ForAll", "Implies"):
+        return core
+    return formula.with_args([*formula.args[:-1], with_core(formula.args[-1], core)])
+
+
 def canonical(term: Term) -> Term:
     """One representative of all the terms that differ from `term` only in the names of bound variables."""
     if "canonical" not in term.memo:

@@ -9,7 +9,7 @@ from occam_sym.checking.result import Result
 from occam_sym.reader.elaboration.obligation import Obligation
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.syntax import show
-from occam_sym.terms.binding import bound_over, for_all_within
+from occam_sym.terms.binding import bound_over, core_of, for_all_within, with_core
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import ONE, ZERO, Term, rational_value, subterms
@@ -34,7 +34,7 @@ def under_signs(obligation: Obligation, timeout: float) -> Result | None:
     problem = obligation.problem
     needy = [t for t in subterms(problem.claim) if t.op in _NEED_A_SIGN and _needs_a_sign(t)]
     names = {part.name for part in subterms(*needy)}
-    signs = [sign for sign in positivity(obligation) if _core(sign).args[0].name in names]
+    signs = [sign for sign in positivity(obligation) if core_of(sign).args[0].name in names]
     has_root_of_log = any(t.op == "sqrt" and any(p.op == "log" for p in subterms(t)) for t in needy)
     conditions = [*signs, *(r for r in usual_ranges(obligation) if has_root_of_log)]
     if not 0 < len(signs) <= _MOST_SYMBOLS or not trial(under(problem, conditions)).tested:
@@ -80,8 +80,8 @@ def _proved_under(problem: Problem, conditions: Sequence[Term], timeout: float) 
     used = [conditions[position - own] for position in result.used if position >= own]
     if result.verdict == "unknown" or not 0 < len(used) <= _MOST_CONDITIONS:
         return None
-    order = [_core(condition).args[0] for condition in conditions]
-    needed = [show(condition) for condition in sorted(used, key=lambda c: order.index(_core(c).args[0]))]
+    order = [core_of(condition).args[0] for condition in conditions]
+    needed = [show(condition) for condition in sorted(used, key=lambda c: order.index(core_of(c).args[0]))]
     stated = tuple(position for position in result.used if position < own)
     return replace(
         result, verdict="conditional", problem=problem, conditions=(*needed, *result.conditions), used=stated
@@ -118,7 +118,7 @@ def _compared(claim: Term) -> set[Term]:
 
 
 def _signed(assumption: Term) -> Iterator[str]:
-    core = _core(assumption)
+    core = core_of(assumption)
     if core.op in ("<", "<=", ">", ">=", "=="):
         small, large = core.args if core.op[0] == "<" else core.args[::-1]
         low, high = rational_value(small), rational_value(large)
@@ -128,20 +128,8 @@ def _signed(assumption: Term) -> Iterator[str]:
             yield small.name
 
 
-def _core(condition: Term) -> Term:
-    return _core(condition.args[-1]) if condition.op in ("ForAll", "Implies") else condition
-
-
-def _with_core(condition: Term, core: Term) -> Term:
-    return (
-        condition.with_args([*condition.args[:2], _with_core(condition.args[2], core)])
-        if condition.op == "ForAll"
-        else core
-    )
-
-
 def _weakened(sign: Term) -> Term:
-    return _with_core(sign, _core(sign).args[0] >= 0)
+    return with_core(sign, core_of(sign).args[0] >= 0)
 
 
 def usual_ranges(obligation: Obligation, below: str = "<=") -> list[Term]:
@@ -164,7 +152,7 @@ def _extras(obligation: Obligation) -> Iterator[list[Term]]:
         remark for remark in obligation.remarks if remark.op in RELATIONS and len(symbols_of(remark)) == 1
     ]:
         yield [remark for remark in remarks if remark is not claim]
-    if _core(claim).op != "==":
+    if core_of(claim).op != "==":
         yield from (usual_ranges(obligation, below) for below in ("<=", "<"))
     for term in subterms(claim, under_binders=False):
         if term.op in ("mul", "div", "abs", "pow", "max", "min"):
@@ -175,7 +163,7 @@ def _extras(obligation: Obligation) -> Iterator[list[Term]]:
             )
     # With `0 < x <= 1` stated, the condition `x >= 1` would leave one value.
     bounded = {side for a in obligation.problem.assumptions if ONE in a.args for side in a.args}
-    for symbol in symbols_of(claim) if _core(claim).op != "==" else ():
+    for symbol in symbols_of(claim) if core_of(claim).op != "==" else ():
         if (
             symbol.op == "var"
             and symbol.name not in _sizes(claim)

@@ -11,7 +11,7 @@ from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import replace
-from occam_sym.terms.signature import BINDERS
+from occam_sym.terms.signature import BINDERS, INEQUALITIES
 from occam_sym.terms.term import (
     INFINITY,
     ONE,
@@ -93,7 +93,7 @@ def _is_plain(name: str, make: Callable[..., Density], parameters: tuple[Tree, .
 
 def _part_where(event: Term, x: Term, domain: Term) -> tuple[Term, list[Term]] | None:
     """The part of an interval on one side of a point, with the statement that the point lies in it."""
-    if domain.op != "interval" or event.op not in ("<", "<=", ">", ">=") or event.args[0] is not x:
+    if domain.op != "interval" or event.op not in INEQUALITIES or event.args[0] is not x:
         return None
     (low, high), point = domain.args, event.args[1]
     if x.name in point.free:

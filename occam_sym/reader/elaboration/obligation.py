@@ -27,7 +27,7 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.terms.binding import bound_over
+from occam_sym.terms.binding import bound_over, for_all
 from occam_sym.terms.binding import replace as substituted
 from occam_sym.terms.declarations import MAX_DEPTH, MAX_SIZE
 from occam_sym.terms.problem import Law, Problem
@@ -307,9 +307,7 @@ def _law_as_formula(law: Law) -> Term:
     formula = apply(
         "Binomial", Term("random", [law.variable.args[-1], SAMPLE, law.variable]), law.trials, law.rate
     )
-    for index, domain in reversed(law.indices):
-        formula = Term("ForAll", [index, domain, formula])
-    return formula
+    return for_all(law.indices, formula)
 
 
 def _law_from(formula: Term) -> Law:

@@ -9,7 +9,7 @@ from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
-from occam_sym.terms.binding import for_all_within
+from occam_sym.terms.binding import core_of, for_all_within
 from occam_sym.terms.signature import BINDERS, EXTREMA, NAMED_DOMAINS
 from occam_sym.terms.term import (
     INFINITY,
@@ -26,13 +26,13 @@ Presupposed = Iterator[tuple[Term, Evidence]]
 
 def depends_on_finiteness(claim: Term) -> bool:
     """`x < x + 1` and `x < oo` are false of an infinite x, though the kernel proves them of every real."""
-    if claim.op in ("Implies", "ForAll"):
-        return depends_on_finiteness(claim.args[-1])
+    claim = core_of(claim)
     parts = [part for part in subterms(claim, under_binders=False) if part.op in ("<", ">", "!=")]
     return bool(parts) or any(side in (INFINITY, -INFINITY) for side in claim.args)
 
 
 def of_claim(state: Elaborating, claim: Term) -> Presupposed:
+    """What the claim presupposes: that its sizes are counts, and that its means and suprema exist."""
     at = state.situation.claim.at
     is_about_finiteness = depends_on_finiteness(claim)
     for term, around in _places(claim, ()):
@@ -61,7 +61,7 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
 
 
 def of_distributions(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
-    """What stands in a divergence has a density, and the divergence is finite."""
+    """What a divergence presupposes: its arguments have densities, and it is finite."""
     for formula in formulas if state.implied else ():
         for term, around in _places(formula, ()):
             for fact, said in state.implied.get(term, ()):
@@ -69,7 +69,7 @@ def of_distributions(state: Elaborating, formulas: Sequence[Term]) -> Presuppose
 
 
 def _existence(term: Term, written: str) -> Term | None:
-    """Only where the text gives no formula from which it could be decided."""
+    """The statement that `term` exists, unless the text gives a formula from which that could be decided."""
     if term.op == "Derivative" and any(part.op == "item" for part in subterms(term.args[0])):
         return Term("Differentiable", term.args)
     if term.op == "ExpectGiven":
@@ -105,7 +105,9 @@ def _places(term: Term, around: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[
 
 
 def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
-    """Limits of sums, dimensions, and the letters up to which the paper sums elsewhere. A declaration overrules it."""
+    """That limits of sums and dimensions are whole, as are letters up to which the paper sums. A declaration
+    overrules this.
+    """
     at, habits = state.situation.claim.at, state.situation.habits
     least: dict[Term, int | None] = {}
     for formula in formulas:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from occam_sym.search.core.session import Session
 from occam_sym.search.refuter.trial import Bench
 from occam_sym.search.structure.matching import functions
-from occam_sym.terms.binding import canonical
+from occam_sym.terms.binding import canonical, core_of
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import Term, subterms
 
@@ -40,9 +40,8 @@ class Screen:
 
 def _is_of_existence(fact: Term) -> bool:
     """Whether the fact only says that a sum or supremum exists. Every small instance meets such a fact."""
-    if fact.op in ("ForAll", "Implies"):
-        return _is_of_existence(fact.args[-1])
-    return all(map(_is_of_existence, fact.args)) if fact.op == "And" else fact.op in _EXISTENCE
+    core = core_of(fact)
+    return all(map(_is_of_existence, core.args)) if core.op == "And" else core.op in _EXISTENCE
 
 
 def _is_a_schema(*formulas: Term) -> bool:

@@ -1,4 +1,4 @@
-"""A statement that introduces all its letters, in words that were all read, is wrong if it fails."""
+"""Closed statements, which introduce all their letters in words that were all understood. If one fails, it is wrong."""
 
 import re
 
@@ -18,7 +18,7 @@ _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Rad)")  # the laws that facts describe
 
 
 def fails_as_stated(situation: Situation, attempt: Attempt, introduced: frozenset[str]) -> bool:
-    """`introduced` has the keys that the statement introduces."""
+    """Whether a closed statement fails on an instance that it allows. `introduced` has the keys that it introduces."""
     obligation, found = attempt.obligation, attempt.trial
     failure = found.failure
     if not failure or failure.is_sampled or failure.is_tie or found.waived or obligation.remarks:
@@ -37,7 +37,7 @@ def fails_as_stated(situation: Situation, attempt: Attempt, introduced: frozense
 
 
 def _has_a_loose_index(situation: Situation) -> bool:
-    """The t of "for all t" runs over the indices that the family has, though no fact says so."""
+    """Whether the claim has a free index with no stated range. Its "for all t" then means only the t of the family."""
     scripts = (part.sub for part in situation.claim.subtrees() if part.kind == "letter" and part.sub)
     indices = free_letters(situation.claim) & {x for script in scripts for x in free_letters(script)}
     starts = (_START.match(fact.formula.latex) for fact in situation.hypotheses if fact.formula)
@@ -45,7 +45,9 @@ def _has_a_loose_index(situation: Situation) -> bool:
 
 
 def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
-    """One that is random in the problem though the text does not call it so, or a number of which nothing is said."""
+    """Whether a symbol was taken for random though the text does not say so, or is a number of which nothing is
+    said.
+    """
     problem, atoms = attempt.obligation.problem, attempt.obligation.atoms
     drawn = {key for key, symbol in situation.symbols.items() if symbol.is_random}
     drawn |= {key for key, sort in situation.sorts.items() if sort.name == "event"}

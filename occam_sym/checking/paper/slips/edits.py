@@ -29,7 +29,7 @@ _OPPOSITES = {"Sup": "Inf", "Inf": "Sup", "min": "max", "max": "min"}
 
 @dataclass(frozen=True)
 class Edit:
-    """`old` becomes `new` in one place. For a factor, a term too many or a missing one, `part` is that alone."""
+    """`old` becomes `new` in one place of the claim. `part` is the factor or term that is added or removed, if any."""
 
     kind: Kind
     claim: Term
@@ -41,6 +41,8 @@ class Edit:
 
 
 class Place(NamedTuple):
+    """A subterm where it stands in a claim."""
+
     term: Term
     put: Callable[[Term], Term]  # gives the whole claim
     parent: Term
@@ -54,7 +56,7 @@ class Place(NamedTuple):
 
 
 def places_of(claim: Term) -> list[Place]:
-    """A right side comes first, since the left was checked a step earlier."""
+    """Every place in the claim. The right side's come first, since the left side was checked a step earlier."""
     places = _places(Place(claim, lambda term: term, claim, -1, (), False))
     return sorted(places, key=lambda place: place.side == 0)
 
@@ -91,7 +93,7 @@ def with_number(place: Place, value: Fraction) -> Edit:
 
 
 def scalable(places: list[Place]) -> list[Place]:
-    """Where a factor may have been lost."""
+    """The places where a factor may have been lost."""
     return [
         place
         for place in places
@@ -138,7 +140,7 @@ def exponents(places: list[Place]) -> Iterator[Edit]:
 
 
 def symbols(claim: Term, places: list[Place], is_integer: Mapping[str, bool]) -> Iterator[Edit]:
-    """Another letter of the claim in the place of one, and an index or a limit that is out by one."""
+    """Edits that put another letter of the claim in place of one, or shift an index or a limit by one."""
     functions = [part for part in subterms(claim) if part.op in FREE_FUNCTIONS]
     for place in places:
         term = place.term
@@ -158,7 +160,7 @@ def symbols(claim: Term, places: list[Place], is_integer: Mapping[str, bool]) ->
 
 
 def extras(places: list[Place]) -> Iterator[Edit]:
-    """A term, a factor or a sum's sign that should not be there."""
+    """Edits that remove a term, a factor or a summation sign."""
     for place in places:
         term = place.term
         if term.op in ("add", "mul"):
@@ -179,7 +181,7 @@ def extras(places: list[Place]) -> Iterator[Edit]:
 
 
 def omissions(places: list[Place]) -> Iterator[Edit]:
-    """A term or a factor that the other side has and that was not copied, or the length of its sum."""
+    """Edits that add a term or a factor from the other side, or the length of the other side's sum."""
     for place in scalable(places):
         opposite = [other for other in places if other.side == 1 - place.side]
         others = [other for other in opposite if not other.is_index or other.parent.op == "range"]

@@ -1,4 +1,4 @@
-"""Whether a step that is neither proved nor tested is a slip. A failure alone is none: a fact may have been missed."""
+"""Decides whether an unsettled step is a slip. A failed trial is not enough, since a fact may have been missed."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from occam_sym.checking.paper.slips.near_misses import (
     NearMiss,
     near_misses,
 )
-from occam_sym.checking.paper.slips.pen import Pen
+from occam_sym.checking.paper.slips.pen import PenSlips
 from occam_sym.checking.paper.slips.setting import Setting
 from occam_sym.checking.paper.slips.tails import growing_tail
 from occam_sym.checking.paper.slips.theorems import against_its_proof
@@ -31,7 +31,9 @@ def flag_of(
     result: Result,
     timeout: float,
 ) -> Flag | None:
-    """`tried` starts with the attempts that have the fewest facts, and `whole` has the most."""
+    """The flag for a step, or None. `tried` starts with the attempts that have the fewest facts; `whole` has the
+    most.
+    """
     tried = [*(attempt for attempt in tried if attempt is not whole), whole]
     examination = _Examination(Mender(situation, setting.source), setting, tried, timeout)
     if result.verdict == "refuted":
@@ -53,7 +55,7 @@ class _Examination:
     def __init__(self, mender: Mender, setting: Setting, tried: Sequence[Attempt], timeout: float) -> None:
         self.mender, self.setting, self.tried, self.timeout = mender, setting, tried, timeout
         self.situation, self.source, self.whole = mender.situation, setting.source, tried[-1]
-        self.pen = Pen(mender, setting, tried, timeout)
+        self.pen = PenSlips(mender, setting, tried, timeout)
 
     def of_refuted(self, result: Result) -> Flag:
         flag = self._at_one_point() or self._of_pinned(is_refuted=True)
@@ -64,7 +66,9 @@ class _Examination:
         return flag._replace(slip=replace(flag.slip, instance=instance))
 
     def _at_one_point(self) -> Flag | None:
-        """A sign that is strict or not matters only at single points, which trial may miss, so the prover is asked."""
+        """Try `<=` for `<` and the like. That matters only at single points, which trial may miss, so the prover
+        is asked.
+        """
         problem = self.whole.obligation.problem
         for edit in edits.relations(edits.places_of(problem.claim)):
             is_weaker = edit.old is not problem.claim or "=" in edit.new.op
@@ -116,7 +120,7 @@ class _Examination:
         return failure_flag("range", narrower, self.whole) if narrower else None
 
     def _outside_a_lemma(self) -> Flag | None:
-        """The step would follow from a result that it refers to, if that had no hypotheses."""
+        """Flag a step that would follow from a result that it refers to, if only that result had no hypotheses."""
         for lemma in self.situation.cited:
             if lemma.guards and lemma in self.whole.facts and all(guard.formula for guard in lemma.guards):
                 facts = [replace(lemma, guards=()) if fact is lemma else fact for fact in self.whole.facts]

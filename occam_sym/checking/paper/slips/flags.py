@@ -1,4 +1,4 @@
-"""A failing attempt, or its near miss, as the flag that a report shows."""
+"""Turns a failing attempt, or its near miss, into the flag that a report shows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -36,7 +36,9 @@ def failure_flag(kind: SlipKind, message: str, attempt: Attempt) -> Flag:
 def near_miss_flag(
     misses: Sequence[NearMiss], attempt: Attempt, mender: Mender, timeout: float, *, is_refuted: bool = False
 ) -> Flag | None:
-    """For the first of `misses` that can be made in the source. A refuted step gets its repair even if none can."""
+    """The flag for the first of `misses` that can be made in the source. A refuted step gets a repair even if none
+    can.
+    """
     found = next(_in_the_source(misses, attempt, mender), None)
     if found is None and not (is_refuted and misses):
         return None

@@ -1,4 +1,4 @@
-"""The near miss of a step as a change of its source. Only a change that is read again and passes its trial counts."""
+"""Turns a near miss into a change of the step's source. A change counts only if it is read as the edited term."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -59,7 +59,7 @@ class Mender:
 
 
 def _is_the_same(read: Term, wanted: Term, bench: Bench) -> bool:
-    """Whether they have the same sides on a few instances, where they are not written alike."""
+    """Whether two claims are the same term, or have the same sides on a few instances."""
     if read is wanted:
         return True
     if read.op != wanted.op or read.free != wanted.free:

@@ -1,4 +1,4 @@
-"""What nobody means to write, whatever the symbols stand for."""
+"""Misprints that are wrong whatever the symbols stand for, such as a doubled sign."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -25,7 +25,7 @@ def misprints_in(claim: Tree, *, is_statement: bool) -> Iterator[Stray]:
 
 
 def _doubled_signs(run: Nodes) -> Iterator[Stray]:
-    """A sign may be repeated after a line break, and a macro or a number may bring its own."""
+    """Find `a + + b`. A sign repeated after a line break, or brought in by a macro or a number, is no misprint."""
     for first, second, operand in zip(run[1:], run[2:], run[3:], strict=False):
         is_typed = first.at.line == second.at.line and not (first.at.within or second.at.within)
         is_close = 0 < second.at.column - first.at.column <= 2

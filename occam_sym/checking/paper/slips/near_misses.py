@@ -1,4 +1,4 @@
-"""For a step that fails its trial: the one small edit after which it holds on every instance."""
+"""Finds the one small edit after which a step that fails its trial holds on every instance."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,6 +15,7 @@ from occam_sym.checking.paper.slips.edits import Edit, Kind, Place
 from occam_sym.search.refuter.trial import Bench, Failure
 from occam_sym.search.refuter.trial.clauses import symbol_key, symbols_of
 from occam_sym.search.refuter.trial.fitting import balancing, fitted_factors
+from occam_sym.terms.binding import core_of, with_core
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import ZERO, Term, apply, var
@@ -43,9 +44,10 @@ class NearMiss(NamedTuple):
 
 @remembered
 def near_misses(problem: Problem, is_pinned: bool, strays: frozenset[str] = frozenset()) -> list[NearMiss]:
-    """The likeliest first. Unless the step `is_pinned`, only edits that a missed fact is unlikely to explain.
+    """The near misses of a problem, the likeliest first.
 
-    `strays` names the variables that nothing in the text introduces.
+    Unless the step `is_pinned`, only those edits are tried that a missed fact is unlikely to explain. `strays`
+    names the variables that nothing in the text introduces.
     """
     bench = Bench(problem)
     claim = bench.claim
@@ -69,26 +71,28 @@ def may_be_a_slip_of_the_pen(problem: Problem) -> bool:
 
 
 def _plausibility(bench: Bench, strays: frozenset[str]) -> Callable[[Edit], bool] | None:
-    """Which edits may undo a slip of the pen, if any may.
+    """A test for the edits that may undo a slip of the pen, or None if no edit may.
 
     A step that uses a definition or a lemma brings in a symbol, or loses one. A slip does neither, unless it keeps
     two terms from cancelling or puts a stray letter in the place of another.
     """
     claim, places = bench.claim, edits.places_of(bench.claim)
-    lopsided = _lopsided(claim, bench)
-    strangers = lopsided - _tied(bench)
+    one_sided = _one_sided_symbols(claim, bench)
+    unexplained = one_sided - _related_symbols(bench)
     if not symbols_of(claim) and any(place.term.value.denominator > 1 for place in places):
         return None  # a decimal may be rounded
-    if lopsided and comparison_in(claim).op not in RELATIONS:
+    if one_sided and core_of(claim).op not in RELATIONS:
         return None
-    if strangers & strays and len(strangers - strays) <= 1:
-        return lambda edit: edit.kind in ("symbol", "index") and not strangers & _lopsided(edit.claim, bench)
+    if unexplained & strays and len(unexplained - strays) <= 1:
+        return lambda edit: (
+            edit.kind in ("symbol", "index") and not unexplained & _one_sided_symbols(edit.claim, bench)
+        )
     uses = Counter(symbol_key(p.term) for p in places if p.term.op in ("var", *FREE_FUNCTIONS))
-    if strangers and (comparison_in(claim).op != "==" or any(uses[key] == 1 for key in strangers)):
+    if unexplained and (core_of(claim).op != "==" or any(uses[key] == 1 for key in unexplained)):
         return None
     # A fact that ties the sides together may be misapplied, so then only a number or a sign can be blamed.
     return lambda edit: (
-        (not lopsided or (edit.kind in _OF_NUMBERS and edit.around.isdisjoint(RELATIONS)))
+        (not one_sided or (edit.kind in _OF_NUMBERS and edit.around.isdisjoint(RELATIONS)))
         and _is_a_slip_of_the_pen(edit, claim)
     )
 
@@ -100,7 +104,7 @@ def _passing(bench: Bench, proposed: dict[Term, Edit], failure: Failure) -> Iter
     left = [edit for edit in left if edit in identities or _may_be_meant(edit, bench, _MAY_MEET)]
 
     def unlikelihood(edit: Edit) -> tuple[bool, bool, bool, bool, int]:
-        """The left side was checked a step earlier."""
+        """Edits of the left side rank lower, since that side was checked a step earlier."""
         is_turned = (
             edit.kind in ("relation", "strictness") and bench.claim.op != "==" and bool(bench.claim.free)
         )
@@ -126,34 +130,29 @@ def _identities(variants: list[Edit], bench: Bench) -> set[Edit]:
     return {edit for edit in variants if as_equation(edit.claim) in equations}
 
 
-def comparison_in(claim: Term) -> Term:
-    return comparison_in(claim.args[-1]) if claim.op in ("ForAll", "Implies") else claim
-
-
 def as_equation(claim: Term) -> Term:
-    if claim.op in ("ForAll", "Implies"):
-        return claim.with_args([*claim.args[:-1], as_equation(claim.args[-1])])
-    return apply("==", *claim.args) if claim.op in RELATIONS else claim
+    core = core_of(claim)
+    return with_core(claim, apply("==", *core.args)) if core.op in RELATIONS else claim
 
 
-def _lopsided(claim: Term, bench: Bench) -> frozenset[str]:
-    """The symbols that stand on one side only. Those that count the terms of a sum may."""
-    comparison = comparison_in(claim)
+def _one_sided_symbols(claim: Term, bench: Bench) -> frozenset[str]:
+    """The symbols that stand on one side only, except those that count the terms of a sum."""
+    comparison = core_of(claim)
     if comparison.op not in (*RELATIONS, "Equivalent"):
         return symbols_of(claim)
     left, right = map(symbols_of, comparison.args)
     return frozenset(key for key in left ^ right if not bench.model.symbol(key).is_count)
 
 
-def _tied(bench: Bench) -> frozenset[str]:
+def _related_symbols(bench: Bench) -> frozenset[str]:
     """The symbols that a fact relates to another."""
     clauses = (*bench.plan.checked, *bench.plan.built_in)
     return frozenset(key for clause in clauses if len(clause.symbols) > 1 for key in clause.symbols)
 
 
 def _is_a_slip_of_the_pen(edit: Edit, claim: Term) -> bool:
-    """A term that vanishes, a bound on a factor and an equality between bounds all look like edits, and are none."""
-    comparison = comparison_in(claim)
+    """False for an edit that a sound step would explain: a term that vanishes, or a factor that was bounded."""
+    comparison = core_of(claim)
     if edit.kind in ("extra", "missing"):
         return comparison.op == "==" and "add" not in (edit.old.op, edit.new.op)
     if edit.kind == "relation":
@@ -178,7 +177,7 @@ def _last_digit(value: Fraction) -> Fraction:
 
 
 def _may_be_meant(edit: Edit, bench: Bench, gap: float) -> bool:
-    """Of an inequality with slack. An edit that only loosens a bound until anything passes is none."""
+    """Whether an edit of an inequality is plausible. One that only loosens the bound until anything passes is not."""
     if edit.kind in ("relation", "strictness") or _is_a_rounding(edit) or not symbols_of(bench.claim):
         return True
     return edit.kind in ("constant", "factor") and bench.least_slack(edit.claim) < gap
@@ -198,7 +197,7 @@ def _edits(bench: Bench, places: list[Place]) -> Iterator[Edit]:
             bench, place.put(_UNKNOWN * place.term), Fraction(1), partial(edits.with_factor, place)
         )
     yield from _fitted(bench, places)
-    is_equation = comparison_in(claim).op == "=="
+    is_equation = core_of(claim).op == "=="
     for place in numbers:
         value = place.term.value
         unit = _last_digit(value)
@@ -234,7 +233,7 @@ def _balanced(bench: Bench, claim: Term, start: Fraction, edit: Callable[[Fracti
 
 
 def _fitted(bench: Bench, places: list[Place]) -> Iterator[Edit]:
-    """One factor that two terms have both lost, as when a bracket is multiplied out."""
+    """Edits for one factor that two terms have both lost, as when a bracket is multiplied out."""
     for factors in fitted_factors(bench):
         [factor, *others] = set(factors.values())
         found = [next(place for place in places if place.term is term) for term in factors]

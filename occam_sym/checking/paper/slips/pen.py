@@ -1,4 +1,4 @@
-"""Slips of the pen, in a step whose symbols the text does not pin down. Each edit must beat a fact that was missed."""
+"""Slips of the pen in a step whose symbols are not pinned. An edit counts only if a missed fact is less likely."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,6 @@ from occam_sym.checking.paper.slips import pinning, ranges
 from occam_sym.checking.paper.slips.flags import Flag, change_flag, near_miss_flag
 from occam_sym.checking.paper.slips.mending import Mender
 from occam_sym.checking.paper.slips.near_misses import (
-    comparison_in,
     may_be_a_slip_of_the_pen,
     near_misses,
 )
@@ -19,6 +18,7 @@ from occam_sym.checking.paper.slips.setting import Setting
 from occam_sym.reader.elaboration.elaborating import Choices
 from occam_sym.reader.meaning.names import keys_in, symbol_in
 from occam_sym.reader.meaning.results import LIMITED
+from occam_sym.terms.binding import core_of
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import Term, subterms
@@ -26,7 +26,7 @@ from occam_sym.terms.term import Term, subterms
 _FEWEST_LETTERS, _MOST_EARLIER = 2, 2
 
 
-class Pen:
+class PenSlips:
     def __init__(self, mender: Mender, setting: Setting, tried: Sequence[Attempt], timeout: float) -> None:
         self.mender, self.setting, self.tried, self.timeout = mender, setting, tried, timeout
         self.situation, self.source, self.whole = mender.situation, setting.source, tried[-1]
@@ -64,7 +64,9 @@ class Pen:
         return None
 
     def _bounds(self) -> Iterator[tuple[Attempt, list[Term]]]:
-        """A line that the step refers to or follows, by itself. Then all the bounds that it seems to put in."""
+        """The bounds that the step may be drawn from: first each line that it cites or follows, then all that it
+        uses.
+        """
         situation, before = self.situation, self.setting.follows
         drawn = [f for f in situation.results if before and set(before.steps) & set(f.evidence.steps)]
         # What a chain says of its two ends comes before its last link.
@@ -77,7 +79,7 @@ class Pen:
             yield from ((attempt, put_in(attempt)) for attempt in self._likeliest())
 
     def _likeliest(self) -> list[Attempt]:
-        """Of the attempts that fail."""
+        """The failing attempts that are most worth examining."""
         failing = [attempt for attempt in self.tried if attempt.trial.failure]
         informed = [attempt for attempt in failing if not self._has_only_given_facts(attempt)]
         return list(dict.fromkeys([*failing[:2], *informed[:1], *failing[-1:]]))
@@ -98,7 +100,7 @@ class Pen:
         return change_flag(mended, failure, attempt, self.source, self.timeout)
 
     def _knows_what_it_uses(self, attempt: Attempt) -> bool:
-        """Only then can a bound with slack be blamed: its facts are supposed or referred to, and none is left out."""
+        """Whether every fact of the attempt is a hypothesis or is cited. Only then can a bound with slack be blamed."""
         obligation, claim = attempt.obligation, attempt.obligation.problem.claim
         # Without symbols the step would be refuted, unless its e or its π may be a variable.
         if attempt.trial.waived or not conditions.symbols_of(claim) or obligation.doubt not in ("", LIMITED):
@@ -133,7 +135,7 @@ class Pen:
         return attempt is not self.whole and bool(trial(ranges.as_usual(self.whole.obligation)).tested)
 
     def may_lack_a_range(self, usual: Problem) -> bool:
-        is_equation = comparison_in(usual.claim).op == "=="
+        is_equation = core_of(usual.claim).op == "=="
         settled = ranges.settled_symbols(self.whole.obligation, self.source.sign)
         return bool(trial(usual).tested) or (not is_equation and ranges.holds_in_a_regime(usual, settled))
 

@@ -2,15 +2,15 @@
 
 from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt
-from occam_sym.checking.paper.slips.near_misses import comparison_in
 from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.situation import Situation
+from occam_sym.terms.binding import core_of
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term
 
 
 def fails_within_ranges(situation: Situation, attempt: Attempt) -> bool:
-    """The text gives a range to each plain letter, nothing beside the step went unread, and the step fails."""
+    """Whether the step fails although the text gives each plain letter a range and nothing beside it went unread."""
     obligation, found = attempt.obligation, attempt.trial
     if not found.failure or found.waived or obligation.remarks or obligation.doubt:
         return False
@@ -19,7 +19,7 @@ def fails_within_ranges(situation: Situation, attempt: Attempt) -> bool:
 
 
 def is_plain_arithmetic(situation: Situation, attempt: Attempt) -> bool:
-    """Both sides are formulas in the same plain letters, and exact arithmetic confirms that they are apart."""
+    """Whether both sides are formulas in the same plain letters, and exact arithmetic confirms the failure."""
     obligation, failure = attempt.obligation, attempt.trial.failure
     if not (failure and failure.is_confirmed and not failure.is_tie and obligation.is_exact):
         return False
@@ -30,8 +30,8 @@ def is_plain_arithmetic(situation: Situation, attempt: Attempt) -> bool:
 
 
 def has_the_same_symbols(claim: Term) -> bool:
-    """On both its sides."""
-    comparison = comparison_in(claim)
+    """Whether both sides of the comparison have the same symbols."""
+    comparison = core_of(claim)
     if comparison.op not in RELATIONS:
         return False
     left, right = ({symbol.name for symbol in symbols_of(side)} for side in comparison.args)

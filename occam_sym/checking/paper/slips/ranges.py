@@ -6,11 +6,10 @@ from itertools import permutations
 
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.searches import trial
-from occam_sym.checking.paper.slips.near_misses import comparison_in
 from occam_sym.reader.elaboration.obligation import Obligation
 from occam_sym.reader.tex.tokens import Token
 from occam_sym.search.refuter.trial.clauses import opened
-from occam_sym.terms.binding import bound_over
+from occam_sym.terms.binding import bound_over, core_of
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import Term, rational_value, subterms
@@ -24,12 +23,12 @@ _FLOORS = (Fraction(0), Fraction(1), Fraction(2), Fraction(3), Fraction(4))
 
 
 def as_usual(obligation: Obligation, *, keeps_cases: bool = False) -> Problem:
-    """With the signs and the ranges that papers often leave unsaid. A slip has to show even so.
+    """The problem with the signs and ranges that papers often leave unsaid. A slip has to show even under these.
 
-    With `keeps_cases`, what stands in an absolute value or an event gets no sign, which would settle the case.
+    With `keeps_cases`, a symbol in an absolute value or an event gets no sign, since that would settle the case.
     """
     claim = opened(obligation.problem)[0]
-    sides = subterms(*comparison_in(claim).args) if keeps_cases else ()
+    sides = subterms(*core_of(claim).args) if keeps_cases else ()
     bars = [term for term in sides if term.op in ("abs", *INEQUALITIES)]
     barred = {term.name for term in subterms(*bars) if term.name}
     signs = [
@@ -41,7 +40,7 @@ def as_usual(obligation: Obligation, *, keeps_cases: bool = False) -> Problem:
 
 
 def as_usual_if_possible(obligation: Obligation) -> Problem:
-    """Keeping the cases apart, and without the usual ranges where the text contradicts them."""
+    """As `as_usual` with `keeps_cases`, unless the text contradicts the usual ranges."""
     usual = as_usual(obligation, keeps_cases=True)
     found = trial(usual)
     return usual if found.failure or found.counted else obligation.problem
@@ -56,7 +55,7 @@ def holds_in_a_regime(problem: Problem, settled: Collection[str] = ()) -> bool:
 
 
 def settled_symbols(obligation: Obligation, at: Token) -> set[str]:
-    """Those whose range is given right beside the step, so that the author is unlikely to have another in mind."""
+    """The symbols whose range is given right beside the step, so that the author hardly has another in mind."""
     facts = obligation.problem.assumptions
     near = [
         fact
@@ -92,7 +91,7 @@ def _is_settled(term: Term, settled: Collection[str]) -> bool:
 
 
 def narrower_range(problem: Problem, latex: Mapping[str, str]) -> str:
-    """A plain condition under which the step holds, and the stated limit that it tightens, in words. Or nothing."""
+    """A sentence that names a narrower range of one symbol in which the step holds, or "" if there is none."""
     claim, facts = opened(problem)
     for symbol in _variables(claim):
         name = latex.get(symbol.name, symbol.name)
@@ -107,7 +106,9 @@ def narrower_range(problem: Problem, latex: Mapping[str, str]) -> str:
 
 
 def _limits(symbol: Term, facts: list[Term]) -> Iterator[tuple[Fraction, bool]]:
-    """Each stated limit but 0, which only gives a sign, with whether it is an upper one."""
+    """Each stated limit of the symbol, with whether it is an upper one. A limit of 0 only gives a sign, and is
+    left out.
+    """
     for fact in facts:
         if fact.op in INEQUALITIES and symbol in fact.args:
             is_first = fact.args[0] is symbol

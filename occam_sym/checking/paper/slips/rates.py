@@ -1,4 +1,4 @@
-"""A wrong rate: the ratio of the two sides of an order keeps growing along its regime, so no constant does."""
+"""Finds a wrong rate: the ratio of the two sides of an order keeps growing, so no constant can bound it."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -34,7 +34,7 @@ Values = Mapping[str, Fraction]
 
 
 def wrong_rate(situation: Situation) -> Flag | None:
-    """It raises `Unread` if the sides have no reading."""
+    """The flag for an order with a wrong rate, or None. Raises `Unread` if its sides have no reading."""
     order = orders.order_of(situation.claim)
     if order is None or situation.doubt or any(not orders.regime_in([c.nodes]) for c in situation.conditions):
         return None
@@ -75,7 +75,9 @@ class _Ratio:
         return [Regime(letter, r"\infty") for letter in _LEADING if letter in self.letters]
 
     def _is_pinned(self) -> bool:
-        """Another letter, such as a step size, may be tied to the count in words that were not understood."""
+        """Whether every other letter is a count. A step size, say, may be tied to n in words that were not
+        understood.
+        """
         situation, claim = self.situation, self.problem.claim
         stated = situation.regime.letter if situation.regime else ""
         others = [letter for letter in self.letters if letter != stated]
@@ -120,9 +122,8 @@ class _Ratio:
         return float(logarithm)
 
     def _is_unbounded(self, logs: Sequence[float]) -> bool:
-        if orders.hides_logarithms(
-            self.situation.claim
-        ):  # only a power of the variable outgrows every logarithm
+        if orders.hides_logarithms(self.situation.claim):
+            # Only a power of the variable outgrows every logarithm.
             a, b, c = logs[-3:]
             return not self.has_sums and 0 < 1.6 * (b - a) < c - b
         if not self.has_sums:

@@ -1,7 +1,7 @@
-"""An inequality against the bounds that it is drawn from.
+"""Checks an inequality against the bounds that it is drawn from.
 
-To rearrange a bound, to put a value into it, to add it up or to put it in the place of a term loses nothing. So where
-the bounds are equations the step is one too, and a slip in it shows as it does in any equation.
+Rearranging a bound, substituting into it or summing it loses nothing. So if the bounds are made equations, the
+step becomes an equation too, and a slip in it shows as it does in any equation.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,12 +13,12 @@ from occam_sym.checking.paper.slips import edits, ranges
 from occam_sym.checking.paper.slips.near_misses import (
     NearMiss,
     as_equation,
-    comparison_in,
     may_be_a_slip_of_the_pen,
     near_misses,
 )
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.search.refuter.trial.clauses import opened, symbols_of
+from occam_sym.terms.binding import core_of, with_core
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import REALS, ZERO, Term
@@ -35,13 +35,13 @@ def said_by(attempt: Attempt, earlier: Fact) -> list[Term]:
 def put_in(attempt: Attempt) -> list[Term]:
     """The bounds that relate a symbol of just one side of the step to some other symbol."""
     problem = attempt.obligation.problem
-    if (claim := comparison_in(problem.claim)).op not in INEQUALITIES:
+    if (claim := core_of(problem.claim)).op not in INEQUALITIES:
         return []
     left, right = map(symbols_of, claim.args)
     bounds = [
         fact
         for fact in problem.assumptions
-        if (core := comparison_in(fact)).op in INEQUALITIES
+        if (core := core_of(fact)).op in INEQUALITIES
         and all(symbols_of(side) for side in core.args)
         and symbols_of(core) & (left ^ right)
     ]
@@ -51,7 +51,7 @@ def put_in(attempt: Attempt) -> list[Term]:
 def misrearranged(attempt: Attempt, own: Sequence[Term]) -> list[NearMiss]:
     """The edits after which the step says just what its `own` bounds do, which are among the attempt's facts."""
     problem = ranges.as_usual(attempt.obligation, keeps_cases=True)
-    is_an_order = all(comparison_in(formula).op in INEQUALITIES for formula in (problem.claim, *own))
+    is_an_order = all(core_of(formula).op in INEQUALITIES for formula in (problem.claim, *own))
     if not own or not is_an_order or (failure := trial(problem).failure) is None:
         return []
     # A bound for every value of a parameter is tight only at the value that is chosen.
@@ -71,17 +71,13 @@ def misrearranged(attempt: Attempt, own: Sequence[Term]) -> list[NearMiss]:
 def _edits(tight: Problem, claim: Term) -> Iterator[edits.Edit]:
     if trial(tight).tested:
         turned = edits.relations(edits.places_of(claim))
-        yield from (edit for edit in turned if edit.kind == "relation" and edit.old is comparison_in(claim))
+        yield from (edit for edit in turned if edit.kind == "relation" and edit.old is core_of(claim))
     elif may_be_a_slip_of_the_pen(tight):
         for miss in near_misses(tight, True):
             edit = miss.edit
             # A term that is dropped may be known to have a sign.
             drops_a_term = edit.new is ZERO or (edit.kind == "missing" and edit.new.op == "add")
             if miss.is_identity and edit.kind in _KINDS and not drops_a_term:
-                yield replace(edit, claim=_compared_as(edit.claim, comparison_in(claim).op))
-
-
-def _compared_as(claim: Term, op: str) -> Term:
-    if claim.op in ("ForAll", "Implies"):
-        return claim.with_args([*claim.args[:-1], _compared_as(claim.args[-1], op)])
-    return Term(op, claim.args)
+                yield replace(
+                    edit, claim=with_core(edit.claim, Term(core_of(claim).op, core_of(edit.claim).args))
+                )

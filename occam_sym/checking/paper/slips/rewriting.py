@@ -26,7 +26,7 @@ _OPENERS, _CLOSERS = ("(", "[", "{", r"\{"), (")", "]", "}", r"\}")
 
 
 def changes_for(edit: Edit, source: str, start: int, end: int) -> Iterator[Change]:
-    """Between those places of `source`."""
+    """The changes of `source`, between `start` and `end`, that may make the edit."""
     text = _Text(source, start, end)
     match edit.kind if text.pieces else None:
         case "sign":
@@ -53,7 +53,7 @@ def changes_for(edit: Edit, source: str, start: int, end: int) -> Iterator[Chang
 
 
 def _ratio(edit: Edit) -> Fraction:
-    """By which the edit multiplies something."""
+    """The factor by which the edit multiplies something."""
     part, old, new = (term and rational_value(term) for term in (edit.part, edit.old, edit.new))
     if part:
         return 1 / part if edit.kind == "constant" and edit.old.op == "mul" else part
@@ -74,7 +74,7 @@ class _Text:
         return self.pieces[n] if 0 <= n < len(self.pieces) else ""
 
     def _change(self, first: int, last: int, text: str) -> Change:
-        """Of the pieces from `first` to `last`. A script or an argument that grows gets braces."""
+        """Replace the pieces from `first` to `last`. A script or an argument that grows gets braces."""
         is_bare = self._at(first) != "{" and self._at(first - 1) in ("^", "_", r"\sqrt", *_FRACTIONS)
         is_long = not re.fullmatch(r".?|\\[A-Za-z]+", text)
         return Change(
@@ -82,7 +82,7 @@ class _Text:
         )
 
     def _before(self, n: int, text: str) -> Change:
-        """In front of a piece, and of the `\\left` that may belong to it."""
+        r"""Insert `text` before a piece, and before the `\left` that may belong to it."""
         start = self.spans[n][0]
         sized = re.search(r"\\(left|[bB]ig+l?)\s*$", self.source[max(start - 8, 0) : start])
         start -= len(sized[0]) if sized else 0
@@ -194,7 +194,7 @@ class _Text:
         )
 
     def letters(self, edit: Edit) -> Iterator[Change]:
-        """Those that look like the symbols of the edit come first."""
+        """Replace one letter by another, starting with the letters that look like the symbols of the edit."""
         places = list(filter(self._is_letter, range(len(self.pieces))))
         letters = list(dict.fromkeys(self.pieces[n] for n in places))
         opposites = [
@@ -235,7 +235,7 @@ class _Text:
                 yield self._change(n, self._atom_end(n), "")
 
     def copies(self, missing: str) -> Iterator[Change]:
-        """A letter in front of a term, or a whole term at the end."""
+        """Insert a letter before a term, or append a copy of a whole term."""
         last = len(self.pieces) - 1 - (self.pieces[-1] in ".,")
         yield from (self._before(n, missing + " ") for n in self._term_starts() if missing)
         for n in self._term_starts():

@@ -1,4 +1,4 @@
-"""Shapes that do not fit. Mostly the reader has guessed a sort wrongly, so only stated sorts count."""
+"""Flags arrays whose shapes do not fit. Only stated sorts count, since a misfit is mostly a wrong guess of a sort."""
 
 from occam_sym.checking.steps import Slip
 from occam_sym.reader.elaboration.elaborating import MISFIT
@@ -13,14 +13,14 @@ _LINEAR_KINDS = ("relation", "letter", "number", "add", "negative", "row", "scri
 
 
 def sort_slip(situation: Situation, fault: Unread) -> Slip | None:
-    """For a step that has no reading."""
+    """The slip of a step that has no reading because its shapes do not fit, or None."""
     sorts = _stated_sorts(situation) if fault.cause == MISFIT else []
     said = "; ".join(dict.fromkeys(sort.evidence.fact for sort in sorts))
     return Slip("sort", f"{fault.advice}, given {said}") if sorts else None
 
 
 def _stated_sorts(situation: Situation) -> list[Sort]:
-    """Those of the claim's letters, if it is plain linear algebra in which the text leaves no sort open; else none."""
+    """The sorts of the claim's letters, if it is plain linear algebra and the text leaves no sort open."""
     claim = situation.claim
     parts = list(claim.subtrees())
     if claim.signs != ("=",) or not all(map(_is_linear_algebra, parts)):

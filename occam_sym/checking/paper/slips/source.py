@@ -83,7 +83,7 @@ class Source:
         return self.first_line + row, (start - first + 1, max(start + 1, min(end, after - 1)) - first)
 
     def retyped(self, node: Node, text: str) -> Change | None:
-        """None unless the author typed the node's text at its place."""
+        """The change that puts `text` for the node, or None if the node came from a macro."""
         start = self.offset(node.at)
         if start < 0 or not self.text.startswith(node.text, start):
             return None
@@ -91,7 +91,7 @@ class Source:
         return Change(start, start + len(node.text), f"{{{text}}}" if needs_braces else text)
 
     def mended_line(self, change: Change) -> str | None:
-        """None if the change takes more than one line."""
+        """The source line after the change, or None if the change takes more than one line."""
         if "\n" in self.text[change.start : change.end] + change.text:
             return None
         return change.applied(self.text).split("\n")[self.text.count("\n", 0, change.start)]
@@ -124,7 +124,7 @@ class Source:
 
     @cached_property
     def _single_tokens(self) -> list[Token]:
-        """With each typed run of letters taken apart."""
+        """The tokens, with each typed run of letters taken apart."""
         return [
             token._replace(text=text, column=token.column + n)
             for token in self.tokens

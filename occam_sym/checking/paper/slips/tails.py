@@ -2,10 +2,9 @@
 
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.searches import trial
-from occam_sym.checking.paper.slips.near_misses import comparison_in
 from occam_sym.checking.steps import Slip
 from occam_sym.reader.elaboration.obligation import Obligation
-from occam_sym.terms.binding import replace
+from occam_sym.terms.binding import core_of, replace
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import Term, larger_and_smaller, subterms, var
@@ -13,7 +12,7 @@ from occam_sym.terms.term import Term, larger_and_smaller, subterms, var
 
 def growing_tail(obligation: Obligation) -> Slip | None:
     r"""As in `\Pr[X \ge t] \le e^{t^2/2}`. `\Pr[X > \epsilon] \le \epsilon` is an idiom, so a linear bound passes."""
-    claim = comparison_in(obligation.problem.claim)
+    claim = core_of(obligation.problem.claim)
     if claim.op not in ("<", "<=") or claim.args[0].op != "Pr":
         return None
     event, bound = claim.args[0].args[2], claim.args[1]

@@ -1,4 +1,4 @@
-"""A theorem against the end of its proof."""
+"""Checks a theorem against the end of its proof."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,7 +27,9 @@ class EndOfProof(NamedTuple):
 
 
 def end_of_proof(paper: Paper, claim: Tree, chain: Sequence[Reading]) -> EndOfProof | None:
-    """If `chain`, which ends the proof, starts with the left side of `claim` and ends in another right side."""
+    """Compare the right sides of a theorem's `claim` and of the `chain` that ends its proof, if their left sides
+    agree.
+    """
     if any(tree.kind != "relation" for tree in (claim, *(link.tree for link in chain))):
         return None
     start, end, last = chain[0].tree.args[0], chain[-1].tree.args[1], chain[-1]
@@ -40,7 +42,7 @@ def end_of_proof(paper: Paper, claim: Tree, chain: Sequence[Reading]) -> EndOfPr
 
 
 def against_its_proof(end: EndOfProof, source: Source, timeout: float) -> Flag | None:
-    """The proof's bound is not within the theorem's, and one small edit makes the two the same."""
+    """Flag a theorem whose bound does not follow from its proof's, if one small edit makes the two the same."""
     situation = end.situation
     proved, claimed = situation.claim.args
     mender = Mender(situation, source, lambda edited: replace(situation.claim, args=(proved, edited.args[1])))

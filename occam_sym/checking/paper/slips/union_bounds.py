@@ -36,14 +36,14 @@ class Overspent(NamedTuple):
 
 
 def overspent(proof: Block, formulas: Formulas) -> Overspent | None:
-    """The events of `proof` up to the sentence that combines them, against that sentence or else the theorem."""
+    """Add up the failure probabilities before the sentence that combines them, and compare with it or the theorem."""
     sentences = [part for part in proof.parts if isinstance(part, Sentence)]
     last = max((n for n, sentence in enumerate(sentences) if _COMBINES.search(sentence.words)), default=None)
     if last is None or any(_RESCALES.search(sentence.words) for sentence in sentences[last:]):
         return None
     events: list[Level] = []
     for level in (level for sentence in sentences[:last] for level in _levels(sentence, formulas)):
-        # What follows from the events so far has taken them in.
+        # A level that is derived from the earlier events already includes them.
         words = level.sentence.words.partition("probability")[0]
         is_derived = _FOLLOWS.search(words) or _COMBINES.search(level.sentence.words)
         events = [level] if is_derived else [*events, level]
