@@ -1,7 +1,9 @@
-"""From a step's syntax tree and situation to one problem for the kernel.
+"""Elaboration: from a step's syntax tree and situation to one problem for the kernel, called its *obligation*.
 
-Vectors and matrices become their entries, and what may be random becomes a function of what is drawn. What is not
-understood becomes an unknown function of everything in reach. No law is added here: the kernel proves those.
+Vectors and matrices become their entries. Under a mean, what may be random becomes a function of the *draw*, which
+is the variable that the mean ranges over. A part that is not understood is *opaque*: an unknown function of every
+variable that it may depend on. No law of mathematics is added here, since the kernel proves those.
 
-Start at `obligation`. `elaborating` is the interface that the parts share, and `elaborator` joins them.
+Start reading at `obligation.py`. `elaborating.py` is the interface that the parts share, which they call `state`,
+and `elaborator.py` joins them. `place.py` says what is bound and drawn at one point of a formula.
 """

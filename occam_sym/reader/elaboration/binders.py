@@ -43,7 +43,7 @@ class Range:
 def range_of(
     state: Elaborating, below: Tree, above: Tree | None, body: Tree, place: Place, *, is_summed: bool
 ) -> Range:
-    r"""From `i = 1`, `x \in S`, `1 \le i < j \le n`, `j \ne i`, `i : p_i > 0` and lists of these."""
+    r"""The range that an operator has below it: `i = 1`, `x \in S`, `1 \le i < j \le n`, `j \ne i` or `i : p_i > 0`."""
     clauses = [clause for part in _parts(below) for clause in _clauses(part)]
     variables: list[tuple[Term, Term]] = []
     own: set[str] = set()
@@ -169,7 +169,7 @@ def _note_sorts(state: Elaborating, subjects: Sequence[Tree], collection: Tree, 
 
 
 def _is_counted(subject: Tree, body: Tree, clause: Tree) -> bool:
-    r"""Whether the variable of `\max_{s \le t}` is a whole number: it is if it is an index."""
+    r"""Whether the variable of `\max_{s \le t}` is a whole number, which it is if the body uses it as an index."""
     subscripts = (part.text for node in walk(body.nodes) for part in walk(node.sub or []))
     is_index = is_usually(Custom.INDEX, subject.latex) and subject.latex in subscripts
     return is_index and clause.kind == "relation"
@@ -191,7 +191,7 @@ def is_open_range(term: Term) -> bool:
 
 
 def share_ranges(state: Elaborating, formula: Term) -> None:
-    r"""`\sum_i a_i` and `\sum_j a_j` run over one set, because their variables index one family."""
+    r"""Give `\sum_i a_i` and `\sum_j a_j` one range, because their variables index one family."""
     slots: dict[tuple[str, int], Term] = {}
     for binder in subterms(formula):
         domain = (
@@ -207,7 +207,7 @@ def restricted(variable: Term, domain: Term, condition: Term) -> Term:
 
 
 def letters_of(subject: Tree) -> list[Tree]:
-    """The one letter that `subject` is, or those of its tuple; otherwise none."""
+    """The letter that `subject` is, or the letters of its tuple. Anything else has none."""
     if subject.is_group("(", r"\langle") and subject.args:
         parts = [letters_of(member) for member in subject.args[0].items()]
         return [letter for part in parts for letter in part] if all(parts) else []
@@ -340,7 +340,7 @@ def derivative(state: Elaborating, body: Tree, subject: Tree, point: Term, place
 
 
 def quantified(state: Elaborating, tree: Tree, place: Place, *, is_event: bool) -> Term:
-    r"""`\forall`, `\exists`, or a union or an intersection of events."""
+    r"""The statement of a `\forall`, an `\exists`, or a union or an intersection of events."""
     head, body = tree.args if tree.kind == "quantifier" else (tree.sub, tree.args[0])
     try:
         if head is None:

@@ -33,7 +33,7 @@ Body = Callable[[Place], Term]
 
 
 def of_defined(state: Elaborating, name: Name, place: Place) -> Value | None:
-    r"""`f'(a)`, `f''(a)` and `\nabla f(a)`, where the text defines f by a formula and says nothing else of them."""
+    r"""The value of `f'(a)`, `f''(a)` or `\nabla f(a)`, if the text defines f by a formula."""
     text = name.letter.text
     plain = text.removeprefix(_GRADIENT) if text.startswith(_GRADIENT) else text.rstrip("'")
     order = 1 if text.startswith(_GRADIENT) else len(text) - len(plain)
@@ -62,7 +62,7 @@ def of_defined(state: Elaborating, name: Name, place: Place) -> Value | None:
 
 
 def _definition(state: Elaborating, name: Name, place: Place) -> tuple[Definition | None, list[Tree]]:
-    """A formula that is given for a range, as in "f(x) = ... for x > 0", gives the derivative in that range alone."""
+    """The formula for a function, with its guards. One that holds "for x > 0" gives the derivative only there."""
     if definition := symbols.definition_of(state, name, place):
         return definition, []
     pieces = [
@@ -89,7 +89,7 @@ def _is_a_range(guard: Tree) -> bool:
 
 
 def written_out(state: Elaborating, tree: Tree, place: Place) -> Value | None:
-    r"""`\frac{d^2}{dx^2} \log x`, `\frac{\partial L}{\partial w_j}` and `\nabla_w \|w\|^2`."""
+    r"""The value of `\frac{d^2}{dx^2} \log x`, `\frac{\partial L}{\partial w_j}` or `\nabla_w \|w\|^2`."""
     sign, *rest = tree.nodes
     is_gradient = sign.is_sign(r"\nabla") and sign.sup is None and len(sign.sub or []) == 1
     if not is_gradient and not is_derivative(sign):
@@ -132,7 +132,7 @@ def _differentials(fraction: Node) -> list[Node]:
 
 
 def _has_a_clear_reach(state: Elaborating, tree: Tree, body: Nodes) -> bool:
-    """In the middle of a formula, the sign may act on the first factor alone."""
+    """Whether it is clear what is differentiated. In the middle of a formula, it may be the first factor alone."""
     if any(node.is_sign("+", "-", "/", *TIMES) for node in body):
         return False
     is_one_factor = len(body) < 2 or (len(body) == 2 and (body[0].kind == "name" or body[1].is_group("(")))
@@ -278,9 +278,10 @@ def _is_explicit(state: Elaborating, body: Tree, place: Place) -> bool:
 
 
 def _constants(state: Elaborating, body: Tree, subjects: Sequence[Tree], place: Place) -> frozenset[str]:
-    """A partial derivative holds the other letters fixed, unless the step shows that one of them hides something.
+    """The letters that a partial derivative holds fixed.
 
-    It shows that by a derivative of such a letter, or by a letter that differentiating cannot have brought in.
+    These are all the others, unless the step shows that one depends on the variable: by a derivative of that
+    letter, or by a letter that differentiating cannot have brought in.
     """
     situation = state.situation
     behind = [body, *(definition.value for definition in situation.definitions)]

@@ -16,7 +16,7 @@ _LABEL = "(all its arguments)"
 
 
 def call(state: Elaborating, name: Name, place: Place) -> Term | None:
-    r"""`f(X_1, \dots, X_n)`, if the text bounds the differences of f."""
+    r"""The term for `f(X_1, \dots, X_n)`, if the text bounds the differences of f."""
     facts = (fact.formula for fact in state.situation.hypotheses if fact.property == DIFFERENCES)
     if name.brackets != r"(#,\dots,#)" or not any(
         tree and tree.items()[0].latex == name.head for tree in facts
@@ -32,7 +32,7 @@ def call(state: Elaborating, name: Name, place: Place) -> Term | None:
 
 
 def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place: Place) -> Iterator[Term]:
-    """`statement` lists the function and the bound, whose index is the argument that changes."""
+    """The formulas that bound a function's differences. `statement` lists the function and the bound."""
     function, width = statement.items()
     z, y, k, i = (state.fresh(letter) for letter in "zyki")
     for term in (t for t in terms if t.op == "item" and len(t.args) == 1 and t.args[0].op == "Vector"):

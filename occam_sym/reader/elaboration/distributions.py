@@ -1,4 +1,4 @@
-"""A distribution as its density. Any countably many have densities against one measure, so that loses nothing."""
+"""Reads a distribution as its density. That loses nothing: countably many have densities against one measure."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,7 +35,7 @@ def _summed_over(state: Elaborating, law: Tree) -> set[str]:
 
 
 def _entries(state: Elaborating, law: Tree, place: Place) -> Array | None:
-    """Of a probability vector."""
+    """The entries of `law`, if it is a probability vector."""
     name = symbol_in(law, place.habits)
     sort = sorts.sort_of(state, name, place) if name else None
     if sort is None or sort.name != "vector" or sort.evidence.basis not in ("stated", "declared"):
@@ -76,7 +76,7 @@ def _mass(state: Elaborating, name: Name, x: Term, place: Place) -> Term:
 
 
 def density(state: Elaborating, law: Tree, x: Term, domain: Term, place: Place) -> Term:
-    """A mass is the paper's own `P(x)`. Any other density is a function that the paper does not name."""
+    """The density of `law` at x. A mass is the paper's own `P(x)`, and any other density is a new unknown function."""
     name = symbol_in(law, place.habits)
     if entries := _entries(state, law, place):
         return entries.entry(x, ONE)
@@ -106,7 +106,7 @@ def integrated(
 
 
 def meaning_of(state: Elaborating, fact: Fact, place: Place) -> list[Term]:
-    """Of the statement that something is a distribution, where the step has its masses."""
+    """The formulas that say that something is a distribution, if the step has its masses."""
     law = fact.formula.items()[0] if fact.formula else None
     domain = (
         support(state, law, place) if law and (_summed_over(state, law) or _is_applied(state, law)) else None
@@ -130,7 +130,7 @@ def has_a_density(state: Elaborating, law: Tree, place: Place) -> bool:
 
 
 def chance_of_event(state: Elaborating, name: Name, place: Place) -> Term | None:
-    """`P(A)`, for a distribution P and an event A."""
+    """The term for `P(A)`, where P is a distribution and A an event."""
     law = parsed(replace(name, nodes=name.nodes[:1]).latex, place.habits, name.letter.at)
     if (
         name.brackets != "(#)"

@@ -64,7 +64,7 @@ def _relative_entropy(state: Elaborating, name: Name, laws: list[Tree], place: P
 
 
 def _copies(state: Elaborating, laws: list[Tree], place: Place) -> tuple[list[Tree], Term] | None:
-    r"""P, Q and n, of `P^{\otimes n}` and `Q^{\otimes n}`."""
+    r"""The laws P and Q and the count n, from `P^{\otimes n}` and `Q^{\otimes n}`."""
     counts = {_COPIES.fullmatch(law.sup.latex) if law.kind == "letter" and law.sup else None for law in laws}
     letters = {count and count[1] for count in counts}
     if len(letters) != 1 or not (letter := letters.pop()):
@@ -114,7 +114,7 @@ def _variation(state: Elaborating, whole: Tree, laws: list[Tree], place: Place) 
 
 
 def divergence(state: Elaborating, name: Name, place: Place) -> Term | None:
-    """None for any other symbol, and for one that the paper defines."""
+    """The term for a usual divergence. None for any other symbol, and for one that the paper itself defines."""
     form, laws = _plain(spell([name.letter]) + name.brackets), list(name.points)
     is_entropy = _ENTROPY.fullmatch(form) and distributions.support(state, laws[0], place) is not None
     is_of_logs = _KL.fullmatch(form) or is_entropy
@@ -143,7 +143,7 @@ def divergence(state: Elaborating, name: Name, place: Place) -> Term | None:
 
 
 def distance(state: Elaborating, whole: Tree, inside: Tree, kind: str, place: Place) -> Term | None:
-    r"""`\|P - Q\|_{TV}`, and `\|P - Q\|_1` of two distributions that stand in a divergence."""
+    r"""The term for `\|P - Q\|_{TV}`, or for `\|P - Q\|_1` of two distributions that stand in a divergence."""
     if inside.kind != "add" or len(inside.args) != 2 or inside.args[1].kind != "negative":
         return None
     laws = [inside.args[0], inside.args[1].args[0]]

@@ -1,4 +1,4 @@
-"""A part of a step that has no safe reading, as an atom. Whatever the author meant by it, it is some quantity."""
+"""Reads a doubtful part of a step as an atom. Whatever the author meant by that part, it is some quantity."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,7 +27,7 @@ CAUSES = WITHIN_A_TERM | {
 
 
 def atom(state: Elaborating, tree: Tree, place: Place, fault: Unread) -> Value:
-    """It raises `fault` where an atom would leave nothing of a side, or would hide a slip."""
+    """An unknown for `tree`. Raises `fault` if that would leave nothing of a side, or would hide a slip."""
     is_allowed = state.choices.allows_doubtful_parts and fault.cause in CAUSES and not place.unfolding
     if not is_allowed or place.in_argument or tree in _sides(state.situation.claim):
         raise fault

@@ -1,4 +1,4 @@
-"""The one elaboration: each kind of tree to its value."""
+"""Takes each kind of syntax tree to its value, by calling the other modules of the package."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -249,7 +249,7 @@ class Elaborator(Elaborating):
         )
 
     def _bars(self, tree: Tree, inside: Tree, place: Place) -> Value:
-        """An absolute value, the size of a set, the length of a code, a norm or a determinant."""
+        """The value of `|x|`: an absolute value, the size of a set, the length of a code, a norm or a determinant."""
         if sets.has_members(self, inside, place):
             return sets.size(self, tree, place)
         name = symbol_in(inside, place.habits)

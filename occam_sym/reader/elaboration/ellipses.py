@@ -1,4 +1,4 @@
-r"""`a_1 + \dots + a_n` and its kin, as one term with a counter."""
+r"""Reads `a_1 + \dots + a_n` and the like as one term with a counter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Series:
 
 
 def series(state: Elaborating, members: Sequence[Tree], place: Place, *, are_events: bool = False) -> Series:
-    """The members beside the dots must differ in one index, which rises by one from member to member."""
+    """The series of these members. Those beside the dots must differ in one index, which rises by one each time."""
     dots = [i for i, member in enumerate(members) if member.is_dots]
     refusal = Unread("an ellipsis", r"write the terms as a \sum or a \prod", members[dots[0]].at)
     if len(dots) > 1 or dots[0] in (0, len(members) - 1):
@@ -53,7 +53,7 @@ def series(state: Elaborating, members: Sequence[Tree], place: Place, *, are_eve
 
 
 def between(state: Elaborating, first: Term, last: Term) -> Series | None:
-    """From `a_1` to `a_n`, where nothing else is written."""
+    """The series from `a_1` to `a_n`, where only those two are written."""
     counter, ends = state.fresh("i"), set[tuple[Term, Term]]()
     member = _generalised(first, last, counter, ends)
     if len(ends) != 1 or member is counter or not _is_an_index((limits := ends.pop())[1]):
@@ -74,7 +74,7 @@ def _generalised(first: Term, last: Term, counter: Term, ends: set[tuple[Term, T
 
 
 def _is_an_index(term: Term) -> bool:
-    """`n`, `10` or `n - 1`; in `1 + \\dots + 2n` the step may be two."""
+    r"""Whether it has the form `n`, `10` or `n - 1`. In `1 + \dots + 2n` the step may be two."""
     parts = term.args if term.op == "add" else (term,)
     return parts[0].op in ("var", "num") and all(rational_value(part) is not None for part in parts[1:])
 

@@ -19,7 +19,7 @@ def conditions_of(mean: Tree) -> tuple[Tree, ...]:
 
 
 def is_random_itself(tree: Tree) -> bool:
-    """Whether it has a mean that is given some variable, with no plain mean around that."""
+    """Whether `tree` has a conditional mean with no plain mean around it, and so is a random variable."""
     if tree.kind != "operator" or tree.text not in MEANS:
         return any(map(is_random_itself, tree.args))
     conditions = conditions_of(tree)
@@ -53,7 +53,7 @@ def _generated(state: Elaborating, members: tuple[Tree, ...], place: Place) -> T
 
 
 def information(state: Elaborating, conditions: tuple[Tree, ...], place: Place) -> Term | None:
-    """One variable that tells just what the conditions do. What is fixed is a value, and conditions on an event."""
+    """One random variable that carries the information of the conditions. None if they are fixed, and so an event."""
     try:
         known = _generated(state, conditions, place)
     except (Unread, symbols.Captured):
@@ -70,7 +70,7 @@ def mean_given(term: Term, known: Term) -> Term:
 
 
 def measurable(state: Elaborating, pair: Tree, place: Place) -> Term:
-    """That the first of the pair is a function of the second."""
+    """The statement that the first of the pair is a function of the second."""
     variable, known = (information(state, (member,), place) for member in pair.args)
     if variable is None or known is None:
         raise Unread("a sigma-algebra", "it is not known what generates it", pair.at)

@@ -108,7 +108,7 @@ def _applied(state: Elaborating, tree: Tree, argument: Term, place: Place) -> Te
 
 
 def _base(state: Elaborating, log: Tree, place: Place) -> Term:
-    """As written or declared; or else as the display, then the section, then the paper undoes its logarithms."""
+    """A logarithm's base: as written or declared, or else as the display, the section or the paper inverts its logs."""
     if log.sub:
         return E if log.sub.latex == "e" else state.number(log.sub, place)
     habits = place.habits
@@ -129,7 +129,7 @@ def _base(state: Elaborating, log: Tree, place: Place) -> Term:
 
 
 def built_in(state: Elaborating, name: Name, place: Place) -> Term | None:
-    """`kl`, `Bin` and their inverses, under their usual names or as declared; or a notion of distributions."""
+    """The term for `kl`, `Bin`, their inverses, a special function or a divergence. None for any other symbol."""
     written = spell([name.letter])
     meant = place.habits.notation.functions.get(written, _BUILT_IN.get(written, ""))
     if not meant and (special := _special(state, name, place)) is not None:
@@ -140,7 +140,7 @@ def built_in(state: Elaborating, name: Name, place: Place) -> Term | None:
 
 
 def _special(state: Elaborating, name: Name, place: Place) -> Term | None:
-    """The Gamma function and those of the normal law, where the section names them. Gamma may go without saying."""
+    """The term for Gamma or a function of the normal law, if the section names it. Gamma need not be named."""
     letter, section = name.letter.text, place.habits.section
     is_defined = any(definition.name.key == letter for definition in state.situation.definitions)
     if name.template != f"{letter}(#)" or letter in place.bindings or is_defined:
@@ -158,7 +158,7 @@ def _special(state: Elaborating, name: Name, place: Place) -> Term | None:
 
 
 def constant(state: Elaborating, tree: Tree, place: Place) -> Term | None:
-    """`e` and `\\pi` with their powers, unless they are declared, introduced or used as variables."""
+    r"""The term for `e` or `\pi` with its power, unless the letter is declared, introduced or used as a variable."""
     node, habits = tree.node, place.habits
     if node.text not in ("e", r"\pi") or node.sub or (node.sup and is_label(node.sup)):
         return None

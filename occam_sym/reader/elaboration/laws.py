@@ -82,7 +82,7 @@ def _density(state: Elaborating, law: Tree, x: Term, place: Place) -> Density | 
 
 
 def _is_plain(name: str, make: Callable[..., Density], parameters: tuple[Tree, ...]) -> bool:
-    r"""`N(0, \sigma)` may give a deviation, `Exp(\theta)` a mean, and `U[1, n]` a law on the integers."""
+    r"""Whether the parameters are unambiguous. `N(0, \sigma)` may give a deviation, and `Exp(\theta)` a mean."""
     last = parameters[-1]
     if make is _normal:
         return last.latex == "1" or (last.latex.endswith("^2") and last.kind == "letter")
@@ -153,7 +153,7 @@ def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple
 
 
 def alike(independence: Term, terms: Iterable[Term]) -> Iterator[Term]:
-    """Of variables with one law: each mean among the `terms` that is about one of them is the same for the others."""
+    """For variables with one law: that each mean of one of them among the `terms` equals that of the others."""
     is_a_pair = independence.op == "Independent"
     members = [variable.args[2] for variable in (independence.args if is_a_pair else independence.args[2:])]
     for mean in (t for t in terms if t.op in ("integral", "Pr") and t.args[:2] == (OUTCOME, SAMPLE)):
@@ -185,7 +185,7 @@ def _as_much(mean: Term, own: Term, other: Term) -> Term:
 
 
 def _against(mean: Term, variable: Term, density: Density, x: Term) -> tuple[Term, list[Term]] | None:
-    """A mean or a probability as an integral against the density, with what that asks besides the parameters."""
+    """A mean or a probability as an integral against the density, with the further conditions for that."""
     body = replace(mean.args[2], {variable: density.value})
     if OUTCOME.name in body.free or body is mean.args[2]:
         return None
@@ -196,7 +196,7 @@ def _against(mean: Term, variable: Term, density: Density, x: Term) -> tuple[Ter
 
 
 def spelled_out(state: Elaborating, mean: Term) -> Term:
-    """The integral itself in the place of a mean. No finite instance has such a law, but it has the integral."""
+    """The integral in place of a mean. Trial has no instance with a continuous law, but can compute the integral."""
     for fact in state.situation.hypotheses if mean.args[1] is SAMPLE else ():
         if fact.formula and fact.formula.signs == (r"\sim",) and not fact.guards and fact.at_every_outcome:
             x, surveys, state.surveys = state.fresh("x"), state.surveys, False
@@ -216,7 +216,7 @@ def spelled_out(state: Elaborating, mean: Term) -> Term:
 
 
 def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place: Place) -> Iterator[Term]:
-    """Of a law that `statement` gives, for the means and probabilities among the step's `terms`."""
+    """What the law in `statement` says of the means and probabilities among the step's `terms`."""
     x = state.fresh("x")
     if (law := _law_of(state, statement, x, place)) is None:
         return

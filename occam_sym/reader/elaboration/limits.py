@@ -20,7 +20,7 @@ _SIDES = {"": 0, "^+": 1, "^-": -1}
 
 
 def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
-    """None unless the variable is a number that is written in the body."""
+    """The term for a limit, or None unless its variable is a number that is written in the body."""
     sign, *nodes = tree.nodes
     regime = regime_in([sign.sub]) if sign.text == "lim" and sign.sub and sign.sup is None else None
     if (
@@ -67,7 +67,7 @@ def _note_parameters(state: Elaborating, formula: Tree, place: Place) -> None:
 
 
 def _outside(claim: Tree) -> frozenset[str]:
-    """The plain letters that stand outside every limit too. There the variable has no value for them to depend on."""
+    """The plain letters that also stand outside every limit, and so cannot depend on its variable."""
     if claim.kind == "other":
         return frozenset()
     return frozenset([claim.text] * (claim.kind == "letter" and not claim.sub)).union(

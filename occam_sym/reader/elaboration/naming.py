@@ -52,7 +52,7 @@ Bound = Mapping[str, tuple[Term, Term]]  # each bound variable's name, to its pl
 
 
 def identifier(latex: str) -> str:
-    r"""`ehat_h` for `\hat{e}(h)`."""
+    r"""A plain name for a symbol, such as `ehat_h` for `\hat{e}(h)`."""
     stem = latex.rstrip("'")
     primes = latex[len(stem) :]
     for pattern, replacement in _REWRITES:

@@ -1,4 +1,4 @@
-"""What it means to be a norm, and to be the operator norm, for the norms of a step that have no formula."""
+"""The laws of a norm and of the operator norm, as facts about those norms of a step that have no formula."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -48,7 +48,7 @@ def _entry(code: Term) -> Term:
 
 
 def _laws(state: Elaborating, norm: Term, ranges: Sequence[Term]) -> list[Term]:
-    """The triangle inequality, and that the size of a factor comes out."""
+    """The triangle inequality and homogeneity."""
     u, v, c = (state.fresh(letter) for letter in "uvc")
     indices = [state.fresh("k") for _ in ranges]
 
@@ -70,7 +70,7 @@ def _laws(state: Elaborating, norm: Term, ranges: Sequence[Term]) -> list[Term]:
 
 
 def _stretch(state: Elaborating, norm: Term) -> Term:
-    """That the matrix stretches no vector by more than its norm."""
+    """The statement `|A x| <= |A| |x|`, for every vector x."""
     u, i, k = (state.fresh(letter) for letter in "uik")
     rows, columns = _ranges(norm.args[0])
     entry = body_at(body_at(norm.args[0], i), k)

@@ -62,7 +62,7 @@ class Obligation:
 def obligation_of(
     situation: Situation, facts: Sequence[Fact] = (), choices: Choices | None = None
 ) -> Obligation:
-    """It raises `Unread` if the step itself has no safe reading. A fact that has none is left out."""
+    """The obligation of a step. Raises `Unread` if the step has no safe reading; a fact that has none is left out."""
     choices = choices or Choices()
     try:
         return _with_fitting_sorts(situation, facts, choices)
@@ -91,7 +91,7 @@ def _with_fitting_sorts(situation: Situation, facts: Sequence[Fact], choices: Ch
 
 
 def _with_less_trust(situation: Situation, choices: Choices) -> Iterator[tuple[Situation, Choices]]:
-    """Papers reuse letters without a word. So a sort from far away gives way where the step has no reading with it."""
+    """The situation, and then versions that drop sorts from far away, since papers reuse letters without a word."""
     doubting = replace(choices, trusts_section=False)
     yield situation, choices
     yield situation, doubting
@@ -290,7 +290,7 @@ def _is_within_limits(term: Term) -> bool:
 
 
 def _alternatives(conditions: Sequence[Tree]) -> list[list[Tree]]:
-    """In "for x = 0 and x = 1" and "for x > 1 and for x > -1", each condition is enough by itself."""
+    """Group the conditions of which each is enough by itself, as in "for x = 0 and x = 1"."""
     groups: dict[object, list[Tree]] = {}
     for condition in conditions:
         sign = condition.signs[0] if len(condition.signs) == 1 else ""

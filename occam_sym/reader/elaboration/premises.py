@@ -1,4 +1,4 @@
-"""A fact as formulas about the step's own symbols: for every index and at every outcome, where the text means that."""
+"""Reads a fact as formulas about the step's own symbols, for every index and outcome if the text means that."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -101,7 +101,7 @@ class Premises:
         return set() if fact.is_hypothesis else (defined & fact.variables) - self.free - self.bound
 
     def _at_each_vector(self, formula: Term) -> Iterator[Term]:
-        """A fact about the entries of every vector, as `A \\succeq 0` is, at the vectors that the step multiplies."""
+        r"""Instances of a fact about every vector, such as `A \succeq 0`, at the vectors that the step multiplies."""
         if formula.op != "ForAll" or formula.args[1] is not REALS:
             return
         variable, _, body = formula.args
@@ -112,7 +112,7 @@ class Premises:
                 yield from [instance] * (variable.name not in instance.free)
 
     def _worlds_of(self, fact: Fact, tree: Tree, has_mean: bool) -> list[tuple[Draw, ...]]:
-        """The draws at whose every value the fact is read. With none, it is about the values at hand."""
+        """Each list of draws at whose every value the fact is read. An empty list stands for the values at hand."""
         state = self.state
         is_conditional = fact.at_every_outcome and filtrations.is_random_itself(tree)
         if fact.property == MEASURABLE:
@@ -127,7 +127,7 @@ class Premises:
         return [(), *[(OUTCOME_AT_HAND,)] * (is_drawn and fact.is_hypothesis)]
 
     def _defined(self, fact: Fact, tree: Tree) -> list[Term]:
-        """At the step's own letters. That a sum or a mean exists is presupposed anyway."""
+        """What the term needs in order to be defined, at the step's own letters. Its sums and means are presupposed."""
         if not fact.variables <= self.free:
             return []
         requirements = conjuncts(defined(self.state.code(self.state.value(tree, Place(fact.habits)))))
@@ -338,7 +338,7 @@ def bearing_on(claim: Term, assumptions: Sequence[Term], laws: Sequence[Law]) ->
 
 
 def _idle_equations(claimed: set[str], groups: dict[Term, set[str]]) -> Iterator[Term]:
-    """Those that only give a value to a symbol which nothing else has."""
+    """The equations that only give a value to a symbol which occurs nowhere else."""
     for formula in groups:
         name = formula.args[0].name if formula.op == "==" and formula.args[0].op == "var" else ""
         is_used = name in claimed or any(

@@ -12,7 +12,7 @@ _MOST_SYMBOLS = 6
 
 
 def supposed_sorts(situation: Situation) -> Iterator[dict[str, Sort]]:
-    """Each gives one symbol a sort that the text nearby does not."""
+    """Sorts to try. Each gives one symbol a sort that the text nearby does not give it."""
     if has_stated_sorts(situation, situation.claim):
         return
     names = {name.template: name for name in _symbols(situation, situation.claim)}
@@ -28,7 +28,7 @@ def supposed_sorts(situation: Situation) -> Iterator[dict[str, Sort]]:
 
 
 def has_stated_sorts(situation: Situation, tree: Tree) -> bool:
-    """Then shapes that do not fit are the author's slip, and no wrong guess of the reader's."""
+    """Whether the text gives every sort in `tree`. A misfit is then the author's slip, and no wrong guess."""
     if tree.kind == "letter":
         name = name_of(tree, situation.habits)
         is_usual = (
@@ -45,7 +45,7 @@ def _stated(situation: Situation, name: Name) -> bool:
 
 
 def _symbols(situation: Situation, tree: Tree) -> Iterator[Name]:
-    """Those that are computed with, and not their indices or arguments."""
+    """The symbols that `tree` computes with, without their indices and arguments."""
     if tree.kind == "letter":
         yield name_of(tree, situation.habits)
     elif name := symbol_in(tree, situation.habits):

@@ -22,7 +22,7 @@ _SIGN_MARKS |= dict.fromkeys(["++", ">0", "+*", "*+"], ">") | dict.fromkeys([r"\
 
 
 def side(state: Elaborating, tree: Tree, place: Place) -> Term:
-    """A number, or infinity with its sign."""
+    """The term for an end of a range: a number, or infinity with its sign."""
     infinite = {r"\infty": INFINITY, r"+\infty": INFINITY, r"-\infty": -INFINITY}
     return (infinite.get(tree.latex) if len(tree.nodes) < 3 else None) or state.number(tree, place)
 
@@ -168,7 +168,7 @@ def _builder(tree: Tree) -> tuple[Tree, Tree | None, Tree] | None:
 
 
 def domain(state: Elaborating, tree: Tree, place: Place, *, is_summed: bool = True) -> Term:
-    """A sum needs a countable set. A supremum may run over reals."""
+    """The domain that a set gives to a binder. A sum needs a countable set, and a supremum may run over reals."""
     if span := ends(state, tree, place):
         return integers(*span)
     if unfolded := _unfolded(state, tree, place):

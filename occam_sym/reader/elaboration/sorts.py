@@ -51,7 +51,7 @@ def _guess(name: Name, sort: SortName, basis: Basis) -> Sort:
 
 
 def written_out(matrix: Tree) -> Sort:
-    """One column of small letters or numbers is a vector. Capitals may be the blocks of a matrix."""
+    """The sort of a written-out array. One column of small letters or numbers is a vector; capitals may be blocks."""
     entries = matrix.node.parts[0]
     is_column = not any(node.is_sign("&", r"\top") or is_capital(node.text) for node in walk(entries))
     if is_column and not any(spell(node.sup or []) in ("T", *TRANSPOSES) for node in entries):
@@ -87,7 +87,7 @@ def entries_of(state: Elaborating, code: Term, template: str, sort: Sort, place:
 
 
 def is_number(state: Elaborating, name: Name, place: Place) -> bool:
-    """Whether the text leaves no doubt of it."""
+    """Whether the symbol is surely a number."""
     sort, binding = sort_of(state, name, place), place.bindings.get(name.latex)
     is_counter = binding is not None and binding.kind == "counter"
     return is_counter or (sort is not None and sort.name == "number")
@@ -130,7 +130,7 @@ def _carriers(tree: Tree) -> Sequence[Tree]:
 
 
 def can_be_an_array(state: Elaborating, tree: Tree, place: Place, *, is_forced: bool = False) -> bool:
-    """`is_forced` says that nothing else can be one, so that a letter such as λ may."""
+    """Whether `tree` may be an array. `is_forced` says that nothing else can be one, so that even λ may."""
     if name := _name_in(tree, place):
         letter = name.letter.text
         is_usual = is_usually(Custom.NUMBER, letter) and not is_forced
@@ -148,7 +148,7 @@ def can_be_an_array(state: Elaborating, tree: Tree, place: Place, *, is_forced: 
 
 
 def learn_array(state: Elaborating, tree: Tree, place: Place) -> NoReturn:
-    """Record which symbols make `tree` an array. It always raises: `Learnt`, or else that none can."""
+    """Record which symbols make `tree` an array, and raise `Learnt`. Raises `Unread` if none can."""
     before = state.known.size()
     _mark(state, tree, place)
     if state.known.size() == before:
@@ -174,7 +174,7 @@ def _mark(state: Elaborating, tree: Tree, place: Place) -> None:
 
 
 def _mark_opaque(state: Elaborating, tree: Tree) -> None:
-    r"""No symbol makes `\sum_{i < j} Z_{ij}` or `a \otimes b` an array, since they are not taken apart."""
+    r"""Mark an opaque part such as `a \otimes b` as an array itself, since its symbols are not looked at."""
     if tree not in state.opaque_parts:
         for part in _carriers(tree):
             _mark_opaque(state, part)

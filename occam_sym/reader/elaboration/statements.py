@@ -199,7 +199,7 @@ def _as_quadratic_forms(state: Elaborating, left: Tree, op: str, right: Tree, pl
 
 
 def _optimal(state: Elaborating, left: Tree, sign: str, right: Tree, place: Place) -> Term | None:
-    """That a point is optimal, or that two objectives have the same optimal points."""
+    """The statement that a point is optimal, or that two objectives have the same optimal points."""
     try:
         if left.text in ("argmin", "argmax") and sign == "=":
             (x, domain, first), (y, other, second) = (

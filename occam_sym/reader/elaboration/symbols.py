@@ -71,7 +71,7 @@ def read(state: Elaborating, name: Name, place: Place) -> Value:
 
 
 def _is_divergence(state: Elaborating, name: Name, term: Term) -> bool:
-    """The sign of a divergence is a part of its notation. It may be infinite."""
+    """Whether the symbol is a divergence, and so nonnegative by its notation. It may be infinite."""
     if not _DIVERGENCE.fullmatch(name.template):
         return False
     state.unbounded[term] = name.latex
@@ -218,7 +218,7 @@ def definition_of(state: Elaborating, name: Name, place: Place) -> Definition | 
 
 
 def unfolding(state: Elaborating, definition: Definition, name: Name, place: Place) -> Place:
-    """Where the value of `definition` is read, for this use of it."""
+    """The place at which the value of `definition` is read, for this use of it."""
     bindings = {}
     for own, given in zip(definition.name.arguments, name.arguments, strict=True):
         if own.latex in definition.parameters and own.latex != given.latex:
@@ -242,7 +242,7 @@ def unfolding(state: Elaborating, definition: Definition, name: Name, place: Pla
 
 
 def opaque(state: Elaborating, tree: Tree, place: Place, op: str = "item") -> Value:
-    """Named by how it is written, and a function of every variable in reach that it may speak of."""
+    """An unknown for `tree`, named as it is written, and a function of every bound variable that it may depend on."""
     nodes = list(walk(tree.nodes))
     if not nodes:
         raise tree.fault or Unread("a missing operand", "a side or an operand is empty", tree.at)

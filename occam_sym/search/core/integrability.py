@@ -20,7 +20,7 @@ from occam_sym.search.core.linearity import (
 )
 from occam_sym.search.core.session import backwards, carried, forwards, part, right
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS, INEQUALITIES
 from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, apply, product, total
 
 
@@ -142,7 +142,7 @@ def fixed_bounds(inside: Facts, atom: Term, x: Term) -> tuple[list[Term], list[T
     found: tuple[list[Term], list[Term]] = [], []
     for fact in inside.facts:
         formula = fact.normal.conclusion
-        if formula.op in ("<", "<=", ">", ">=") and atom in atoms(formula):
+        if formula.op in INEQUALITIES and atom in atoms(formula):
             groups = by_powers_of(formula.args[0], atom)
             root = -groups.get(0, ZERO) / groups[1] if max(groups) == 1 else None
             if root is not None and x.name not in root.free and (sign := inside.sign(groups[1])):

@@ -1,4 +1,4 @@
-"""That a sum converges, or that a supremum exists: mostly because those that the facts speak of do."""
+"""Proves that a sum converges or that a supremum exists, mostly from those whose existence is among the facts."""
 
 from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
@@ -84,7 +84,7 @@ def integrable(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _with_a_condition(scope: Scope, goal: Term) -> Theorem | None:
-    """What has a mean has a conditional one, and that has a mean again."""
+    """An integrable variable has a conditional mean, and that conditional mean is integrable."""
     if goal.args[1].name == GIVEN:
         past, s = goal.args[1].args
         return scope.apply("given_converges", X=goal.args[::2], Y=past.args[::2], s=s)
@@ -115,7 +115,7 @@ def _of_a_part(scope: Scope, goal: Term) -> Theorem | None:
 
 
 def _as_the_rest(scope: Scope, goal: Term, fact: Theorem) -> Theorem | None:
-    """A multiple of the body is all that is left of a known one, once its other parts are taken away."""
+    """Prove convergence because the goal's body is a convergent body minus other convergent parts."""
     x, inside = scope.entering(goal)
     body, whole = body_at(goal, x), body_at(fact.conclusion, x)
     scale, moving = separated(inside.normal.of(body), x)
@@ -138,7 +138,7 @@ def _as_the_rest(scope: Scope, goal: Term, fact: Theorem) -> Theorem | None:
 
 
 def _of_a_product(scope: Scope, goal: Term) -> Theorem | None:
-    """A bounded factor does no harm, and a finite sum comes out."""
+    """Prove convergence by dropping a bounded factor, or by pulling a finite sum out."""
     x, inside = scope.entering(goal)
     body, domain = body_at(goal, x), goal.args[1]
     if body.op == "abs" and (theorem := scope.apply("sum_absolute", D=domain, F=(x, body.args[0]))):
@@ -219,7 +219,7 @@ def _at_any_outcome(scope: Scope, fact: Term, goal: Term) -> Theorem | None:
 
 
 def inhabited(scope: Scope, goal: Term) -> Theorem | None:
-    """That a domain has a point: some supremum over it exists, or one of its ends or a small number is in it."""
+    """Prove that a domain has a point: a supremum over it exists, or it holds one of its ends, 0 or 1."""
     x, domain, _ = goal.args
     for fact in stated_like(scope, Term("HasSup", [x, domain, ZERO])):
         if same(fact.conclusion.args[1], domain):

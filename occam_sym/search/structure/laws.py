@@ -1,4 +1,4 @@
-"""What follows from the law of a random variable: that it has two values, or is bounded and one of a family."""
+"""Finds where a named tail bound or a two-valued law applies to the means and probabilities of a goal."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -18,8 +18,8 @@ from occam_sym.search.tactics.bounded_variables import by_hoeffding, hoeffdings_
 from occam_sym.search.tactics.events import chance, plain, within
 from occam_sym.search.tactics.kl_tails import by_kl_tails
 from occam_sym.terms.binding import body_at, replace, same
-from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, apply
+from occam_sym.terms.signature import FREE_FUNCTIONS, INEQUALITIES
+from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, apply, larger_and_smaller
 
 
 def two_values(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | None]:
@@ -46,7 +46,9 @@ def moment_bounds(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
 
 
 def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
-    """A named bound on a tail, on one side or both, for an event or for its complement."""
+    """Bound each probability of the goal by a named inequality: on one side or both, for the event or its
+    complement.
+    """
     if not _has_laws(scope):
         return
     search = partial(_by_arithmetic_first, search)
@@ -63,7 +65,9 @@ def tail_bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | 
 
 
 def _by_arithmetic_first(search: Prover, context: Context, goal: Term) -> Theorem | None:
-    """That one event implies another is mostly plain algebra, for which the facts about the variables are a burden."""
+    """Try plain algebra first on an implication between events, since the facts about the variables only slow it
+    down.
+    """
     return (goal.op == "Implies" and context.conclude(goal)) or search(context, goal)
 
 
@@ -77,7 +81,7 @@ def _has_laws(scope: Scope) -> bool:
 
 
 def is_a_tail(scope: Scope, goal: Term) -> bool:
-    """Whether it bounds one probability by a formula, and the facts give laws that may serve for that."""
+    """Whether the goal bounds one probability by a formula, and the facts have what a tail bound needs."""
     chances = [t for t in outside_binders(goal) if t.op == "Pr"]
     return len(chances) == 1 and goal.op != "==" and _has_laws(scope)
 
@@ -85,7 +89,7 @@ def is_a_tail(scope: Scope, goal: Term) -> bool:
 def _sub_gaussian_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     s, inside = scope.entering(atom)
     event = body_at(atom, s)
-    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    large, small = larger_and_smaller(event)
     excess = inside.normal.of(large - small)
     drawn = [t for t in atoms(excess) if s.name in t.free]
     slope = deviations.slope(inside, excess, drawn[0]) if len(drawn) == 1 and drawn[0].name else s
@@ -103,7 +107,7 @@ def _by_differences(scope: Scope, atom: Term, bound: Term, search: Prover) -> Th
     """McDiarmid's inequality, for a function of a vector whose changes some fact bounds."""
     s, inside = scope.entering(atom)
     event = body_at(atom, s)
-    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    large, small = larger_and_smaller(event)
     value = next(
         (t for t in outside_binders(event) if t.op in FREE_FUNCTIONS and t.args[0].op == "Vector"), None
     )
@@ -198,13 +202,13 @@ def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | No
         return theorem
     if event.op == "Or" and len(event.args) == 2:
         return _two_tails(scope, atom, event.args, bound, search)
-    if event.op not in ("<", "<=", ">", ">="):
+    if event.op not in INEQUALITIES:
         if event.op != "Exists":
             return None
         return martingales.tail_of_largest(scope, atom, bound, search) or _of_each(
             scope, atom, event, bound, search
         )
-    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    large, small = larger_and_smaller(event)
     if large.op == "Sup" and (union := _of_each(scope, atom, large, bound, search)):
         return union
     if large.op != "abs":

@@ -26,7 +26,7 @@ _MOST_INSTANCES, _MOST_FACTS = 6, 24
 
 @dataclass(frozen=True)
 class Style:
-    """How far normal forms go, and who answers side questions."""
+    """One view of the goal: how far normal forms go, and which function answers side questions."""
 
     normaliser: Callable[["Scope"], Normaliser]
     answer: Callable[["Scope", Term], Theorem | None]
@@ -36,7 +36,7 @@ class Style:
 
 
 def _layered(outer: MutableMapping[Term, Theorem]) -> ChainMap[Term, Theorem]:
-    """What the outer scope learns later is seen here too."""
+    """A new layer on top of `outer`, through which what the outer scope learns later is still seen."""
     return outer.new_child() if isinstance(outer, ChainMap) else ChainMap({}, outer)
 
 
@@ -89,7 +89,7 @@ class Scope(Context):
         return self if formula is TRUE else self.extended(assume(formula))
 
     def closed(self, goal: Term) -> Term:
-        """What `goal` claims of the outermost scope's symbols."""
+        """`goal` under the quantifiers and suppositions of this scope, as a claim about the outermost one."""
         if self.outer is None:
             return goal
         if self.point is None:
@@ -265,7 +265,7 @@ class Scope(Context):
         return found
 
     def notice(self, term: Term) -> None:
-        """Lay out the facts about `term` in `facts`."""
+        """Collect the facts about `term` in `self.facts`, where the tactics of a `Context` look for them."""
         self.facts = self.normalised(self._about([term], [1])[0].values())
 
     # Side questions

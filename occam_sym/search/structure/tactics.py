@@ -1,4 +1,4 @@
-"""The tries at a comparison, in their order. What one of them finds out stays among the facts for the next."""
+"""The tactics for a comparison, in the order of trying. The facts that one tactic derives are kept for the next."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -58,6 +58,7 @@ class Tactic:
 def _adding(
     source: Callable[[Comparison], Iterable[Theorem | None]], effort: engine.Effort = engine.LIGHT
 ) -> Method:
+    """The tactic that adds the facts from `source`, and then tries arithmetic."""
     return lambda c: c.with_facts(source(c), effort)
 
 
@@ -84,7 +85,7 @@ def _about_binders(c: Comparison, facts: list[Theorem]) -> list[Theorem]:
 
 
 def _values_of_integrals(c: Comparison) -> Iterable[Theorem | None]:
-    """Each is worked out only once, and so with the whole search."""
+    """Each integral is evaluated only once, so that one try gets the full depth of search."""
     return integrals.values(c.scope, c.formulas, replace(c.onward, effort=1, depth=MOST_DEPTH))
 
 
@@ -109,7 +110,7 @@ def _by_terms(c: Comparison) -> Theorem | None:
 
 
 def _by_bodies(c: Comparison) -> Theorem | None:
-    """Two sums are most likely compared with each other, and more of them all at once."""
+    """With two sums, first compare one with the other. With more, first compare all their terms at once."""
     if len(c.sums(with_facts=False)) > 2:
         return _by_terms(c) or _by_pairs(c)
     return _by_pairs(c) or _by_terms(c)

@@ -11,7 +11,8 @@ from occam_sym.search.core.integrability import fixed_bounds
 from occam_sym.search.core.session import Symbol, part
 from occam_sym.search.tactics.events import within
 from occam_sym.terms.binding import body_at, replace
-from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, as_term, equal
+from occam_sym.terms.signature import INEQUALITIES
+from occam_sym.terms.term import ONE, SAMPLE, ZERO, Term, as_term, equal, larger_and_smaller
 
 
 def hoeffdings_lemma(context: Context, mean: Term) -> Iterator[Theorem]:
@@ -38,9 +39,9 @@ def by_hoeffding(context: Context, atom: Term, d: Term, search: Prover) -> Theor
     s, at_outcome = context.entering(atom)
     event = body_at(atom, s)
     has_a_family = any("IndependentFamily" in names(fact) for fact in context.stated)
-    if not has_a_family or atom.args[1] is not SAMPLE or event.op not in ("<", "<=", ">", ">="):
+    if not has_a_family or atom.args[1] is not SAMPLE or event.op not in INEQUALITIES:
         return None
-    large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    large, small = larger_and_smaller(event)
     excess = at_outcome.normal.of(large - small)
     totals = [t for t in atoms(excess) if t.op == "integral" and s.name in t.free]
     if len(totals) != 1 or totals[0].args[1].op != "range":

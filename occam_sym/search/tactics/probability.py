@@ -18,7 +18,8 @@ from occam_sym.search.tactics.kl_tails import by_kl_tails
 from occam_sym.search.tactics.levels import levels, shares
 from occam_sym.search.tactics.shape import isolated
 from occam_sym.terms.binding import body_at, canonical, replace, same
-from occam_sym.terms.term import SAMPLE, Term, any_of, apply
+from occam_sym.terms.signature import INEQUALITIES
+from occam_sym.terms.term import SAMPLE, Term, any_of, apply, larger_and_smaller
 
 Way = Callable[[Context, Term, Term, Search], Theorem | None]
 
@@ -224,8 +225,8 @@ def _thresholds(context: Context, atom: Term, d: Term) -> Iterator[tuple[Term, T
         for t in dict.fromkeys([*stated, *atoms(d)])
         if t.op == "integral" and canonical(t.args[1]) is canonical(atom.args[1])
     ]
-    if event.op in ("<", "<=", ">", ">="):
-        large, small = event.args if event.op[0] == ">" else event.args[::-1]
+    if event.op in INEQUALITIES:
+        large, small = larger_and_smaller(event)
         if x.name not in small.free:
             yield large, small
             yield large**2, small**2
