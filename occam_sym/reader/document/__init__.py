@@ -1,4 +1,4 @@
 """A paper as a tree of sections, theorems, proofs, sentences and formulas.
 
-`tree` has the records, and `scanning` makes them from the tokens that TeX would print.
+Start reading at `tree.py`, which has the records. `scanning.py` makes them from the tokens that TeX would print.
 """

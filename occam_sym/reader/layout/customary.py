@@ -20,7 +20,7 @@ _DERIVATIVES = {r"\diff": _TOTAL, r"\dv": _TOTAL, r"\diffp": _PARTIAL, r"\pdv": 
 
 
 def follow(run: Run, token: Token) -> bool:
-    """Only where it is used in the customary form: in any other, its arguments may mean anything."""
+    """Follow such a command, but only in its customary form. In any other, its arguments may mean anything."""
     text, stream = token.text, run.stream
     if text in _OPERATORS and stream.peek() in ("_", r"\limits", "(", "[", r"\left"):
         run.add(Node("name", text[1:], token))

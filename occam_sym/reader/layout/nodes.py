@@ -108,7 +108,7 @@ def split_at(nodes: Nodes, *signs: str) -> list[list[Node]]:
 
 
 def clauses_of(below: Nodes) -> list[list[Node]]:
-    r"""`i, j \in S, k > 0` has two."""
+    r"""The clauses of a subscript. `i, j \in S, k > 0` has two."""
     clauses: list[list[Node]] = [[]]
     for node in below:
         if node.is_sign(",", ";", ROW) and any(n.is_relation for n in clauses[-1]):

@@ -1,4 +1,4 @@
-"""What the parts of typesetting may ask of the run of nodes that they add to."""
+"""The interface that the parts of typesetting share: the run of nodes that they add to."""
 
 from typing import Protocol
 

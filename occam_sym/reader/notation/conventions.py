@@ -1,4 +1,4 @@
-r"""Signs of what a paper's prose has agreed on: the base of `\log`, and the scripts that count time."""
+r"""Evidence in a paper's formulas of its conventions: the base of `\log`, and the scripts that count time."""
 
 import re
 
@@ -12,7 +12,7 @@ _EVALUATED_LOG = re.compile(r"(?:^|[=&])\\log\(?([0-9]{1,9})\)?&?=&?([0-9]{1,2})
 
 
 def log_bases(nodes: Nodes) -> set[str]:
-    r"""What this run, without the runs inside it, suggests a plain `\log` to undo: "2", "e" or both."""
+    r"""The bases, "2" or "e", that this run suggests for a plain `\log`. The runs nested in it are not looked at."""
     bases = set()
     for node, after in zip(nodes, [*nodes[1:], None], strict=False):
         if node.kind == "number" and node.text == "2" and node.sup:
@@ -29,7 +29,7 @@ def log_bases(nodes: Nodes) -> set[str]:
 
 
 def sequences(node: Node, after: Node | None) -> set[str]:
-    r"""Spelled, as the `X^n` of `P_{X^n}` and `H(X^n)`, and the `x^n` of `\sum_{x^n}`."""
+    r"""The LaTeX of each sequence that is written like a power: the `X^n` of `H(X^n)`, or the `x^n` of `\sum_{x^n}`."""
     runs: list[list[Node]] = []
     if node.is_sign(r"\sum") and node.sub:
         runs = split_at(split_at(node.sub, r"\in", ":")[0], ",")

@@ -71,7 +71,7 @@ class Habits:
         return bool(_NO_NUMBER.search(node.text)) or "T" not in self.display.last
 
     def is_index(self, node: Node) -> bool:
-        """Whether a letter's superscript names one of a family. Where in doubt it does: that only hides algebra."""
+        """Whether a letter's superscript is an index. In doubt it is, since that can only lose a proof."""
         script = node.sup or []
         above = spell(script)
         if is_label(script) or above in TRANSPOSES:
@@ -196,7 +196,7 @@ def is_word(script: Nodes) -> bool:
 
 
 def _has_the_form_of_a_call(head: Node, bracket: Node) -> bool:
-    r"""As in `N_a(t-1)`, `h^{-1}(1-p)` and `\lambda_i(A+B)`."""
+    r"""Whether the form alone shows a call, as in `N_a(t-1)`, `h^{-1}(1-p)` and `\lambda_i(A+B)`."""
     inside = spell(bracket.parts[0])
     if not bracket.is_group("("):
         return False
@@ -208,7 +208,7 @@ def _has_the_form_of_a_call(head: Node, bracket: Node) -> bool:
 
 
 def _is_activation(head: Node, bracket: Node) -> bool:
-    r"""As in `\sigma(Wx + b)`, even where `\sigma` is a deviation elsewhere."""
+    r"""Whether it is an activation function, as in `\sigma(Wx + b)`, even where `\sigma` is a deviation elsewhere."""
     has_weights = any(
         re.fullmatch(r"[wW]|\\mathbf\{[wW]\}", undecorated(node.text)) for node in walk(bracket.parts[0])
     )
@@ -216,5 +216,5 @@ def _is_activation(head: Node, bracket: Node) -> bool:
 
 
 def _is_own_operand(written: str, bracket: Node) -> bool:
-    """As in `p(1-p)`."""
+    """Whether the letter recurs in its own brackets, as in the product `p(1-p)`."""
     return any(spell(run) == written for run in split_at(bracket.parts[0], "+", "-"))

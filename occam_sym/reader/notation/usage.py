@@ -187,7 +187,9 @@ class Usage:
 
 
 def key_of(letter: Node) -> str:
-    """`n_k` may be a number where `n` is a function, or the other way round."""
+    """The key under which a letter is counted. `n_k` may be a number where `n` is a function, or the other way
+    round.
+    """
     return letter.text + "_" * (letter.sub is not None)
 
 
@@ -220,7 +222,7 @@ def _counts(before: Node | None, node: Node) -> list[Node]:
 
 
 def _relates_differentials(nodes: Nodes) -> bool:
-    """As in `dx = a\\,dt` and `t + dt`."""
+    r"""Whether the nodes have differentials as quantities, as in `dx = a\,dt` and `t + dt`."""
     starts = [
         i for i, (a, b) in enumerate(pairwise(nodes)) if a.text == "d" and a.is_plain and b.kind == "symbol"
     ]
@@ -230,7 +232,7 @@ def _relates_differentials(nodes: Nodes) -> bool:
 
 
 def shields_a_script(bracket: Node) -> bool:
-    """As in `(x^*)^2`, where the brackets may be there only to keep two superscripts apart."""
+    """Whether the brackets may be there only to keep two superscripts apart, as in `(x^*)^2`."""
     inside = bracket.parts[0]
     return (
         bool(bracket.sup)
