@@ -6,6 +6,7 @@ A stored proof is kept while its statement and those that it cites stay the same
 import json
 import math
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -56,6 +57,9 @@ def prove_entry(entry: Entry, earlier: Sequence[Lemma]) -> Theorem:
 
 
 def main(arguments: Sequence[str]) -> int:
+    if repeated := [name for name, count in Counter(entry.name for entry in ENTRIES).items() if count > 1]:
+        print(f"two entries have one name: {', '.join(repeated)}")  # they would share one stored proof
+        return 1
     old = index() if INDEX.exists() else {}
     new: dict[str, dict[str, Any]] = {}
     earlier: list[Lemma] = []
