@@ -62,6 +62,14 @@ def solved(relation: Term, name: str, mirrored: bool = False) -> list[Bound]:
     return _undone(left, Bound(right, direction, relation.op in ("<", ">")), name, mirrored)
 
 
+def inverse(term: Term, x: Term, value: Term) -> Term | None:
+    """The x at which `term` equals `value`, if x occurs once in `term`. Of two roots it is the positive one."""
+    found = (
+        _undone(term, Bound(value, 0, strict=False), x.name, mirrored=False) if x.name in term.free else []
+    )
+    return found[0].limit if found else None
+
+
 def _undone(term: Term, bound: Bound, name: str, mirrored: bool) -> list[Bound]:
     if term.op == "var":
         return [bound]

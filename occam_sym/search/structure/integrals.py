@@ -23,6 +23,7 @@ from occam_sym.search.core.session import (
     right,
 )
 from occam_sym.search.focus import is_compared_with_an_integral
+from occam_sym.search.refuter.solving import inverse
 from occam_sym.search.structure import limits, substitution
 from occam_sym.search.structure.antiderivatives import gaussian_of, proposed
 from occam_sym.search.structure.matching import entries
@@ -176,7 +177,7 @@ def _across_a_kink(scope: Scope, integral: Term, search: Prover) -> Theorem | No
     kinked = next((t for t in subterms(body) if t.op in _KINKED and x.name in t.free), ZERO)
     sides = kinked.args[0].args if kinked.op == "Indicator" else (*kinked.args, ZERO)
     is_one_point = len(sides) > 1 and sides[0].sort == NUMBER
-    kink = substitution.inverse(sides[0] - sides[1], x, ZERO) if is_one_point else None
+    kink = inverse(sides[0] - sides[1], x, ZERO) if is_one_point else None
     if kink is None:
         return None
     kink = scope.normal.of(kink)
@@ -314,7 +315,7 @@ def _by_gamma(scope: Scope, integral: Term) -> Theorem | None:
     if len(moving) != 1 or ends is None or ends.low is not ZERO:
         return None
     new = -moving[0].args[0] if ends.high is None else apply("log", ends.high / x)
-    old = substitution.inverse(new, x, x)
+    old = inverse(new, x, x)
     change = None if old is None else substitution.changed(scope, integral, old, new, ray)
     if change is None:
         return None

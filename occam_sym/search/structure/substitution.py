@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from occam_sym.kernel.calculus import Derivative
 from occam_sym.kernel.logic import chain
-from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.session import Symbol, backwards, conjunction, forwards, part, right
+from occam_sym.search.refuter.solving import inverse
 from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import LINE, ONE, TRUE, Term, all_of, apply, product, subterms, total, var
+from occam_sym.terms.term import LINE, TRUE, Term, all_of, apply, subterms, var
 
 _Y = var("y·")
 _MATCHED_FUNCTIONS = (*FREE_FUNCTIONS, "exp", "log", "sqrt", "sin", "cos", "Phi", "pow")
@@ -54,35 +54,6 @@ def ends_of(domain: Term) -> Ends | None:
     if x.name not in a.free and b is x:
         return Ends(a, None)
     return Ends(None, b) if a is x and x.name not in b.free else None
-
-
-def inverse(term: Term, x: Term, value: Term) -> Term | None:
-    """The x at which `term` is `value`, if x is written once in it. Of two roots it is the positive one."""
-    while term is not x:
-        moving = [arg for arg in term.args if x.name in arg.free]
-        rest = [arg for arg in term.args if x.name not in arg.free]
-        if len(moving) != 1:
-            return None
-        is_first = moving[0] is term.args[0]
-        match term.op:
-            case "add":
-                value = value - total(rest)
-            case "mul":
-                value = value / product(rest)
-            case "neg":
-                value = -value
-            case "div":
-                value = value * rest[0] if is_first else rest[0] / value
-            case "pow" if is_first:
-                value = apply("sqrt", value) if constant(rest[0]) == 2 else value ** (ONE / rest[0])
-            case "sqrt":
-                value = value**2
-            case "exp" | "log":
-                value = apply("log" if term.op == "exp" else "exp", value)
-            case _:
-                return None
-        term = moving[0]
-    return value
 
 
 def _on_the_line(scope: Scope, ends: Ends, function: tuple[Term, ...]) -> Theorem:

@@ -17,7 +17,6 @@ from occam_sym.search.refuter.trial.floats import (
     total,
     whole,
 )
-from occam_sym.search.refuter.trial.matrices import function_of
 from occam_sym.search.refuter.trial.model import Model
 from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.signature import FREE_FUNCTIONS
@@ -62,6 +61,8 @@ class Compiler:
             return self._binder(term, bound)
         parts = [self.of(arg, bound) for arg in term.args]
         if is_linear_algebra(term):
+            from occam_sym.search.refuter.trial.matrices import function_of  # late, since it loads NumPy
+
             function = function_of(term.name, self.model)
             return lambda: function(*[part() for part in parts])
         if op in FREE_FUNCTIONS:

@@ -3,8 +3,7 @@
 import math
 from fractions import Fraction
 from itertools import combinations
-
-import numpy as np
+from typing import Any
 
 from occam_sym.search.refuter.trial import calculus
 from occam_sym.search.refuter.trial.bench import Bench
@@ -41,6 +40,8 @@ def fitted_factors(bench: Bench) -> list[dict[Term, Fraction]]:
 
     A lost factor shows as 2, a wrong sign as -1, and a term too many as 0. The keys are the claim's `addends`.
     """
+    import numpy as np  # late, since most runs fit nothing
+
     claim = bench.claim
     if claim.op != "==":
         return []
@@ -62,9 +63,9 @@ def fitted_factors(bench: Bench) -> list[dict[Term, Fraction]]:
     return []
 
 
-def _fit(
-    table: "np.ndarray[tuple[int, ...], np.dtype[np.float64]]", places: tuple[int, ...]
-) -> list[Fraction]:
+def _fit(table: Any, places: tuple[int, ...]) -> list[Fraction]:
+    import numpy as np
+
     gaps, columns = table.sum(axis=1), table[:, places]
     changes = np.linalg.lstsq(columns, -gaps, rcond=None)[0]
     if not all(map(math.isfinite, changes)):

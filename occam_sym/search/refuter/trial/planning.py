@@ -17,7 +17,7 @@ from occam_sym.search.refuter.trial.clauses import (
 )
 from occam_sym.search.refuter.trial.drawing import AllowedRange
 from occam_sym.search.refuter.trial.floats import whole
-from occam_sym.search.refuter.trial.matrices import give_shapes
+from occam_sym.search.refuter.trial.matrix_shapes import give_shapes
 from occam_sym.search.refuter.trial.model import Arguments, Model
 from occam_sym.search.refuter.trial.outcomes import binomial_masses, coordinate, on_own_axis
 from occam_sym.search.refuter.trial.rules import SolvedClause, Target, occurs_under_a_binder, targets_of
