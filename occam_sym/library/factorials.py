@@ -136,6 +136,14 @@ ENTRIES = [
         on="factorial(k)",
         level=2,
     ),
+    # In the form that the squeeze theorem asks for.
+    lemma(
+        "stirling_error",
+        "Integer(n), n >= 1",
+        "abs((log(factorial(n)) - (n + 1/2)*log(n) + n - log(2*pi)/2) - 0) <= abs(1/n - 0)",
+        "robbins_above; k := n",
+        "robbins_below; k := n",
+    ),
     lemma(
         "binomial_entropy_above",
         _INNER,

@@ -47,6 +47,7 @@ from occam_sym.library import (
     tails,
     unions,
     variances,
+    vector_means,
     weights,
 )
 
@@ -100,6 +101,7 @@ ENTRIES = [
         kl_tails,
         signs,
         symmetrization,
+        vector_means,
     )
     for entry in part.ENTRIES
 ]

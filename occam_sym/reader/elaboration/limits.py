@@ -14,8 +14,10 @@ from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.parser import Parser
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.binding import replace as substituted
+from occam_sym.terms.signature import FREE_FUNCTIONS, MIRROR
 from occam_sym.terms.term import REALS, Term, apply, subterms
 
+_OSCILLATING = (*FREE_FUNCTIONS, "sin", "cos", "floor", "ceil", "Indicator", "Piecewise")
 _SIDES = {"": 0, "^+": 1, "^-": -1}
 
 
@@ -56,6 +58,41 @@ def limit(state: Elaborating, tree: Tree, place: Place) -> Term | None:
         term = apply("LimitAt", Term("random", [variable, REALS, body]), point, _SIDES[regime.side])
     state.written.setdefault(term, tree.latex)
     return term
+
+
+def of_extreme_limit(state: Elaborating, left: Tree, relation: str, right: Tree, place: Place) -> Term | None:
+    r"""A comparison of a limsup or a liminf with a number. Either may be infinite, so neither is a term.
+
+    `\limsup a_n \le c` says that each margin above c bounds `a_n` in the end.
+    """
+    if _is_extreme(right):
+        left, relation, right = right, MIRROR[relation], left
+    if not _is_extreme(left) or relation not in ("<=", ">=", "==") or _is_extreme(right):
+        return None
+    sign, *body = left.nodes
+    found = limit(state, Tree("other", [replace(sign, text="lim"), *body]), place)
+    if found is None or found.op != "Limit":
+        return None
+    (variable, domain, term), bound = found.args, state.number(right, place)
+    if state.in_claim and not any(map(_may_oscillate, subterms(term))):
+        return apply(relation, found, bound)  # a proof shows that the limit itself exists
+    if relation != {"limsup": "<=", "liminf": ">="}[sign.text]:
+        return None
+    margin = state.fresh(r"\epsilon")
+    within = apply(relation, term, bound + margin if relation == "<=" else bound - margin)
+    return Term(
+        "ForAll",
+        [margin, REALS, apply("Implies", margin > 0, Term("Eventually", [variable, domain, within]))],
+    )
+
+
+def _may_oscillate(term: Term) -> bool:
+    return term.op in _OSCILLATING or (term.op == "pow" and term.args[0].op == "neg")
+
+
+def _is_extreme(side: Tree) -> bool:
+    """Whether the whole side is a limsup or a liminf."""
+    return side.kind == "other" and bool(side.nodes) and side.node.text in ("limsup", "liminf")
 
 
 def _note_parameters(state: Elaborating, formula: Tree, place: Place) -> None:

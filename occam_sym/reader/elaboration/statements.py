@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from occam_sym.reader.elaboration import binders, ellipses, products, sets, symbols
+from occam_sym.reader.elaboration import binders, ellipses, limits, products, sets, symbols
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
@@ -157,6 +157,8 @@ def _relation(state: Elaborating, left: Tree, sign: str, right: Tree, place: Pla
         raise Unread(NO_COMPARISON, f"{sign} does not compare numbers: mark it `skip`", right.at)
     if any(r"\infty" in side.latex[:7] for side in (left, right)):
         return apply(COMPARISONS[sign], sets.side(state, left, place), sets.side(state, right, place))
+    if (extreme := limits.of_extreme_limit(state, left, COMPARISONS[sign], right, place)) is not None:
+        return extreme
     if sign == "=" and any(
         side.is_group("(", "[") and side.args and side.args[0].kind == "list" for side in (left, right)
     ):

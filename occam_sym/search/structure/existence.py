@@ -1,8 +1,9 @@
 """Proves that a sum converges or that a supremum exists, mostly from those whose existence is among the facts."""
 
-from occam_sym.kernel.logic import generalise
+from occam_sym.kernel.logic import generalise, specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.forms import built, names, parts
+from occam_sym.search.core.independence import product_mean
 from occam_sym.search.core.integrability import size_bound
 from occam_sym.search.core.linearity import (
     as_combination,
@@ -78,7 +79,9 @@ def integrable(scope: Scope, goal: Term) -> Theorem | None:
             return part(theorem, 0)
     return (
         next(filter(None, (_as_the_rest(scope, goal, fact) for fact in known)), None)
+        or _of_independent_factors(scope, goal)
         or _of_a_product(scope, goal)
+        or next(filter(None, (_as_a_term(scope, goal, fact) for fact in known)), None)
         or _dominated(scope, goal, [body_at(t.conclusion, x) for t in known])
     )
 
@@ -134,6 +137,26 @@ def _as_the_rest(scope: Scope, goal: Term, fact: Theorem) -> Theorem | None:
                 }
                 everywhere = generalise(x, goal.args[1], equation)
                 return scope.apply("integrable_rest", fact, rest, everywhere, D=goal.args[1], **values)
+    return None
+
+
+def _of_independent_factors(scope: Scope, goal: Term) -> Theorem | None:
+    if goal.args[1] is not SAMPLE or goal.args[2].op != "mul":
+        return None
+    theorem = product_mean(scope, Term("integral", goal.args), scope.entering(goal)[0])
+    return theorem and part(theorem, 0)
+
+
+def _as_a_term(scope: Scope, goal: Term, fact: Theorem) -> Theorem | None:
+    """The body is one of the squares in a norm that is known to have a mean."""
+    x, domain, squares = fact.conclusion.args
+    if squares.op != "integral" or squares.args[1].args[:1] != (ONE,) or squares.args[1].op != "range":
+        return None
+    k, indices, square = squares.args
+    for point in (p for p, where in scope.points if same(where, indices)):
+        if same(goal, Term("Integrable", [x, domain, body_at(squares, point)])):
+            each = scope.apply("terms_converge", fact, D=domain, d=indices.args[1], G=(k, x, square))
+            return each and scope.discharged(specialise(each, point))
     return None
 
 

@@ -15,7 +15,7 @@ from occam_sym.search.core.session import right
 from occam_sym.search.structure.eventually import Asymptotics, NoLimit, Tends, required
 from occam_sym.search.tactics.sums import telescoped
 from occam_sym.terms.binding import replace
-from occam_sym.terms.term import ONE, REALS, ZERO, Term, apply, as_term, product, total
+from occam_sym.terms.term import ONE, PI, REALS, ZERO, Term, apply, as_term, product, total
 
 Scale = frozenset[tuple[Term, Fraction]]  # bases that grow or are exponentials, with their powers
 
@@ -129,9 +129,28 @@ class Growth:
             case "integral" if args[1].op == "range" and (value := telescoped(asymptotics.inside, term)):
                 asymptotics.inside.learn(value)
                 return self.expansion(right(value), is_fine)
+            case "factorial":
+                return self._by_stirling(args[0], is_fine)
+            case "binomial" if (normal := asymptotics.inside.normal.of(term)).op != "binomial":
+                return self.expansion(normal, is_fine)
             case "floor" | "ceil":
                 return self._sum([self.expansion(args[0]), self._of_unknown(term - args[0])])
         return self._of_unknown(term)
+
+    def _by_stirling(self, n: Term, is_fine: bool) -> Expansion:
+        """The factorial of a whole number that grows. By Robbins' bounds, the error of Stirling's formula vanishes."""
+        asymptotics, main = (
+            self.asymptotics,
+            apply("exp", n * apply("log", n) - n) * apply("sqrt", 2 * PI * n),
+        )
+        if asymptotics.domain is REALS or self.sign(n - 1) != ">":
+            raise NoLimit
+        reciprocal = self.limit(1 / n)
+        lemma = required(asymptotics.inside.apply("stirling_error", n=n))
+        asymptotics.inside.learn(lemma)
+        error = asymptotics.squeezed(lemma.conclusion.args[0].args[0].args[0], reciprocal)
+        ratio = Expansion(_CONSTANT_SCALE, asymptotics.mapped(error, lambda u: apply("exp", u)))
+        return self._product(self.expansion(main, is_fine), ratio)
 
     def _is_a_base(self, term: Term) -> bool:
         return term is self.x or (term.op == "log" and self._is_a_base(term.args[0]))

@@ -7,8 +7,8 @@ from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import atoms, names, outside_binders
-from occam_sym.search.core.independence import as_function, random_parts
-from occam_sym.search.core.session import Symbol
+from occam_sym.search.core.independence import as_function, product_mean, random_parts
+from occam_sym.search.core.session import Symbol, part
 from occam_sym.search.structure import arithmetic, deviations, martingales
 from occam_sym.search.structure.deviations import bounds_moments
 from occam_sym.search.structure.named import searched
@@ -38,6 +38,13 @@ def two_values(scope: Scope, formulas: Sequence[Term]) -> Iterator[Theorem | Non
             if function and len(values) == len(cases) == 2:
                 a, b = values
                 yield scope.apply("two_values", D=mean.args[1], X=(x, variables[0]), F=function, a=a, b=b)
+
+
+def products_of_means(scope: Scope, means: Sequence[Term]) -> Iterator[Theorem | None]:
+    """The mean of a product of two independent factors."""
+    for mean in (t for t in means if t.args[1] is SAMPLE and t.args[2].op == "mul"):
+        theorem = product_mean(scope, mean, scope.entering(mean)[0])
+        yield theorem and part(theorem, 1)
 
 
 def moment_bounds(scope: Scope, goal: Term) -> Iterator[Theorem | None]:

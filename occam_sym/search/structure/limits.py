@@ -10,9 +10,11 @@ from occam_sym.search.core.forms import CONNECTIVES, comparisons, names, outside
 from occam_sym.search.core.session import part
 from occam_sym.search.structure.eventually import Asymptotics, NoLimit
 from occam_sym.search.structure.growth import Growth
+from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.scope import Scope
-from occam_sym.terms.binding import body_at, canonical
-from occam_sym.terms.term import REALS, TRUE, Term, conjuncts
+from occam_sym.terms.binding import body_at, canonical, replace
+from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.term import REALS, TRUE, ZERO, Term, conjuncts
 
 
 def growth_over(scope: Scope, domain: Term) -> Growth:
@@ -56,6 +58,21 @@ def exists(scope: Scope, goal: Term) -> Theorem | None:
     return theorem and gather(goal, theorem)
 
 
+def _with_bounds(inside: Scope, gap: Term) -> Term:
+    """With each unknown sequence replaced by the formula that a fact bounds it by."""
+    bounds = {}
+    for formula in (fact.conclusion for fact in inside.relevant([gap], [1]) if functions(gap)):
+        if (
+            formula.op in RELATIONS
+            and formula.args[0].op in FREE_FUNCTIONS
+            and not functions(formula.args[1])
+        ):
+            bounds[formula.args[0]] = max(
+                bounds.get(formula.args[0], ZERO), formula.args[1], key=lambda t: t.size
+            )
+    return replace(gap, bounds)
+
+
 def in_the_end(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
     """Prove an `Eventually`, by finding the eventual sign of the difference of the sides of each comparison in it."""
     if goal.args[1].op not in ("reals", "from"):
@@ -68,7 +85,7 @@ def in_the_end(scope: Scope, goal: Term, search: Prover) -> Theorem | None:
             theorem = asymptotics.inside.quick(conjunct)
             for comparison in () if theorem else comparisons(conjunct):
                 with suppress(NoLimit, Rejected):
-                    growth.sign(comparison.args[0] - comparison.args[1])
+                    growth.sign(_with_bounds(asymptotics.inside, comparison.args[0] - comparison.args[1]))
             is_plain = conjunct.op in CONNECTIVES or "ForAll" not in names(conjunct)
             theorem = (
                 theorem

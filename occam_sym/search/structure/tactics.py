@@ -227,6 +227,9 @@ def methods(c: Comparison) -> Iterable[Method]:
     if c.scope.style.opens_binders:
         yield _adding(lambda c: general_norms.instances(c.scope, c.goal))
         yield _adding(lambda c: peaks.under_sums(c.scope, c.goal))
+        yield _adding(lambda c: nests.under_suprema(c.scope, c.target))
+        yield _adding(lambda c: laws.products_of_means(c.scope, c.sums(with_facts=False)))
+        yield shapes.by_tangent
     if c.onward.depth < 0 or c.scope.style.screen.fails(c.scope.closed(c.goal)):
         return
     yield _by_far_facts
@@ -241,6 +244,6 @@ def methods(c: Comparison) -> Iterable[Method]:
         if any(not names(formula).isdisjoint(BINDERS) for formula in (c.goal, c.target)):
             yield from (tactic.method for tactic in _OF_BINDERS if tactic.fits(c))
         yield _adding(lambda c: shapes.at_each_pair(c.scope, c.goal))
-        yield from (shapes.by_support, shapes.by_tangent)
+        yield from (shapes.by_one_pair, shapes.by_support)
         yield lambda c: stepwise.by_induction(c.scope, c.goal, c.onward)
     yield from (_by_elementary_search, _both_ways)

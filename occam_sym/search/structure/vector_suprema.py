@@ -2,9 +2,8 @@
 
 from occam_sym.kernel.logic import generalise
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.session import Symbol, rewritten
-from occam_sym.search.structure import arithmetic, nests
+from occam_sym.search.structure import nests
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace
 from occam_sym.terms.term import ONE, REALS, TRUE, ZERO, Term, apply, equal, subterms
@@ -49,7 +48,9 @@ def over_a_ball(scope: Scope, sup: Term) -> Theorem | None:
         return None
     linear = body.args[0] if body.op == "abs" else body
     k, [along] = _along_an_axis(scope, x, linear, indices, ONE)
-    equation = _equality(inside, linear, Term("integral", [k, indices, along * apply("Entry", x, k)]))
+    equation = nests.equality(
+        inside, linear, Term("integral", [k, indices, Term("mul", [along, apply("Entry", x, k)])])
+    )
     if equation is None:
         return None
     size, bound = limit.args
@@ -58,10 +59,3 @@ def over_a_ball(scope: Scope, sup: Term) -> Theorem | None:
     everywhere = generalise(x, REALS, rewritten(body, equation))
     name = "size_over_ball" if body.op == "abs" else "sup_over_ball"
     return scope.apply(name, everywhere, **symbols, d=indices.args[1])
-
-
-def _equality(scope: Scope, a: Term, b: Term) -> Theorem | None:
-    """Prove `a == b` for sums that may be nested in either order."""
-    sums = [t for t in outside_binders(scope.normal.of(a - b)) if t.op == "integral"]
-    exchanges = list(filter(None, nests.in_one_order(scope, sums)))
-    return arithmetic.consequence(scope, equal(a, b), exchanges)
