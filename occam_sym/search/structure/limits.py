@@ -60,7 +60,7 @@ def exists(scope: Scope, goal: Term) -> Theorem | None:
 
 def _with_bounds(inside: Scope, gap: Term) -> Term:
     """With each unknown sequence replaced by the formula that a fact bounds it by."""
-    bounds = {}
+    bounds: dict[Term, Term] = {}
     for formula in (fact.conclusion for fact in inside.relevant([gap], [1]) if functions(gap)):
         if (
             formula.op in RELATIONS
