@@ -21,6 +21,7 @@ from occam_sym.reader.meaning.situation import Situation
 _NUMBERS = ("100", "10000")
 _MOST_EARLIER = 3
 _HIDDEN = r"\mathfrak{C}"  # with a number below it, the constant of an earlier order
+_SMALL = (r"\epsilon", r"\varepsilon", r"\delta", r"\alpha", r"\eta", "h")
 _NAMES = {"e", r"\pi", "O", "o", r"\Omega", r"\Theta"}
 
 
@@ -35,6 +36,10 @@ def restatements(situation: Situation) -> Iterator[Restatement]:
     """The restatements of the step, with the likeliest to be proved first."""
     claim, regime = situation.claim, _stated_regime(situation)
     order = orders.order_of(claim)
+    if claim.signs == (r"\to",) and not regime and (guess := _guessed_regime(situation)):
+        stated = restatements(replace(situation, regime=guess))
+        yield from (replace(restated, needs=(guess.latex,)) for restated in stated)
+        return
     if claim.signs in ((r"\to",), (r"\sim",)) and regime and regime.letter in free_letters(claim):
         a, b = (side.latex for side in claim.args)
         body, value = (a, b) if claim.signs == (r"\to",) else (rf"\frac{{{a}}}{{{b}}}", "1")
@@ -64,6 +69,20 @@ def restatements(situation: Situation) -> Iterator[Restatement]:
                 yield Restatement(_claiming(limited, latex), needs=needs)
     if order and regime:
         yield Restatement(_claiming(situation, order.as_limit(regime)), is_uniform=False)
+    elif order and order.is_little and (guess := _guessed_regime(situation)):
+        others = tuple(f"{x} is a constant" for x in _variables(situation) if x != guess.letter)
+        yield Restatement(_claiming(situation, order.as_limit(guess)), False, (guess.latex, *others))
+
+
+def _guessed_regime(situation: Situation) -> Regime | None:
+    """For a limit whose variable the text does not name. A proof then has it as a condition."""
+    left, right = situation.claim.args
+    if situation.claim.signs == (r"\to",):
+        letters = frozenset() if left.is_plain_letter else free_letters(left) - free_letters(right)
+    else:
+        letters = free_letters(situation.claim)
+    usual = [Regime(x, r"\infty") for x in "nTNtmk"] + [Regime(x, "0") for x in _SMALL]
+    return next((regime for regime in usual if regime.letter in letters), None)
 
 
 def _claiming(situation: Situation, latex: str) -> Situation:
@@ -186,7 +205,7 @@ def about_the_constant(
     """What the constant is independent of, and the conditions of a proof whose constant depends on more."""
     variables = [x for x in _variables(situation) if x not in situation.loose_constants]
     if situation.claim.signs in ((r"\to",), (r"\sim",)):
-        return (), ()
+        return (), restated.needs
     needs = list(restated.needs)
     if not restated.is_uniform and (regime := _stated_regime(situation) or usual_regime(situation)):
         others = [x for x in variables if x != regime.letter]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from occam_sym.reader.elaboration import sets, sorts
+from occam_sym.reader.elaboration import ranges, sets, sorts
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Binding, Draw, Place
@@ -16,9 +16,10 @@ from occam_sym.reader.meaning.spaces import space_of
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import body_at
-from occam_sym.terms.term import CLASS, INFINITY, REALS, TRUE, Term, all_of, apply, subterms, unrestricted
+from occam_sym.terms.term import CLASS, INFINITY, ONE, REALS, TRUE, Term, all_of, apply, subterms, unrestricted
 
 _RISING = ("<", r"\le")
+_FALLING = {">": "<", r"\ge": r"\le"}
 _WITHIN = ((r"\subset",), (r"\subseteq",))
 _OPEN_RANGE = "range of "
 
@@ -44,7 +45,7 @@ def range_of(
     state: Elaborating, below: Tree, above: Tree | None, body: Tree, place: Place, *, is_summed: bool
 ) -> Range:
     r"""The range that an operator has below it: `i = 1`, `x \in S`, `1 \le i < j \le n`, `j \ne i` or `i : p_i > 0`."""
-    clauses = [clause for part in _parts(below) for clause in _clauses(part)]
+    clauses = [_usual_form(clause) for part in _parts(below) for clause in _clauses(part)]
     variables: list[tuple[Term, Term]] = []
     own: set[str] = set()
     for clause in clauses:
@@ -53,9 +54,9 @@ def range_of(
             raise Unclear  # the upper limit of `i = 1, j = 1` may be that of both
         above = None
         for subject in subjects:
-            where = domain or _open_range(
-                state, subject, place, is_summed or _is_counted(subject, body, clause)
-            )
+            is_restricted = is_condition or (clause.kind != "relation" and len(clauses) > 1)
+            where = domain or (_range_elsewhere(state, subject, clause, place) if is_restricted else None)
+            where = where or _open_range(state, subject, place, is_summed or _is_counted(subject, body, clause))
             variable, place = bound(state, subject, where, place)
             variables.append((variable, where))
             own.update(letter.latex for letter in letters_of(subject))
@@ -65,6 +66,31 @@ def range_of(
             variable, where = variables[-1]
             variables[-1] = (variable, restricted(variable, where, state.event(clause, place)))
     return Range(tuple(variables), place)
+
+
+def _usual_form(clause: Tree) -> Tree:
+    r"""`n \ge i \ge 1` as `1 \le i \le n`, and a run such as `a_1, \dots, a_n` as one variable."""
+    if clause.kind != "relation":
+        return ranges.as_one_sequence(clause)
+    if len(clause.signs) > 1 and all(sign in _FALLING for sign in clause.signs):
+        return replace(clause, args=clause.args[::-1], signs=tuple(_FALLING[s] for s in reversed(clause.signs)))
+    subject = ranges.as_one_sequence(clause.args[0]) if clause.signs == (r"\in",) else clause.args[0]
+    is_a_tuple = subject is not clause.args[0] and clause.args[0].kind == "group"
+    return replace(clause, args=(subject, *clause.args[1:])) if is_a_tuple else clause
+
+
+def _range_elsewhere(state: Elaborating, subject: Tree, clause: Tree, place: Place) -> Term | None:
+    r"""Beside `\sum_{i=1}^n`, both `i : a_i > 0` and `j \ne i` run from 1 to n."""
+    compared = [side.latex for side in clause.args if side.is_plain_letter and clause.kind == "relation"]
+    is_a_part = clause.signs in ((), (r"\ne",)) or all(is_usually(Custom.INDEX, x) for x in compared)
+    for letter in dict.fromkeys([subject.latex, *compared]) if is_a_part and subject.is_plain_letter else ():
+        other = ranges.only_range(state.situation.claim, letter) if state.in_claim else None
+        if other and other.sub and not place.unfolding:
+            outside = Place(place.habits, draws=place.draws)
+            span = range_of(state, other.sub, other.sup, other.args[0], outside, is_summed=True)
+            state.note(f"{subject.latex} has the range of {other.sub.latex}", subject, "inferred")
+            return span.variables[0][1]
+    return None
 
 
 def _parts(below: Tree) -> Sequence[Tree]:
@@ -89,7 +115,9 @@ def _subjects(
 
     def are_new(trees: Sequence[Tree]) -> bool:
         found = [letters_of(tree) for tree in trees]
-        return all(found) and own.isdisjoint(letter.latex for letters in found for letter in letters)
+        return all(found) and own.isdisjoint(node.text for t in trees for node in walk(t.nodes)) and (
+            own.isdisjoint(letter.latex for letters in found for letter in letters)
+        )
 
     if clause.kind != "relation":
         if above or (not own and not are_new(clause.items())):
@@ -102,6 +130,10 @@ def _subjects(
         and are_new(second.items())
         and not above
     ):
+        if all(_is_a_dummy(end, body, place) for end in (first, later[0])):
+            raise Unclear  # `i < j < k` may bind all three
+        if is_summed and any(s.sub and not is_usually(Custom.INDEX | Custom.COUNT, s.text) for s in second.items()):
+            return second.items(), None, True  # as in `0 < \\Delta_i \\le b`, which need not be whole
         if not is_summed and not all(_is_counted(subject, body, clause) for subject in second.items()):
             return second.items(), REALS, True
         low, high = state.number(first, place), sets.side(state, later[0], place)
@@ -115,7 +147,7 @@ def _subjects(
     if later or not are_new(subjects):
         letters = [t for t in clause.subtrees() if t.is_plain_letter and is_written(t.nodes, body.nodes)]
         normed = [t for t in letters if first.kind != "letter" and is_written(t.nodes, first.nodes)]
-        if above or (not own and len(normed) != 1):
+        if above or (not own and (len(normed) != 1 or any(part.is_dots for part in first.subtrees()))):
             raise Unclear
         return (() if own else normed), None, True  # as the x of `\|x\| \le 1`
     if sign == "=" and above:
@@ -138,15 +170,27 @@ def _subjects(
         and is_usually(Custom.INDEX, first.latex)
         and second.latex != "k"
     )
-    if sign in (r"\ge", ">") and is_counted and is_a_limit:
+    is_endless = second.latex in place.bindings and ranges.is_endless(state.situation.claim, second.latex)
+    if sign in (r"\ge", ">") and is_counted and (is_a_limit or is_endless):
         start = state.number(second, place)
         return subjects, apply("from", start + 1 if sign == ">" else start), False
     if sign == r"\le" and is_counted and (lowest := _start_elsewhere(state, second)) is not None:
         return subjects, sets.integers(state.number(lowest, place), state.number(second, place)), False
+    if sign == r"\le" and is_a_limit and ranges.is_only_an_index(first.latex, body.nodes):
+        state.note(f"{first.latex} counts from 1", first, "customary")
+        return subjects, sets.integers(ONE, state.number(second, place)), False
     is_pair = not is_a_limit and second.is_plain_letter and second.latex not in place.bindings and is_summed
+    if is_pair and first.latex not in place.bindings and state.in_claim and sign != "=":
+        if ranges.runs_over_pairs(state.situation.claim, clause):
+            return (first, second), None, True
     if is_pair or sign == "=" or any(subject.latex in place.bindings for subject in subjects):
         raise Unclear  # `i < j` may bind either, or both
     return subjects, None, True
+
+
+def _is_a_dummy(end: Tree, body: Tree, place: Place) -> bool:
+    is_unbound = is_usually(Custom.INDEX, end.latex) and end.latex not in place.bindings
+    return is_unbound and is_written(end.nodes, body.nodes)
 
 
 def _start_elsewhere(state: Elaborating, end: Tree) -> Tree | None:

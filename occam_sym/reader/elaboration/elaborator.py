@@ -1,5 +1,6 @@
 """Takes each kind of syntax tree to its value, by calling the other modules of the package."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -20,7 +21,7 @@ from occam_sym.reader.elaboration import (
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
-from occam_sym.reader.layout.vocabulary import TRANSPOSES
+from occam_sym.reader.layout.vocabulary import TIMES, TRANSPOSES
 from occam_sym.reader.meaning.names import name_of, symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.habits import is_label
@@ -112,7 +113,7 @@ class Elaborator(Elaborating):
                 return self._negative(tree, place)
             case "times" if tree.text == r"\odot":
                 return products.elementwise(self, tree, place)
-            case "times" if tree.text in (r"\otimes", r"\circ"):
+            case "times" if tree.text not in TIMES:
                 return self.opaque(tree, place)
             case "beside" if products.is_call(tree, place):
                 return self._call(tree, place)
@@ -169,6 +170,8 @@ class Elaborator(Elaborating):
             )
             return self._scripted(Tree("scripted", tree.nodes, "", (plain,), last.sub, last.sup), place)
         name = name_of(letter, place.habits, tuple(brackets))
+        if (diagonal := functions.diagonal(self, name, place)) is not None:
+            return diagonal
         if (built_in := functions.built_in(self, name, place)) is not None:
             return built_in
         if (slope := derivatives.of_defined(self, name, place)) is not None:
@@ -232,6 +235,8 @@ class Elaborator(Elaborating):
         inside = tree.args[0]
         if opener in place.habits.paper.redefined_brackets:
             return self.opaque(tree, place)
+        if opener == r"\|" and sets.is_set(self, inside, place):
+            return self.size(self.opaque(tree, place), tree.latex)
         if opener == r"\|":
             return products.norm(self, tree, inside, "", place)
         if opener == r"\langle":
@@ -270,7 +275,7 @@ class Elaborator(Elaborating):
         base, below, above = tree.args[0], tree.sub, tree.sup
         last = tree.nodes[-1]
         if base.is_group(r"\|") or (base.is_group("|") and below and below.latex != "+"):
-            if not base.args or (above and is_label(above.nodes)):
+            if not base.args or sets.is_set(self, base.args[0], place) or (above and is_label(above.nodes)):
                 return self.opaque(tree, place)
             whole = Tree("scripted", [replace(last, sup=None)], "", (base,), below)
             is_squared = above is not None and above.latex == "2"
@@ -344,5 +349,11 @@ class Elaborator(Elaborating):
         return value
 
     def _cases(self, tree: Tree, place: Place) -> Term:
-        pieces = [self.formula(t, place) if i % 2 else self.number(t, place) for i, t in enumerate(tree.args)]
+        pieces = [self._case(t, place) if i % 2 else self.number(t, place) for i, t in enumerate(tree.args)]
         return Term("Piecewise", [*pieces, *[TRUE] * (len(pieces) % 2)])
+
+    def _case(self, condition: Tree, place: Place) -> Term:
+        """A condition in words is an unknown event. "With probability 1/2" is none, and may stand twice."""
+        is_prose = any(node.kind == "text" for node in condition.nodes)
+        is_an_event = is_prose and not re.search(r"prob|w\.?p\b", condition.latex)
+        return (self.event if is_an_event else self.formula)(condition, place)

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from occam_sym.reader.elaboration import distributions, divergences, ellipses, products
-from occam_sym.reader.elaboration.arrays import Array, Value
+from occam_sym.reader.elaboration import distributions, divergences, ellipses, products, sets, sorts
+from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.layout.nodes import spell
+from occam_sym.reader.meaning.letters import is_capital
 from occam_sym.reader.meaning.names import Name
 from occam_sym.reader.notation.functions import unclear_argument
 from occam_sym.reader.notation.habits import BUILT_IN_ARITIES, is_label
@@ -39,6 +40,8 @@ def function(state: Elaborating, tree: Tree, place: Place) -> Value:
     inside = tree.args[0]
     if tree.text == "transpose":
         return transposed(state, inside, place)
+    if tree.text == "size":
+        return sets.size(state, tree, place)
     if tree.text == "trace":
         return products.trace(state, tree, place)
     if tree.text == "indicator":
@@ -62,11 +65,26 @@ def _determinant(state: Elaborating, tree: Tree, place: Place) -> Value:
         matrix = state.value(tree.args[0], replace(place, in_argument=False))
     except Unread:
         return state.opaque(tree, place)
-    if tree.sub or tree.sup or not isinstance(matrix, Array) or matrix.is_vector:
+    if tree.sub or not isinstance(matrix, Array) or matrix.is_vector:
         return state.opaque(tree, place)
     state.same_size([matrix.rows, matrix.columns], tree, may_collapse=False)
     state.inexact = True
-    return state.unknown("determinant", [state.code(matrix)], tree.latex, "det")
+    determinant = state.unknown("determinant", [state.code(matrix)], tree.latex, "det")
+    return determinant ** state.number(tree.sup, place) if tree.sup else determinant
+
+
+def diagonal(state: Elaborating, name: Name, place: Place) -> Array | None:
+    """The matrix with a vector on its diagonal. Of a matrix, `diag` may mean a vector or a matrix."""
+    if name.template.lower() != r"\mathrm{diag}(#)" or place.in_argument:
+        return None
+    if any(is_capital(letter.text) for letter in sorts.computed_letters(name.points[0])):
+        return None
+    try:
+        vector = state.array(name.points[0], place).as_column()
+    except Unread:
+        return None
+    body = Term("mul", [apply("Indicator", apply("==", ROW, COLUMN)), vector.body])
+    return Array(vector.rows, vector.rows, body) if vector.is_vector else None
 
 
 def transposed(state: Elaborating, tree: Tree, place: Place) -> Value:

@@ -44,7 +44,8 @@ def has_members(state: Elaborating, tree: Tree, place: Place) -> bool:
     if name is None or sorts.sort_of(state, name, place):
         return is_set(state, tree, place)
     is_ranged_over = not name.brackets and name.letter.text in place.habits.section.sets
-    return is_usually_a_set(name.letter.text) or is_ranged_over
+    is_combined = name.key + "(" * bool(name.brackets) in place.habits.section.combined
+    return is_usually_a_set(name.letter.text) or is_ranged_over or is_combined
 
 
 def size(state: Elaborating, whole: Tree, place: Place) -> Term:
@@ -130,7 +131,7 @@ def membership(state: Elaborating, element: Tree | Term, tree: Tree, place: Plac
         variable, outer, test = builder
         inner = place.binding({variable.latex: Binding(x(is_number=False))})
         return all_of(
-            [membership(state, element, outer, place) if outer else TRUE, state.formula(test, inner)]
+            [membership(state, element, outer, place) if outer else TRUE, state.event(test, inner)]
         )
     if tree.is_group(r"\{") and all(m.kind not in ("list", "relation", "sign", "other") for m in members):
         return any_of(equal(x(is_number=False), state.argument(member, place)) for member in members)
@@ -177,7 +178,7 @@ def domain(state: Elaborating, tree: Tree, place: Place, *, is_summed: bool = Tr
     is_part = tree.kind == "logic" and tree.text in OPERATIONS[1:]
     outer = builder[1] if builder else tree.args[0] if is_part else None
     if builder and outer:
-        test = state.formula(builder[2], place.binding({builder[0].latex: Binding(x)}))
+        test = state.event(builder[2], place.binding({builder[0].latex: Binding(x)}))
         return Term("where", [x, domain(state, outer, place, is_summed=is_summed), test])
     if outer:
         return Term(

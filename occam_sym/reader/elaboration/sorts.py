@@ -39,7 +39,9 @@ def _usual_sort(state: Elaborating, name: Name, place: Place) -> Sort | None:
     is_entry = (len(name.indices) > 1 and is_capital(letter)) or name.brackets.startswith("[")
     if is_bold(letter) and not is_entry and not (name.brackets and is_capital(letter)):
         return _guess(name, "matrix" if is_capital(letter) else "vector", "customary")
-    if state.choices.trusts_section and not name.brackets and name.key in section.arrays and not is_entry:
+    is_a_number = name.key in section.scalars or is_usually(Custom.NUMBER, letter)
+    is_an_array = name.key in (place.habits.display if is_a_number else section).arrays
+    if state.choices.trusts_section and not name.brackets and is_an_array and not is_entry:
         return _guess(name, "matrix" if is_capital(letter) else "vector", "inferred")
     return None
 

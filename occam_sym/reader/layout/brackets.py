@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from occam_sym.reader.layout.nodes import ROW, Node, bad, spell, split
-from occam_sym.reader.layout.vocabulary import BRACKETS
+from occam_sym.reader.layout.vocabulary import BRACKETS, MATRIX_PRODUCTS
 from occam_sym.reader.tex.tokens import Unread
 
 MAX_NESTING = 40
@@ -191,7 +191,7 @@ def _attached(nodes: list[Node]) -> list[Node]:
             result.append(node)
         elif result and node.text == "_" and _starts_an_operator(result):
             result[-1] = replace(result[-1], text=_SMALL_OPERATORS[result[-1].text], sub=node.parts[0])
-        elif not result or not _takes_a_script(result[-1]):
+        elif not result or not _takes_a_script(result[-1], node.text):
             result.append(bad("a script on nothing", f"put {node.text} after its base", node.at))
         elif node.parts[0]:
             result[-1] = _scripted(result[-1], node.text, node.parts[0])
@@ -204,8 +204,9 @@ def _starts_an_operator(nodes: list[Node]) -> bool:
     return nodes[-1].is_sign(r"\cup", r"\cap") or (is_first and nodes[-1].is_sign(*_SMALL_OPERATORS))
 
 
-def _takes_a_script(base: Node) -> bool:
-    return not base.joins or base.is_relation
+def _takes_a_script(base: Node, mark: str) -> bool:
+    is_a_mode_product = mark == "_" and base.is_sign(r"\times", *MATRIX_PRODUCTS)
+    return not base.joins or base.is_relation or is_a_mode_product
 
 
 def _ends_in_dot(nodes: list[Node]) -> bool:

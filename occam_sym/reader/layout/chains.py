@@ -56,7 +56,7 @@ class Chains:
                 runs, signs = [statement[:joint], statement[joint + 1 :]], [statement[joint]]
             if not signs:
                 runs, signs = split(statement, lambda node: node.is_relation)
-            for i, (sign, (left, right)) in enumerate(zip(signs, pairwise(runs), strict=True)):
+            for i, (sign, (left, right)) in enumerate(zip(signs, _sides(runs, signs), strict=True)):
                 faults = [fault for node in (*left, sign, *right) if (fault := self._asides[node].fault)]
                 faults += self._unclear_quantifiers(left, sign, right)
                 premises = runs[:i] if sign.is_connective else []
@@ -163,6 +163,15 @@ class Chains:
         return not Piece("", self._statements[-1]).states and self._environment != "multline"
 
 
+def _sides(runs: list[list[Node]], signs: list[Node]) -> list[tuple[list[Node], list[Node]]]:
+    r"""Of each sign. Both signs of `a \le \dots \le b` compare a with b."""
+    sides = list(pairwise(runs))
+    for i in range(1, len(signs)):
+        if spell(runs[i]) == r"\dots" and signs[i - 1].text == signs[i].text and signs[i].text != r"\ne":
+            sides[i - 1] = sides[i] = (runs[i - 1], runs[i + 1])
+    return sides
+
+
 def _goes_on(condition: Nodes, row: Nodes) -> bool:
     """Whether `row` continues a definition, as in `where a = b` and then `+ c`."""
     is_definition = any(node.is_sign("=", r"\coloneqq") for node in condition)
@@ -177,7 +186,9 @@ def _aligned_sign(row: list[Node]) -> Node | None:
 
 
 def _joint(statement: list[Node]) -> int | None:
-    """Where "or" or a wedge joins comparisons into one step."""
+    """Where "or", a wedge or a quantifier's colon joins comparisons into one step."""
+    if statement[0].is_sign(r"\exists"):
+        return next((i for i, node in enumerate(statement) if node.is_sign(":")), None)
     relations = [i for i, node in enumerate(statement) if node.is_relation]
     between = range(relations[0] + 1, relations[-1]) if relations else ()
     return next((i for i in between if statement[i].is_sign(r"\lor", r"\land")), None)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from occam_sym.reader.layout.binding import quantifier_parts
 from occam_sym.reader.layout.brackets import UNBALANCED, is_unspaced
-from occam_sym.reader.layout.nodes import Node, Nodes, bad, spell, split, walk
+from occam_sym.reader.layout.nodes import Node, Nodes, bad, spell, split, split_at, walk
 from occam_sym.reader.layout.remarks import PARTING_GAP, Aside, without_remarks
 from occam_sym.reader.layout.vocabulary import PROBABILITIES
 from occam_sym.reader.tex.tokens import Unread
@@ -15,9 +15,11 @@ _QUAD = 18
 _CONDITION = re.compile(
     r"(and |but )?(for( all| any| every| each)?|if|when(ever)?|where|provided( that)?|with)"
 )
+_CHANCE = re.compile(r"w\. ?(h\. ?)?p|a\. ?s|with (high )?prob.*")
 _AND = ("", "and")
 _THEN = ("then", "we have", "it holds that", "so", "thus", "hence", "therefore", "and so")
 _SUCH_THAT = ("s.t", "st", "subject to", "such that")
+_HYPOTHESIS = re.compile(r"(H|\\mathcal\{H\})_[01aA]")
 _NEGATION = re.compile(r"\bnot\b")
 _VAGUE = re.compile(r"term|const|order|other|stuff|\b(is|are|has)\b", re.IGNORECASE)
 
@@ -36,13 +38,40 @@ class Piece:
 def read_row(row: list[Node]) -> tuple[list[Piece], Aside]:
     aside = Aside()
     nodes = without_remarks(row, aside)
+    nodes = _with_identities(nodes, aside)
     aside.fault = next((n.fault for n in nodes if n.fault and n.fault.cause == UNBALANCED), None)
-    claims = _claims(_pieces(nodes, is_logic=any(node.is_connective for node in nodes)), aside)
+    pieces = _pieces(nodes, is_logic=any(node.is_connective for node in nodes))
+    claims = _claims(_with_whole_existence(pieces), aside)
     if len(claims) > 1 and claims[0].nodes[0].is_sign(r"\exists"):
         aside.fault = Unread("a quantifier", "state the step for a named witness", claims[0].nodes[0].at)
     for before, piece in zip([None, *claims], claims, strict=False):
         aside.fault = _doubt(before, piece) or aside.fault
     return claims, aside
+
+
+def _with_identities(nodes: list[Node], aside: Aside) -> list[Node]:
+    r"""`\equiv` as an equals sign, unless it is a congruence or may join two comparisons."""
+    signs = [node.text for node in nodes if node.is_relation]
+    if r"\equiv" not in signs or r"\equiv" in signs[1:-1] or any("mod" in node.text for node in walk(nodes)):
+        return nodes
+    aside.is_hedged = True  # the prose may have named a modulus
+    return [replace(node, text="=") if node.is_sign(r"\equiv") else node for node in nodes]
+
+
+def _with_whole_existence(pieces: list[Piece]) -> list[Piece]:
+    r"""`\exists h \in H` and what is claimed of h, as one piece with a colon between them.
+
+    "There is a constant" is left apart, since it does not say which of the other letters the constant may depend on.
+    """
+    if len(pieces) != 2 or pieces[1].words not in ("", *_SUCH_THAT):
+        return pieces
+    (first, *_), sign = pieces, next((node for node in pieces[1].nodes if node.is_relation), None)
+    runs = split_at(first.nodes, r"\exists")
+    is_of_a_member = any(n.is_sign(r"\in") for n in runs[-1]) and r"\mathbb" not in spell(runs[-1])
+    is_whole_claim = len(runs) == 2 and (not runs[0] or runs[0][-1].is_connective)
+    if not (sign and is_of_a_member and is_whole_claim) or any(n.is_connective for n in pieces[1].nodes):
+        return pieces
+    return [replace(first, nodes=[*first.nodes, Node("sign", ":", sign.at), *pieces[1].nodes])]
 
 
 def _claims(pieces: list[Piece], aside: Aside) -> list[Piece]:
@@ -93,7 +122,8 @@ def _claims(pieces: list[Piece], aside: Aside) -> list[Piece]:
         else:
             claims.append(piece)
     if len(claims) > 1 and not claims[0].states and not claims[0].nodes[0].joins:
-        if claims[0].nodes[0].kind != "name" and not pieces[1].is_apart:
+        is_label = claims[0].nodes[0].kind == "name" or _HYPOTHESIS.fullmatch(spell(claims[0].nodes))
+        if not is_label and not pieces[1].is_apart:
             fault = bad("a list as a side", "give each quantity its own step", claims[0].nodes[0].at)
             claims[1].nodes.insert(0, fault)
         del claims[0]
@@ -207,7 +237,7 @@ def _is_decimal_comma(before: Node | None, node: Node, after: Node | None) -> bo
 def _is_operand(text: Node, before: Node | None, after: Node | None, is_column: bool) -> bool:
     """Whether prose stands for a quantity, as in `\\text{test error} \\le`, and is no remark."""
     words = text.text.lower().strip(" ,.:;")
-    if _CONDITION.fullmatch(words) or words in (*_AND, *_THEN, *_SUCH_THAT):
+    if _CONDITION.fullmatch(words) or _CHANCE.fullmatch(words) or words in (*_AND, *_THEN, *_SUCH_THAT):
         return False
     is_attached = before is not None and text.gap < 4 and not is_column
     return is_attached or (after is not None and after.joins and not after.is_sign("-"))

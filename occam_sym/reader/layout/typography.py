@@ -19,6 +19,7 @@ UNKNOWN_MACRO = "an unknown macro"
 _ENVIRONMENT = re.compile(r"\\begin\{(.*?)\*?\}")
 _DEFINING = re.compile(r"def|\\Delta|triangle|vartriangle|^(\.|\\cdot)$")
 _QUALIFYING = re.compile(r"(\\[a-z]+\{)?([dpDPL?!]|law|dist|a\.s\.?|\\cdot|\.)[ }]*")
+_IN_LAW = re.compile(r"(\\[a-z]+\{)?([dDL]|law|dist)[ }]*")
 _PAIRS = {":=": r"\coloneqq", "=:": r"\eqqcolon", "<=": r"\le", ">=": r"\ge", "==": "=", "<<": r"\ll"}
 _PAIRS |= {">>": r"\gg", r"\not=": r"\ne", r"\not\in": r"\notin", "..": r"\dots", r"\dots.": r"\dots"}
 _PAIRS |= {r"\not\le": r"\nleq", r"\not\ge": r"\ngeq", r"\coloneqq=": r"\coloneqq"}
@@ -208,6 +209,9 @@ class _Run:
         elif self.nodes and _is_argument(self.nodes[-1], run):
             self.add(bad("an argument in braces", "braces do not show: write brackets", token))
             return
+        elif _is_whole_argument(self.nodes, run):
+            self.add(Node("sign", "(", token), *run.nodes, Node("sign", ")", token))
+            return
         self.splice(run)
 
     def _stack_fraction(self) -> None:
@@ -256,8 +260,8 @@ class _Run:
             self.add(Node("sign", r"\implies" if "Right" in text else r"\iff", token))
         elif text in (r"\xrightarrow", r"\xleftarrow"):
             self.stream.optional()
-            self.stream.argument()
-            self.add(Node("sign", r"\to", token))
+            is_in_law = _IN_LAW.fullmatch(as_text(self.stream.argument()).strip())
+            self.add(Node("sign", r"\rightsquigarrow" if is_in_law else r"\to", token))
         elif match := _ENVIRONMENT.fullmatch(text):
             environments.read(self, token, match[1])
         else:
@@ -279,6 +283,8 @@ class _Run:
             sign, written = base.nodes[0], spell(label).replace(" ", "")
             if sign.text == "=" and _DEFINING.search(written) and len(label) <= 3 and "by" not in written:
                 sign.text = r"\coloneqq"
+            elif sign.text == r"\to" and not _IN_LAW.fullmatch(written):
+                pass  # a limit at every outcome is one almost surely and in probability too
             elif sign.is_relation and _QUALIFYING.fullmatch(written):
                 sign.text = r"\sim"  # in distribution, almost surely, or only perhaps
             self.add(sign)
@@ -292,6 +298,15 @@ def _is_argument(head: Node, run: Run) -> bool:
     r"""As in `\ln{a + b}` and `\Pr{X > 0}`, which print as something else than they seem to mean."""
     acts = (head.kind == "name" and head.is_prefix) or head.text in (r"\mathbb{E}", r"\mathbb{P}")
     return acts and (run.is_sum() or any(node.is_relation for node in run.arranged()))
+
+
+def _is_whole_argument(before: list[Node], run: Run) -> bool:
+    r"""As in `\log{2m}`. The print leaves the reach of the logarithm open, and the braces settle it."""
+    head = next((node for node in reversed(before) if node.kind != "script"), None)
+    if head is None or head.kind != "name" or head.text not in ("log", "ln", "lg", "exp"):
+        return False
+    inside = run.arranged()
+    return len(inside) > 1 and not any(node.fault or node.is_relation or node.is_prefix for node in inside)
 
 
 def _accented(accent: str, base: list[Node], token: Token) -> Node:

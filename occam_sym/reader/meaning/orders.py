@@ -103,7 +103,9 @@ def order_of(claim: Tree) -> Order | None:
     if not kinds and not own_kinds:
         pairs = {r"\lesssim": ((a, b),), r"\gtrsim": ((b, a),), r"\asymp": ((a, b), (b, a))}.get(sign)
         return Order(pairs) if pairs else None
-    if not own_kinds <= {"O", "-O"} or (exact and sign in (r"\lesssim", r"\gtrsim")):
+    if not own and not exact and (between := _between_orders(own_kinds, own_size, sign, kinds, size)):
+        return between
+    if not own_kinds <= {"O", "-O", "o", "-o", r"\Theta"} or (exact and sign in (r"\lesssim", r"\gtrsim")):
         return None
     gap = _bracketed(own or "0") + f" - {_bracketed(exact)}" * bool(exact)
     gap = gap if own or exact else ""
@@ -111,15 +113,24 @@ def order_of(claim: Tree) -> Order | None:
     excess = " + ".join(filter(None, [gap if is_one_sided or not gap else rf"\left|{gap}\right|", own_size]))
     if (kinds == {"O"} and sign in _AT_MOST) or (kinds and kinds <= {"O", "-O"} and sign == "="):
         return Order(((excess, size),))
+    if kinds and kinds <= {"o", "-o"} and not own_kinds & {"o", "-o"} and sign in _AT_MOST[:4]:
+        return Order(((excess, size),), is_little=True)
     if own_kinds:
         return None
-    if kinds and kinds <= {"o", "-o"} and not is_one_sided:
-        return Order(((excess, size),), is_little=True)
     if kinds == {"-O"} and sign == r"\ge":
         return Order(((f"-{_bracketed(gap)}", size),))
     if kinds == {r"\Omega"} and sign in _AT_LEAST:
         return Order(((size, gap),))
     return Order(((excess, size), (size, gap))) if kinds == {r"\Theta"} and not is_one_sided else None
+
+
+def _between_orders(own: set[str], a: str, sign: str, other: set[str], b: str) -> Order | None:
+    r"""As in `\Theta(a) = \Omega(b)`, where each side is nothing but orders of one kind."""
+    if other == {r"\Omega"} and own <= {r"\Omega", r"\Theta"} and own and sign in _AT_LEAST:
+        return Order(((b, a),))
+    if own == other == {r"\Theta"} and sign == "=":
+        return Order(((a, b), (b, a)))
+    return Order(((a, b),)) if own == other == {"o"} and sign == "=" else None
 
 
 def hides_logarithms(claim: Tree) -> bool:

@@ -46,7 +46,7 @@ def space_of(tree: Tree) -> Space | None:
     is_whole = base.kind == "letter" and "R" in base.text and tree.sub is None and "*" not in base.text
     sizes = tree.sup.args if tree.sup.text == r"\times" else (tree.sup,)
     if any(size.text == r"\times" for size in sizes):
-        return Space("complex")  # a tensor, with which nothing is computed either
+        return Space("matrix")  # a tensor is added and measured as the matrix that it unfolds to
     are_plain = all(size.kind in ("letter", "number", "add") and "\\math" not in size.latex for size in sizes)
     name: SortName = "matrix" if len(sizes) == 2 else "vector"
     return Space(

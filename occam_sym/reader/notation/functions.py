@@ -1,6 +1,7 @@
 """Functions whose names have a fixed meaning, with how far their argument reaches."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from occam_sym.reader.layout.nodes import Node, Nodes, spell
@@ -14,14 +15,17 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.functions import OPERATOR_NAMES
 
+ORDER = "asymptotic notation"
+
 _ELEMENTARY = (*OPERATOR_NAMES, "ln", "lg", "coth", "det")
+_LOGARITHMS = ("log", "ln", "lg")
 _TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan")
 _TRACES = ("tr", "Tr", "trace", "Trace")
 _ORDERS = re.compile(
     r"(\\(tilde|hat|bar|underline)\{)?((\\math(cal|rm|bb|scr|sf)\{)?[Oo]|\\Omega|\\Theta)\}*"
     r"|(\\mathcal\{O\}|O)\^\*|poly(log)?|\\mathsf\{poly\}"
 )
-_POINT = re.compile(r"(\\mathbf\{)?([fghwW]|\\theta|\\omega)\}?(\'|\^\*|_.)?")
+_POINT = re.compile(r"(\\mathbf\{)?([fghwW]|\\theta|\\omega|\\mathbf\{\\omega)\}?(\'|\^\*|_.)?")
 _SURE_INDICATORS = (r"\mathbf{1}", r"\mathbb{I}")
 _INDICATORS = (*_SURE_INDICATORS, r"\mathbf{I}", "I", "1", r"\chi", r"\delta")
 
@@ -52,20 +56,24 @@ def parse(parser: Parsing, cursor: Cursor) -> Tree | None:
 def refuse_orders(notation: Notation, nodes: Nodes, *, inside: bool = True) -> None:
     """`O(n)` is another quantity each time that it is written, so it cannot be an unknown function."""
     for node, following in pairwise(nodes):
-        if node.text == r"\Theta" and any(n.is_sign(",", ":") for n in node.sub or []):
-            continue  # a block of a matrix
-        is_declared = node.text in notation.numbers or node.text in notation.functions
-        if following.is_group(*OPENERS) and _ORDERS.fullmatch(node.text) and not is_declared:
-            is_named = r"\Theta" in node.text or r"\Omega" in node.text
-            if (is_named and r"\hat" in node.text) or any(n.is_sign(",") for n in following.parts[0]):
-                continue  # an order has one argument, and is not estimated
-            if is_named and _POINT.fullmatch(spell(following.parts[0])):
-                continue  # a regulariser or a prior, at a hypothesis
+        if is_order(notation, node, following):
             advice = f"state the constant, or if this is a function, declare `function {node.text}`"
-            raise Unread("asymptotic notation", advice, node.at)
+            raise Unread(ORDER, advice, node.at)
     for node in nodes if inside else ():
         for part in node.parts:
             refuse_orders(notation, part)
+
+
+def is_order(notation: Notation, head: Node, bracket: Node) -> bool:
+    is_declared = head.text in notation.numbers or head.text in notation.functions
+    if is_declared or not bracket.is_group(*OPENERS) or not _ORDERS.fullmatch(head.text):
+        return False
+    is_named = r"\Theta" in head.text or r"\Omega" in head.text
+    if head.sub and (bracket.is_group("[") or (is_named and any(n.is_sign(",", ":") for n in head.sub))):
+        return False  # an entry or a block
+    if (is_named and r"\hat" in head.text) or any(n.is_sign(",") for n in bracket.parts[0]):
+        return False  # an order has one argument, and is not estimated
+    return not (is_named and _POINT.fullmatch(spell(bracket.parts[0])))  # a regulariser or a prior
 
 
 def _indicator(parser: Parsing, node: Node, bracket: Node | None, cursor: Cursor) -> Tree | None:
@@ -95,13 +103,16 @@ def _elementary(parser: Parsing, cursor: Cursor) -> Tree:
     if bracket and bracket.sub is None:
         cursor.take()
         argument = parser.tree(bracket.parts[0])
-        if bracket.sup and (node.text != "exp" or power):
+        if bracket.sup and (node.text not in ("exp", "det") or power):
             advice = rf"write \{node.text}^2(x) or (\{node.text} x)^2, or else \{node.text}(x^2)"
             raise Unread("a power after a function's brackets", advice, bracket.at)
         power = power or bracket.sup
     else:
         minus = cursor.accept("-")
         argument = parser.factor(cursor)
+        if node.text in _LOGARITHMS and argument.latex == "1" and not minus and cursor.accept("/"):
+            divisor = parser.factor(cursor)  # nobody writes the logarithm of one
+            argument = Tree("slash", cursor.since(start + 1), "", (argument, divisor))
         argument = Tree("negative", [minus, *argument.nodes], "", (argument,)) if minus else argument
         following = cursor.peek()
         is_slash = following is not None and following.is_sign("/")
@@ -109,6 +120,7 @@ def _elementary(parser: Parsing, cursor: Cursor) -> Tree:
             following
             and (is_slash or cursor.starts_factor())
             and not reach.is_prefix(parser, cursor, is_slash)
+            and not (is_slash and _divides_by_itself(argument, cursor.ahead(2)[1:]))
         ):
             raise unclear_argument(node.text, following)
     if node.sup and not re.fullmatch(r"[0-9./]+|[a-z]|\\[a-z]+", spell(node.sup)):
@@ -116,6 +128,12 @@ def _elementary(parser: Parsing, cursor: Cursor) -> Tree:
     signs = () if bracket else ("unbracketed",)
     below, above = parser.script(node.sub), parser.script(power)
     return Tree("function", cursor.since(start), node.text, (argument,), below, above, signs)
+
+
+def _divides_by_itself(argument: Tree, divisor: Nodes) -> bool:
+    r"""As in `\log n / n` and `\log n / \sqrt{n}`, where the quotient would be no sensible argument."""
+    plain = [node.parts[0] if node.text == r"\sqrt" else [replace(node, sup=None)] for node in divisor]
+    return argument.is_plain_letter and [spell(nodes) for nodes in plain] == [argument.latex]
 
 
 def unclear_argument(function: str, following: Node) -> Unread:

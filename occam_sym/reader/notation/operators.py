@@ -137,7 +137,8 @@ def _open_body(parser: Parsing, cursor: Cursor, letters: list[Node]) -> Nodes:
     # A draw of z is one of each z_i.
     nodes = reach.body(parser, cursor, letters, trimmed=True, exactly=False)
     later = cursor.ahead(term_length(parser, cursor))
-    if not sign.sub and _points(nodes) & _points(later) and not any(n.text == sign.text for n in walk(later)):
+    is_open = not sign.sub and not (len(nodes) == 1 and nodes[0].is_group("|", r"\|"))
+    if is_open and _points(nodes) & _points(later) and not any(n.text == sign.text for n in walk(later)):
         raise Unread("the reach of an expectation", "put all of its body in square brackets", sign.at)
     return nodes
 

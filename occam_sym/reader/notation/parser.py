@@ -50,7 +50,7 @@ class Parser(Parsing):
         try:
             term = self._product(cursor)
         except Unread as fault:
-            if fault.cause not in reach.WITHIN_A_TERM and fault.cause != "the reach of an operator":
+            if fault.cause not in reach.WITHIN_A_TERM and fault.cause not in reach.ACROSS_TERMS:
                 raise
             cursor.position = first
             if not (confined := self._doubtful(cursor, fault)):  # it may end at any later term
@@ -63,6 +63,8 @@ class Parser(Parsing):
         """The rest of a term, if `fault` is sure to end with it."""
         term = cursor.ahead(reach.term_length(self, cursor))
         rest = cursor.nodes[cursor.position + len(term) :]
+        if fault.cause == functions.ORDER and len(term) > 1 and term[0].is_letter and term[1].is_plain:
+            return refused(fault, cursor.skip(2)) if functions.is_order(self.notation, *term[:2]) else None
         is_confined = fault.cause in reach.WITHIN_A_TERM and not reach.may_reach_on(term, rest)
         return refused(fault, cursor.skip(len(term))) if is_confined else None
 
@@ -72,7 +74,7 @@ class Parser(Parsing):
         while sign := cursor.accept("/", *TIMES, *MATRIX_PRODUCTS):
             if sign.text != "/":
                 factors = (product, self._signed(cursor, is_divisor=False))
-                product = Tree("times", cursor.since(start), sign.text, factors)
+                product = Tree("times", cursor.since(start), spell([sign]), factors)
                 continue
             divisor = self._signed(cursor, is_divisor=True)
             if cursor.starts_factor():
@@ -87,14 +89,14 @@ class Parser(Parsing):
 
     def _row(self, cursor: Cursor) -> Tree:
         start = cursor.position
-        factors = [self.factor(cursor)]
+        factors = [self._factor_or_doubt(cursor)]
         while (node := cursor.peek()) and not node.is_sign("+", "-", "/", *TIMES, *MATRIX_PRODUCTS):
             if node.kind == "number" and cursor.last.kind == "number" and cursor.last.is_plain:
                 raise Unread("two numbers in a row", r"put \cdot between them", node.at)
-            factors.append(self._later_factor(cursor))
+            factors.append(self._factor_or_doubt(cursor))
         return factors[0] if len(factors) == 1 else Tree("row", cursor.since(start), "", tuple(factors))
 
-    def _later_factor(self, cursor: Cursor) -> Tree:
+    def _factor_or_doubt(self, cursor: Cursor) -> Tree:
         start = cursor.position
         try:
             return self.factor(cursor)
@@ -158,6 +160,9 @@ class Parser(Parsing):
         node = cursor.take()
         if node.kind == "name" and node.is_plain and _UNITS.fullmatch(node.text) and cursor.position > 1:
             raise Unread("a unit", r"put it in a remark, as \quad \text{(bits)}", node.at)
+        if node.is_sign(r"\#") and node.is_plain and cursor.starts_factor():
+            start, members = cursor.position - 1, self.factor(cursor)
+            return Tree("function", cursor.since(start), "size", (members,))
         if node.is_letter or node.is_sign(r"\nabla"):
             return self._symbol(node, cursor)
         if node.kind == "number" and node.sub is None and len(node.text) <= MAX_DIGITS:

@@ -17,6 +17,7 @@ WITHIN_A_TERM = frozenset(
         "the reach of a product",
     }
 )
+ACROSS_TERMS = frozenset({"the reach of an operator", "the reach of an expectation"})
 
 
 def is_expectation_sign(node: Node) -> bool:
@@ -33,6 +34,8 @@ def is_expectation(parser: Parsing, cursor: Cursor, ahead: int) -> bool:
         return True
     if "E" in parser.notation.numbers or "E" in parser.notation.functions or node.sup:
         return False
+    if node.sub and node.sub[-1].is_sign(":"):
+        return False  # a row of a matrix
     if any(n.is_sign(r"\sim") for n in walk(node.sub or [])) or following.is_group("["):
         return True
     if following.is_group("(") and not node.sub and not holds_arithmetic(following):

@@ -11,6 +11,9 @@ from occam_sym.reader.notation import conventions
 
 # It stands among the stated bases where the prose gives \log another meaning, such as max(ln x, 1).
 REDEFINED_LOG = "redefined"
+# The subscript of an Orlicz or a Lebesgue norm, which is of a random variable or a function and of no vector.
+OF_A_VARIABLE = re.compile(r"\\[pP]si|(\\math[a-z]+\{)?L\}?[_^]")
+_SET_SIGNS = (r"\cup", r"\cap", r"\setminus", r"\subset", r"\subseteq")
 SEPARATORS = (",", ";", r"\mid", r"\|")
 
 
@@ -29,6 +32,8 @@ class Usage:
     )  # (letter, counter) for each `x^t` and `x^{t+1}`
     arrays: set[str] = field(default_factory=set)  # transposed, or alone in a norm or an inner product
     sets: set[str] = field(default_factory=set)  # as the S of `i \in S`
+    combined: set[str] = field(default_factory=set)  # as the `A` and the `N(` of `A \cap N(x)`
+    scalars: set[str] = field(default_factory=set)  # as the X and t of `X > t`, which are no vectors
     tuples: set[str] = field(default_factory=set)  # spelled, as in `\langle i, j \rangle \in E`
     measured: set[str] = field(default_factory=set)  # in bars that give a size, as in `2^{-|h|}`
     computed: set[str] = field(default_factory=set)  # in arithmetic, with or without arguments
@@ -77,15 +82,23 @@ class Usage:
                 self.computed.add(key_of(node))
             if node.kind == "symbol" and node.is_plain and not in_subscript and not is_applied:
                 self.bare.add(node.text)
-            if node.is_group(r"\|"):
+            if node.kind == "symbol":
+                following = beyond if is_applied else after
+                if any(n and n.is_sign(*_SET_SIGNS) for n in (before, following)):
+                    self.combined.add(key_of(node) + "(" * is_applied)
+                if not is_applied and _is_compared(nodes, i):
+                    self.scalars.add(key_of(node))
+            is_of_a_variable = bool(OF_A_VARIABLE.match(spell(node.sub or [])))
+            if node.is_group(r"\|") and not is_of_a_variable:
                 self.normed.update(
                     n.text for n in node.parts[0] if n.kind == "symbol" and len(node.parts[0]) == 1
                 )
-            if node.is_group(r"\|", r"\langle") and not in_subscript:
+            if node.is_group(r"\|", r"\langle") and not in_subscript and not is_of_a_variable:
                 terms = split_at(node.parts[0], ",", "+", "-")
                 self.arrays.update(key_of(t[0]) for t in terms if len(t) == 1 and t[0].kind == "symbol")
             if node.is_group(r"\langle") and after and after.is_sign(r"\in", r"\sim") and in_subscript:
                 self.tuples.add(spell([node]))
+            self.pi_is_doubled |= node.text == r"\sqrt" and spell(node.parts[0]) in (r"\pi", r"\pi n")
             self.sequences |= conventions.sequences(node, after)
             self.times |= conventions.times(node, after)
             self.measured.update(map(key_of, _measured(node, after)))
@@ -137,6 +150,7 @@ class Usage:
         self.has_log |= node.text == "log"
         self.has_limit |= node.text == "lim"
         if node.text == r"\pi":
+            self.pi_is_doubled |= spell(node.sup or []) == "2" and not node.sub and not (before or bracket)
             self.pi_is_doubled |= before is not None and before.kind == "number" and not bracket
             beside = [n for n in (before, after) if n and n.is_sign(r"\sim", r"\|", r"\mid", r"\in")]
             is_alone = all(n is None or n.kind == "sign" for n in (before, after))
@@ -167,6 +181,8 @@ class Usage:
         self.normed |= other.normed
         self.numbered |= other.numbered
         self.sets |= other.sets
+        self.combined |= other.combined
+        self.scalars |= other.scalars
         self.counts |= other.counts
         self.conditioned |= other.conditioned
         self.has_dual_norm |= other.has_dual_norm
@@ -275,6 +291,12 @@ def _is_in_arithmetic(before: Node | None, node: Node, after: Node | None) -> bo
         )
 
     return does_arithmetic(before) or does_arithmetic(after) or spell(node.sup or []) == "2"
+
+
+def _is_compared(nodes: Nodes, place: int) -> bool:
+    """Whether the letter there is all that is compared with a quantity other than a numeral."""
+    sign, *bound = nodes[1:3] if place == 0 and len(nodes) > 2 else nodes[:1]
+    return sign.is_sign("<", ">", r"\le", r"\ge") and bound[0].kind != "number" and nodes[0].sup is None
 
 
 def _is_left_side(before: Node | None, after: Node | None) -> bool:

@@ -1,0 +1,79 @@
+r"""What a step shows elsewhere of a range that one of its operators leaves open, as `\sum_{j \ne i}` does."""
+
+from collections.abc import Iterator
+
+from occam_sym.reader.layout.nodes import Nodes, walk
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import bound_letters, free_letters
+from occam_sym.reader.notation.parsing import bare
+from occam_sym.reader.notation.syntax import Tree
+
+_RANGING = ("sum", "product", "sup", "inf")
+
+
+def _over(claim: Tree, letter: str) -> Iterator[tuple[Tree, Tree]]:
+    """Each operator whose script is one plain range of `letter`, with that script."""
+    for part in claim.subtrees():
+        below = part.sub if part.kind == "operator" and part.text in _RANGING else None
+        if below and len(below.signs) == 1 and below.args[0].latex == letter:
+            if below.signs == (r"\in",) or _is_a_start(below, part.sup):
+                yield part, below
+
+
+def _is_a_start(below: Tree, above: Tree | None) -> bool:
+    return below.signs == ("=",) if above else below.signs == (r"\ge",) and below.args[1].kind == "number"
+
+
+def only_range(claim: Tree, letter: str) -> Tree | None:
+    """An operator with the range that the step gives `letter`, if it gives just one and that has no bound variable."""
+    found = {(below.latex, part.sup and part.sup.latex): part for part, below in _over(claim, letter)}
+    if len(found) != 1:
+        return None
+    [part] = found.values()
+    bound = frozenset().union(*map(bound_letters, claim.subtrees()))
+    limits = [*(part.sub.args[1:] if part.sub else ()), *filter(None, [part.sup])]
+    return None if any(free_letters(limit) & bound for limit in limits) else part
+
+
+def is_endless(claim: Tree, letter: str) -> bool:
+    """Whether some operator lets `letter` count on for ever."""
+    return any(
+        below.signs == (r"\ge",) or (part.sup is not None and r"\infty" in part.sup.latex)
+        for part, below in _over(claim, letter)
+    )
+
+
+def is_only_an_index(letter: str, body: Nodes) -> bool:
+    r"""Then it counts from 1, where the k of `\sum_{k \le d} \binom{n}{k}` may well count from 0."""
+    indices = [node for base in walk(body) for node in base.sub or [] if node.text == letter]
+    is_shifted = any(n.is_sign("-", "+") for base in walk(body) for n in base.sub or [])
+    uses = [node for node in walk(body) if node.text == letter]
+    return letter in ("i", "j") and bool(uses) and len(uses) == len(indices) and not is_shifted
+
+
+def runs_over_pairs(claim: Tree, clause: Tree) -> bool:
+    r"""Whether `i \ne j` or `i < j` binds both: another operator has one of them, and neither is free elsewhere."""
+    letters = [side.latex for side in clause.args]
+    if not all(is_usually(Custom.INDEX, letter) for letter in letters):
+        return False
+    others = [part for part in claim.subtrees() if part.kind == "operator" and part.sub is not clause]
+    is_a_dummy = any(bound_letters(part) & set(letters) for part in others)
+    return is_a_dummy and not any(_is_free(claim, letter, clause.latex) for letter in letters)
+
+
+def _is_free(tree: Tree, letter: str, pair: str) -> bool:
+    if letter in bound_letters(tree) or (tree.kind == "operator" and tree.sub and tree.sub.latex == pair):
+        return False
+    if tree.kind == "letter" and tree.text == letter:
+        return True
+    return any(_is_free(part, letter, pair) for part in tree.parts) if tree.parts else letter in free_letters(tree)
+
+
+def as_one_sequence(subject: Tree) -> Tree:
+    r"""The `a` of `(a_1, \dots, a_n)` and of `a_1, \dots, a_n`. Anything else is left as it is."""
+    members = (subject.args[0] if subject.is_group("(") and subject.args else subject).items()
+    letters = [member for member in members if not member.is_dots]
+    is_a_run = len(letters) < len(members) and all(m.kind == "letter" and m.sub and not m.sup for m in letters)
+    if not is_a_run or len({letter.text for letter in letters}) != 1:
+        return subject
+    return Tree("letter", [bare(letters[0].node)], letters[0].text)
