@@ -63,3 +63,28 @@ def test_a_supposed_sort_is_a_condition():
 )
 def test_what_is_opaque_fits_any_shape(latex):
     assert not read(latex)[-1].startswith("unread")
+
+
+@pytest.mark.parametrize(
+    ("latex", "verdict"),
+    [
+        (r"2 + n e^{-O(m)} = 1 + 1 + n e^{-O(m)}", "proved"),
+        (r"1 + O(m) \cdot 2 - O(m) \cdot 2 = 1", "unknown"),
+        (r"\sum_{i=1}^2 (-1)^i O(1) = 0", "unknown"),
+        (r"\Theta(n) = o(n^2)", "proved"),
+        (r"\Theta(n^2) = \Omega(n)", "proved"),
+        (r"\Theta(n) = \Omega(n^2)", "unknown"),
+        (r"O(n) = \Theta(n)", "unread"),
+    ],
+)
+def test_each_order_is_a_quantity_of_its_own(latex, verdict):
+    assert check(latex, 3)[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("latex", "limit"),
+    [(r"\frac{\log n}{n} \to 0", r"n \to \infty"), (r"(1+h)^2 = 1 + 2h + o(h)", r"h \to 0")],
+)
+def test_a_limit_that_the_text_does_not_name_is_a_condition(latex, limit):
+    [step] = check(latex)
+    assert (step.verdict, step.result.conditions) == ("conditional", (limit,))

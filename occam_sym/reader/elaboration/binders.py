@@ -16,7 +16,18 @@ from occam_sym.reader.meaning.spaces import space_of
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import body_at
-from occam_sym.terms.term import CLASS, INFINITY, ONE, REALS, TRUE, Term, all_of, apply, subterms, unrestricted
+from occam_sym.terms.term import (
+    CLASS,
+    INFINITY,
+    ONE,
+    REALS,
+    TRUE,
+    Term,
+    all_of,
+    apply,
+    subterms,
+    unrestricted,
+)
 
 _RISING = ("<", r"\le")
 _FALLING = {">": "<", r"\ge": r"\le"}
@@ -55,8 +66,10 @@ def range_of(
         above = None
         for subject in subjects:
             is_restricted = is_condition or (clause.kind != "relation" and len(clauses) > 1)
-            where = domain or (_range_elsewhere(state, subject, clause, place) if is_restricted else None)
-            where = where or _open_range(state, subject, place, is_summed or _is_counted(subject, body, clause))
+            where = domain or (_range_elsewhere(state, subject, below, place) if is_restricted else None)
+            where = where or _open_range(
+                state, subject, place, is_summed or _is_counted(subject, body, clause)
+            )
             variable, place = bound(state, subject, where, place)
             variables.append((variable, where))
             own.update(letter.latex for letter in letters_of(subject))
@@ -69,23 +82,28 @@ def range_of(
 
 
 def _usual_form(clause: Tree) -> Tree:
-    r"""`n \ge i \ge 1` as `1 \le i \le n`, and a run such as `a_1, \dots, a_n` as one variable."""
+    r"""`n \ge i \ge 1` as `1 \le i \le n`, and the tuple of `(a_1, \dots, a_n) \in A` as one variable."""
     if clause.kind != "relation":
-        return ranges.as_one_sequence(clause)
+        return clause
     if len(clause.signs) > 1 and all(sign in _FALLING for sign in clause.signs):
-        return replace(clause, args=clause.args[::-1], signs=tuple(_FALLING[s] for s in reversed(clause.signs)))
+        return replace(
+            clause, args=clause.args[::-1], signs=tuple(_FALLING[s] for s in reversed(clause.signs))
+        )
     subject = ranges.as_one_sequence(clause.args[0]) if clause.signs == (r"\in",) else clause.args[0]
-    is_a_tuple = subject is not clause.args[0] and clause.args[0].kind == "group"
-    return replace(clause, args=(subject, *clause.args[1:])) if is_a_tuple else clause
+    return clause if subject is clause.args[0] else replace(clause, args=(subject, *clause.args[1:]))
 
 
-def _range_elsewhere(state: Elaborating, subject: Tree, clause: Tree, place: Place) -> Term | None:
+def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, place: Place) -> Term | None:
     r"""Beside `\sum_{i=1}^n`, both `i : a_i > 0` and `j \ne i` run from 1 to n."""
-    compared = [side.latex for side in clause.args if side.is_plain_letter and clause.kind == "relation"]
-    is_a_part = clause.signs in ((), (r"\ne",)) or all(is_usually(Custom.INDEX, x) for x in compared)
-    for letter in dict.fromkeys([subject.latex, *compared]) if is_a_part and subject.is_plain_letter else ():
-        other = ranges.only_range(state.situation.claim, letter) if state.in_claim else None
-        if other and other.sub and not place.unfolding:
+    if not state.in_claim or place.unfolding or not subject.is_plain_letter:
+        return None
+    compared = [side.latex for side in below.args] if subject in below.args and below.signs else []
+    is_a_pair = len(compared) == 2 and all(is_usually(Custom.INDEX, letter) for letter in compared)
+    if compared and not is_a_pair:
+        return None  # the other side may be where another range ends
+    for letter in (subject.latex, *compared):
+        other = ranges.whole_range(state.situation.claim, letter, below)
+        if other and other.sub:
             outside = Place(place.habits, draws=place.draws)
             span = range_of(state, other.sub, other.sup, other.args[0], outside, is_summed=True)
             state.note(f"{subject.latex} has the range of {other.sub.latex}", subject, "inferred")
@@ -115,8 +133,10 @@ def _subjects(
 
     def are_new(trees: Sequence[Tree]) -> bool:
         found = [letters_of(tree) for tree in trees]
-        return all(found) and own.isdisjoint(node.text for t in trees for node in walk(t.nodes)) and (
-            own.isdisjoint(letter.latex for letters in found for letter in letters)
+        return (
+            all(found)
+            and own.isdisjoint(node.text for t in trees for node in walk(t.nodes))
+            and (own.isdisjoint(letter.latex for letters in found for letter in letters))
         )
 
     if clause.kind != "relation":
@@ -124,6 +144,12 @@ def _subjects(
             raise Unclear
         return (clause.items(), None, False) if not own else ((), None, True)
     first, second, *later = clause.args
+    is_a_test = (
+        is_summed and not own and not above and all(sign in (*_RISING, *_FALLING) for sign in clause.signs)
+    )
+    index = ranges.index_behind(state.situation.claim, clause) if is_a_test and state.in_claim else None
+    if index and index.latex not in place.bindings:
+        return (index,), None, True
     if (
         len(later) == 1
         and all(sign in _RISING for sign in clause.signs)
@@ -132,8 +158,10 @@ def _subjects(
     ):
         if all(_is_a_dummy(end, body, place) for end in (first, later[0])):
             raise Unclear  # `i < j < k` may bind all three
-        if is_summed and any(s.sub and not is_usually(Custom.INDEX | Custom.COUNT, s.text) for s in second.items()):
-            return second.items(), None, True  # as in `0 < \\Delta_i \\le b`, which need not be whole
+        if is_summed and any(
+            x.sub and not is_usually(Custom.INDEX | Custom.COUNT, x.text) for x in second.items()
+        ):
+            raise Unclear  # its values need not be whole
         if not is_summed and not all(_is_counted(subject, body, clause) for subject in second.items()):
             return second.items(), REALS, True
         low, high = state.number(first, place), sets.side(state, later[0], place)
@@ -180,9 +208,9 @@ def _subjects(
         state.note(f"{first.latex} counts from 1", first, "customary")
         return subjects, sets.integers(ONE, state.number(second, place)), False
     is_pair = not is_a_limit and second.is_plain_letter and second.latex not in place.bindings and is_summed
-    if is_pair and first.latex not in place.bindings and state.in_claim and sign != "=":
-        if ranges.runs_over_pairs(state.situation.claim, clause):
-            return (first, second), None, True
+    are_both_new = is_pair and first.latex not in place.bindings and sign != "="
+    if are_both_new and state.in_claim and ranges.runs_over_pairs(state.situation.claim, clause):
+        return (first, second), None, True
     if is_pair or sign == "=" or any(subject.latex in place.bindings for subject in subjects):
         raise Unclear  # `i < j` may bind either, or both
     return subjects, None, True

@@ -7,6 +7,7 @@ from occam_sym.reader.elaboration.arrays import Value
 from occam_sym.reader.elaboration.elaborating import MISFIT, Elaborating
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.elaboration.refitting import has_stated_sorts
+from occam_sym.reader.elaboration.statements import NO_COMPARISON
 from occam_sym.reader.layout.nodes import walk
 from occam_sym.reader.meaning import orders
 from occam_sym.reader.notation.functions import ORDER
@@ -20,6 +21,7 @@ CAUSES = {
     *ACROSS_TERMS,
     MISFIT,
     ORDER,
+    NO_COMPARISON,
     "no statement",
     "a call or a product",
     "an ellipsis",
@@ -56,7 +58,10 @@ def _order(state: Elaborating, tree: Tree, place: Place, fault: Unread) -> Value
     if side is None or orders.order_of(claim) or orders.with_orders_chosen(claim, "1"):
         raise fault
     position = [part for part in side.subtrees() if part.latex == tree.latex].index(tree)
-    around = [*(state.code(bound.value) for bound in place.bindings.values()), *(d.variable for d in place.draws)]
+    around = [
+        *(state.code(bound.value) for bound in place.bindings.values()),
+        *(d.variable for d in place.draws),
+    ]
     state.undeclared.setdefault(tree.latex, "atom")
     return state.unknown(f"{tree.latex} {position} of {len(around)}", around, tree.latex, tree.latex)
 

@@ -13,6 +13,7 @@ from occam_sym.reader.elaboration import (
     limits,
     means,
     products,
+    relations,
     sets,
     sorts,
     statements,
@@ -79,6 +80,9 @@ class Elaborator(Elaborating):
         return symbols.opaque(self, tree, place)
 
     def formula(self, tree: Tree, place: Place) -> Term:
+        may_be_other = tree is self.situation.claim and self.choices.allows_doubtful_parts
+        if may_be_other and (found := relations.claim(self, tree, place)) is not None:
+            return found
         return statements.formula(self, tree, place, is_event=False)
 
     def event(self, tree: Tree, place: Place) -> Term:

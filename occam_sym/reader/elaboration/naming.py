@@ -37,6 +37,7 @@ _REWRITES = [
     (r"\\(math[a-z]+|text|frac|left|right|rangle|begin|end)\b", " "),
     (r"\\\|(.*?)\\\|", r" norm \1 "),
     (r"\|(.*?)\|", r" size \1 "),
+    (r"\\#", " size "),
     (r"\\langle", " inner "),
     (r"\\mid\b", " given "),
     (r"\\top\b", " T "),

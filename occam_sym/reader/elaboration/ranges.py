@@ -1,5 +1,6 @@
 r"""What a step shows elsewhere of a range that one of its operators leaves open, as `\sum_{j \ne i}` does."""
 
+import re
 from collections.abc import Iterator
 
 from occam_sym.reader.layout.nodes import Nodes, walk
@@ -8,6 +9,8 @@ from occam_sym.reader.meaning.names import bound_letters, free_letters
 from occam_sym.reader.notation.parsing import bare
 from occam_sym.reader.notation.syntax import Tree
 
+# These end the range of all that an index may take, where `k` or `S` may end a part of it.
+_WHOLE = re.compile(r"\[?[nmdNMKT]\]?|\\infty|\\mathcal\{[A-Z]\}")
 _RANGING = ("sum", "product", "sup", "inf")
 
 
@@ -15,24 +18,29 @@ def _over(claim: Tree, letter: str) -> Iterator[tuple[Tree, Tree]]:
     """Each operator whose script is one plain range of `letter`, with that script."""
     for part in claim.subtrees():
         below = part.sub if part.kind == "operator" and part.text in _RANGING else None
-        if below and len(below.signs) == 1 and below.args[0].latex == letter:
-            if below.signs == (r"\in",) or _is_a_start(below, part.sup):
-                yield part, below
+        if below and _is_plain(below, part.sup) and below.args[0].latex == letter:
+            yield part, below
 
 
-def _is_a_start(below: Tree, above: Tree | None) -> bool:
-    return below.signs == ("=",) if above else below.signs == (r"\ge",) and below.args[1].kind == "number"
+def _is_plain(below: Tree, above: Tree | None) -> bool:
+    if above:
+        return below.signs == ("=",)
+    return below.signs == (r"\in",) or (below.signs == (r"\ge",) and below.args[1].kind == "number")
 
 
-def only_range(claim: Tree, letter: str) -> Tree | None:
-    """An operator with the range that the step gives `letter`, if it gives just one and that has no bound variable."""
-    found = {(below.latex, part.sup and part.sup.latex): part for part, below in _over(claim, letter)}
+def whole_range(claim: Tree, letter: str, script: Tree) -> Tree | None:
+    """An operator with the one range that the step gives `letter`, if `script` may pick a part of that range."""
+    found = {
+        (below.latex, part.sup and part.sup.latex): (part, below) for part, below in _over(claim, letter)
+    }
     if len(found) != 1:
         return None
-    [part] = found.values()
-    bound = frozenset().union(*map(bound_letters, claim.subtrees()))
-    limits = [*(part.sub.args[1:] if part.sub else ()), *filter(None, [part.sup])]
-    return None if any(free_letters(limit) & bound for limit in limits) else part
+    [(part, below)] = found.values()
+    limits = [below.args[1], *filter(None, [part.sup])]
+    is_whole = _WHOLE.fullmatch(limits[-1].latex) or limits[-1].latex == letter.upper()
+    taken = free_letters(script).union(*map(bound_letters, claim.subtrees()))
+    is_own = any(free_letters(limit) & taken for limit in limits)
+    return part if is_whole and not is_own and (part.sup is None or limits[0].kind == "number") else None
 
 
 def is_endless(claim: Tree, letter: str) -> bool:
@@ -61,19 +69,36 @@ def runs_over_pairs(claim: Tree, clause: Tree) -> bool:
     return is_a_dummy and not any(_is_free(claim, letter, clause.latex) for letter in letters)
 
 
-def _is_free(tree: Tree, letter: str, pair: str) -> bool:
-    if letter in bound_letters(tree) or (tree.kind == "operator" and tree.sub and tree.sub.latex == pair):
+def _is_free(tree: Tree, letter: str, script: str) -> bool:
+    if letter in bound_letters(tree) or (tree.kind == "operator" and tree.sub and tree.sub.latex == script):
         return False
     if tree.kind == "letter" and tree.text == letter:
         return True
-    return any(_is_free(part, letter, pair) for part in tree.parts) if tree.parts else letter in free_letters(tree)
+    return (
+        any(_is_free(part, letter, script) for part in tree.parts)
+        if tree.parts
+        else letter in free_letters(tree)
+    )
+
+
+def index_behind(claim: Tree, clause: Tree) -> Tree | None:
+    r"""The i of `\sum_{\Delta_i > 0}`, if the step has it nowhere else as a free letter."""
+    members = [side for side in clause.args if side.kind == "letter" and side.sub]
+    indices = {member.sub.latex: member.sub for member in members if member.sub}
+    if len(indices) != 1 or any(is_usually(Custom.INDEX | Custom.COUNT, member.text) for member in members):
+        return None
+    [index] = indices.values()
+    is_a_dummy = index.latex in ("i", "j", "k", "a") and not _is_free(claim, index.latex, clause.latex)
+    return index if is_a_dummy else None
 
 
 def as_one_sequence(subject: Tree) -> Tree:
-    r"""The `a` of `(a_1, \dots, a_n)` and of `a_1, \dots, a_n`. Anything else is left as it is."""
-    members = (subject.args[0] if subject.is_group("(") and subject.args else subject).items()
+    r"""The `a` of `(a_1, \dots, a_n)`. Anything else is left as it is."""
+    members = subject.args[0].items() if subject.is_group("(") and subject.args else ()
     letters = [member for member in members if not member.is_dots]
-    is_a_run = len(letters) < len(members) and all(m.kind == "letter" and m.sub and not m.sup for m in letters)
+    is_a_run = len(letters) < len(members) and all(
+        m.kind == "letter" and m.sub and not m.sup for m in letters
+    )
     if not is_a_run or len({letter.text for letter in letters}) != 1:
         return subject
     return Tree("letter", [bare(letters[0].node)], letters[0].text)

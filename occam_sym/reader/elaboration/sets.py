@@ -14,6 +14,7 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.term import CLASS, FALSE, INFINITY, ONE, REALS, TRUE, Term, all_of, any_of, apply, equal
 
+COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C", r"\complement")
 OPERATIONS = (r"\cup", r"\cap", r"\setminus")
 
 _NUMBER_SET = re.compile(r"\\math(?:bb|bf)\{([NZR])\}(.*)")
@@ -130,9 +131,7 @@ def membership(state: Elaborating, element: Tree | Term, tree: Tree, place: Plac
     if builder := _builder(tree):
         variable, outer, test = builder
         inner = place.binding({variable.latex: Binding(x(is_number=False))})
-        return all_of(
-            [membership(state, element, outer, place) if outer else TRUE, state.event(test, inner)]
-        )
+        return all_of([membership(state, element, outer, place) if outer else TRUE, state.event(test, inner)])
     if tree.is_group(r"\{") and all(m.kind not in ("list", "relation", "sign", "other") for m in members):
         return any_of(equal(x(is_number=False), state.argument(member, place)) for member in members)
     if tree.kind == "logic" and tree.text in OPERATIONS:
@@ -141,6 +140,10 @@ def membership(state: Elaborating, element: Tree | Term, tree: Tree, place: Plac
         return (any_of if tree.text == r"\cup" else all_of)([first, *rest])
     if tree.kind == "sign" and is_set(state, tree, place):
         return FALSE
+    if tree.kind == "letter" and tree.sup and tree.sup.latex in COMPLEMENTS and place.draws:
+        # What is drawn lies in the space of which the complement is taken.
+        plain = Tree("letter", [replace(tree.node, sup=None)], tree.text, (), tree.sub)
+        return apply("Not", membership(state, element, plain, place))
     if unfolded := _unfolded(state, tree, place):
         return membership(state, x(is_number=False), *unfolded)
     named = _named(state, tree, place)

@@ -23,7 +23,9 @@ def bound_by(node: Node) -> list[Node]:
 
 def _subjects(clause: Nodes) -> list[Node]:
     names = split(clause, lambda n: n.is_relation or n.is_sign(":", r"\mid"))[0]
-    is_between = len(names) > 2 and not any(n.is_sign(":", r"\mid", r"\in", r"\sim", "=", r"\ne") for n in clause)
+    is_between = len(names) > 2 and not any(
+        n.is_sign(":", r"\mid", r"\in", r"\sim", "=", r"\ne") for n in clause
+    )
     starts_with_a_limit = is_between and (len(names) == 3 or any(n.kind == "number" for n in names[0]))
     chosen = [node for name in names[1:-1] for node in name] if starts_with_a_limit else names[0]
     return [n for part in chosen for n in (part.parts[0] if part.kind == "group" else [part]) if n.is_letter]

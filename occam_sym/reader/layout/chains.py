@@ -187,7 +187,7 @@ def _aligned_sign(row: list[Node]) -> Node | None:
 
 def _joint(statement: list[Node]) -> int | None:
     """Where "or", a wedge or a quantifier's colon joins comparisons into one step."""
-    if statement[0].is_sign(r"\exists"):
+    if statement and statement[0].is_sign(r"\exists"):
         return next((i for i, node in enumerate(statement) if node.is_sign(":")), None)
     relations = [i for i, node in enumerate(statement) if node.is_relation]
     between = range(relations[0] + 1, relations[-1]) if relations else ()

@@ -40,6 +40,8 @@ def read(run: Run, tokens: list[Token], token: Token, font: str) -> None:
             if i % 2:
                 run.gap += known.SPACES[r"\quad"] * bool(is_about and i == 1)
                 run.splice(run.inner(part, ""))
+            elif words.strip() in (",", ".", ";"):
+                run.add(Node("sign", words.strip(), part[0]))
             elif words.strip():
                 run.gap += known.SPACES["~"] * words.startswith(" ")
                 run.add(Node("text", " ".join(words.split()), part[0]))

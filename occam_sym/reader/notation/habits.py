@@ -101,7 +101,8 @@ class Habits:
         return bool((_COUNTER.fullmatch(above) and is_marked) or (_LEVEL.fullmatch(above) and is_capital))
 
     def _is_iterate(self, node: Node) -> bool:
-        if undecorated(node.text) in self.section.iterated or node.text in self.section.normed:
+        is_a_vector = node.text in self.section.normed and node.text not in self.section.scalars
+        if undecorated(node.text) in self.section.iterated or is_a_vector:
             return True
         # Beside an iterate `x^t`, `b^t` is another. A Greek letter may well be a rate.
         is_no_rate = node.text not in GREEK or node.text in self.display.defined

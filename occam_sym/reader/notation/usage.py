@@ -98,7 +98,7 @@ class Usage:
                 self.arrays.update(key_of(t[0]) for t in terms if len(t) == 1 and t[0].kind == "symbol")
             if node.is_group(r"\langle") and after and after.is_sign(r"\in", r"\sim") and in_subscript:
                 self.tuples.add(spell([node]))
-            self.pi_is_doubled |= node.text == r"\sqrt" and spell(node.parts[0]) in (r"\pi", r"\pi n")
+            self.pi_is_doubled |= node.kind == "command" and _is_a_constant_with_pi(node)
             self.sequences |= conventions.sequences(node, after)
             self.times |= conventions.times(node, after)
             self.measured.update(map(key_of, _measured(node, after)))
@@ -150,7 +150,6 @@ class Usage:
         self.has_log |= node.text == "log"
         self.has_limit |= node.text == "lim"
         if node.text == r"\pi":
-            self.pi_is_doubled |= spell(node.sup or []) == "2" and not node.sub and not (before or bracket)
             self.pi_is_doubled |= before is not None and before.kind == "number" and not bracket
             beside = [n for n in (before, after) if n and n.is_sign(r"\sim", r"\|", r"\mid", r"\in")]
             is_alone = all(n is None or n.kind == "sign" for n in (before, after))
@@ -293,10 +292,20 @@ def _is_in_arithmetic(before: Node | None, node: Node, after: Node | None) -> bo
     return does_arithmetic(before) or does_arithmetic(after) or spell(node.sup or []) == "2"
 
 
+def _is_a_constant_with_pi(command: Node) -> bool:
+    r"""As `\sqrt{\pi}` and `\frac{\pi^2}{6}` are."""
+    first, *rest = command.parts
+    pis = [spell([node]) for node in first if node.text == r"\pi"]
+    if command.text == r"\sqrt":
+        return pis == [r"\pi"] and not any(node.kind == "group" for node in first)
+    return pis == [r"\pi^2"] and [node.kind for part in rest for node in part[:1]] == ["number"]
+
+
 def _is_compared(nodes: Nodes, place: int) -> bool:
     """Whether the letter there is all that is compared with a quantity other than a numeral."""
-    sign, *bound = nodes[1:3] if place == 0 and len(nodes) > 2 else nodes[:1]
-    return sign.is_sign("<", ">", r"\le", r"\ge") and bound[0].kind != "number" and nodes[0].sup is None
+    if place > 0 or len(nodes) < 3 or nodes[0].sup:
+        return False
+    return nodes[1].is_sign("<", ">", r"\le", r"\ge") and nodes[2].kind != "number"
 
 
 def _is_left_side(before: Node | None, after: Node | None) -> bool:

@@ -1,0 +1,43 @@
+r"""Claims whose sign compares no numbers: a law after `\sim`, a type after `\in`, and an update by `\gets`."""
+
+import re
+
+from occam_sym.reader.elaboration import symbols
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.place import Place
+from occam_sym.reader.meaning.spaces import space_of
+from occam_sym.reader.notation.syntax import Tree
+from occam_sym.terms.term import Term, apply, equal
+
+_LAW = re.compile(
+    r"\\math(cal|rm|sf|bb|bf|scr)\{|\\chi|\\Gamma\(|[NUPQDB](?![a-z])|\\(pi|mu|nu|rho)(?![a-z])"
+)
+
+
+def claim(state: Elaborating, tree: Tree, place: Place) -> Term | None:
+    """None for any other claim. No fact is read in this way, so these readings decide nothing by themselves."""
+    if tree.kind != "relation" or len(tree.signs) != 1:
+        return None
+    [sign], (left, right) = tree.signs, tree.args
+    space = space_of(right)
+    if sign == r"\in" and space and space.is_whole:
+        members = state.code(symbols.opaque(state, right, place, "set"))
+        found = apply("In", state.argument(left, place), members)
+    elif sign == r"\sim" and _is_a_law(right):
+        law = state.unknown("law of", [state.argument(left, place)], f"the law of {left.latex}", "law of")
+        found = equal(law, state.argument(right, place))
+    elif sign == r"\gets" and left.kind in ("letter", "beside"):
+        new = state.unknown("new value", [state.argument(left, place)], f"the new {left.latex}", "new")
+        found = equal(new, state.code(state.value(right, place)))
+    else:
+        return None
+    state.inexact = True
+    state.doubt = state.doubt or f"{sign} compares no numbers"
+    return found
+
+
+def _is_a_law(tree: Tree) -> bool:
+    r"""Otherwise `\sim` may say that two quantities grow alike."""
+    return (
+        tree.kind in ("letter", "beside", "row") and bool(_LAW.match(tree.latex)) and tree.node.text != "log"
+    )
