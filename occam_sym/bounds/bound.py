@@ -52,7 +52,7 @@ class Bound(Entry):
         plot_bounds(Path(path), [self], inputs, against, span)
 
     def takes(self, names: Iterable[str]) -> list[str]:
-        """Those of `names` that this bound has a use for."""
+        """The inputs among `names` that this bound has a use for."""
         return formula.takes(self, names)
 
     @property

@@ -226,7 +226,7 @@ def _cells(
 
 
 def _refuse_gaps(lines: "array[int]", text: str) -> None:
-    """In a single column an empty line may be an empty cell, unless every other line is empty."""
+    """Refuse an empty line in a single column, which may be an empty cell, unless every other line is empty."""
     steps = np.diff(np.asarray(lines))
     if steps.size > 1 and np.all(steps == 2):
         return

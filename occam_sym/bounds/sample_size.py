@@ -28,7 +28,9 @@ def errors_at_rate(rate: Fraction, sizes: Iterable[int]) -> list[int]:
 
 
 def smallest_sample(bound: Entry, target: Any, given: Mapping[str, Any]) -> int | None:
-    """None if no m up to LARGEST_SAMPLE will do. `given` has the errors as a fixed count k, or as a rate q."""
+    """The least m that reaches the target, or None if none up to LARGEST_SAMPLE does. `given` has a count k or a
+    rate q.
+    """
     if "upper" not in bound.sides:
         raise InputError(f"{bound.name} is a lower bound, and a target is for an upper one")
     goal = exact_input("target", target, 1)

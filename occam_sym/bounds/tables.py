@@ -36,7 +36,7 @@ class Table:
 
 
 def read_table(path: Path, given: Mapping[str, str], chosen: Mapping[str, str]) -> Table:
-    """`given` has the inputs that hold for all rows, and `chosen` the heading that the user named for an input."""
+    """Read a table of models. `given` has the inputs for all rows, and `chosen` the headings that the user named."""
     named = {heading.lower() for heading in chosen.values()}
     sheet = read_sheet(
         path, lambda cell: cell.lower() in named or read_heading(cell) is not None, "m, k, delta or bits"

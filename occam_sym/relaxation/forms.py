@@ -15,7 +15,7 @@ from occam_sym.terms.term import REALS, Term, all_of, apply, conjuncts
 
 @dataclass(frozen=True)
 class Question:
-    """`stated` has the relation as its claim. With a `parameter`, the relation holds for each value of that."""
+    """What `relax` is asked. `stated` has the relation as its claim, which holds for every value of any `parameter`."""
 
     stated: Problem
     unknown: Term

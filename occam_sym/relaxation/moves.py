@@ -21,7 +21,7 @@ from occam_sym.terms.term import ZERO, Term, conjuncts, var
 
 @dataclasses.dataclass(frozen=True)
 class Move:
-    """`reason` is empty for a step that loses nothing. A classic step is one that readers know by name."""
+    """One step towards a closed form. `reason` is empty if it loses nothing. A classic step is known by name."""
 
     reason: str
     make: Callable[[Scope, Theorem], Theorem]

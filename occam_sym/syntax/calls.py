@@ -187,7 +187,7 @@ def _at_infinity(op: str, *args: Item) -> Term:
 
 
 def _big_o(args: Sequence[Item]) -> Term:
-    """That there is a constant, which is chosen before the variables are."""
+    """The statement that there is one constant for all values of the variables."""
     (size, rate), limits = _terms(args[:2]), [_limits(item) for item in args[2:]]
     if not limits:
         raise MalformedTerm("no variable")

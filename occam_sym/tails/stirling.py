@@ -21,5 +21,5 @@ _TABLE = tuple(_by_recurrence(n) for n in range(1, _SERIES_FROM))
 
 
 def stirling_error(n: float) -> float:
-    """For a whole number n >= 1."""
+    """The error of Stirling's formula for log(n!), at a whole number n >= 1."""
     return _series(n) if n >= _SERIES_FROM else _TABLE[int(n) - 1]

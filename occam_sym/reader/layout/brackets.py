@@ -47,7 +47,7 @@ def arrange(flat: list[Node], *, depth: int = 0) -> list[Node]:
 
 
 def _split_name(first: Node, rest: Node) -> str | None:
-    r"""As in `\mathbb{V}\mathrm{ar}` and `\mathbf{Pr}`."""
+    r"""The name that two adjacent pieces spell together, as in `\mathbb{V}\mathrm{ar}` and `\mathbf{Pr}`."""
     if (first.text, rest.text) == (r"\mathbf{P}", r"\mathbf{r}"):
         return "Pr"
     return _SPLIT_NAMES.get((first.text, rest.text)) if rest.kind == "name" else None
@@ -135,7 +135,7 @@ def _with_thousands(nodes: list[Node], *, in_brackets: bool) -> list[Node]:
 
 
 def is_unspaced(digits: Node, comma: Node, more: Node) -> bool:
-    """As in `1,5` or `1{,}5`."""
+    """Whether the comma stands between digits with no space, as in `1,5` or `1{,}5`."""
     is_braced = comma.at.column > digits.at.column + len(digits.text)
     return (
         more.gap <= 0 and more.at.line == comma.at.line and more.at.column <= comma.at.column + 1 + is_braced
@@ -156,7 +156,7 @@ def _with_double_bars(nodes: list[Node]) -> list[Node]:
 
 
 def _paired_bars(nodes: list[Node]) -> list[Node]:
-    """A bar closes after a whole operand, and opens elsewhere. One that never closes is a separator."""
+    """Pair the bars. A bar closes after a whole operand and opens elsewhere; one that never closes is a separator."""
     levels: list[list[Node]] = [[]]
     for node, after in zip(nodes, [*nodes[1:], None], strict=False):
         inner = levels[-1]
@@ -199,7 +199,9 @@ def _attached(nodes: list[Node]) -> list[Node]:
 
 
 def _starts_an_operator(nodes: list[Node]) -> bool:
-    r"""As `\cup_i` and `\otimes_{i=1}^n` do. Between two factors, `\otimes_k` is a product of its own."""
+    r"""Whether the nodes start a big operator, as `\cup_i` does. Between two factors, `\otimes_k` is a plain
+    product.
+    """
     is_first = len(nodes) == 1 or nodes[-2].kind == "sign"
     return nodes[-1].is_sign(r"\cup", r"\cap") or (is_first and nodes[-1].is_sign(*_SMALL_OPERATORS))
 

@@ -1,4 +1,4 @@
-"""A display's rows to links: each relation sign with its two sides, and what is said beside it."""
+"""Cuts a display's rows into links: each relation sign with its two sides, and what is said beside it."""
 
 from dataclasses import dataclass
 from itertools import pairwise

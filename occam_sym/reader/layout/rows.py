@@ -277,7 +277,7 @@ def _parts(before: Node, node: Node, rest: Nodes, *, is_column: bool) -> bool:
 
 
 def _gives_a_law(piece: Piece, rest: Nodes) -> bool:
-    r"""As the second Z of `X = \sigma Z \; Z \sim N` does."""
+    r"""Whether `rest` starts a new formula that gives a law, as the second Z of `X = \sigma Z \; Z \sim N` does."""
     letter = rest[0]
     is_apart = letter.gap > 0 or piece.nodes[-1].text == letter.text
     is_drawn = letter.is_letter and is_apart and any(node.is_sign(r"\sim") for node in rest[1:2])

@@ -1,4 +1,4 @@
-"""Expanded tokens to nodes: fonts, accents and fractions are kept; sizes, colours, labels and spacing go."""
+"""Turns expanded tokens into nodes. Fonts, accents and fractions are kept; sizes, colours, labels and spacing go."""
 
 import re
 from collections.abc import Collection
@@ -295,7 +295,7 @@ class _Run:
 
 
 def _is_argument(head: Node, run: Run) -> bool:
-    r"""As in `\ln{a + b}` and `\Pr{X > 0}`, which print as something else than they seem to mean."""
+    r"""Whether braces hold an argument, as in `\ln{a + b}` and `\Pr{X > 0}`, though TeX prints no brackets for them."""
     acts = (head.kind == "name" and head.is_prefix) or head.text in (r"\mathbb{E}", r"\mathbb{P}")
     return acts and (run.is_sum() or any(node.is_relation for node in run.arranged()))
 

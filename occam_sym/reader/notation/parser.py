@@ -1,4 +1,4 @@
-"""Nodes to a syntax tree: sums, products, scripts and brackets. It refuses where a guess could mislead."""
+"""Parses nodes into a syntax tree: sums, products, scripts and brackets. It refuses where a guess could mislead."""
 
 import re
 from dataclasses import replace
@@ -266,7 +266,7 @@ def _refusal(node: Node) -> Unread:
 
 
 def _is_an_exponent(mantissa: Node, e: Node, after: Node) -> bool:
-    """As in `1e-3`. In `2e - 1`, the e may be Euler's number."""
+    """Whether the e is that of `1e-3`. In `2e - 1`, it may be Euler's number."""
     is_signed = after.is_sign("-", "+") and (mantissa.text == "1" or "." in mantissa.text or e.kind == "name")
     return is_signed or after.kind == "number" or after.is_group("{")
 
@@ -296,6 +296,6 @@ def _names_a_term(node: Node, cursor: Cursor) -> bool:
 
 
 def _is_index_list(bracket: Node) -> bool:
-    """As in `(Ax)[i]`."""
+    """Whether the brackets hold indices, as in `(Ax)[i]`."""
     runs = split_at(bracket.parts[0], ",")
     return bracket.is_plain and all(len(run) == 1 and run[0].kind == "symbol" for run in runs)
