@@ -27,6 +27,9 @@ class Slip:
     instance: str = ""  # the smallest that fails, such as "n = 2, V = 0: 1.581 against 0.874"
     dependents: tuple[str, ...] = ()  # the places of the statements that rest on the step
     latex: str = ""  # the mended step, with its macros expanded
+    is_only_unusual: bool = (
+        False  # nothing speaks against the step but that the paper writes it otherwise elsewhere
+    )
 
 
 @dataclass(frozen=True)

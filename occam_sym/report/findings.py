@@ -53,10 +53,10 @@ def is_finding(step: Step) -> bool:
 def rank_of(step: Step) -> int:
     """0 for the best findings, which fail on an instance and have a fix or no way out. Other steps come last."""
     if not is_finding(step):
-        return len(_OTHER_KINDS) + 1
+        return len(_OTHER_KINDS) + 2
     if step.is_fault or step.slip is None or step.slip.kind in _SURE_KINDS:
         return 0
-    return 1 + _OTHER_KINDS.index(step.slip.kind)
+    return 1 + (len(_OTHER_KINDS) if step.slip.is_only_unusual else _OTHER_KINDS.index(step.slip.kind))
 
 
 def best_first(steps: Iterable[Step]) -> list[Step]:

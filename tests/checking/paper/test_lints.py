@@ -3,6 +3,7 @@
 import pytest
 
 from occam_sym.checking.paper.slips.lints import Lints
+from occam_sym.report.findings import best_first
 from tests.papers import check_here, displayed, paper_of
 
 
@@ -18,6 +19,7 @@ def chain(*sides, sign="="):
 LEMMA = r"\begin{lemma} \[ %s \] \end{lemma}"
 EARLIER = r"We have \[ D_t \le \|w_t - u\|^2 \] and \[ \|w_t - u\|^2 \le B. \] So "
 TWICE = r"We have \[ a \le H(Z_1 - Z_2 \mid W_j) \] and \[ H(Z_1 - Z_2 \mid W_j) \le b. \] So "
+ITERATES = "".join(rf"We have \[ {x} \le c + \eta \|g_t\|^2. \] " for x in "ABDFG")
 # Each with the words of its message, and the text that is wrong with what takes its place.
 SLIPS = [
     (r"d \ge k - a - - b", "sign - stands twice", ("- - b", "-  b")),
@@ -34,13 +36,28 @@ SLIPS = [
     (chain("p", r"\alpha_1 D \psi_i", r"\pi"), r"the i of \psi_i", None),
     (
         chain("a + f(x - y)", "b + f(x + y)", "c + f(x - y)", sign=r"\le"),
-        "before and after",
+        "the same with - for this +",
         ("x + y", "x - y"),
     ),
-    (EARLIER + r"\[ R = c \|w_t + u\|^2 \]", "other copies have -", ("+ u", "- u")),
-    (TWICE + r"\[ R \le H(Z_1 + Z_2 \mid W_j) \]", "other copies have -", ("+ Z", "- Z")),
-    (TWICE + r"\[ R_j \le H(Z_1 - Z_2 \mid W_i) \]", "other copies have j", ("W_i", "W_j")),
-    (EARLIER + r"\[ R = c \|w_t - u\|^3 \]", "other copies have 2", ("^3", "^2")),
+    (EARLIER + r"\[ R = c \|w_t + u\|^2 \]", "the same with - for this +", ("+ u", "- u")),
+    (TWICE + r"\[ R \le H(Z_1 + Z_2 \mid W_j) \]", "the same with - for this +", ("+ Z", "- Z")),
+    (TWICE + r"\[ R_j \le H(Z_1 - Z_2 \mid W_i) \]", "the same with j for this i", ("W_i", "W_j")),
+    (EARLIER + r"\[ R = c \|w_t - u\|^3 \]", "the same with 2 for this 3", ("^3", "^2")),
+    # Algebra that holds in the scalar case, whatever the parts mean.
+    (r"M_{|S} (G(x) - C) = M_{|S} G(x) + M_{|S} C", "sides are equal with -", ("+ M", "- M")),
+    (r"\log \frac{p(x)^2}{Z} = 3 \log p(x) - \log Z", "sides are equal with 2", ("3", "2")),
+    (r"\sum_{t=1}^{n} O(g_t) = O(g_n) + \sum_{t=1}^{n-2} O(g_t)", "sides are equal with 1", ("n-2", "n-1")),
+    (r"\|u - v\|^2 = \|u\|^2 + 2 \langle u, v \rangle + \|v\|^2", "sides are equal with -", ("+ 2", "- 2")),
+    (
+        chain("V", r"\frac{(a + b)(a + b)}{c}", r"\frac{a^2}{c} - \frac{b^2}{c}"),
+        "next line follows with -",
+        None,
+    ),
+    (
+        ITERATES + r"\[ S = \sum_{t=1}^T \langle g_t, w_t - u \rangle + \eta \|g_k\|^2 \]",
+        "the same with t for this k",
+        ("g_k", "g_t"),
+    ),
 ]
 
 
@@ -70,6 +87,13 @@ def test_a_slip(tex, words, change):
         EARLIER + r"\[ R = \|w_t + u\|^2 - \|w_t - u\|^2 \]",
         r"We have \[ a \le \frac{x}{2} \] and \[ b \le \frac{x}{2}, \] so \[ c = \frac{x}{4} \]",
         r"Since \[ D(1 + p) \le 1, \] \[ D(1 + p) = D(1 - p) \]",
+        r"\frac{\partial}{\partial s} (s^2 v - s t) = 2 s v - t",
+        r"\int_{S_1} P_x(S_2) \, dx = \int_{S_2} P_x(S_1) \, dx",
+        r"\int \nabla f(x)^\top c(x) \, dx = -\int \nabla \cdot c(x) f(x) \, dx",
+        r"\frac{c}{P(|S| \ge k)} = \frac{c}{2 P(S \ge k)}",
+        r"\mathbb{E}_Q[R^2] + c = c + \mathbb{E}_P[R]",
+        r"a^2 + 2ab + b^2 = a^2 + 1 \cdot b^2",
+        EARLIER + r"\[ \|w_t\|^2 + 2 \langle w_t, u \rangle + \|u\|^2 = \|w_t + u\|^2 \]",
     ],
 )
 def test_no_alarm(tex):
@@ -79,3 +103,14 @@ def test_no_alarm(tex):
 def test_a_step_that_holds_is_not_linted():
     [step] = check_here(paper_of(r"\[ a - - b = a + b \]"))
     assert (step.verdict, step.slip) == ("proved", None)
+
+
+def test_of_two_lines_that_differ_only_one_is_flagged():
+    lines = ("V", r"M_{|S} (G(x) - C) + O(1)", r"M_{|S} G(x) + M_{|S} C + O(1)")
+    steps = check_here(paper_of(chain(*lines)))
+    assert [bool(step.slip) for step in steps] == [False, True]
+
+
+def test_what_is_only_unusual_comes_after_the_other_findings():
+    steps = check_here(paper_of(EARLIER + r"\[ R = c \|w_t + u\|^2 \] and \[ S \le \sum_{i=1}^n x_j \]"))
+    assert [step.slip.is_only_unusual for step in best_first(steps)] == [False, True]

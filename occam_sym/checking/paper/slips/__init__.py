@@ -7,5 +7,5 @@ written.
 
 Start reading at `findings.py`, which decides for one step. `near_misses.py` finds an edit of the term, and
 `mending.py` finds the change of the source that makes it. `argument.py` sees the whole paper: it adds the lints,
-and drops repeats.
+and drops repeats. `miscopies.py` is the lint that sets a line against its neighbours and the rest of the paper.
 """

@@ -55,11 +55,9 @@ class Argument:
         if step.tested and _has_a_slip(_premises(step), checked):
             return replace(step, tested=0)
         slip = step.slip or self._overspent.get(reading)
-        is_open = (
-            step.verdict != "proved" and not step.tested and not reading.marks and not reading.tree.fault
-        )
-        if slip is None and is_open:
-            slip = self._lints.slip(reading)
+        if slip is None and step.verdict != "proved" and not step.tested and not reading.marks:
+            flagged = {(s.file, s.slip.line or s.line) for s in checked.values() if s.slip}
+            slip = self._lints.slip(reading, flagged)
         if slip is None or (step.verdict != "refuted" and self._is_a_repeat(slip, step, reading, checked)):
             return replace(step, slip=None, repair="") if step.slip else step
         return replace(step, slip=replace(slip, dependents=self._dependents(reading)))

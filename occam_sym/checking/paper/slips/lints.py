@@ -1,10 +1,11 @@
 """The slips that show in how a step is written, with no trial."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cached_property
 
-from occam_sym.checking.paper.slips.copies import Copies
+from occam_sym.checking.paper.slips.miscopies import Miscopies
 from occam_sym.checking.paper.slips.misprints import misprints_in
 from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.paper.slips.strays import Letters, Stray, idle_operators, strays_in
@@ -23,11 +24,12 @@ class Lints:
     def __init__(self, paper: Paper) -> None:
         self.paper, self.formulas = paper, paper.discourse.formulas
         self._positions = {formula: n for n, formula in enumerate(paper.document.formulas)}
-        self._copies = Copies(paper)
+        self._miscopies = Miscopies(paper)
 
-    def slip(self, reading: Reading) -> Slip | None:
-        """For a step that is neither proved nor tested."""
-        stray = next(self._faults(reading), None)
+    def slip(self, reading: Reading, flagged: Collection[tuple[str, int]] = ()) -> Slip | None:
+        """For a step that is neither proved nor tested. A line is not blamed for differing from a `flagged` one."""
+        faults = self._faults(reading)
+        stray = next((s for s in faults if not (s.original and s.original.at[1:3] in flagged)), None)
         return stray and self._slip(stray, reading)
 
     def stray_letters(self, reading: Reading) -> frozenset[str]:
@@ -39,11 +41,12 @@ class Lints:
         return frozenset(unique if len(unique) == 1 else ())
 
     def _faults(self, reading: Reading) -> Iterator[Stray]:
-        yield from misprints_in(reading.tree, is_statement=reading.role == "statement")
-        yield from self._strays(reading, self._letters(reading))
+        if not reading.tree.fault:
+            yield from misprints_in(reading.tree, is_statement=reading.role == "statement")
+            yield from self._strays(reading, self._letters(reading))
         if reading.role in ("derived", "statement") and not reading.is_inline:
             following = next((link for link in self._chain(reading) if link.number > reading.number), None)
-            yield from filter(None, [self._copies.miscopied(reading, following)])
+            yield from self._miscopies.in_step(reading, following)
 
     def _strays(self, reading: Reading, letters: Letters) -> Iterator[Stray]:
         if not reading.is_inline:
@@ -59,14 +62,17 @@ class Lints:
 
     def _slip(self, stray: Stray, reading: Reading) -> Slip:
         source, token = Source.of(self.paper, reading), stray.node.at
-        start = source.offset(token)
-        if start < 0:
-            return Slip("stray-symbol", stray.message)
+        # A stray letter is seldom meant, but another sign or digit often is.
+        is_only_unusual = stray.original is not None and not stray.node.is_letter
+        slip = Slip(
+            "near-miss" if stray.is_mended else "stray-symbol", stray.message, is_only_unusual=is_only_unusual
+        )
+        if (start := source.offset(token)) < 0:
+            return slip
         change = source.retyped(stray.node, stray.meant or "")
         edit = source.mended_line(change) if change and stray.meant is not None else None
-        return Slip(
-            "stray-symbol", stray.message, edit, *source.place(start, change.end if change else start)
-        )
+        line, columns = source.place(start, change.end if change else start)
+        return replace(slip, edit=edit, line=line, columns=columns)
 
     def _letters(self, reading: Reading) -> Letters:
         at, formulas = self._positions[reading.formula], self.paper.document.formulas

@@ -10,7 +10,7 @@ from itertools import islice
 
 from occam_sym.checking.paper.proving import Attempt, attempt_of
 from occam_sym.checking.paper.slips import ranges
-from occam_sym.checking.paper.slips.copies import differences
+from occam_sym.checking.paper.slips.copies import Copies
 from occam_sym.checking.paper.slips.mending import Mended
 from occam_sym.checking.paper.slips.source import Source
 from occam_sym.reader.layout.nodes import Node, Nodes, walk
@@ -30,8 +30,9 @@ def retyped(situation: Situation, source: Source, attempt: Attempt, *, tries_all
     facts, definitions = attempt.obligation.facts, attempt.choices.unfolded
     originals = [left, *(fact.formula.nodes for fact in facts if fact.formula)]
     originals += sorted((d.value.nodes for d in definitions), key=lambda nodes: nodes[0].at)
+    doubts = Copies((nodes, False) for nodes in (*originals, right)).doubts(walk(right), _may_be_typed_for)
     candidates = [
-        *islice(dict.fromkeys(differences(right, originals)), _MOST_TWINS),
+        *((doubt.node, doubt.meant) for doubt in doubts[:_MOST_TWINS]),
         *(_neighbours(right) if tries_all else ()),
     ]
     changes = (source.retyped(node, text) for node, text in candidates if not _shifts_a_sum(node, right))
@@ -48,6 +49,10 @@ def retyped(situation: Situation, source: Source, attempt: Attempt, *, tries_all
         if Bench(usual).run(most_failures=1).tested:
             return Mended(change, tree, obligation.problem)
     return None
+
+
+def _may_be_typed_for(node: Node, text: str) -> bool:
+    return len(text) == 1 and (node.kind != "number" or text.isdigit())
 
 
 def _neighbours(nodes: Nodes) -> Iterator[tuple[Node, str]]:

@@ -19,6 +19,8 @@ class Stray(NamedTuple):
     node: Node
     message: str
     meant: str | None = None  # what belongs in its place, if that is plain
+    original: Node | None = None  # the place that it differs from
+    is_mended: bool = False  # whether an equation fails with it, and holds with what is meant
 
 
 class Letters(NamedTuple):
