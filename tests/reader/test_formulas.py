@@ -82,6 +82,12 @@ READINGS = {
     r"X + Y \sim N(0, 1)": "the_law_of_X_plus_Y == N_0_1",
     r"w \gets w - g": "the_new_w == w - g",
     r"x + y \in \mathbb{R}^d": "In(x + y, Set(bbR_d))",
+    r"y = \begin{cases} 0 & x > 0 \\ +\infty & \text{else} \end{cases}": (
+        "And(Implies(x > 0, y == 0), Implies(Not(x > 0), y == oo))"
+    ),
+    r"w w^\top \succeq 0": (
+        "ForAll((x, Reals), Sum(Sum(Entry(x, k)*(w[k]*w[k_])*Entry(x, k_), (k_, 1, dim)), (k, 1, dim)) >= 0)"
+    ),
     # e, pi and logs
     r"e(h) \le e^{-x} + \pi^2": "e_h <= exp(-x) + pi**2",
     r"e^2 \le e": "exp(2) <= E",

@@ -180,12 +180,12 @@ def _mark_opaque(state: Elaborating, tree: Tree) -> None:
     if tree not in state.opaque_parts:
         for part in _carriers(tree):
             _mark_opaque(state, part)
-    elif not tree.nodes[0].is_group(r"\|") and tree.text not in ("det", "probability"):
+    elif not tree.latex.startswith(r"\|") and tree.text not in ("det", "probability"):
         _mark_whole(state, tree)
 
 
 def _mark_whole(state: Elaborating, tree: Tree) -> None:
-    has_matrix = tree.node.is_matrix or any(
+    has_matrix = any(node.is_matrix for node in tree.nodes[:1]) or any(
         is_capital(node.text) or (node.is_sign(r"\nabla") and node.sup) for node in tree.nodes
     )
     sort: SortName = "matrix" if has_matrix and not tree.text.startswith("arg") else "vector"

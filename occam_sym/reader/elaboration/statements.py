@@ -33,7 +33,6 @@ from occam_sym.terms.term import (
 
 NO_COMPARISON = "a relation that is no comparison"
 
-_COMPLEMENTS = ("c", r"\mathrm{c}", r"\mathsf{c}", "C", r"\complement")
 _INCLUSIONS = (r"\subset", r"\subseteq", r"\supset", r"\supseteq")
 _NEGATED = {r"\nleq": r"\le", r"\ngeq": r"\ge", r"\nless": "<", r"\ngtr": ">", r"\notin": r"\in"}
 _LOEWNER = {r"\preceq": "<=", r"\preccurlyeq": "<=", r"\succeq": ">=", r"\succcurlyeq": ">="}
@@ -74,7 +73,7 @@ def formula(state: Elaborating, tree: Tree, place: Place, *, is_event: bool) -> 
 
 
 def is_a_complement(tree: Tree) -> bool:
-    return tree.sup is not None and tree.sup.latex in _COMPLEMENTS and tree.kind in ("letter", "scripted")
+    return tree.sup is not None and tree.sup.latex in sets.COMPLEMENTS and tree.kind in ("letter", "scripted")
 
 
 def _named_event(state: Elaborating, tree: Tree, place: Place) -> Term | None:
@@ -155,6 +154,8 @@ def _relation(state: Elaborating, left: Tree, sign: str, right: Tree, place: Pla
         )
     if sign not in COMPARISONS:
         raise Unread(NO_COMPARISON, f"{sign} does not compare numbers: mark it `skip`", right.at)
+    if right.kind == "cases" and any(value.latex.lstrip("+-") == r"\infty" for value in right.args[::2]):
+        return _by_cases(state, left, sign, right, place)
     if any(r"\infty" in side.latex[:7] for side in (left, right)):
         return apply(COMPARISONS[sign], sets.side(state, left, place), sets.side(state, right, place))
     if (extreme := limits.of_extreme_limit(state, left, COMPARISONS[sign], right, place)) is not None:
@@ -180,10 +181,20 @@ def _relation(state: Elaborating, left: Tree, sign: str, right: Tree, place: Pla
     return apply("Not", each) if sign == r"\ne" else each
 
 
+def _by_cases(state: Elaborating, left: Tree, sign: str, cases: Tree, place: Place) -> Term:
+    """Infinity is no value of a term, so each case is a comparison of its own."""
+    tests = [state.formula(test, place) for test in cases.args[1::2]]
+    parts = []
+    for row, value in enumerate(cases.args[::2]):
+        applies = all_of([*(apply("Not", test) for test in tests[:row]), *tests[row : row + 1]])
+        parts.append(apply("Implies", applies, _relation(state, left, sign, value, place)))
+    return all_of(parts)
+
+
 def _as_quadratic_forms(state: Elaborating, left: Tree, op: str, right: Tree, place: Place) -> Term | None:
     r"""`A \preceq B` says that `x^T A x \le x^T B x` for every x. Of anything but matrices it may be any order."""
     sides = [side for side in (left, right) if side.latex not in ("0", r"\mathbf{0}")]
-    if not any(is_capital(part.text) for side in sides for part in side.subtrees() if part.kind == "letter"):
+    if not any(_marks_a_matrix(part) for side in sides for part in side.subtrees()):
         return None
     arrays = [state.array(side, place) for side in sides]
     size = state.same_size([n for a in arrays for n in (a.rows, a.columns)], left, may_collapse=False)
@@ -198,6 +209,11 @@ def _as_quadratic_forms(state: Elaborating, left: Tree, op: str, right: Tree, pl
         for side, a in zip(sides, arrays, strict=True)
     }
     return Term("ForAll", [x, REALS, apply(op, forms.get(left, ZERO), forms.get(right, ZERO))])
+
+
+def _marks_a_matrix(tree: Tree) -> bool:
+    is_hessian = tree.text.startswith(r"\nabla^2")
+    return tree.text == "transpose" or (tree.kind == "letter" and (is_capital(tree.text) or is_hessian))
 
 
 def _optimal(state: Elaborating, left: Tree, sign: str, right: Tree, place: Place) -> Term | None:
