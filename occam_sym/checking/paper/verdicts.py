@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from occam_sym.balls.evaluate import decide_closed
 from occam_sym.checking.paper import conditions, orders
+from occam_sym.checking.paper.benefit_of_doubt import Granted, with_benefit_of_doubt
 from occam_sym.checking.paper.cache import postponing
 from occam_sym.checking.paper.proving import (
     Attempt,
@@ -144,7 +145,24 @@ class _Judge:
         if flag := flag_of(self.situation, setting, tried, self.whole, finding.result, timeout):
             context = flag.context if finding.result.verdict == "unknown" else finding.context
             return replace(finding, slip=flag.slip, repair=flag.repair, context=context)
-        return finding
+        may_be_true = finding.result.verdict != "refuted" and not self.is_declared
+        granted = with_benefit_of_doubt(self.situation) if may_be_true else None
+        return self._granting(granted, finding) if granted else finding
+
+    def _granting(self, granted: Granted, strict: Finding) -> Finding:
+        attempt = granted.attempt
+        result = self._search(attempt)
+        if result.verdict == "unknown" and strict.result.verdict == "conditional":
+            context = tuple(dict.fromkeys([*strict.context, *granted.evidence]))
+            return replace(
+                strict, context=context, tested=attempt.trial.tested * (not attempt.obligation.needs)
+            )
+        found = _finding(attempt.obligation, result, attempt.trial.tested)
+        found = replace(found, context=tuple(dict.fromkeys([*found.context, *granted.evidence])))
+        if result.verdict == "unknown":
+            reason = f"it was tested given that {'; '.join(granted.conditions)}" * bool(granted.conditions)
+            return replace(found, result=replace(result, reason=reason or result.reason))
+        return _needing(found, granted.conditions)
 
     def verdict(self) -> Finding:
         if self.is_declared and self.whole.obligation.is_exact:

@@ -5,11 +5,20 @@ from collections.abc import Sequence
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Draw, Place
 from occam_sym.reader.meaning.facts import MEASURABLE, evidence
-from occam_sym.reader.meaning.letters import Custom, is_capital, is_estimate, is_usually, stem
+from occam_sym.reader.meaning.letters import (
+    Custom,
+    is_capital,
+    is_estimate,
+    is_usually,
+    is_usually_a_set,
+    stem,
+)
 from occam_sym.reader.meaning.names import Name, key_of
+from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import Term
 
 _MEANS = ("sample", "named", "unnamed")
+_PARAMETERS = Custom.PARAMETER | Custom.COEFFICIENT | Custom.COUNT | Custom.POSITIVE | Custom.OF_A_MODEL
 
 
 def hidden_variables(state: Elaborating, name: Name, place: Place) -> list[str]:
@@ -18,7 +27,8 @@ def hidden_variables(state: Elaborating, name: Name, place: Place) -> list[str]:
     `w_{ij}` is an entry of a bound W, `f'` goes with a bound f, `c` depends on i if the text says `c = 2i`, and
     the label of `x_{\mathrm{i}}` may be a bound index.
     """
-    behind = _letters_behind(state, name.key, set())
+    is_free = state.choices.fixes_parameters and name.is_plain
+    behind = set() if is_free and name.key not in _defined(state) else _letters_behind(state, name.key, set())
     own, labels = stem(name.letter.text.rpartition(" ")[2]), _label_letters(name)
     found = []
     for written, binding in place.bindings.items():
@@ -34,6 +44,10 @@ def hidden_variables(state: Elaborating, name: Name, place: Place) -> list[str]:
         if written in behind or written in labels or is_part or is_derivative:
             found.append(written)
     return sorted(found)
+
+
+def _defined(state: Elaborating) -> set[str]:
+    return {definition.name.key for definition in state.situation.definitions}
 
 
 def _moving(place: Place) -> set[str]:
@@ -66,7 +80,8 @@ def draws_of(state: Elaborating, name: Name, arguments: Sequence[Term], place: P
         bool(name.brackets) or is_usually(Custom.RANDOM, name.letter.text)
     )
     draws = [draw for draw in place.draws if not (is_drawn and draw.is_level)]
-    found = [draw for draw in draws if _may_depend(state, name, arguments, draw)]
+    own = [draw for draw in draws if draw.family == stem(name.letter.text) and not name.brackets]
+    found = own or [draw for draw in draws if _may_depend(state, name, arguments, draw)]
     if found and state.in_claim:
         state.worlds[tuple(found)] = None
     return found
@@ -83,8 +98,11 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
         return False
     if _is_held(state, name, draw):
         return False
+    if draw.family:
+        return _may_be_chosen_from(state, name, draw.family)
     if stem(letter) in draw.letters and not name.brackets:
-        return True
+        is_of_the_law = draw.kind == "unnamed" and is_usually(Custom.OF_A_MODEL, stem(letter))
+        return not (is_of_the_law and state.choices.fixes_parameters and _taken_for_fixed(state, name))
     if draw.kind in _MEANS and (fixed := state.declared.fixed.get(name.template) or symbol.fixed):
         state.sorts_used.setdefault(fixed.fact, fixed)
         return False
@@ -113,8 +131,61 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
         return False
     if is_estimate(letter):
         return True
+    if state.choices.fixes_parameters and _looks_fixed(state, name, draw, is_outside):
+        return not _taken_for_fixed(state, name)
     if is_outside or (name.is_plain and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter)):
         state.loose.setdefault(name.template, name.latex)
+    return True
+
+
+def _may_be_chosen_from(state: Elaborating, name: Name, family: str) -> bool:
+    """Whether it may be a function of the family, as a maximiser or an estimate is."""
+    symbol, behind = state.symbol(name.key), _letters_behind(state, name.key, set())
+    keys = (
+        key
+        for definition in state.situation.definitions
+        if definition.name.key == name.key
+        for key in definition.keys
+    )
+    is_computed = any(stem(letter.rstrip("_")) == family for letter in (*behind, *keys))
+    is_marked = is_estimate(name.letter.text) or "*" in name.head or r"\star" in name.head
+    return is_computed or is_marked or (symbol.is_particular and name.key not in _defined(state))
+
+
+def _looks_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
+    """Whether the mean would still be of something if `name` were no part of what it draws."""
+    letter, claim = stem(name.letter.text), state.situation.claim
+    written = {stem(part.text) for part in claim.subtrees() if part.kind == "letter" and part.sub}
+    if draw.letters & written:  # what is drawn is written out, so nothing else hides it
+        return True
+    if is_usually(Custom.RANDOM, letter) and not is_usually_a_set(name.letter.text):
+        return False
+    is_a_parameter = is_usually_a_set(name.letter.text) or (name.is_plain and is_usually(_PARAMETERS, letter))
+    others = (part for part in claim.subtrees() if part.kind == "letter" and part.text != name.letter.text)
+    is_another_drawn = any(
+        state.symbol(key_of(other.node)).is_random
+        or is_usually(Custom.RANDOM, stem(other.text))
+        or _is_a_sign(other)
+        for other in others
+    )
+    return (
+        is_outside
+        or is_a_parameter
+        or (is_another_drawn and not _is_a_sign(Tree("letter", [name.letter], letter)))
+    )
+
+
+def _is_a_sign(letter: Tree) -> bool:
+    return letter.node.sub is not None and is_usually(Custom.SIGN, letter.text)
+
+
+def _taken_for_fixed(state: Elaborating, name: Name) -> bool:
+    if name.template in state.known.varying:
+        return False
+    fact = f"{name.latex} is fixed"
+    if state.in_claim:
+        state.sorts_used.setdefault(fact, evidence(fact, name.letter.at, "customary"))
+    state.guessed.append(name.template)
     return True
 
 
@@ -164,7 +235,7 @@ def _is_a_time(state: Elaborating, letter: str) -> bool:
 
 def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
     letter, symbol = name.letter.text, state.symbol(name.key)
-    is_defined = any(definition.name.key == name.key for definition in state.situation.definitions)
+    is_defined = name.key in _defined(state)
     if name.template in state.known.varying or is_estimate(letter):
         return False
     if draw.kind == "named" and is_outside:

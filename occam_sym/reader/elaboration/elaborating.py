@@ -29,6 +29,8 @@ class Choices:
     unfolded: frozenset[Definition] = frozenset()
     # Templates that are taken for fixed at the price of a condition, to their LaTeX.
     fixed: Mapping[str, str] = field(default_factory=dict)
+    fixes_parameters: bool = False  # whether only what looks random may depend on a draw
+    is_euclidean: bool = False  # whether a plain norm is Euclidean even where the text speaks of others
     trusts_section: bool = True  # whether a letter is a vector because its section uses it as one
     # Whether divergences are integrals of densities, and conditional means are random variables. Else they are atoms.
     spells_out: bool = False

@@ -12,6 +12,7 @@ from occam_sym.reader.elaboration.statements import is_a_complement
 from occam_sym.reader.elaboration.symbols import opaque
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import spell, walk
+from occam_sym.reader.meaning import own_means
 from occam_sym.reader.meaning.facts import MEASURABLE
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
 from occam_sym.reader.meaning.readings import parsed
@@ -144,6 +145,11 @@ def _drawn(state: Elaborating, tree: Tree, conditions: Sequence[Tree], place: Pl
     if is_plain and tree.sup is None and not conditions:
         inner = place if below else _drawn_again(state, place, OUTCOME)
         return Range(((OUTCOME, SAMPLE),), inner.drawing(SAMPLE_DRAW))
+    if not conditions and _draws_one_family(state, tree, place):
+        family = own_means.family_drawn_by(tree)
+        state.note(f"the mean over {family} holds all else fixed", tree, "customary")
+        state.inexact = True
+        return Range(((OUTCOME, SAMPLE),), place.drawing(replace(SAMPLE_DRAW, family=family)))
     draws = _draws(below.items() if below else ()) if tree.sup is None and not conditions else []
     if not draws:
         return _unnamed(state, tree, conditions, place)
@@ -155,6 +161,22 @@ def _drawn(state: Elaborating, tree: Tree, conditions: Sequence[Tree], place: Pl
         place = place.drawing(Draw(variable, "named", subject.latex, stems))
         variables.append((variable, measure))
     return Range(tuple(variables), place)
+
+
+def _draws_one_family(state: Elaborating, mean: Tree, place: Place) -> bool:
+    """Such a mean is read over the sample, so that the laws that the text gives the family apply to it."""
+    inner = [part for part in mean.args[0].subtrees() if part.text in filtrations.MEANS]
+    family = own_means.family_drawn_by(mean)
+    if not family or any(draw.kind == "sample" for draw in place.draws):
+        return False
+    if any(part.sub is None or own_means.family_drawn_by(part) == family for part in inner):
+        return False
+    if own_means.is_of_signs(mean):
+        return True
+    means = (part for part in state.situation.claim.subtrees() if part.text in filtrations.MEANS)
+    is_only = all(own_means.family_drawn_by(part) == family for part in means) and not own_means.law_of(mean)
+    is_usual = is_usually(Custom.SIGN, family) or (is_only and not is_usually(Custom.OF_A_MODEL, family))
+    return state.choices.fixes_parameters and is_usual
 
 
 def _draws(clauses: Sequence[Tree]) -> list[tuple[Tree, Tree]]:

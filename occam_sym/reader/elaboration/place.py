@@ -30,6 +30,7 @@ class Draw:
     letters: frozenset[str] = frozenset()  # those that are certain to depend on it
     held: frozenset[str] = frozenset()  # the symbols that the mean is conditioned on, as they are written
     only: frozenset[str] = frozenset()  # the letters that an inner mean draws, if it names them all
+    family: str = ""  # the one letter that is drawn, as under `E_\sigma`
     is_level: bool = False  # the number that an integral runs over, written in its integrand
     is_at_hand: bool = False  # the outcome at which a whole statement is made, which no mean draws
 

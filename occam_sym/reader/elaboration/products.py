@@ -239,6 +239,7 @@ def norm(
     if (distance := divergences.distance(state, whole, inside, kind, place)) is not None:
         return distance**2 if is_squared else distance
     is_general = not kind and (state.situation.has_general_norm or place.habits.section.has_dual_norm)
+    is_general &= not state.choices.is_euclidean
     is_plain = kind in (
         "",
         "1",

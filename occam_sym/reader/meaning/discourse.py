@@ -18,12 +18,14 @@ from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Formulas, Reading
 from occam_sym.reader.meaning.scope import Entry, Scope
 from occam_sym.reader.meaning.suppositions import Supposer
+from occam_sym.reader.meaning.vicinity import Vicinity
 
 
 class Discourse:
     def __init__(self, root: Block, formulas: Formulas) -> None:
         self.scope, self.formulas = Scope(), formulas
         self.agreements = Agreements(root, formulas)
+        self.vicinity = Vicinity()
         self.readings: list[Reading] = []
         self.steps: list[Reading] = []
         self.skipped: list[Reading] = []
@@ -94,6 +96,7 @@ class Discourse:
             for entry in results.file_claims(passage, mention):
                 for label in mention.formula.labels:
                     self.labelled[label].append(entry)
+        self.vicinity.note(passage)
         self._seen.update(*(keys_in(self.formulas.nodes(mention.formula)) for mention in passage.mentions))
         self._last = sentence
         frame.end(sentence)

@@ -1,4 +1,4 @@
-"""Conventions about letters. They suggest a sort, and never give a value or a range."""
+"""Conventions about letters. They suggest a sort, and never give a proof a value or a range."""
 
 import re
 from enum import Flag, auto
@@ -16,6 +16,10 @@ class Custom(Flag):
     DENSITY = auto()  # `p(x)` and `p(y)` may be two functions
     POSTERIOR = auto()  # as a law, it may depend on the sample
     SMALL = auto()  # if a step needs a range for it, the unit interval is tried first
+    POSITIVE = auto()  # a step that needs it to be positive can still be tested
+    OF_A_MODEL = auto()  # below a mean, it is mostly the parameter of the law and not what is drawn
+    POLICY = auto()  # its values at the actions add up to 1
+    SIGN = auto()  # with an index and under a mean, it is a random sign
     NUMBER = auto()  # no vector or matrix, unless nothing else can be one
 
 
@@ -30,6 +34,12 @@ _TABLE = {
     Custom.DENSITY: "p q P Q",
     Custom.POSTERIOR: r"Q \rho",
     Custom.SMALL: r"p q \delta \epsilon \varepsilon \eta \gamma",
+    Custom.POSITIVE: (
+        r"p q t c B C D G H L R \alpha \beta \gamma \delta \epsilon \varepsilon \eta \kappa \lambda \sigma \tau \Delta"
+    ),
+    Custom.OF_A_MODEL: r"\theta \mu \nu \pi",
+    Custom.POLICY: r"\pi",
+    Custom.SIGN: r"\sigma \epsilon \varepsilon",
     Custom.NUMBER: r"n m N K T \alpha \gamma \delta \eta \lambda \epsilon \varepsilon \tau",
 }
 _BY_LETTER: dict[str, Custom] = {}

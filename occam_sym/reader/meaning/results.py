@@ -57,7 +57,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
                 reading.doubt = reading.doubt or _doubt(passage, mention, reading)
         scope.tick()
         claims = [(reading.tree, [reading]) for reading in usable]
-        if len(usable) > 1 and usable == chain[-len(usable) :] and (whole := _ends(chain)):
+        if len(usable) > 1 and usable == chain[-len(usable) :] and (whole := ends_of(chain)):
             claims.append((whole, chain))
         for tree, readings in claims:
             if entry := _filed(passage, mention, tree, readings):
@@ -163,7 +163,7 @@ def _is_a_result(reading: Reading) -> bool:
     return is_claimed and is_whole and not reading.doubt
 
 
-def _ends(chain: Sequence[Reading]) -> Tree | None:
+def ends_of(chain: Sequence[Reading]) -> Tree | None:
     """What a chain says of its first and its last side."""
     signs = {
         "=" if sign in DEFINITIONS else sign for reading in chain for sign in reading.tree.signs or ("",)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from math import inf
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from occam_sym.reader.meaning.facts import Definition, Fact, Sort, Symbol
 
@@ -55,6 +55,8 @@ class Scope:
         self.general: list[Entry[Fact]] = []  # results that hold for every value of some letters
         self.hypotheses: list[Entry[Fact]] = []
         self.definitions: list[Entry[Definition]] = []
+        # All that was ever supposed of each key, in any of its meanings.
+        self.supposed: dict[str, list[Entry[Fact] | Entry[Definition]]] = defaultdict(list)
         self.breaks: list[int] = []  # when each sentence began that may have left a case
         self.renamings: list[int] = []  # those that may have given some letter another meaning
         self._stacks: dict[str, list[Generation]] = defaultdict(lambda: [Generation()])
@@ -104,6 +106,8 @@ class Scope:
         for key in fact.keys - fact.variables:
             generation = entry.generations[key]
             (generation.hypotheses if fact.is_hypothesis else generation.results).append(entry)
+            if fact.is_hypothesis:
+                self.supposed[key].append(entry)
         if fact.is_hypothesis:
             self.hypotheses.append(entry)
         elif fact.variables:
@@ -114,8 +118,9 @@ class Scope:
         key = definition.name.key
         self.definitions.append(self.entry(definition, region, [key]))
         self.generation(key).definitions.append(self.definitions[-1])
+        self.supposed[key].append(self.definitions[-1])
 
-    def holds(self, entry: Entry[T], time: int) -> bool:
+    def holds(self, entry: Entry[Any], time: int) -> bool:
         return (
             entry.time <= time
             and entry.region.is_open(time)

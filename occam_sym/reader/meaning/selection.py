@@ -16,21 +16,27 @@ from occam_sym.reader.meaning.letters import Custom, is_bold, is_usually
 from occam_sym.reader.meaning.names import Name, key_of, keys_in
 from occam_sym.reader.meaning.notations import customary_facts, definitions_of_duals
 from occam_sym.reader.meaning.orders import order_of
+from occam_sym.reader.meaning.own_means import facts_of_subscripts
 from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.situation import Piece, Situation
+from occam_sym.reader.meaning.vicinity import lapsed
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.notation.usage import is_derivative
 
 MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
 _MOST_LEMMAS, _MOST_CITED, _MOST_OF_A_SYMBOL, _MOST_STRANGERS = 2, 6, 4, 4
+_MOST_IN_DOUBT = 8
 _GENERIC = "a constant in it may change from one place to the next"
 
 
 def situation_of(discourse: Discourse, reading: Reading) -> Situation:
-    return _Selection(discourse, reading).situation()
+    selection = _Selection(discourse, reading)
+    strict = selection.situation()
+    is_checked = reading.role in ("derived", "statement") and reading.is_step
+    return replace(strict, lenient=selection.lenient(strict)) if is_checked else strict
 
 
 class _Selection:
@@ -55,6 +61,7 @@ class _Selection:
         ]
         self._reach(_formulas([*cited, *found]))
         hypotheses = [*self._hypotheses(own), *definitions_of_duals(reading.tree, reading.habits)]
+        hypotheses += facts_of_subscripts(reading.tree, reading.habits)
         symbols = {key: self.scope.symbol(key, self.time) for key in self.keys}
         generic = {key for key, symbol in symbols.items() if symbol.is_generic}
         results = [*cited, *self._definedness(own_definitions), *found]
@@ -87,6 +94,41 @@ class _Selection:
             regime,
             tuple(orders),
             frozenset(letter for letter in loose if _is_only_positive(letter, hypotheses)),
+        )
+
+    def lenient(self, strict: Situation) -> Situation:
+        own = keys_in(strict.claim.nodes)
+        known = {fact.evidence.fact for fact in (*strict.hypotheses, *strict.results)}
+        old = [piece for key in sorted(own) for piece in lapsed(self.scope, key, self.time)]
+        defined = {definition.name.template for definition in strict.definitions}
+        definitions = [d for d in old if isinstance(d, Definition) and d.name.template not in defined]
+        own = own.union(*(definition.keys for definition in definitions))
+        near = self.discourse.vicinity.near(self.reading)
+        facts = {
+            fact.evidence.fact: replace(fact, guards=tuple(g for g in fact.guards if g.formula))
+            for group in (near, [piece for piece in old if isinstance(piece, Fact)])
+            for fact in islice(
+                (f for f in group if _bears_on(f, own) and f.evidence.fact not in known), _MOST_IN_DOUBT
+            )
+            if self._is_usable(fact)
+        }
+        self.definitions |= dict.fromkeys(definitions)
+        self._reach([*_formulas(facts.values()), *(definition.value for definition in definitions)])
+        return replace(
+            strict,
+            hypotheses=(*strict.hypotheses, *(fact for fact in facts.values() if fact.is_hypothesis)),
+            results=(*strict.results, *(fact for fact in facts.values() if not fact.is_hypothesis)),
+            definitions=tuple(self.definitions),
+            sorts=self._sorts(),
+            symbols={key: self.scope.symbol(key, self.time) for key in self.keys},
+            in_doubt=frozenset(
+                [
+                    *strict.in_doubt,
+                    *self.in_doubt,
+                    *(fact.evidence for fact in facts.values()),
+                    *(d.evidence for d in definitions),
+                ]
+            ),
         )
 
     def _doubt_of_declared(self, own: set[str]) -> str:
@@ -297,6 +339,11 @@ class _Selection:
             _MOST_LEMMAS,
         ):
             yield self._weighed(entry)
+
+
+def _bears_on(fact: Fact, own: frozenset[str]) -> bool:
+    keys = fact.keys - fact.variables
+    return bool(keys & own) and len(keys - own) <= 1 + len(keys & own) // 2
 
 
 def _constrained(declared: Declarations) -> set[str]:

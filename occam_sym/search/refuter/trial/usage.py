@@ -21,7 +21,7 @@ from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
 from occam_sym.terms.term import REALS, SAMPLE, Term, apply, rational_value, subterms, unrestricted, var
 
 _LONGEST_PLAIN_SUM, _MOST_TRIALS = 120, 20
-_LABELS = (1.0, -1.0)
+_LABELS, _FIRST_INDICES = (1.0, -1.0), (1.0, 2.0)
 _WHOLE_ARGUMENTS = {"range": 2, "from": 1, "factorial": 1, "binomial": 2, "Bin": 2, "Bin_inv": 2}
 
 
@@ -106,7 +106,11 @@ class SymbolKinds:
     def _mark_compared(self, first: Term, second: Term) -> None:
         """Values drawn from the reals never meet an equation in an event, so the compared values are drawn too."""
         if first.op in FREE_FUNCTIONS and (value := rational_value(second)) is not None:
-            self._symbol(first).compared_values = (float(value),)
+            symbol = self._symbol(first)
+            symbol.compared_values = tuple(dict.fromkeys([*symbol.compared_values, float(value)]))
+        elif first.op in FREE_FUNCTIONS and second.op == "var":
+            for side in (first, second):
+                self._symbol(side).compared_values = self._symbol(side).compared_values or _FIRST_INDICES
         elif first.op in FREE_FUNCTIONS and second.op in FREE_FUNCTIONS:
             for side in (first, second):
                 self._symbol(side).compared_values = self._symbol(side).compared_values or _LABELS

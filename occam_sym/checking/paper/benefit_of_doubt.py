@@ -1,0 +1,109 @@
+"""A second trial for a step that failed the first, with what its author probably takes for granted.
+
+That is the usual range of a letter, a fact that is near or has lapsed, a parameter that is fixed under a mean, or
+the Euclidean norm. All are granted at once, and then taken back one by one while the step still passes. Those that
+remain are printed with the verdict, which is never `proved`.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from occam_sym.checking.paper.proving import Attempt, attempt_of, attempts
+from occam_sym.checking.paper.searches import trial
+from occam_sym.reader.elaboration.elaborating import Choices
+from occam_sym.reader.meaning.evidence import Evidence
+from occam_sym.reader.meaning.facts import Fact
+from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.meaning.unsaid import unsaid_facts
+from occam_sym.reader.tex.tokens import Unread
+from occam_sym.search.refuter.trial.bench import WORK
+
+_MOST_RETRIALS = 30
+
+
+@dataclass(frozen=True)
+class Granted:
+    attempt: Attempt
+    evidence: tuple[Evidence, ...]  # of what was granted
+    conditions: tuple[str, ...]  # the facts among that, in words; the obligation's `needs` has the rest
+
+
+def with_benefit_of_doubt(strict: Situation) -> Granted | None:
+    situation = strict.lenient or strict
+    sure = [fact for fact in (*strict.hypotheses, *strict.cited) if fact.evidence not in situation.in_doubt]
+    ranges = unsaid_facts(situation)
+    supposed = [fact for fact in situation.hypotheses if fact not in sure]
+    results = [fact for fact in situation.results if fact not in sure]
+    with suppress(Unread):
+        every = list(attempts(situation, [*strict.cited, *ranges, *results]))
+        for strictly in dict.fromkeys([every[0], every[-1]]):
+            choices = replace(strictly.choices, fixes_parameters=True, is_euclidean=True)
+            # Many facts may leave trial no instance, so a step that does not fail with all is tried with fewer.
+            for groups in ([results, supposed, ranges], [supposed, ranges], [ranges]):
+                facts = [*sure, *(fact for group in groups for fact in group)]
+                attempt = attempt_of(situation, facts, choices)
+                if attempt.trial.tested:
+                    least = _Withdrawal(situation, attempt).of(groups)
+                    return _granted(strict, least, ranges) if _is_confirmed(least) else None
+                if attempt.trial.failure:
+                    break
+    return None
+
+
+def _is_confirmed(attempt: Attempt) -> bool:
+    """After so many trials, one may have passed by luck, or because its facts left few instances."""
+    again = trial(attempt.obligation.problem, 2 * WORK, seed=1)
+    return bool(again.tested) and not again.waived
+
+
+class _Withdrawal:
+    def __init__(self, situation: Situation, attempt: Attempt) -> None:
+        self.situation, self.attempt, self.retrials = situation, attempt, 0
+
+    def of(self, groups: Sequence[Sequence[Fact]]) -> Attempt:
+        """The attempt without all that trial shows it not to need. Each group has its likeliest fact first."""
+        for group in groups:
+            self._without(group)
+        self._try(self.attempt.facts, replace(self.attempt.choices, is_euclidean=False))
+        self._try(self.attempt.facts, replace(self.attempt.choices, fixes_parameters=False))
+        return self.attempt
+
+    def _without(self, facts: Sequence[Fact]) -> None:
+        """By halves, since most of them are idle."""
+        facts = [fact for fact in facts if fact in self.attempt.obligation.facts]
+        rest = [fact for fact in self.attempt.facts if fact not in facts]
+        if facts and not self._try(rest, self.attempt.choices) and len(facts) > 1:
+            self._without(facts[len(facts) // 2 :])
+            self._without(facts[: len(facts) // 2])
+
+    def _try(self, facts: Sequence[Fact], choices: Choices) -> bool:
+        with suppress(Unread):
+            fewer = attempt_of(self.situation, facts, choices)
+            is_same = fewer.obligation.problem == self.attempt.obligation.problem
+            self.retrials += not is_same
+            if is_same or (self.retrials <= _MOST_RETRIALS and fewer.trial.tested):
+                self.attempt = fewer
+                return True
+        return False
+
+
+def _granted(strict: Situation, attempt: Attempt, ranges: Sequence[Fact]) -> Granted | None:
+    obligation = attempt.obligation
+    usual = list(dict.fromkeys(fact.evidence for fact in obligation.facts if fact in ranges))
+    borrowed = list(dict.fromkeys(_borrowed(strict, attempt)))
+    strictly = replace(attempt.choices, fixes_parameters=False, is_euclidean=False)
+    read = set(attempt_of(strict.lenient or strict, attempt.facts, strictly).obligation.reading)
+    usual += [said for said in obligation.reading if said not in read and said.basis == "customary"]
+    conditions = (*(said.fact for said in usual), *(f"{s.fact} (line {s.line}) holds here" for s in borrowed))
+    if conditions:
+        return Granted(attempt, (*usual, *borrowed), conditions)
+    facts = [fact for fact in attempt.facts if fact in (*strict.hypotheses, *strict.results)]
+    plain = attempt_of(strict, facts, strictly)  # it only needed fewer facts
+    return Granted(plain, (), ()) if plain.trial.tested else None
+
+
+def _borrowed(strict: Situation, attempt: Attempt) -> Iterator[Evidence]:
+    obligation, in_doubt = attempt.obligation, (strict.lenient or strict).in_doubt
+    behind = (said for sources in obligation.sources.values() for said in sources)
+    return (said for said in (*obligation.reading, *behind) if said in in_doubt)

@@ -1,0 +1,129 @@
+"""What the text says near a step, or once said of its symbols, whether or not it is in force at the step.
+
+The rules of scope are strict, because a proof must not borrow a fact. An author is not: a hypothesis of an earlier
+theorem is silently kept, and a reason is given in the next sentence. A step that needs such a fact is never
+`proved`, but it can be tested, and be `conditional` on it.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from occam_sym.reader.document.tree import Block
+from occam_sym.reader.meaning import forms, scenes
+from occam_sym.reader.meaning.facts import Definition, Fact
+from occam_sym.reader.meaning.introductions import stated
+from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.passage import Passage
+from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.results import ends_of
+from occam_sym.reader.meaning.scope import Entry, Scope
+from occam_sym.reader.meaning.sentences import Mention
+from occam_sym.reader.notation.habits import Habits
+from occam_sym.reader.notation.syntax import Tree
+
+_SENTENCES_BACK, _FORMULAS_BACK, _FORMULAS_AHEAD = 6, 30, 8
+_ENTRIES_BACK, _MOST_OF_A_SYMBOL = 24, 4
+_UNCLAIMED = (Cue.GOAL, Cue.MENTION, Cue.EXISTS)
+_EXPLAINING = (Cue.SINCE, Cue.WHERE, Cue.FOR_ALL, Cue.IF)
+
+
+@dataclass(frozen=True)
+class _Said:
+    tree: Tree
+    habits: Habits
+    block: Block
+    sentence: int
+    steps: tuple[int, ...]
+    explains: bool  # it is a reason or a condition, which may follow the step that uses it
+    is_local: bool  # it belongs to an "if" or to an example, and so to its own sentence alone
+
+
+class Vicinity:
+    def __init__(self) -> None:
+        self._said: list[_Said] = []
+        self._places: dict[Reading, tuple[int, int]] = {}  # how much had been said, and in which sentence
+        self._sentences = 0
+
+    def note(self, passage: Passage) -> None:
+        self._sentences += 1
+        has_an_if = any(mention.cue is Cue.IF for mention in passage.mentions)
+        is_claimed = not (passage.frame.is_stating or scenes.CONTRADICTS.search(passage.words))
+        for mention in passage.mentions:
+            for tree, steps in self._statements(passage, mention):
+                if (
+                    is_claimed
+                    and mention.cue not in _UNCLAIMED
+                    and tree.kind == "relation"
+                    and not tree.fault
+                ):
+                    is_a_value = tree.signs == ("=",) and not keys_in(tree.args[1].nodes)
+                    is_local = has_an_if or (is_a_value and tree.args[0].is_plain_letter)
+                    explains = mention.cue in _EXPLAINING and not mention.formula.environment
+                    habits, block = passage.formulas.habits(mention.formula), passage.frame.block
+                    self._said.append(_Said(tree, habits, block, self._sentences, steps, explains, is_local))
+
+    def _statements(self, passage: Passage, mention: Mention) -> Iterator[tuple[Tree, tuple[int, ...]]]:
+        """Each with the steps that claim it. A step's own place is noted once the remarks in its row are in."""
+        steps = passage.steps[mention.formula]
+        if not steps and mention.formula in passage.inline:
+            yield from ((clause, ()) for clause in forms.clauses_of(passage.inline[mention.formula]))
+        for _, links in groupby(enumerate(steps), lambda pair: pair[0] - pair[1].position):
+            chain = [reading for _, reading in links]
+            for reading in chain:
+                yield from (
+                    (tree, ()) for tree in (*reading.conditions, *reading.remarks) if not reading.is_inline
+                )
+                self._places[reading] = (len(self._said), self._sentences)
+                if reading.role != "statement" and "expect" not in reading.marks:
+                    yield reading.tree, (reading.number,)
+            if len(chain) > 1 and chain[0].role != "statement" and (whole := ends_of(chain)):
+                yield whole, tuple(reading.number for reading in chain)
+
+    def near(self, reading: Reading) -> Iterator[Fact]:
+        """The reasons that follow the step, and then what its own proof or section says before it, latest first."""
+        if reading not in self._places:
+            return
+        position, sentence = self._places[reading]
+        later = self._said[position : position + reading.chain_length + _FORMULAS_AHEAD]
+        earlier = self._said[max(0, position - _FORMULAS_BACK) : position]
+        for said in (*(said for said in later if said.explains), *reversed(earlier)):
+            is_near = -1 <= sentence - said.sentence <= _SENTENCES_BACK and said.block in reading.within[-2:]
+            is_later = any(number >= reading.number for number in said.steps) and not said.explains
+            if is_near and not is_later and reading.number not in said.steps:
+                if said.sentence == sentence or not said.is_local:
+                    yield Fact(
+                        said.tree, said.habits, stated(said.tree, said.steps), is_hypothesis=not said.steps
+                    )
+
+
+def lapsed(scope: Scope, key: str, time: int) -> Iterator[Fact | Definition]:
+    """What was supposed of a symbol in the last place that did so, if that has ended and the symbol has no new meaning."""
+    if scope.symbol(key, time).is_introduced:
+        return
+    entries = scope.supposed[key]
+    end = bisect_right(entries, time, key=lambda entry: entry.time)
+    ended = [
+        entry
+        for entry in reversed(entries[max(0, end - _ENTRIES_BACK) : end])
+        if _describes(entry, key) and not scope.holds(entry, time)
+    ]
+    latest = (entry.value for entry in ended if entry.region is ended[0].region)
+    yield from islice(latest, _MOST_OF_A_SYMBOL)
+
+
+def _describes(entry: Entry[Fact] | Entry[Definition], key: str) -> bool:
+    """Whether it says what the symbol is, and not which case or event is at hand."""
+    piece = entry.value
+    if isinstance(piece, Definition):
+        is_a_name = not re.fullmatch(
+            r"\\?[A-Za-z]+", piece.name.latex
+        )  # a bare letter soon means something else
+        return is_a_name and bool(piece.keys) and not piece.is_passing
+    left = piece.formula.args[0] if piece.formula and piece.formula.signs else piece.formula
+    is_subject = left is not None and (key in keys_in(left.nodes) or piece.keys - piece.variables == {key})
+    is_a_value = piece.formula is not None and piece.formula.signs == ("=",) and len(piece.keys) == 1
+    return is_subject and piece.at_every_outcome and not (piece.is_passing or is_a_value)

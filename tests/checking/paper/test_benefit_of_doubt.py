@@ -1,0 +1,60 @@
+"""A step that needs what its author takes for granted is tested and conditional, and is never proved."""
+
+import pytest
+
+from tests.papers import check
+
+LAPSED = r"""
+\begin{lemma} Let $g_t$ be a vector with $\|g_t\| \le G$ for all $t$. Then $G \ge 0$. \end{lemma}
+We now turn to the regret.
+\[ \sum_{t=1}^T \|g_t\|^2 \le T G^2 \]
+"""
+SIGNS = r"\[ \mathbb{E}_\sigma \exp\left(t\sum_{i=1}^n \sigma_i a_i\right) \le \exp\left(\frac{t^2}{2}\sum_{i=1}^n a_i^2\right) \]"
+
+
+@pytest.mark.parametrize(
+    ("tex", "granted"),
+    [
+        (LAPSED, r"\|g_t\|\le G"),
+        (r"\[ \sum_{a\in\mathcal{A}} \frac{\delta}{K} = \delta \]", r"|\mathcal{A}| = K"),
+        (r"\[ \sum_{i=1}^K p_i(1-\eta \ell_i) = 1 - \eta\sum_{i=1}^K p_i\ell_i \]", r"\sum_{i=1}^K p_i = 1"),
+        (r"\[ \sum_{t=1}^{T} a_t = \sum_{t=1}^{k} a_t + \sum_{t=k+1}^{T} a_t \]", r"T \ge k+1"),
+        (r"\[ \max_{i\in S} \eta a_i = \eta \max_{i\in S} a_i \]", r"\eta > 0"),
+        (r"Since $A \subset B$, we have \[ \sup_{x\in A} f(x) \le \sup_{x \in B} f(x) \]", r"A\subset B"),
+        (SIGNS, r"the \sigma_i are independent random signs"),
+    ],
+)
+def test_what_is_granted_is_shown_and_proves_nothing(tex, granted):
+    step = check(tex, None)[-1]
+    assert step.tested
+    assert step.verdict != "proved"
+    assert granted in [said.fact for said in step.context]
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\[ \mathbb{E}[XY] = \mathbb{E}[X]\mathbb{E}[Y] \]",
+        r"\[ \mathbb{E}[g^2] \le \mathbb{E}[g]^2 \]",
+        r"\[ \Pr[X - \mu \ge \beta] = \Pr[(X-\mu)^4 \ge \beta^4] \]",
+        r"\[ \sqrt{x^2} = x \]",
+        r"Let $\lambda \in \mathbb{R}$. Then \[ \max_{i\in S} \lambda a_i = \lambda \max_{i\in S} a_i \]",
+        r"We will show that $u \le v$. We have \[ 2u \le 2v. \]",
+        r"We have \[ 2u \le 2v, \] and so $u \le v$. \[ 1 = 1 \]",
+        LAPSED.replace("T G^2", "G^2"),
+        SIGNS.replace("{t^2}{2}", "{t^2}{4}"),
+    ],
+)
+def test_a_step_that_needs_more_is_not_tested(tex):
+    step = [step for step in check(tex, None) if not step.inline and step.latex != "1=1"][-1]
+    assert not step.tested
+    assert step.verdict != "proved"
+
+
+def test_a_subscript_of_signs_holds_the_sample_fixed():
+    mean = r"\[ \mathbb{E}_\sigma \sum_{i=1}^n \sigma_i %s = 0 \]"
+    signs = r"Let $\sigma_1, \dots, \sigma_n$ be independent Rademacher variables. "
+    assert check(signs + mean % "f(Z_i)", None)[-1].verdict == "proved"
+    assert check(signs + mean % r"\hat{f}(Z_i)", None)[-1].verdict != "proved"
+    assert check(signs + r"Let $Y = \sigma_1$. " + mean % "Y", None)[-1].verdict != "proved"
+    assert check(signs + "Let $Y$ be the sign of their sum. " + mean % "Y", None)[-1].verdict != "proved"
