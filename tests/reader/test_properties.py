@@ -29,7 +29,7 @@ STEPS = [  # with `@` the first value it is true, and with the second false
 ]
 
 
-def facts(sentence, step=r"f(X) \le \mathbb{E}[X] + p + X_1 + a_t + \mathrm{tr}(A)"):
+def facts(sentence, step=r"f(X) \le \mathbb{E}[X] + p + X_1 + a_t + d(p, X) + \mathrm{tr}(A)"):
     paper = paper_of(rf"{sentence} Then \[ {step} \]")
     return [fact.evidence.fact for fact in paper.situation(paper.steps[-1]).hypotheses]
 

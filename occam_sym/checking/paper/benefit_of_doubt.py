@@ -10,16 +10,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from occam_sym.checking.paper.proving import Attempt, attempt_of, attempts
-from occam_sym.checking.paper.searches import trial
 from occam_sym.reader.elaboration.elaborating import Choices
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact
+from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.reasons import facts_of_reasons
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.meaning.unsaid import unsaid_facts
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.search.refuter.trial.bench import WORK
+from occam_sym.search.refuter.trial.bench import WORK, Bench
+from occam_sym.terms.term import var
 
-_MOST_RETRIALS = 30
+_MOST_RETRIALS, _MOST_LATEST = 30, 2
 
 
 @dataclass(frozen=True)
@@ -32,29 +34,39 @@ class Granted:
 def with_benefit_of_doubt(strict: Situation) -> Granted | None:
     situation = strict.lenient or strict
     sure = [fact for fact in (*strict.hypotheses, *strict.cited) if fact.evidence not in situation.in_doubt]
-    ranges = unsaid_facts(situation)
+    ranges = [*facts_of_reasons(situation), *unsaid_facts(situation)]
     supposed = [fact for fact in situation.hypotheses if fact not in sure]
     results = [fact for fact in situation.results if fact not in sure]
+    latest = sorted(results, key=lambda fact: fact.evidence.steps[-1:], reverse=True)[:_MOST_LATEST]
+    own = [fact for fact in sure if fact.keys - fact.variables <= keys_in(strict.claim.nodes)]
     with suppress(Unread):
         every = list(attempts(situation, [*strict.cited, *ranges, *results]))
         for strictly in dict.fromkeys([every[0], every[-1]]):
             choices = replace(strictly.choices, fixes_parameters=True, is_euclidean=True)
             # Many facts may leave trial no instance, so a step that does not fail with all is tried with fewer.
-            for groups in ([results, supposed, ranges], [supposed, ranges], [ranges]):
-                facts = [*sure, *(fact for group in groups for fact in group)]
+            for groups in ([results, supposed, ranges], [latest, ranges], [supposed, ranges], [ranges]):
+                kept = own if groups[0] is latest else sure
+                facts = [*kept, *(fact for group in groups for fact in group)]
                 attempt = attempt_of(situation, facts, choices)
                 if attempt.trial.tested:
                     least = _Withdrawal(situation, attempt).of(groups)
                     return _granted(strict, least, ranges) if _is_confirmed(least) else None
-                if attempt.trial.failure:
+                if attempt.trial.failure and groups[0] is not latest:
                     break
     return None
 
 
 def _is_confirmed(attempt: Attempt) -> bool:
     """After so many trials, one may have passed by luck, or because its facts left few instances."""
-    again = trial(attempt.obligation.problem, 2 * WORK, seed=1)
-    return bool(again.tested) and not again.waived
+    problem = attempt.obligation.problem
+    bench = Bench(problem, seed=1)
+    again = bench.run(2 * WORK)
+    if not again.tested or again.waived:
+        return False
+    # Facts of two cases, such as `z <= 0` and `z >= 0`, can leave a variable only one value.
+    equated = {name for fact in problem.assumptions if fact.op == "==" for name in fact.free}
+    rows = bench.values([var(name) for name in sorted(problem.claim.free - equated)], bench.passing)
+    return all(len(set(values)) > 1 for values in zip(*rows, strict=True))
 
 
 class _Withdrawal:

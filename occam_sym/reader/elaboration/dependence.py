@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Draw, Place
+from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import MEASURABLE, evidence
 from occam_sym.reader.meaning.letters import (
     Custom,
@@ -33,11 +34,14 @@ def hidden_variables(state: Elaborating, name: Name, place: Place) -> list[str]:
     found = []
     for written, binding in place.bindings.items():
         is_whole = not name.is_plain and binding.kind != "counter" and "_" not in written
-        is_entry = name.indices and stem(written).lower() == own and not name.brackets
+        is_entry = bool(name.indices) and stem(written).lower() == own and not name.brackets
         is_derived = (
             name.letter.text != written and name.letter.text.rpartition(" ")[2].rstrip("'") == written
         )
-        is_part = is_whole and (is_entry or (stem(written) == own and (name.indices or is_derived)))
+        is_part = is_whole and (is_entry or (stem(written) == own and (bool(name.indices) or is_derived)))
+        # The iterate `w_t` is no entry of the comparator `w^*`.
+        is_part &= "*" not in written or "*" in name.head
+        is_part &= not (state.choices.fixes_parameters and name.latex.endswith(("_t", "_{t+1}", "_{t-1}")))
         is_derivative = (
             is_derived and name.is_plain and binding.kind == "element" and written in _moving(place)
         )
@@ -182,7 +186,7 @@ def _is_a_sign(letter: Tree) -> bool:
 def _taken_for_fixed(state: Elaborating, name: Name) -> bool:
     if name.template in state.known.varying:
         return False
-    fact = f"{name.latex} is fixed"
+    fact = f"{spell(name.nodes[:1])} is fixed"
     if state.in_claim:
         state.sorts_used.setdefault(fact, evidence(fact, name.letter.at, "customary"))
     state.guessed.append(name.template)

@@ -30,6 +30,20 @@ _VARIES_WITH = re.compile(
     r" ((is|may|can|to|allowed) ){0,3}((grow|scale|depend|increase|decrease|shrink|decay)s?|vary|varies|proportional)"
     r" (\w+ly )?(with|on|in|to|as|like) "
 )
+_OPENS_A_REASON = re.compile(
+    r"\b(since|because|(^|,) as|(fact|recall(ing)?|not(e|ing)|observe|us(e|es|ed|ing)) that|using) "
+    r"(the (functions? |(random )?variables? )?|each |every )?$"
+)
+_NAMED_PROPERTY = re.compile(
+    r"\b(?:by|from|us\w+|to) (?:the )?(convexity|concavity|independence) of (?:the )?$"
+)
+_ADJECTIVES = {"convexity": "convex", "concavity": "concave"}
+_ENDS_A_REASON = re.compile(r" (s )?($|[,;:)]|we |and (?!$)|that |it )")
+_SAID_INDEPENDENT = re.compile(
+    r" (s )?are ((?P<alike>i i d|iid|independent (, |and )?identically distributed)|(mutually )?independent)"
+    r"( random variables)? ($|[,;:)]|we |and |with )"
+)
+_LIMITS_A_REASON = re.compile(r"\b(given|condition\w*|as if|would|were)\b")
 _INDEPENDENT = "(mutually )?independent( and identically distributed)?|i i d|iid"
 
 
@@ -43,6 +57,8 @@ def describe(
 ) -> None:
     phrase = mention.description
     is_supposed = cue in SUPPOSING or cue is Cue.DEFINE
+    if not is_supposed and clause.kind != "relation":
+        _give_reason(passage, introducer, mention, clause, names)
     sides = clause.args if clause.kind == "relation" else (clause,)
     subject = next((side for side in sides if forms.names_in(side, introducer.habits)), None)
     if phrase and subject and not hedges.DENIAL.search(phrase):
@@ -107,6 +123,36 @@ def describe(
             is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
         )
         introducer.note(name.key, symbol)
+
+
+def _give_reason(
+    passage: Passage, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name]
+) -> None:
+    """In "since f is convex" and "by the convexity of f", the paper says so, though it does not suppose it."""
+    if _LIMITS_A_REASON.search(passage.words) or hedges.DENIAL.search(passage.words):
+        return
+    is_local = passage.local.suppositions or mention.is_in_a_scene or passage.frame.is_on_an_event
+    region = passage.local if is_local else introducer.region
+    introducer = Introducer(introducer.scope, region, introducer.habits, introducer.prototype)
+    position = passage.mentions.index(mention)
+    first = passage.mentions[position - 1] if position and mention.before == " and " else mention
+    pair = [
+        passage.inline[m.formula].latex
+        for m in passage.mentions[position - (first is not mention) : position + 1]
+        if m.formula in passage.inline
+    ]
+    noun = _NAMED_PROPERTY.search(first.before)
+    if noun and noun[1] != "independence" and _ENDS_A_REASON.match(mention.after):
+        introducer.give_properties(clause, names, f" is {_ADJECTIVES[noun[1]]} , ", [])
+    elif not noun and _OPENS_A_REASON.search(first.before):
+        _give_properties(passage, introducer, mention, clause, names)
+    is_named = noun and noun[1] == "independence" and _ENDS_A_REASON.match(mention.after)
+    said = _OPENS_A_REASON.search(first.before) and _SAID_INDEPENDENT.match(mention.after)
+    if is_named or said:
+        subject = parsed(", ".join(pair), introducer.habits, clause.at)
+        for name in forms.names_in(subject, introducer.habits):
+            introducer.note(name.key, Symbol(is_random=True))
+        introducer.suppose(subject, property="independent", is_alike=bool(said and said["alike"]))
 
 
 def _note_from_neighbours(

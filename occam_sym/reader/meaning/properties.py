@@ -112,6 +112,11 @@ PROPERTIES = [
         of_numbers=(r"|#(<x>) - #(<y>)| \le (@) \cdot |<x> - <y>|",),
     ),
     Property(
+        "(a )?(pseudo ?)?metrics?",
+        "Let $d$ be a metric.",
+        (r"#(<x>, <y>) \le #(<x>, <t>) + #(<t>, <y>)", "#(<x>, <y>) = #(<y>, <x>)", "#(<x>, <x>) = 0"),
+    ),
+    Property(
         "symmetric( matri(x|ces))?",
         "Let $A$ be a symmetric matrix.",
         (r"# = #^\top",),
@@ -262,7 +267,7 @@ PROPERTIES = [
     ),
 ]
 
-_OPENING = re.compile(" (be|is|are) ")
+_OPENING = re.compile(" (s )?(be|is|are|(has|have)(?= (mean|zero|variance) )) ")
 _FILLER = re.compile(
     r"(an?|the|both|also|each|any|twice|continuous(ly)?|differentiable|real|valued|loss|functions?|random|variables?"
     r"|numbers?|vectors?|integer|signs?|i i d|iid|two|(square )?integrable"

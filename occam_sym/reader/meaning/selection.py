@@ -119,6 +119,7 @@ class _Selection:
             hypotheses=(*strict.hypotheses, *(fact for fact in facts.values() if fact.is_hypothesis)),
             results=(*strict.results, *(fact for fact in facts.values() if not fact.is_hypothesis)),
             definitions=tuple(self.definitions),
+            reasons=self.discourse.vicinity.reasons(self.reading),
             sorts=self._sorts(),
             symbols={key: self.scope.symbol(key, self.time) for key in self.keys},
             in_doubt=frozenset(
@@ -241,6 +242,11 @@ class _Selection:
         for key in (*self.keys, *wholes, *applied):
             for entry in self.scope.in_force(self.scope.generation(key, self.time).sorts, self.time):
                 found.setdefault(*entry.value)
+        claim = self.reading.tree
+        if "|" in claim.latex and not re.search(r"\\(\||langle|top|nabla)", claim.latex):
+            # A step that has only absolute values takes a Lipschitz function for one of numbers.
+            said = evidence("the function takes numbers", claim.at, "inferred")
+            found |= {point: Sort("number", said) for point in POINTS.values() if point in self.keys}
         return found
 
     def _cited(self) -> Iterator[Fact]:

@@ -4,7 +4,7 @@ No proof is given these. They let a step be tested, and be `conditional` on them
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import Fact, evidence
@@ -29,15 +29,73 @@ def unsaid_facts(situation: Situation) -> list[Fact]:
     sums = [part for part in claim.subtrees() if part.kind == "operator" and part.text in ("sum", "product")]
     found = [
         *(latex for name in names.values() for latex in _ranges(name, situation)),
+        *_memberships(situation),
+        *_of_the_field(names, situation),
         *(latex for total in sums for latex in _of_a_sum(total, situation)),
     ]
     facts = [_fact(latex, situation) for latex in dict.fromkeys(found)]
+    facts = [fact for fact in facts if not _is_the_claim(fact, claim)]
     return [*facts, *(fact for name in names.values() for fact in _random_signs(name, situation))]
 
 
 def _fact(latex: str, situation: Situation) -> Fact:
     at, habits = situation.claim.at, situation.habits
     return Fact(parsed(latex, habits, at), habits, evidence(latex, at, "customary"))
+
+
+def _is_the_claim(fact: Fact, claim: Tree) -> bool:
+    """Or nearly so, as `n > 0` is `n \\ge 1`."""
+    sides = {side.latex for side in claim.args if keys_in(side.nodes)}
+    return fact.formula is not None and sides <= {side.latex for side in fact.formula.args}
+
+
+def _memberships(situation: Situation) -> Iterator[str]:
+    """What stands where a bound variable stands elsewhere is in that variable's range, as k is beside a sum over i."""
+    claim = situation.claim
+    parts = [part for part in claim.subtrees() if part.kind in ("letter", "beside")]
+    uses = [name for part in parts if (name := _name(part, situation))]
+    for operator in claim.subtrees():
+        below, above = operator.sub, operator.sup
+        if operator.kind != "operator" or not below or not below.signs or not below.args[0].is_plain_letter:
+            continue
+        x, body = below.args[0].latex, list(operator.args[0].subtrees())
+        inside = (name for part in body if part in parts and (name := _name(part, situation)))
+        places = {
+            (n.template, at) for n in inside for at, argument in enumerate(n.arguments) if argument.latex == x
+        }
+        members = [a for n in uses for at, a in enumerate(n.arguments) if (n.template, at) in places]
+        members += [p.args[0] for p in body if p.signs == ("=",) and p.args[1].latex == x]
+        for member in (member for member in members if member.kind == "letter" and member.latex != x):
+            if member.is_plain_letter and member.latex not in free_letters(claim):
+                continue
+            if below.signs == (r"\in",):
+                yield rf"{member.latex} \in {below.args[1].latex}"
+            elif below.signs == ("=",) and above and member.latex != above.latex:
+                yield rf"{below.args[1].latex} \le {member.latex} \le {above.latex}"
+                yield rf"{member.latex} \in \mathbb{{Z}}"
+
+
+def _of_the_field(names: Mapping[str, Name], situation: Situation) -> Iterator[str]:
+    """The standing notation of bandits, of bounded losses and of projections."""
+    claim, free = situation.claim.latex, free_letters(situation.claim)
+    for latex, name in names.items():
+        letter, arm = name.letter.text, name.indices[0].latex if len(name.indices) == 1 else ""
+        if letter == r"\Delta" and arm and not name.brackets and rf"\mu_{arm}" in claim and r"\mu^*" in claim:
+            yield rf"{latex} = \mu^* - \mu_{arm}"
+        if letter in "NT" and arm and len(name.points) == 1 and name.points[0].latex in free:
+            yield rf"{latex} \le {name.points[0].latex}"
+            sums = (
+                part
+                for part in situation.claim.subtrees()
+                if part.text == "sum" and arm in bound_letters(part)
+            )
+            yield from (f"{spell(total.nodes[:1])} {latex} = {name.points[0].latex}" for total in sums)
+        if letter == r"\ell" and name.arguments and r"\nabla" not in claim:
+            yield rf"0 \le {latex} \le 1"
+
+
+def _name(part: Tree, situation: Situation) -> Name | None:
+    return name_of(part, situation.habits) if part.kind == "letter" else symbol_in(part, situation.habits)
 
 
 def _of_a_sum(total: Tree, situation: Situation) -> Iterator[str]:
@@ -74,7 +132,7 @@ def _random_signs(name: Name, situation: Situation) -> Iterator[Fact]:
 def _names(tree: Tree, situation: Situation, bound: frozenset[str] = frozenset()) -> Iterator[Name]:
     """The symbols that are computed with. One that is only an index or an argument needs no range."""
     bound |= bound_letters(tree)
-    name = name_of(tree, situation.habits) if tree.kind == "letter" else symbol_in(tree, situation.habits)
+    name = _name(tree, situation)
     if name and name.latex not in bound:
         yield name
     parts = tree.parts if name is None else [name.power] if name.power else []

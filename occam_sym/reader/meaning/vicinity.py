@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 
 from occam_sym.reader.document.tree import Block
+from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning import forms, scenes
 from occam_sym.reader.meaning.facts import Definition, Fact
 from occam_sym.reader.meaning.introductions import stated
@@ -19,6 +20,7 @@ from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.reasons import reasons_in
 from occam_sym.reader.meaning.results import ends_of
 from occam_sym.reader.meaning.scope import Entry, Scope
 from occam_sym.reader.meaning.sentences import Mention
@@ -46,10 +48,13 @@ class Vicinity:
     def __init__(self) -> None:
         self._said: list[_Said] = []
         self._places: dict[Reading, tuple[int, int]] = {}  # how much had been said, and in which sentence
+        self._beside: dict[Reading, tuple[Tree, ...]] = {}  # in the rows of its chain, up to its own
+        self._reasons: list[frozenset[str]] = [frozenset()]  # by sentence, from 1
         self._sentences = 0
 
     def note(self, passage: Passage) -> None:
         self._sentences += 1
+        self._reasons.append(reasons_in(" ".join(_words(passage))))
         has_an_if = any(mention.cue is Cue.IF for mention in passage.mentions)
         is_claimed = not (passage.frame.is_stating or scenes.CONTRADICTS.search(passage.words))
         for mention in passage.mentions:
@@ -67,26 +72,35 @@ class Vicinity:
                     self._said.append(_Said(tree, habits, block, self._sentences, steps, explains, is_local))
 
     def _statements(self, passage: Passage, mention: Mention) -> Iterator[tuple[Tree, tuple[int, ...]]]:
-        """Each with the steps that claim it. A step's own place is noted once the remarks in its row are in."""
+        """Each with the steps that claim it. It also notes where each step stands."""
         steps = passage.steps[mention.formula]
         if not steps and mention.formula in passage.inline:
             yield from ((clause, ()) for clause in forms.clauses_of(passage.inline[mention.formula]))
         for _, links in groupby(enumerate(steps), lambda pair: pair[0] - pair[1].position):
             chain = [reading for _, reading in links]
+            beside: tuple[Tree, ...] = ()
             for reading in chain:
-                yield from (
-                    (tree, ()) for tree in (*reading.conditions, *reading.remarks) if not reading.is_inline
-                )
+                beside += (*reading.conditions, *reading.remarks) * (not reading.is_inline)
+                self._beside[reading] = beside
                 self._places[reading] = (len(self._said), self._sentences)
                 if reading.role != "statement" and "expect" not in reading.marks:
                     yield reading.tree, (reading.number,)
             if len(chain) > 1 and chain[0].role != "statement" and (whole := ends_of(chain)):
                 yield whole, tuple(reading.number for reading in chain)
 
+    def reasons(self, reading: Reading) -> frozenset[str]:
+        """Those of its own sentence, of the one before and of the one after."""
+        sentence = self._places[reading][1] if reading in self._places else -2
+        return frozenset().union(*self._reasons[max(sentence - 1, 0) : sentence + 2])
+
     def near(self, reading: Reading) -> Iterator[Fact]:
-        """The reasons that follow the step, and then what its own proof or section says before it, latest first."""
+        """The reasons beside and after the step, and then what its own proof or section says before it, latest first."""
         if reading not in self._places:
             return
+        remarks = (tree for tree in self._beside[reading] if tree.kind == "relation" and not tree.fault)
+        yield from (
+            Fact(tree, reading.habits, stated(tree)) for tree in remarks if tree not in reading.conditions
+        )
         position, sentence = self._places[reading]
         later = self._said[position : position + reading.chain_length + _FORMULAS_AHEAD]
         earlier = self._said[max(0, position - _FORMULAS_BACK) : position]
@@ -100,16 +114,26 @@ class Vicinity:
                     )
 
 
+def _words(passage: Passage) -> Iterator[str]:
+    """With those that stand in its displays, as "(by convexity)" does."""
+    yield passage.words
+    for formula in passage.sentence.formulas:
+        nodes = walk(passage.formulas.nodes(formula)) if formula.environment else ()
+        for node in (node for node in nodes if node.kind in ("text", "remark", "name")):
+            yield from re.findall("[a-z]+", spell([node]).lower())
+
+
 def lapsed(scope: Scope, key: str, time: int) -> Iterator[Fact | Definition]:
     """What was supposed of a symbol in the last place that did so, if that has ended and the symbol has no new meaning."""
-    if scope.symbol(key, time).is_introduced:
-        return
+    meaning = scope.generation(key, time) if scope.symbol(key, time).is_introduced else None
     entries = scope.supposed[key]
     end = bisect_right(entries, time, key=lambda entry: entry.time)
     ended = [
         entry
         for entry in reversed(entries[max(0, end - _ENTRIES_BACK) : end])
-        if _describes(entry, key) and not scope.holds(entry, time)
+        if _describes(entry, key)
+        and not scope.holds(entry, time)
+        and meaning in (None, entry.generations[key])
     ]
     latest = (entry.value for entry in ended if entry.region is ended[0].region)
     yield from islice(latest, _MOST_OF_A_SYMBOL)

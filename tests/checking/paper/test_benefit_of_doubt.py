@@ -1,8 +1,11 @@
 """A step that needs what its author takes for granted is tested and conditional, and is never proved."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.papers import check
+from occam_sym.reader.meaning.reasons import REASONS, facts_of_reasons
+from tests.papers import check, displayed, paper_of
 
 LAPSED = r"""
 \begin{lemma} Let $g_t$ be a vector with $\|g_t\| \le G$ for all $t$. Then $G \ge 0$. \end{lemma}
@@ -58,3 +61,31 @@ def test_a_subscript_of_signs_holds_the_sample_fixed():
     assert check(signs + mean % r"\hat{f}(Z_i)", None)[-1].verdict != "proved"
     assert check(signs + r"Let $Y = \sigma_1$. " + mean % "Y", None)[-1].verdict != "proved"
     assert check(signs + "Let $Y$ be the sign of their sum. " + mean % "Y", None)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize("reason", REASONS, ids=lambda reason: reason.property)
+def test_each_reason_gives_its_subject_a_fact(reason):
+    step = r"\[ f(x) + d(x, y) + \langle \nabla f(x), y \rangle \le L \mu \sigma \mathbb{E}[X_i] \]"
+    paper = paper_of(displayed(step if "creasing" not in reason.property else r"\[ f(x) \le f(y) \]"))
+    situation = replace(paper.situation(paper.steps[0]), reasons=frozenset([reason.property]))
+    assert list(facts_of_reasons(situation))
+
+
+TANGENT = r"\[ f(x) - f(u) \le \langle \nabla f(x), x - u\rangle \]"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("Since $f$ is convex,", "proved"),
+        ("By the convexity of $f$, we have", "proved"),
+        ("By convexity,", "conditional"),
+        ("Since $g$ is convex,", "conditional"),
+        ("Since $f$ is not convex,", "unknown"),
+        ("By the convexity of $f$ near the origin,", "conditional"),
+        ("Since the domain of $f$ is convex,", "conditional"),
+        ("Since $f$ is concave,", "unknown"),
+    ],
+)
+def test_a_reason_is_a_fact_only_where_it_names_its_subject(words, verdict):
+    assert check(f"{words} {TANGENT}", None)[-1].verdict == verdict

@@ -23,6 +23,7 @@ WORK = 220_000  # steps of about a ninth of a microsecond
 ENOUGH = 8
 _MOST_COUNTED, _MOST_FAILURES, _MOST_DRAWS, _MOST_NUDGES = 55, 4, 200, 60
 _SMALL = 2
+_MOST_FRESH_STARTS = 3
 _MOST_CLIMBS, _MET = 4, 1e-6
 _COST_OF_A_DRAW, _COST_OF_CONFIRMING = 250, 3000
 _CLEAR = 1e-6  # the least relative gap of a failure
@@ -101,8 +102,11 @@ class Bench:
                 break
             if counted >= _MOST_COUNTED and not tally.failing:
                 break
-            spent = model.spent
+            spent, waived = model.spent, len(self.enforcer.waived)
             self._try(self._next(), work // 2, is_new=True)
+            if waived < len(self.enforcer.waived) <= _MOST_FRESH_STARTS:
+                end = model.spent + work  # the work so far went into a fact that is now left out
+                continue
             self._is_expensive |= (
                 model.instance.strategy.size > _SMALL and model.spent - spent > work // ENOUGH
             )

@@ -70,7 +70,8 @@ class Enforcer:
         try:
             found = self._settled(read, facts, is_thorough, tightens)
         except (*NO_VALUE, TooMuchWork) as error:
-            self._blame(isinstance(error, Unsupported), is_thorough)
+            is_too_slow = isinstance(error, TooMuchWork) and not self._met
+            self._blame(isinstance(error, Unsupported) or is_too_slow, is_thorough)
             raise
         finally:
             self.model.records_uses = True

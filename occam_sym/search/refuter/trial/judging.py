@@ -10,7 +10,10 @@ from occam_sym.search.refuter.trial.domains import own_size
 from occam_sym.search.refuter.trial.evaluation import Bound
 from occam_sym.search.refuter.trial.floats import TIE
 from occam_sym.terms.signature import DIRECTION
-from occam_sym.terms.term import INFINITY, Term, subterms
+from occam_sym.terms.term import INFINITY, ZERO, Term, subterms
+
+
+_RARE = ("Pr", "Indicator", "Piecewise", "floor", "max", "min")
 
 
 class Outcome(NamedTuple):
@@ -86,6 +89,8 @@ def _comparison(claim: Term, evaluator: Evaluator, bound: Bound) -> Judge:
     parts = [[(evaluator.of(term, bound), sign) for term, sign in addends(side)] for side in claim.args]
     small, large = claim.args[:: -direction or 1]
     cost = own_size(claim) + 30
+    # A mean of zero comes of cancellation. A rare event has the chance zero on most instances, which shows nothing.
+    says_zero = not direction and ZERO in claim.args and not any(p.op in _RARE for p in subterms(claim))
 
     def run() -> Outcome:
         model.spend(cost)
@@ -95,7 +100,7 @@ def _comparison(claim: Term, evaluator: Evaluator, bound: Bound) -> Judge:
             raise OverflowError
         gap = (left - right) / size if size else 0.0
         slack = 0.0 if abs(gap) <= TIE + 3 * model.error else direction * gap if direction else -abs(gap)
-        could_fail = size > 0 and model.error < 3e-3
+        could_fail = (size > 0 or says_zero) and model.error < 3e-3
         if direction and slack >= 0:
             low, high = (left, right)[::-direction]
             could_fail &= not (small.op == "Pr" and (low <= 0 or high >= 1))

@@ -1,0 +1,101 @@
+"""A reason that names a property and not its subject, as "by convexity" does, as facts about the step's symbols.
+
+Which symbol is meant is a guess, so no proof is given these facts.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from occam_sym.reader.layout.nodes import spell
+from occam_sym.reader.meaning import forms, hedges
+from occam_sym.reader.meaning.facts import Fact, evidence
+from occam_sym.reader.meaning.introductions import Introducer
+from occam_sym.reader.meaning.letters import Custom, is_usually, stem
+from occam_sym.reader.meaning.names import Name, free_letters, name_of, symbol_in
+from occam_sym.reader.meaning.patterns import words_of
+from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.meaning.scope import Scope
+from occam_sym.reader.meaning.situation import Situation
+
+
+@dataclass(frozen=True)
+class Reason:
+    words: str  # a pattern, written as those of `patterns` are
+    subject: str  # `function`, `variable` (a random one) or `distance`
+    property: str  # in the words of `properties`, with `$` for its constant
+    constants: str = ""  # the letters that usually stand for that
+
+
+REASONS = [
+    Reason(r"(?<!non )(?<!strong )(?<!strongly )convex(ity)?|jensen", "function", "convex"),
+    Reason(r"(?<!non )concav(e|ity)", "function", "concave"),
+    Reason(r"strong(ly)? convex(ity)?", "function", "$ strongly convex", r"\mu \alpha \lambda \sigma m"),
+    Reason(r"(?<!non )smooth(ness)?|descent lemma", "function", "$ smooth", r"L \beta M"),
+    Reason(r"lipschitz\w*", "function", "$ lipschitz", r"L G \rho K B"),
+    Reason(r"increasing|non ?decreasing", "function", "increasing"),
+    Reason(r"(?<!non )decreasing|non ?increasing", "function", "decreasing"),
+    Reason(r"independen(t|ce|tly)(?! of $)|i i d|iid", "variable", "independent"),
+    Reason(r"identical(ly)? distribut\w+|same (distribution|law)|i i d|iid", "variable", "i i d"),
+    Reason(r"mean zero|zero mean|cent(e?red|ered)", "variable", "centered"),
+    Reason(r"sub ?gaussian\w*", "variable", "$ sub gaussian", r"\sigma R"),
+    Reason(r"triangle|triangular inequality|metric", "distance", "a metric"),
+]
+_PATTERNS = [(reason, words_of(reason.words)) for reason in REASONS]
+_MOST_SUBJECTS = 3
+
+
+def reasons_in(words: str) -> frozenset[str]:
+    """The properties that the words name, unless they deny something."""
+    if hedges.DENIAL.search(words):
+        return frozenset()
+    return frozenset(reason.property for reason, pattern in _PATTERNS if pattern.search(words))
+
+
+def facts_of_reasons(situation: Situation) -> Iterator[Fact]:
+    free = free_letters(situation.claim)
+    for reason in (reason for reason in REASONS if reason.property in situation.reasons):
+        constants = [letter for letter in reason.constants.split() if letter in free][:1]
+        subjects = _subjects(situation, reason.subject)[:_MOST_SUBJECTS]
+        if reason.property == "independent" and len(plain := [x for x in subjects if "_" not in x]) == 2:
+            subjects.append(", ".join(plain))
+        for subject in subjects if constants or not reason.constants else ():
+            yield from _described(situation, subject, reason, constants)
+
+
+def _subjects(situation: Situation, kind: str) -> list[str]:
+    habits, found = situation.habits, []
+    for part in situation.claim.subtrees():
+        name = name_of(part, habits) if part.kind == "letter" else symbol_in(part, habits)
+        if name and kind == "variable" and not name.brackets and _may_be_drawn(name, situation):
+            found.append(f"{name.letter.text}_i" if len(name.indices) == 1 else name.latex)
+        elif name and len(name.points) == {"function": 1, "distance": 2}.get(kind):
+            found.append(spell(name.nodes[:1]).removeprefix(r"\nabla "))
+    return list(dict.fromkeys(found))
+
+
+def _may_be_drawn(name: Name, situation: Situation) -> bool:
+    symbol, letter = situation.symbols.get(name.key), stem(name.letter.text)
+    is_a_sample = bool(name.indices) and (letter in "xz" or is_usually(Custom.SIGN, letter))
+    return bool(symbol and symbol.is_random) or is_usually(Custom.RANDOM, letter) or is_a_sample
+
+
+def _described(situation: Situation, latex: str, reason: Reason, constants: Sequence[str]) -> Iterator[Fact]:
+    """The facts that "let `latex` be ..." would give."""
+    habits, at, scope = situation.habits, situation.claim.at, Scope()
+    said = evidence(
+        f"{latex} is {re.sub(r'[$] ', lambda _: f'{constants[0]}-', reason.property)}", at, "customary"
+    )
+    introducer = Introducer(scope, scope.open(), habits, Fact(None, habits, said))
+    subject = parsed(latex, habits, at)
+    if reason.property in ("independent", "i i d"):
+        introducer.suppose(subject, property="independent", is_alike=reason.property == "i i d")
+        said = replace(said, fact=f"{latex} are {reason.property.replace('i i d', 'i.i.d.')}")
+    else:
+        takes_numbers = reason.subject == "function" and not re.search(r"\\nabla|\\\|", situation.claim.latex)
+        clause = parsed(rf"{latex} : \mathbb{{R}} \to \mathbb{{R}}", habits, at) if takes_numbers else subject
+        formulas = [parsed(constant, habits, at) for constant in constants]
+        introducer.give_properties(
+            clause, forms.names_in(subject, habits), f" is {reason.property} , ", formulas
+        )
+    return (replace(entry.value, evidence=said) for entry in scope.hypotheses)
