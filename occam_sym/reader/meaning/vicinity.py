@@ -94,7 +94,7 @@ class Vicinity:
         return frozenset().union(*self._reasons[max(sentence - 1, 0) : sentence + 2])
 
     def near(self, reading: Reading) -> Iterator[Fact]:
-        """The reasons beside and after the step, and then what its own proof or section says before it, latest first."""
+        """The reasons beside and after the step, and then what its proof or section says before it, latest first."""
         if reading not in self._places:
             return
         remarks = (tree for tree in self._beside[reading] if tree.kind == "relation" and not tree.fault)
@@ -107,11 +107,11 @@ class Vicinity:
         for said in (*(said for said in later if said.explains), *reversed(earlier)):
             is_near = -1 <= sentence - said.sentence <= _SENTENCES_BACK and said.block in reading.within[-2:]
             is_later = any(number >= reading.number for number in said.steps) and not said.explains
+            is_near &= said.sentence == sentence or not said.is_local
             if is_near and not is_later and reading.number not in said.steps:
-                if said.sentence == sentence or not said.is_local:
-                    yield Fact(
-                        said.tree, said.habits, stated(said.tree, said.steps), is_hypothesis=not said.steps
-                    )
+                yield Fact(
+                    said.tree, said.habits, stated(said.tree, said.steps), is_hypothesis=not said.steps
+                )
 
 
 def _words(passage: Passage) -> Iterator[str]:
@@ -124,7 +124,7 @@ def _words(passage: Passage) -> Iterator[str]:
 
 
 def lapsed(scope: Scope, key: str, time: int) -> Iterator[Fact | Definition]:
-    """What was supposed of a symbol in the last place that did so, if that has ended and the symbol has no new meaning."""
+    """What was last supposed of a symbol, if that has ended and the symbol has no new meaning."""
     meaning = scope.generation(key, time) if scope.symbol(key, time).is_introduced else None
     entries = scope.supposed[key]
     end = bisect_right(entries, time, key=lambda entry: entry.time)

@@ -12,7 +12,8 @@ LAPSED = r"""
 We now turn to the regret.
 \[ \sum_{t=1}^T \|g_t\|^2 \le T G^2 \]
 """
-SIGNS = r"\[ \mathbb{E}_\sigma \exp\left(t\sum_{i=1}^n \sigma_i a_i\right) \le \exp\left(\frac{t^2}{2}\sum_{i=1}^n a_i^2\right) \]"
+SIGNS = r"\[ \mathbb{E}_\sigma \exp\left(t\sum_{i=1}^n \sigma_i a_i\right)"
+SIGNS += r" \le \exp\left(\frac{t^2}{2}\sum_{i=1}^n a_i^2\right) \]"
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from occam_sym.search.refuter.trial.floats import TIE
 from occam_sym.terms.signature import DIRECTION
 from occam_sym.terms.term import INFINITY, ZERO, Term, subterms
 
-
 _RARE = ("Pr", "Indicator", "Piecewise", "floor", "max", "min")
 
 
