@@ -113,7 +113,8 @@ def instance_of(step: Step) -> str:
 def facts_of(step: Step, *, is_brief: bool = False) -> dict[str, list[str]]:
     """The facts that were used, by their line and any basis but `stated`. Briefly, only what somebody wrote."""
     origins: dict[str, list[str]] = {}
-    for said in step.context:
+    rests_on_no_fact = is_brief and step.slip and not step.slip.instance and not step.is_fault
+    for said in () if rests_on_no_fact else step.context:
         is_written = said.basis in ("stated", "declared") and not said.fact.endswith(" is defined")
         if said.fact and (is_written or not is_brief):
             place = f"line {said.line}" if said.file == step.file else f"{said.file}:{said.line}"

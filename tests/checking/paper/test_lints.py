@@ -29,6 +29,12 @@ SLIPS = [
     (r"b_t = \frac{1}{t} \sum_{i=1}^{t-1} g_t", "runs over i, but its term has t", ("g_t", "g_i")),
     (r"Define \[ F_k := \sum_{i=1}^k p_k \]", "its term has k", None),
     (r"D \le \sum_{s=0}^{t-1} \|e(t)\|", "runs over s", None),
+    (r"R = \frac{1}{T} \sum_{t=1}^n \ell_t", "n terms is divided by T", ("{T}", "{n}")),
+    (
+        r"\begin{lemma} Let $m = \min_x f(x)$, and let $g$ agree with $f$. Then $m = \min_x f(x)$. \end{lemma}",
+        "concludes just what",
+        None,
+    ),
     (r"S = \sum_{i=1}^n x_j", "its term has j", ("x_j", "x_i")),
     (r"\sum_{i=1}^n g(z_i)^2 = \sum_{i=1}^n \|v\|^2", "has no i left", None),
     (r"Recall $u_k$. Then \[ S \le \sum_{i=1}^K u_k \]", "its term has k", None),
@@ -72,6 +78,8 @@ def test_a_slip(tex, words, change):
     "tex",
     [
         r"x = 3 - -2 y",
+        r"R \le \frac{1}{T} \sum_{t=1}^n \ell_t + \frac{T - n}{T}",
+        r"\begin{lemma} If $x \le 1$ then $y \le 1$. Conversely, if $y \le 1$ then $x \le 1$. \end{lemma}",
         "\\begin{align} x &= a + \\\\\n &+ b \\end{align}",
         r"H_n = \frac{2}{1} \cdot \frac{3}{2} \cdots x",
         r"d \le \tfrac12 \tfrac12 I",

@@ -209,3 +209,10 @@ def test_a_bound_for_every_value_is_used_at_the_one_that_is_chosen():
         Choosing $\lambda = 2\sqrt{K}$ in Lemma \ref{l} gives \[ G \le %s\sqrt{K}. \]"""
     assert steps_of(tex % "")[-1].verdict == "proved"
     assert slips_of(tex % r"\frac{1}{2}")[0].kind == "near-miss"
+
+
+def test_a_finding_shows_only_the_symbols_and_facts_that_the_step_needs():
+    text = r"Let $\epsilon > 0$, $a > \epsilon$ and $b > 0$. Then \[ (a + b)^2 = a^2 + ab + b^2. \]"
+    step = check_here(paper_of(text))[-1]
+    assert "a = " in step.slip.instance
+    assert "epsilon" not in step.slip.instance + "".join(said.fact for said in step.context)

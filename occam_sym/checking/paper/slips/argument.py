@@ -67,7 +67,8 @@ class Argument:
         if slip.kind == "stray-symbol":
             before = (checked.get(other.number) for other in self._steps[reading.formula])
             return any(other and other.slip and other.slip.message == slip.message for other in before)
-        return _has_a_slip([*_premises(step), *[reading.number - 1] * bool(reading.position)], checked)
+        premises = _premises(step) if step.slip else []  # a lint rests on none
+        return _has_a_slip([*premises, *[reading.number - 1] * bool(reading.position)], checked)
 
     def _chain(self, reading: Reading) -> list[Reading]:
         """Up to `reading`."""

@@ -17,7 +17,9 @@ from occam_sym.checking.steps import Slip, SlipKind
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.search.refuter.trial import Failure
 from occam_sym.syntax import show
+from occam_sym.terms.binding import core_of
 from occam_sym.terms.problem import Problem
+from occam_sym.terms.term import Term, subterms
 
 
 class Flag(NamedTuple):
@@ -27,10 +29,32 @@ class Flag(NamedTuple):
 
 
 def failure_flag(kind: SlipKind, message: str, attempt: Attempt) -> Flag:
-    obligation, failure = attempt.obligation, attempt.trial.failure
-    instance = wording.instance_of(failure, obligation.atoms) if failure else ""
-    used = (said for formula in obligation.problem.assumptions for said in obligation.sources[formula])
-    return Flag(Slip(kind, message, instance=instance), tuple(dict.fromkeys([*obligation.reading, *used])))
+    problem = attempt.obligation.problem
+    return _flag(Slip(kind, message), attempt, attempt.trial.failure, _own_facts(problem))
+
+
+def _flag(slip: Slip, attempt: Attempt, failure: Failure | None, facts: Sequence[Term]) -> Flag:
+    """The failing instance meets all of the attempt's facts, but only these, and their symbols, are shown."""
+    obligation = attempt.obligation
+    names = _names_in(obligation.problem.claim, *facts)
+    instance = wording.instance_of(failure, obligation.atoms, names) if failure else ""
+    used = (said for fact in facts for said in obligation.sources.get(fact, ()))
+    return Flag(replace(slip, instance=instance), tuple(dict.fromkeys([*obligation.reading, *used])))
+
+
+def _own_facts(problem: Problem) -> list[Term]:
+    """Those that speak of the step's symbols alone, and the equations that tie one of them to others."""
+    own = _names_in(problem.claim)
+    return [
+        fact
+        for fact in problem.assumptions
+        if (names := _names_in(fact)) & own and (names <= own or core_of(fact).op == "==")
+    ]
+
+
+def _names_in(*formulas: Term) -> set[str]:
+    free = {name for formula in formulas for name in formula.free}
+    return free | {term.name for term in subterms(*formulas) if term.name and term.op != "var"}
 
 
 def near_miss_flag(
@@ -64,10 +88,11 @@ def _mended_by(problem: Problem, failure: Failure, attempt: Attempt, timeout: fl
     proof, obligation = _proof(problem, attempt, timeout), attempt.obligation
     repair = show(problem.claim) if proof.verdict in ("proved", "conditional") else ""
     repair += f", if {' and '.join(proof.conditions)}" * bool(repair and proof.conditions)
-    flag = failure_flag("near-miss", "one small edit mends it", attempt)
-    instance = wording.instance_of(failure, obligation.atoms)
     is_proved = proof.verdict == "proved" and not obligation.needs
-    return Flag(replace(flag.slip, instance=instance, is_proved=is_proved), flag.context, repair)
+    used = [(proof.problem or problem).assumptions[n] for n in proof.used] if repair else []
+    facts = list(dict.fromkeys([*used, *_own_facts(obligation.problem)]))
+    slip = Slip("near-miss", "one small edit mends it", is_proved=is_proved)
+    return _flag(slip, attempt, failure, facts)._replace(repair=repair)
 
 
 def _in_the_source(

@@ -44,9 +44,20 @@ class Lints:
         if not reading.tree.fault:
             yield from misprints_in(reading.tree, is_statement=reading.role == "statement")
             yield from self._strays(reading, self._letters(reading))
+            yield from self._repeated_hypothesis(reading)
         if reading.role in ("derived", "statement") and not reading.is_inline:
             following = next((link for link in self._chain(reading) if link.number > reading.number), None)
             yield from self._miscopies.in_step(reading, following)
+
+    def _repeated_hypothesis(self, reading: Reading) -> Iterator[Stray]:
+        """A theorem concludes just what it supposes, as when a line is copied and then not changed."""
+        if reading.role == "statement" and reading.chain_length == 1:
+            for earlier in self.paper.steps[max(reading.number - _RECENT, 0) : reading.number]:
+                is_supposed = (
+                    earlier.role in ("hypothesis", "definition") and earlier.within == reading.within
+                )
+                if is_supposed and earlier.latex == reading.latex and reading.within[-1].kind == "theorem":
+                    yield Stray(reading.tree.node, f"it concludes just what line {earlier.at.line} supposes")
 
     def _strays(self, reading: Reading, letters: Letters) -> Iterator[Stray]:
         if not reading.is_inline:

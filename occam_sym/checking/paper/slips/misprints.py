@@ -7,6 +7,7 @@ from occam_sym.checking.paper.slips.strays import Stray
 from occam_sym.reader.layout.nodes import Node, Nodes, spell, walk
 from occam_sym.reader.notation.syntax import Tree
 
+_SAMPLE_SIZES = frozenset("mnMNT")
 _SMALLEST_TERM = 4  # nodes; `x - x` is written to make a point
 
 
@@ -15,6 +16,7 @@ def misprints_in(claim: Tree, *, is_statement: bool) -> Iterator[Stray]:
     runs = [claim.nodes, *(part for node in nodes for part in node.parts)]
     for run in runs:
         yield from _doubled_signs(run)
+        yield from _miscounted_means(run, nodes)
     # Numbers that have just been put in, or that show the pattern of a series, are left as they come.
     is_worked = any(node.is_sign(r"\dots") for node in nodes) or not all(map(_has_letters, claim.args))
     if not is_worked:
@@ -32,6 +34,17 @@ def _doubled_signs(run: Nodes) -> Iterator[Stray]:
         is_doubled = first.is_sign("+", "-") and second.text == first.text and operand.kind != "number"
         if is_doubled and is_typed and is_close:
             yield Stray(second, f"the sign {first.text} stands twice", "")
+
+
+def _miscounted_means(run: Nodes, whole: Nodes) -> Iterator[Stray]:
+    r"""Find `\frac{1}{T} \sum_{t=1}^n`, where the step has no other T."""
+    for fraction, sign in pairwise(run):
+        is_a_mean = fraction.text == r"\frac" and spell(fraction.parts[0]) == "1" and sign.is_sign(r"\sum")
+        if is_a_mean and sign.sup and spell(sign.sub or ()).endswith("=1"):
+            divisor, count = spell(fraction.parts[1]), spell(sign.sup)
+            is_alone = sum(node.text == divisor for node in whole) == 1
+            if divisor != count and is_alone and {divisor, count} <= _SAMPLE_SIZES:
+                yield Stray(fraction.parts[1][0], f"a sum of {count} terms is divided by {divisor}", count)
 
 
 def _fractions_over_one(nodes: Nodes) -> Iterator[Stray]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from occam_sym.checking.paper.slips.edits import Kind
 from occam_sym.checking.paper.slips.source import Change
@@ -11,11 +11,12 @@ from occam_sym.search.refuter.trial.wording import Entry, Failure
 _MOST_SYMBOLS, _MOST_VALUES = 10, 9
 
 
-def instance_of(failure: Failure, atoms: Mapping[str, str]) -> str:
+def instance_of(failure: Failure, atoms: Mapping[str, str], names: Collection[str]) -> str:
     """Such as `n = 2, x_i = (1, 3): 4 against 8`. A family's values are listed in the order of their indices."""
     families: dict[str, list[Entry]] = defaultdict(list)
     for entry in failure.entries:
-        families[entry.name].append(entry)
+        if entry.name in names or entry.name == "Pr":
+            families[entry.name].append(entry)
     latex = {"Pr": r"\Pr(\omega)", "dim": r"\text{dimension}", **atoms}
     values = [_family(latex.get(name, name), entries) for name, entries in families.items() if name]
     return at_values(values, failure.sides)
