@@ -1,7 +1,9 @@
-"""Jensen's inequality for the Euclidean norm, and the mean of a maximum against the sum of the means."""
+"""Jensen's inequality for the Euclidean norm, the norm of a sum with random signs, and the mean of a maximum."""
 
+from occam_sym.library.conditioning import same_means
 from occam_sym.library.entry import BY_SHAPE, lemma
-from occam_sym.library.notation import each, has_mean, mean
+from occam_sym.library.notation import always, each, expect, has_mean, integrable, mean
+from occam_sym.library.signs import SIGNS, each_index
 
 
 def _entries(term: str) -> str:
@@ -16,6 +18,9 @@ _MEAN = "Sum(G[k, y], (y, D))"
 _SQUARES, _OF_MEANS = _entries("G[k, x]**2"), _entries(f"{_MEAN}**2")
 _VECTOR = f"Integer(d), {_each_entry(has_mean('G[k, x]'))}"
 _INNER, _LENGTH = _entries("V[k]*G[k, x]"), f"sqrt({_entries('V[k]**2')})"
+_SIGNED, _WEIGHTS = "Sum(X[i, s]*A[i], (i, 1, m))", "Sum(A[i]**2, (i, 1, m))"
+_SIGNED_ENTRY = "Sum(X[i, s]*A[i, k], (i, 1, m))**2"
+_SIGNED_NORM, _ALL_SQUARES = _entries(_SIGNED_ENTRY), f"Sum({_entries('A[i, k]**2')}, (i, 1, m))"
 _LARGEST, _TOTAL = "Sup(X[h, x], (h, C))", "Sum(X[h, x], (h, C))"
 
 ENTRIES = [
@@ -57,6 +62,55 @@ ENTRIES = [
         _each_entry(f"{_MEAN}**2 <= {mean('G[k, x]**2')}"),
         f"{mean(_SQUARES)} == {_entries(mean('G[k, x]**2'))}",
         on=_OF_MEANS,
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "signs_square",
+        SIGNS,
+        f"And({integrable(_SIGNED + '**2')}, {expect(_SIGNED + '**2')} == {_WEIGHTS})",
+        "family_map; a := 1; b := m; F[i, x] := x*A[i]",
+        each_index(always("(X[i, s]*A[i])**2 == A[i]**2")),
+        each_index(f"And({integrable('X[i, s]*A[i]')}, {integrable('(X[i, s]*A[i])**2')})"),
+        each_index(f"{expect('X[i, s]*A[i]')} == 0"),
+        each_index(f"{expect('(X[i, s]*A[i])**2')} == A[i]**2"),
+        "variance_of_sum; X[i, s] := X[i, s]*A[i]",
+        f"Sum({expect('(X[i, s]*A[i])**2')}, (i, 1, m)) == {_WEIGHTS}",
+        *(f"Sum({expect('X[i, s]*A[i]')}{power}, (i, 1, m)) == 0" for power in ("", "**2")),
+        on=expect(_SIGNED + "**2"),
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "signs_size",
+        SIGNS,
+        f"{expect(f'abs({_SIGNED})')} <= sqrt({_WEIGHTS})",
+        "signs_square",
+        f"mean_of_root; D := Sample; F[s] := {_SIGNED}**2",
+        *same_means(f"abs({_SIGNED})", f"sqrt({_SIGNED}**2)"),
+        on=expect(f"abs({_SIGNED})"),
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "signs_square_norm",
+        f"{SIGNS}, Integer(d)",
+        f"And({integrable(_SIGNED_NORM)}, {expect(_SIGNED_NORM)} == {_ALL_SQUARES})",
+        "signs_square; A[i] := A[i, k]; for k := (1, d)",
+        _each_entry(integrable(_SIGNED_ENTRY)),
+        _each_entry(f"{expect(_SIGNED_ENTRY)} == Sum(A[i, k]**2, (i, 1, m))"),
+        f"mean_of_finite_sum; D := Sample; C := (1, d); X[k, s] := {_SIGNED_ENTRY}",
+        f"And({integrable(_SIGNED_NORM)}, {expect(_SIGNED_NORM)} == {_entries(expect(_SIGNED_ENTRY))})",
+        f"{_entries(expect(_SIGNED_ENTRY))} == {_entries('Sum(A[i, k]**2, (i, 1, m))')}",
+        f"{_entries('Sum(A[i, k]**2, (i, 1, m))')} == {_ALL_SQUARES}",
+        on=expect(_SIGNED_NORM),
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "signs_norm",
+        f"{SIGNS}, Integer(d)",
+        f"{expect(f'sqrt({_SIGNED_NORM})')} <= sqrt({_ALL_SQUARES})",
+        "signs_square_norm",
+        always(f"{_SIGNED_NORM} >= 0"),
+        f"mean_of_root; D := Sample; F[s] := {_SIGNED_NORM}",
+        on=expect(f"sqrt({_SIGNED_NORM})"),
         level=BY_SHAPE,
     ),
     lemma(

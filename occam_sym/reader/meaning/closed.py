@@ -11,6 +11,7 @@ from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.processes import process_of
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
 from occam_sym.reader.notation.syntax import Tree
 
@@ -23,7 +24,11 @@ _REASON = re.compile(
 _EMPTY_WORDS = re.compile(
     r"[$,.:;]|let|be|is|are|an?|and|two|then|for|all|any|every|each|with|where|we|have|it|holds|that|suppose|assume"
     "|such|fix|arbitrary|almost|surely|random|variables?|real|valued|numbers?|vectors?|events?|square|integrable"
-    "|bounded|constants?|filtration"
+    "|bounded|constants?|filtration|finite|non|(non)?empty|set|functions?|differentiable|denotes?"
+)
+# The usual names of what is read in the usual way.
+_NOTATION = re.compile(
+    " the (binary )?(relative entropy|(kl|kullback leibler) divergence|total variation( distance)?) "
 )
 _TAIL = re.compile(r"\\Pr|\\mathbb\{P\}|P\W")
 _ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
@@ -73,6 +78,8 @@ def _supposed(passage: Passage) -> Iterator[tuple[Mention, Tree]]:
 def _first_seen(passage: Passage) -> set[str]:
     """The keys that the paper has not used before, and the counts."""
     keys = {key for _, tree in _supposed(passage) for key in keys_in(tree.nodes)}
+    sequences = [tree for _, tree in _supposed(passage) if tree.kind != "letter" and process_of(tree)]
+    keys -= {letter for tree in sequences for letter in free_letters(tree) if letter in "ijkst"}
     return {key for key in keys if key not in passage.seen or is_usually(Custom.COUNT, key)}
 
 
@@ -94,7 +101,7 @@ def _is_wholly_read(passage: Passage) -> bool:
     for _, pattern in sorted(passage.understood, key=lambda pair: -len(pair[1])):
         words = re.sub(rf"(?<= )(?:{pattern}) ", "", words, count=1)
     return " constant random " not in words and all(
-        map(_EMPTY_WORDS.fullmatch, _REASON.sub(" ", words).split())
+        map(_EMPTY_WORDS.fullmatch, _NOTATION.sub(" ", _REASON.sub(" ", words)).split())
     )
 
 

@@ -180,7 +180,7 @@ class Introducer:
                 if name.is_plain:  # a function with a signature is not drawn
                     self.note(name.key, Symbol(self.said(f"{name.latex} is a fixed function")))
             templates = (known.of_numbers or ()) if is_of_numbers else known.facts
-            has_members = any(properties.members(subject, parameter)) and known.of_numbers is None
+            has_members = any(properties.members(subject, parameter)) and (known.of_numbers is None or domain)
             is_spelled = processes.process_of(subject) if known.process else templates and has_members
             given += [known.words] * bool(is_spelled)
             for template in templates:

@@ -232,7 +232,10 @@ def _measured(node: Node, after: Node | None) -> list[Node]:
 
 def _counts(before: Node | None, node: Node) -> list[Node]:
     is_listed = node.is_group("[") and before is not None and before.is_sign(r"\in")
-    ends = node.sup if node.is_sign(r"\sum", r"\prod") else node.parts[0] if is_listed else None
+    is_a_sequence = node.is_group("(", r"\{") and bool(re.fullmatch("[a-z]=[01]", spell(node.sub or [])))
+    ends = (
+        node.sup if node.is_sign(r"\sum", r"\prod") or is_a_sequence else node.parts[0] if is_listed else None
+    )
     return list(ends) if ends and len(ends) == 1 and ends[0].kind == "symbol" else []
 
 

@@ -4,10 +4,13 @@ import re
 
 from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt, with_more_fixed
-from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, Fact, Symbol
+from occam_sym.checking.paper.searches import trial
+from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE, Fact, Symbol
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.situation import Situation
+from occam_sym.search.refuter.trial import Failure
+from occam_sym.search.refuter.trial.special_cases import special_case
 from occam_sym.terms.signature import NAMED_DOMAINS
 from occam_sym.terms.term import SAMPLE, subterms
 
@@ -17,23 +20,35 @@ _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Rad)")  # the laws that facts describe in full
 
 
-def fails_as_stated(situation: Situation, attempt: Attempt, introduced: frozenset[str]) -> bool:
-    """Whether a closed statement fails on an instance that it allows. `introduced` has the keys that it introduces."""
-    obligation, found = attempt.obligation, attempt.trial
-    failure = found.failure
-    if not failure or failure.is_sampled or failure.is_tie or found.waived or obligation.remarks:
-        return False
-    if obligation.needs or obligation.folded or not _has_only(introduced, situation, attempt):
-        return False
-    if not (failure.is_confirmed or SAMPLE not in subterms(obligation.problem.claim)):
-        return False  # a quadrature misses the jumps of a probability
+def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozenset[str]) -> Failure | None:
+    """An instance that a closed statement allows and fails on. `introduced` has the keys that it introduces."""
+    obligation = attempt.obligation
+    if (
+        obligation.remarks
+        or obligation.needs
+        or obligation.folded
+        or not _has_only(introduced, situation, attempt)
+    ):
+        return None
     if _has_a_loose_index(situation) or _has_a_vague_letter(situation, attempt):
-        return False
+        return None
     keys = keys_in(situation.claim.nodes)
     if not all(_is_in(attempt, fact) for fact in situation.hypotheses if fact.keys & keys):
-        return False
+        return None
     fixed = with_more_fixed(situation, attempt)
-    return fixed is None or bool(fixed.trial.failure)
+    return _sure_failure(attempt) if fixed is None or fixed.trial.failure or _sure_failure(fixed) else None
+
+
+def _sure_failure(attempt: Attempt) -> Failure | None:
+    """A failure on an instance that meets every fact at all its points. A confirmed one is preferred."""
+    problem, failures = attempt.obligation.problem, []
+    for found in (attempt.trial, trial(special_case(problem))):
+        failure = found.failure
+        if failure and not (failure.is_sampled or failure.is_tie or found.waived):
+            failures.append(failure)
+    # A quadrature misses the jumps of a probability.
+    is_enough = SAMPLE not in subterms(problem.claim)
+    return next((f for f in failures if f.is_confirmed), failures[0] if failures and is_enough else None)
 
 
 def _has_a_loose_index(situation: Situation) -> bool:
@@ -70,9 +85,13 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
     domains = (term for term in subterms(claim) if term.op in NAMED_DOMAINS and term.name[0] != "#")
     written = [atoms.get(symbol.name, symbol.name) for symbol in (*symbols_of(claim), *domains)]
     written = [latex.removeprefix("the density of ") for latex in written if not _UNNAMED.match(latex)]
-    letters = {
-        key.rstrip("_") for key in introduced if not situation.symbols.get(key, Symbol()).is_particular
-    }
+    # The gradient of a function is known as far as a word such as "convex" speaks of it.
+    facts = " ".join(fact.formula.latex for fact in situation.hypotheses if fact.formula)
+    written = [latex.removeprefix(r"\nabla ") if latex in facts else latex for latex in written]
+    # A process stays arbitrary when its start is given.
+    known = {key for fact in situation.hypotheses if fact.property == MEASURABLE for key in fact.keys}
+    arbitrary = (key for key in introduced if not situation.symbols.get(key, Symbol()).is_particular)
+    letters = {key.rstrip("_") for key in (*arbitrary, *introduced & known)}
     return bool(written) and all(re.split(r"[_(]", latex)[0] in letters for latex in written)
 
 

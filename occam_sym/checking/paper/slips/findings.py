@@ -93,14 +93,16 @@ class _Examination:
 
     def of_closed(self) -> Flag | None:
         attempt = next((attempt for attempt in self.tried if attempt.choices.spells_out), self.whole)
-        if not (self.setting.introduced and (failure := attempt.trial.failure)):
-            return None
-        if not closed.fails_as_stated(self.situation, attempt, self.setting.introduced):
+        introduced = self.setting.introduced
+        failure = closed.failure_as_stated(self.situation, attempt, introduced) if introduced else None
+        if failure is None:
             return None
         misses = near_misses(attempt.obligation.problem, True)
         if (flag := near_miss_flag(misses, attempt, self.mender, self.timeout)) or not failure.is_confirmed:
             return flag
-        return failure_flag("counterexample", "it fails at values that its statement allows", attempt)
+        flag = failure_flag("counterexample", "it fails at values that its statement allows", attempt)
+        instance = wording.instance_of(failure, attempt.obligation.atoms)
+        return flag._replace(slip=replace(flag.slip, instance=instance))
 
     def _of_pinned(self, *, is_refuted: bool) -> Flag | None:
         attempt, problem = self.whole, self.whole.obligation.problem

@@ -18,7 +18,7 @@ from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term, subterms
 
 _WORK, _PRECISION = 60_000, 128
-_NUMERICAL = ("from", "reals", "space", "Vector")  # the exact code of a vector takes too long
+_NUMERICAL = ("from", "reals", "space")
 _SMOOTH = ("num", "var", "item", "call", "add", "neg", "mul", "pow", "exp", "binomial", "integral", "range")
 _DOUBT = 1e-10  # of a value that was solved for, relative to its size
 

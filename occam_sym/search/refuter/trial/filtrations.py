@@ -10,7 +10,7 @@ from occam_sym.search.refuter.trial.drawing import AllowedRange
 from occam_sym.search.refuter.trial.model import Arguments, Model
 from occam_sym.search.refuter.trial.outcomes import coordinate
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import SAMPLE, Term
+from occam_sym.terms.term import SAMPLE, Term, subterms
 
 _LAST_COIN = 3  # later times reveal nothing more, so that the outcomes stay few
 _DRIFTS = {"==": 0, "<=": -1, ">=": 1}
@@ -99,6 +99,16 @@ def _member(variable: Term, clause: Clause) -> tuple[Term, float] | None:
         return None
     slot = slot_of(member.args[0], clause.bound) if len(member.args) == 2 else ("", 0.0)
     return slot and (member, slot[1])
+
+
+def mark_times(model: Model, claims: Sequence[Term], clauses: Sequence[Clause]) -> None:
+    """The n of `M[n]` is a small whole number, since a process is built one step at a time."""
+    adapted = {key for clause in clauses if clause.core.op == "Measurable" for key in clause.symbols}
+    for member in subterms(*claims):
+        if member.op in FREE_FUNCTIONS and len(member.args) == 2 and symbol_key(member) in adapted:
+            for name in member.args[0].free & frozenset().union(*(claim.free for claim in claims)):
+                time = model.symbol(name)
+                time.is_integer, time.longest = True, 1
 
 
 def built(

@@ -95,6 +95,7 @@ class Plan:
         ):
             rule = SolvedClause(target, self.evaluator, target in self._recursive)
             self.model.symbol(target.key).rules.append(rule)
+        filtrations.mark_times(self.model, claims, clauses)
         for clause, key, needs in filtrations.built(self.evaluator, clauses, self._defined_everywhere()):
             self._adapted.add(clause)
             self.needs[key] |= needs
