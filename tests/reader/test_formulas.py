@@ -88,6 +88,15 @@ READINGS = {
     r"w w^\top \succeq 0": (
         "ForAll((x, Reals), Sum(Sum(Entry(x, k)*(w[k]*w[k_])*Entry(x, k_), (k_, 1, dim)), (k, 1, dim)) >= 0)"
     ),
+    r"\usepackage{glossaries-extra} \newglossaryentry{d}{name={$g$}, text = {\gamma}, description={a=b, c}}"
+    r"\glsxtrnewsymbol{Q}{\ensuremath{Q}} The \gls{d}: \[ \gls+{Q}[^*] \le 1 - \gls{d} \]": "Qstar <= 1 - gamma",
+    r"a \mathrel{\ensurestackMath{\stackon[1pt]{=}{\scriptscriptstyle\Delta}}} b": "a == b",
+    r"A \succ 0": (
+        "ForAll((x, Reals), Implies(Sum(Entry(x, k)**2, (k, 1, dim)) > 0, "
+        "Sum(Sum(Entry(x, k)*A[k, k_]*Entry(x, k_), (k_, 1, dim)), (k, 1, dim)) > 0))"
+    ),
+    r"w_i \propto e^{-L_i}": "w_i == factor*exp(-L_i)",
+    r"L_{p@k} \le 1": "L_p_at_k <= 1",
     # e, pi and logs
     r"e(h) \le e^{-x} + \pi^2": "e_h <= exp(-x) + pi**2",
     r"e^2 \le e": "exp(2) <= E",
@@ -362,6 +371,8 @@ REFUSALS = {
     r"\Omega(n) = O(n)": "asymptotic notation",
     r"a \equiv b \pmod n": "a relation that is no comparison",
     r"n! \sim n^n": "a relation that is no comparison",
+    r"A \succ B": "a relation that is no comparison",
+    r"\usepackage{glossaries} \[ \gls{none} = 1 \]": "an unknown macro",
     r"a = b \pm c": r"a \pm",
     r"a = 1 + 3 + \cdots + n": "an ellipsis",
     r"a = (b + c": "unbalanced brackets",

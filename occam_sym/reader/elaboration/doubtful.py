@@ -22,6 +22,7 @@ CAUSES = {
     MISFIT,
     ORDER,
     NO_COMPARISON,
+    "an approximation",
     "no statement",
     "a call or a product",
     "an ellipsis",

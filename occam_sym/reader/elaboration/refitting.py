@@ -22,9 +22,13 @@ def supposed_sorts(situation: Situation) -> Iterator[dict[str, Sort]]:
     for sort in ("vector", "matrix", "number"):
         for name in unsure[:_MOST_SYMBOLS]:
             letter = name.letter.text
-            if sort == "vector" or is_capital(letter) or is_bold(letter):
+            if sort == "vector" or is_capital(letter) or is_bold(letter) or _stands_alone(situation, name):
                 said = evidence(f"{name.latex} is a {sort}", name.letter.at, "inferred")
                 yield {name.template: Sort(sort, said)}
+
+
+def _stands_alone(situation: Situation, name: Name) -> bool:
+    return any(side.latex == name.latex for side in situation.claim.args)
 
 
 def has_stated_sorts(situation: Situation, tree: Tree) -> bool:

@@ -1,4 +1,4 @@
-r"""Claims whose sign compares no numbers: a law after `\sim`, a type after `\in`, and an update by `\gets`."""
+r"""Claims whose sign compares no numbers: a law after `\sim`, a type after `\in`, `\gets` and `\propto`."""
 
 import re
 
@@ -9,9 +9,7 @@ from occam_sym.reader.meaning.spaces import space_of
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import Term, apply, equal
 
-_LAW = re.compile(
-    r"\\math(cal|rm|sf|bb|bf|scr)\{|\\chi|\\Gamma\(|[NUPQDB](?![a-z])|\\(pi|mu|nu|rho)(?![a-z])"
-)
+_LAW = re.compile(r"\\math(cal|rm|sf|bb|bf|scr)\{|\\chi|\\Gamma\(|[A-Z]|[pq][(_]|\\(pi|mu|nu|rho)(?![a-z])")
 
 
 def claim(state: Elaborating, tree: Tree, place: Place) -> Term | None:
@@ -20,10 +18,16 @@ def claim(state: Elaborating, tree: Tree, place: Place) -> Term | None:
         return None
     [sign], (left, right) = tree.signs, tree.args
     space = space_of(right)
+    is_qualified = any(
+        node.is_sign(sign) and node.at.text == "=" for node in tree.nodes
+    )  # as in `\overset{d}{=}`
     if sign == r"\in" and space and space.is_whole:
         members = state.code(symbols.opaque(state, right, place, "set"))
         found = apply("In", state.argument(left, place), members)
-    elif sign == r"\sim" and _is_a_law(right):
+    elif sign == r"\propto":
+        factor = state.unknown("constant of proportionality", [], r"\text{factor}", "factor")
+        found = equal(state.number(left, place), factor * state.number(right, place))
+    elif sign == r"\sim" and _is_a_law(right) and not is_qualified:
         law = state.unknown("law of", [state.argument(left, place)], f"the law of {left.latex}", "law of")
         found = equal(law, state.argument(right, place))
     elif sign == r"\gets" and left.kind in ("letter", "beside"):

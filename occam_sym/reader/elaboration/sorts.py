@@ -55,8 +55,8 @@ def _guess(name: Name, sort: SortName, basis: Basis) -> Sort:
 def written_out(matrix: Tree) -> Sort:
     """The sort of a written-out array. One column of small letters or numbers is a vector; capitals may be blocks."""
     entries = matrix.node.parts[0]
-    is_column = not any(node.is_sign("&", r"\top") or is_capital(node.text) for node in walk(entries))
-    if is_column and not any(spell(node.sup or []) in ("T", *TRANSPOSES) for node in entries):
+    is_column = not any(node.is_sign("&") or is_capital(node.text) for node in entries)
+    if is_column and not any(spell(node.sup or []) in ("T", *TRANSPOSES) for node in walk(entries)):
         return Sort("vector", evidence("what is written out in a column is a vector", matrix.at, "inferred"))
     said = evidence("what is written out in rows is a matrix", matrix.at, "inferred")
     return Sort("matrix", said, (), may_be_a_vector=True)

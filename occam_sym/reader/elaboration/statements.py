@@ -36,6 +36,7 @@ NO_COMPARISON = "a relation that is no comparison"
 _INCLUSIONS = (r"\subset", r"\subseteq", r"\supset", r"\supseteq")
 _NEGATED = {r"\nleq": r"\le", r"\ngeq": r"\ge", r"\nless": "<", r"\ngtr": ">", r"\notin": r"\in"}
 _LOEWNER = {r"\preceq": "<=", r"\preccurlyeq": "<=", r"\succeq": ">=", r"\succcurlyeq": ">="}
+_LOEWNER |= {r"\prec": "<", r"\succ": ">"}
 _JOINTS = {"and": "And", r"\land": "And", r"\cap": "And", "or": "Or", r"\lor": "Or", r"\cup": "Or"}
 
 
@@ -194,6 +195,12 @@ def _by_cases(state: Elaborating, left: Tree, sign: str, cases: Tree, place: Pla
 def _as_quadratic_forms(state: Elaborating, left: Tree, op: str, right: Tree, place: Place) -> Term | None:
     r"""`A \preceq B` says that `x^T A x \le x^T B x` for every x. Of anything but matrices it may be any order."""
     sides = [side for side in (left, right) if side.latex not in ("0", r"\mathbf{0}")]
+    if (
+        op in ("<", ">")
+        and len(sides) == 2
+        and not any(isinstance(state.value(s, place), Array) for s in sides)
+    ):
+        return None  # between other capitals it may be a preference
     if not any(_marks_a_matrix(part) for side in sides for part in side.subtrees()):
         return None
     arrays = [state.array(side, place) for side in sides]
@@ -208,7 +215,10 @@ def _as_quadratic_forms(state: Elaborating, left: Tree, op: str, right: Tree, pl
         )
         for side, a in zip(sides, arrays, strict=True)
     }
-    return Term("ForAll", [x, REALS, apply(op, forms.get(left, ZERO), forms.get(right, ZERO))])
+    order = apply(op, forms.get(left, ZERO), forms.get(right, ZERO))
+    if op in ("<", ">"):
+        order = apply("Implies", state.bind("integral", size, weights[0] ** 2, ROW) > 0, order)
+    return Term("ForAll", [x, REALS, order])
 
 
 def _marks_a_matrix(tree: Tree) -> bool:

@@ -19,7 +19,7 @@ _CHANCE = re.compile(r"w\. ?(h\. ?)?p|a\. ?s|with (high )?prob.*")
 _AND = ("", "and")
 _THEN = ("then", "we have", "it holds that", "so", "thus", "hence", "therefore", "and so")
 _SUCH_THAT = ("s.t", "st", "subject to", "such that")
-_HYPOTHESIS = re.compile(r"(H|\\mathcal\{H\})_[01aA]")
+_HYPOTHESIS = re.compile(r"([HM]|\\mathcal\{[HM]\})_([0-9aA]|\{[0-9]+\})")  # or a model
 _NEGATION = re.compile(r"\bnot\b")
 _VAGUE = re.compile(r"term|const|order|other|stuff|\b(is|are|has)\b", re.IGNORECASE)
 
@@ -52,7 +52,9 @@ def read_row(row: list[Node]) -> tuple[list[Piece], Aside]:
 def _with_identities(nodes: list[Node], aside: Aside) -> list[Node]:
     r"""`\equiv` as an equals sign, unless it is a congruence or may join two comparisons."""
     signs = [node.text for node in nodes if node.is_relation]
-    if r"\equiv" not in signs or r"\equiv" in signs[1:-1] or any("mod" in node.text for node in walk(nodes)):
+    triples = zip(signs, signs[1:], signs[2:], strict=False)
+    may_join = any(sign == r"\equiv" and sign not in (before, after) for before, sign, after in triples)
+    if r"\equiv" not in signs or may_join or any("mod" in node.text for node in walk(nodes)):
         return nodes
     aside.is_hedged = True  # the prose may have named a modulus
     return [replace(node, text="=") if node.is_sign(r"\equiv") else node for node in nodes]

@@ -120,6 +120,8 @@ class _Run:
             self._number(token)
         elif text in known.LETTERS or (len(text) == 1 and text.isalpha()):
             self.add(self._symbol(text, token))
+        elif text == "@" and self.in_script:  # as in a precision at k
+            self.add(Node("name", "at", token))
         elif text == "{":
             self._braces(token)
         elif text in ("^", "_"):

@@ -7,6 +7,7 @@ from occam_sym.reader.tex.commands import (  # noqa: F401
     conditionals,
     definitions,
     expansion,
+    glossaries,
     groups,
     latex,
     lists,
@@ -22,7 +23,7 @@ from occam_sym.reader.tex.reading import Source
 # These are there whether or not a package is seen to load them, since a class out of sight may have.
 _ALWAYS = ("latex", "packages", "customary")
 # These take names that papers also use for their own ends, so they wait to be loaded.
-ON_REQUEST = ("physics.sty", "commath.sty", "braket.sty", "breqn.sty", "beamer.cls")
+ON_REQUEST = ("physics.sty", "commath.sty", "braket.sty", "breqn.sty", "glossaries.sty", "beamer.cls")
 
 
 class _Builder(Expander):
@@ -50,4 +51,5 @@ def built_in() -> dict[str, Meaning]:
 
 @cache
 def on_request(file: str) -> dict[str, Meaning]:
+    file = file.replace("glossaries-extra", "glossaries")
     return _defined_by(file.partition(".")[0], built_in()) if file in ON_REQUEST else {}
