@@ -100,9 +100,9 @@ class _Examination:
         misses = near_misses(attempt.obligation.problem, True)
         if (flag := near_miss_flag(misses, attempt, self.mender, self.timeout)) or not failure.is_confirmed:
             return flag
-        flag = failure_flag("counterexample", "it fails at values that its statement allows", attempt)
-        instance = wording.instance_of(failure, attempt.obligation.atoms)
-        return flag._replace(slip=replace(flag.slip, instance=instance))
+        return failure_flag(
+            "counterexample", "it fails at values that its statement allows", attempt, failure
+        )
 
     def _of_pinned(self, *, is_refuted: bool) -> Flag | None:
         attempt, problem = self.whole, self.whole.obligation.problem

@@ -28,9 +28,10 @@ class Flag(NamedTuple):
     repair: str = ""
 
 
-def failure_flag(kind: SlipKind, message: str, attempt: Attempt) -> Flag:
+def failure_flag(kind: SlipKind, message: str, attempt: Attempt, failure: Failure | None = None) -> Flag:
+    """With the failure that the attempt's own trial found, unless another is given."""
     problem = attempt.obligation.problem
-    return _flag(Slip(kind, message), attempt, attempt.trial.failure, _own_facts(problem))
+    return _flag(Slip(kind, message), attempt, failure or attempt.trial.failure, _own_facts(problem))
 
 
 def _flag(slip: Slip, attempt: Attempt, failure: Failure | None, facts: Sequence[Term]) -> Flag:
