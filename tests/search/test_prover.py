@@ -57,6 +57,13 @@ def test_a_missing_condition_is_named(claim, assume, conditions):
     assert (result.verdict, result.conditions) == ("conditional", conditions)
 
 
+def test_known_implications_are_split_into_their_cases():
+    cubic = "y <= 1 + x + x**2/2 + x**3/6"
+    assert (
+        verdict("y <= exp(x)", [f"Implies(x > 0, {cubic})", f"Implies(x <= 0, {cubic})"]).verdict == "proved"
+    )
+
+
 def test_an_exchange_of_means_needs_absolute_convergence():
     result = verdict("Expect(Expect(L[h, e], e, T), h, R) == Expect(Expect(L[h, e], h, R), e, T)")
     assert result.verdict == "conditional"

@@ -24,7 +24,7 @@ class Learnt(Exception):
 
 @dataclass(frozen=True)
 class Choices:
-    """How far one obligation looks into a step."""
+    """How far one obligation looks into a step: which definitions it unfolds, and what it spells out."""
 
     unfolded: frozenset[Definition] = frozenset()
     # Templates that are taken for fixed at the price of a condition, to their LaTeX.
@@ -41,7 +41,7 @@ class Choices:
 
 @dataclass
 class Knowledge:
-    """What use has shown. It only grows, so reading again comes to an end."""
+    """What the use of the symbols has shown so far. It only grows, so the repeated reading comes to an end."""
 
     sorts: dict[str, Sort] = field(default_factory=dict)
     opened: set[str] = field(default_factory=set)  # arrays and sets whose entries or members matter
@@ -55,6 +55,7 @@ class Knowledge:
     )  # functions that a property gives the entries of a vector
 
     def size(self) -> int:
+        """The term for an unknown `value` that is a norm, a size or a divergence, and so is nonnegative."""
         under_means = sum(len(around) for around in self.surroundings.values() if any(around))
         sets = (self.sorts, self.opened, self.applied, self.varying, self.compared, self.on_vectors)
         return sum(map(len, sets)) + under_means

@@ -235,7 +235,7 @@ def _is_function(state: Elaborating, tree: Tree, place: Place) -> bool:
 def norm(
     state: Elaborating, whole: Tree, inside: Tree, kind: str, place: Place, *, is_squared: bool = False
 ) -> Term:
-    """`kind` is the subscript. A norm with no formula is the size of an unknown function of the entries."""
+    """The term for a norm with the subscript `kind`. One with no formula is an unknown function of the entries."""
     if (distance := divergences.distance(state, whole, inside, kind, place)) is not None:
         return distance**2 if is_squared else distance
     is_general = not kind and (state.situation.has_general_norm or place.habits.section.has_dual_norm)

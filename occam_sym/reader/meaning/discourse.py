@@ -71,7 +71,7 @@ class Discourse:
                 scope.add(entry.value, entry.region)
 
     def _read(self, sentence: Sentence, frame: Frame) -> None:
-        """Its suppositions are filed first, then its reasons, and then its claims."""
+        """Read one sentence: file its suppositions first, then its reasons, and then its claims."""
         passage = Passage(sentence, self._last, frame, frame.begin(sentence), self.formulas, self._seen)
         for mention in passage.mentions:
             roles.settle_cue(passage, mention)
@@ -102,7 +102,9 @@ class Discourse:
         frame.end(sentence)
 
     def _state(self, theorem: Frame) -> None:
-        """A statement may be referred to from now on. Unasked, it is used only once its proof is over."""
+        """File a theorem's statements. A step may refer to them from now on, but gets them unasked only after the
+        proof.
+        """
         block = theorem.block
         self._theorems[block] = theorem
         own = {key for key, _ in theorem.region.introduced}

@@ -51,7 +51,9 @@ class Argument:
         )
 
     def reported(self, step: Step, reading: Reading, checked: Mapping[int, Step]) -> Step:
-        """With the slips that need no trial, and without a slip that only repeats one of the `checked` steps."""
+        """The step with the slips that need no trial, and without a slip that only repeats one of the `checked`
+        steps.
+        """
         if step.tested and _has_a_slip(_premises(step), checked):
             return replace(step, tested=0)
         slip = step.slip or self._overspent.get(reading)
@@ -71,7 +73,7 @@ class Argument:
         return _has_a_slip([*premises, *[reading.number - 1] * bool(reading.position)], checked)
 
     def _chain(self, reading: Reading) -> list[Reading]:
-        """Up to `reading`."""
+        """The links of the chain up to `reading`."""
         links = [other for other in self._steps[reading.formula] if other.number <= reading.number]
         return links[-1 - reading.position :]
 
@@ -110,7 +112,7 @@ class Argument:
 
     @cached_property
     def _overspent(self) -> dict[Reading, Slip]:
-        """At the first step that is claimed with too high a probability."""
+        """Each union bound that adds up to too much, at the first step that is claimed with too high a probability."""
         found: dict[Reading, Slip] = {}
         for proof in (block for block in self.paper.document.root.blocks() if block.is_proof):
             if excess := overspent(proof, self.formulas):

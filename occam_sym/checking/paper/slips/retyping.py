@@ -1,7 +1,7 @@
 """For an equation that fails: the one character of its source that, typed otherwise, makes it hold.
 
 A character may stand in many places of the term, as in a matrix that is inverted, or in none, as the 1 of `x_1`. So no
-edit of the term finds these. Each candidate is read again, which is dear, and only the likely ones are tried.
+edit of the term finds these. Each candidate is read again, which is slow, and only the likely ones are tried.
 """
 
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ def _neighbours(nodes: Nodes) -> Iterator[tuple[Node, str]]:
 
 
 def _shifts_a_sum(node: Node, side: Nodes) -> bool:
-    """The term at 0 may vanish."""
+    """Whether the node is the 0 or 1 at which a sum starts. That may differ soundly, since the term at 0 may vanish."""
     return node.text in ("0", "1") and any(node in (n.sub or ()) for n in walk(side) if n.is_prefix)
 
 
