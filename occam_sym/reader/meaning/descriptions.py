@@ -30,6 +30,21 @@ _VARIES_WITH = re.compile(
     r" ((is|may|can|to|allowed) ){0,3}((grow|scale|depend|increase|decrease|shrink|decay)s?|vary|varies|proportional)"
     r" (\w+ly )?(with|on|in|to|as|like) "
 )
+_INTRODUCING = (Cue.LET, Cue.FOR_ALL)
+_LONGEST_PHRASE = 90  # characters
+_PHRASE = r"(?P<phrase>((?!(an?|the|any|every|of) )[\w$]+ ){1,6})$"
+_INTRODUCES = re.compile(
+    rf"\b((consider|fix|given) (an?|any|two)( sequence of)?|for (any|every|each|all)|consider|given) {_PHRASE}"
+)
+_MENTIONS = re.compile(rf"(^|\b(an?|the|any|every|each|all|of|two|for|given|consider)) {_PHRASE}")
+_TAKES_A_CONSTANT = re.compile(" (smooth|lipschitz|strongly convex|sub ?gaussian) ")
+_ENDS_A_NOUN_PHRASE = re.compile(r" ($|[,;:]|and |we |it |with )")
+_SAYS_IS = re.compile(
+    r"^ (s )?((is|are) (assumed|supposed|known) to be |l(ie|ies) |belongs? |(?=with |takes? values ))"
+)
+_OTHER_WORDS = re.compile(
+    r" (so|thus|hence|therefore|by|since|because|as|for|which|that|it|this|on(?! \$)) .*"
+)
 _OPENS_A_REASON = re.compile(
     r"\b(since|because|(^|,) as|(fact|recall(ing)?|not(e|ing)|observe|us(e|es|ed|ing)) that|using) "
     r"(the (functions? |(random )?variables? )?|each |every )?$"
@@ -59,6 +74,8 @@ def describe(
     is_supposed = cue in SUPPOSING or cue is Cue.DEFINE
     if not is_supposed and clause.kind != "relation":
         _give_reason(passage, introducer, mention, clause, names)
+    if not hedges.DENIAL.search(passage.words):
+        _give_hearsay(passage, introducer, mention, clause, names)
     sides = clause.args if clause.kind == "relation" else (clause,)
     subject = next((side for side in sides if forms.names_in(side, introducer.habits)), None)
     if phrase and subject and not hedges.DENIAL.search(phrase):
@@ -79,6 +96,9 @@ def describe(
     _note_from_neighbours(passage, introducer, mention, names)
     if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):
         _give_properties(passage, introducer, mention, clause, names)
+    if cue in _INTRODUCING and mention.is_understood and not mention.is_in_a_scene:
+        words, formulas = _adjectives(passage, mention, after=_INTRODUCES)
+        introducer.give_properties(clause, names, words, formulas)
     if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
         introducer.suppose(None)
     is_explained = bool(
@@ -123,6 +143,34 @@ def describe(
             is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
         )
         introducer.note(name.key, symbol)
+
+
+def _adjectives(passage: Passage, mention: Mention, after: re.Pattern[str]) -> tuple[str, list[Tree]]:
+    """The words of "an $L$-smooth function $f$" as if they followed "$f$ is", if they come `after` such words."""
+    earlier = passage.mentions[: passage.mentions.index(mention)][-1:]
+    constants = [passage.inline[m.formula] for m in earlier if m.formula in passage.inline]
+    has_a_constant = bool(constants) and bool(_TAKES_A_CONSTANT.match(mention.before))
+    before = f"{earlier[0].before}${mention.before}" if has_a_constant else mention.before
+    found = after.search(before[-_LONGEST_PHRASE:])
+    is_whole = found is not None and _ENDS_A_NOUN_PHRASE.match(mention.after)
+    return (f" is {found['phrase']}; " if found and is_whole else ""), constants * has_a_constant
+
+
+def _give_hearsay(
+    passage: Passage, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name]
+) -> None:
+    """Whatever any sentence calls the symbol. No proof may use that, but a step that fails is tried with it."""
+    introducer = Introducer(
+        introducer.scope, introducer.scope.hearsay, introducer.habits, introducer.prototype
+    )
+    if properties.is_subject(mention.before) or mention.before.endswith(" sequence of "):
+        _give_properties(passage, introducer, mention, clause, names, is_hearsay=True)
+    introducer.give_properties(clause, names, *_adjectives(passage, mention, after=_MENTIONS))
+    if patterns.INDEPENDENT.search(mention.description or mention.before[-_LONGEST_PHRASE:]):
+        is_alike = bool(re.search("i i d|iid|identically", f"{mention.description} {mention.before}"))
+        subject = clause.args[0] if clause.kind == "relation" else clause
+        introducer.suppose(subject, property="independent", is_alike=is_alike)
+        introducer.region.suppositions.clear()
 
 
 def _give_reason(
@@ -172,7 +220,13 @@ def _note_from_neighbours(
 
 
 def _give_properties(
-    passage: Passage, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name]
+    passage: Passage,
+    introducer: Introducer,
+    mention: Mention,
+    clause: Tree,
+    names: Sequence[Name],
+    *,
+    is_hearsay: bool = False,
 ) -> None:
     later = passage.mentions[passage.mentions.index(mention) + 1 :]
     if mention.after == " and " and later and re.match(" (be|are) ", later[0].after):
@@ -181,6 +235,11 @@ def _give_properties(
     runs = [*(other.before for other in later[: len(read) + 1]), (later or [mention])[-1].after]
     words = "$".join(runs[: len(read) + 1]) + "$ " * (len(read) < len(later))
     formulas = [passage.inline[other.formula] for other in read]
+    if is_hearsay:  # what follows a property need not be understood
+        introducer.give_properties(
+            clause, names, _OTHER_WORDS.sub(" ; ", _SAYS_IS.sub(" is ", words)), formulas
+        )
+        return
     given = introducer.give_properties(clause, names, words, formulas)
     passage.understood |= {(mention.formula, pattern) for pattern in given}
 

@@ -20,6 +20,7 @@ class Custom(Flag):
     OF_A_MODEL = auto()  # below a mean, it is mostly the parameter of the law and not what is drawn
     POLICY = auto()  # its values at the actions add up to 1
     SIGN = auto()  # with an index and under a mean, it is a random sign
+    ITERATE = auto()  # with a time as its index, it is a point and no rate
     NUMBER = auto()  # no vector or matrix, unless nothing else can be one
 
 
@@ -40,6 +41,7 @@ _TABLE = {
     Custom.OF_A_MODEL: r"\theta \mu \nu \pi",
     Custom.POLICY: r"\pi",
     Custom.SIGN: r"\sigma \epsilon \varepsilon",
+    Custom.ITERATE: r"w x y z u v \theta",
     Custom.NUMBER: r"n m N K T \alpha \gamma \delta \eta \lambda \epsilon \varepsilon \tau",
 }
 _BY_LETTER: dict[str, Custom] = {}

@@ -223,6 +223,13 @@ PROPERTIES = [
         (r"# \sim \mathcal{N}(0, 1)",),
         is_random=True,
     ),
+    Property("unit vectors?", "Let $p$ be a unit vector.", (r"\|#\|_2 = 1",)),
+    Property(
+        "orthogonal matri(x|ces)",
+        "Let $A$ be an orthogonal matrix.",
+        (r"\|# <x>\|_2^2 = \|<x>\|_2^2",),
+        is_of_matrices=True,
+    ),
     Property(
         "probability vectors?",
         "Let $p$ be a probability vector.",
@@ -270,7 +277,7 @@ PROPERTIES = [
 _OPENING = re.compile(" (s )?(be|is|are|(has|have)(?= (mean|zero|variance) )) ")
 _FILLER = re.compile(
     r"(an?|the|both|also|each|any|twice|continuous(ly)?|differentiable|real|valued|loss|functions?|random|variables?"
-    r"|numbers?|vectors?|integer|signs?|i i d|iid|two|(square )?integrable"
+    r"|numbers?|vectors?|samples?|integer|signs?|i i d|iid|two|(square )?integrable"
     r"|(mutually )?independent|identically|distributed|positive|non ?negative|bounded(?! in)) "
 )
 _JOINT = re.compile(

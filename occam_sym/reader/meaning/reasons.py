@@ -22,19 +22,22 @@ from occam_sym.reader.meaning.situation import Situation
 @dataclass(frozen=True)
 class Reason:
     words: str  # a pattern, written as those of `patterns` are
-    subject: str  # `function`, `variable` (a random one) or `distance`
+    subject: str  # `function`, `sequence`, `variable` (a random one) or `distance`
     property: str  # in the words of `properties`, with `$` for its constant
     constants: str = ""  # the letters that usually stand for that
 
 
+_INCREASING, _DECREASING = "(?<!non )increasing|non ?decreasing", "(?<!non )decreasing|non ?increasing"
 REASONS = [
     Reason(r"(?<!non )(?<!strong )(?<!strongly )convex(ity)?|jensen", "function", "convex"),
     Reason(r"(?<!non )concav(e|ity)", "function", "concave"),
     Reason(r"strong(ly)? convex(ity)?", "function", "$ strongly convex", r"\mu \alpha \lambda \sigma m"),
     Reason(r"(?<!non )smooth(ness)?|descent lemma", "function", "$ smooth", r"L \beta M"),
     Reason(r"lipschitz\w*", "function", "$ lipschitz", r"L G \rho K B"),
-    Reason(r"increasing|non ?decreasing", "function", "increasing"),
-    Reason(r"(?<!non )decreasing|non ?increasing", "function", "decreasing"),
+    Reason(_INCREASING, "function", "increasing"),
+    Reason(_DECREASING, "function", "decreasing"),
+    Reason(_INCREASING, "sequence", "increasing sequence"),
+    Reason(_DECREASING, "sequence", "decreasing sequence"),
     Reason(r"independen(t|ce|tly)(?! of $)|i i d|iid", "variable", "independent"),
     Reason(r"identical(ly)? distribut\w+|same (distribution|law)|i i d|iid", "variable", "i i d"),
     Reason(r"mean zero|zero mean|cent(e?red|ered)", "variable", "centered"),
@@ -69,6 +72,8 @@ def _subjects(situation: Situation, kind: str) -> list[str]:
         name = name_of(part, habits) if part.kind == "letter" else symbol_in(part, habits)
         if name and kind == "variable" and not name.brackets and _may_be_drawn(name, situation):
             found.append(f"{name.letter.text}_i" if len(name.indices) == 1 else name.latex)
+        elif name and kind == "sequence" and re.fullmatch(r".+_\{[a-z][-+]1\}", name.latex):
+            found += [f"{name.letter.text}_t"] * (not is_usually(Custom.ITERATE, name.letter.text))
         elif name and len(name.points) == {"function": 1, "distance": 2}.get(kind):
             found.append(spell(name.nodes[:1]).removeprefix(r"\nabla "))
     return list(dict.fromkeys(found))

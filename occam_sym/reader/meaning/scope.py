@@ -57,6 +57,9 @@ class Scope:
         self.definitions: list[Entry[Definition]] = []
         # All that was ever supposed of each key, in any of its meanings.
         self.supposed: dict[str, list[Entry[Fact] | Entry[Definition]]] = defaultdict(list)
+        self.hearsay = (
+            Region()
+        )  # never open: what the text says of a symbol in a sentence that supposes nothing
         self.breaks: list[int] = []  # when each sentence began that may have left a case
         self.renamings: list[int] = []  # those that may have given some letter another meaning
         self._stacks: dict[str, list[Generation]] = defaultdict(lambda: [Generation()])

@@ -8,13 +8,19 @@ from collections.abc import Iterator, Mapping
 
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import Fact, evidence
-from occam_sym.reader.meaning.letters import Custom, is_bold, is_usually, stem
+from occam_sym.reader.meaning.letters import Custom, is_bold, is_estimate, is_usually, stem
 from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, keys_in, name_of, symbol_in
 from occam_sym.reader.meaning.own_means import fair_signs
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 
+_MOST_RESULTS = 4
+_LE = r"\le"
+_PROJECTION = re.compile(
+    r"(\\Pi|\\mathrm\{[Pp]roj\}|P)_(\w|\\\w+|\{.+?\}+)(\\left)?[(\[](?P<point>.+?)(\\right)?[)\]]"
+)
+_COMPARATORS = {"u", "w^*", "x^*", r"\theta^*", r"\mathbf{u}"}
 _MAY_BE_NEGATIVE = re.compile(r"-|\\pm|(<|\\le)0$|\\mathbb\{[RZ]\}$|\breal")
 
 
@@ -30,7 +36,9 @@ def unsaid_facts(situation: Situation) -> list[Fact]:
     found = [
         *(latex for name in names.values() for latex in _ranges(name, situation)),
         *_memberships(situation),
-        *_of_the_field(names, situation),
+        *(latex for name in names.values() for latex in _of_bandits(name, situation)),
+        *(latex for name in names.values() for latex in _of_optimisation(name, names, situation)),
+        *_of_spaces(situation),
         *(latex for total in sums for latex in _of_a_sum(total, situation)),
     ]
     facts = [_fact(latex, situation) for latex in dict.fromkeys(found)]
@@ -52,14 +60,16 @@ def _is_the_claim(fact: Fact, claim: Tree) -> bool:
 def _memberships(situation: Situation) -> Iterator[str]:
     """What stands where a bound variable stands elsewhere is in that variable's range, as k is beside a sum over i."""
     claim = situation.claim
-    parts = [part for part in claim.subtrees() if part.kind in ("letter", "beside")]
-    uses = [name for part in parts if (name := _name(part, situation))]
-    for operator in claim.subtrees():
+    uses = [name for part in claim.subtrees() if (name := _name(part, situation))]
+    nearby = (
+        fact.formula for fact in situation.results[:_MOST_RESULTS] if fact.formula and not fact.property
+    )
+    for operator in (part for tree in (claim, *nearby) for part in tree.subtrees()):
         below, above = operator.sub, operator.sup
         if operator.kind != "operator" or not below or not below.signs or not below.args[0].is_plain_letter:
             continue
         x, body = below.args[0].latex, list(operator.args[0].subtrees())
-        inside = (name for part in body if part in parts and (name := _name(part, situation)))
+        inside = (name for part in body if (name := _name(part, situation)))
         places = {
             (n.template, at) for n in inside for at, argument in enumerate(n.arguments) if argument.latex == x
         }
@@ -75,23 +85,66 @@ def _memberships(situation: Situation) -> Iterator[str]:
                 yield rf"{member.latex} \in \mathbb{{Z}}"
 
 
-def _of_the_field(names: Mapping[str, Name], situation: Situation) -> Iterator[str]:
-    """The standing notation of bandits, of bounded losses and of projections."""
-    claim, free = situation.claim.latex, free_letters(situation.claim)
-    for latex, name in names.items():
-        letter, arm = name.letter.text, name.indices[0].latex if len(name.indices) == 1 else ""
-        if letter == r"\Delta" and arm and not name.brackets and rf"\mu_{arm}" in claim and r"\mu^*" in claim:
-            yield rf"{latex} = \mu^* - \mu_{arm}"
-        if letter in "NT" and arm and len(name.points) == 1 and name.points[0].latex in free:
-            yield rf"{latex} \le {name.points[0].latex}"
-            sums = (
-                part
-                for part in situation.claim.subtrees()
-                if part.text == "sum" and arm in bound_letters(part)
-            )
-            yield from (f"{spell(total.nodes[:1])} {latex} = {name.points[0].latex}" for total in sums)
-        if letter == r"\ell" and name.arguments and r"\nabla" not in claim:
-            yield rf"0 \le {latex} \le 1"
+def _of_bandits(name: Name, situation: Situation) -> Iterator[str]:
+    """The standing notation of gaps, of counts of pulls and of bounded losses."""
+    claim, latex, letter = situation.claim, name.latex, name.letter.text
+    arm = name.indices[0].latex if len(name.indices) == 1 else ""
+    if letter == r"\Delta" and arm and not name.brackets:
+        best = re.search(r"(\\mu|r)(\^\*|_\*)", claim.latex)
+        yield from [f"{latex} = {best[0]} - {best[1]}_{{{arm}}}"] if best else [rf"{latex} \le 1"]
+    if (
+        letter in "NT"
+        and arm
+        and len(name.points) == 1
+        and (n := name.points[0].latex) in free_letters(claim)
+    ):
+        yield rf"{latex} \le {n}"
+        sums = (spell(part.nodes[:1]) for part in claim.subtrees() if part.text == "sum" and arm in bound_letters(part))
+        yield from (rf"{head} {latex} {_LE if ':' in head else '='} {n}" for head in sums)
+        if pull := re.search(rf"[AI]_([st])={re.escape(arm)}", claim.latex):
+            yield rf"{latex} = \sum_{{{pull[1]}=1}}^{{{n}}} \mathbb{{1}}\{{{pull[0]}\}}"
+    if letter == r"\ell" and name.arguments and r"\nabla" not in claim.latex:
+        yield rf"0 \le {latex} \le 1"
+
+
+def _of_optimisation(name: Name, names: Mapping[str, Name], situation: Situation) -> Iterator[str]:
+    """Bregman divergences, conjugates, projections and empirical minimisers."""
+    latex, letter, points = name.latex, name.letter.text, [point.latex for point in name.points]
+    script = name.indices[0].latex if len(name.indices) == 1 else ""
+    if (
+        letter in ("B", "D")
+        and len(points) == 2
+        and re.fullmatch(r"[RFfh]|\\(psi|phi|Phi|Psi|omega)", script)
+    ):
+        x, y = points
+        yield rf"{latex} \ge 0"
+        if rf"{script}(" in situation.claim.latex:
+            yield rf"{latex} = {script}({x}) - {script}({y}) - \langle \nabla {script}({y}), {x} - ({y}) \rangle"
+    if len(points) != 1:
+        return
+    head = spell(name.nodes[:1])
+    for other in (other for other in names.values() if len(other.points) == 1 and other is not name):
+        x, own = other.points[0].latex, spell(other.nodes[:1])
+        if head == f"{own}^*":
+            yield rf"\langle {points[0]}, {x} \rangle \le {latex} + {other.latex}"
+        elif head == own and letter == r"\Pi":
+            yield rf"\|{latex} - {other.latex}\|_2 \le \|{points[0]} - ({x})\|_2"
+        elif head == own and is_estimate(letter) and is_estimate(points[0]):
+            yield rf"{latex} \le {other.latex}"
+
+
+def _of_spaces(situation: Situation) -> Iterator[str]:
+    """What it means to lie on the sphere or in the simplex, or to be a projection."""
+    for fact in (*situation.hypotheses, *situation.results):
+        tree = fact.formula
+        x, space = (side.latex for side in tree.args) if tree and len(tree.signs) == 1 else ("", "")
+        if tree and tree.signs == (r"\in",) and re.fullmatch(r"(S|\\mathbb\{S\})\^\{\w-1\}", space):
+            yield rf"\|{x}\|_2 = 1"
+        elif tree and tree.signs == (r"\in",) and re.match(r"\\Delta[_^(]", space):
+            yield from (rf"{x} \ge 0", rf"\|{x}\|_1 = 1")
+        elif tree and tree.signs == ("=",) and (projected := _PROJECTION.fullmatch(space)):
+            for u in sorted(keys_in(situation.claim.nodes) & _COMPARATORS):
+                yield rf"\|{x} - {u}\|_2 \le \|{projected['point']} - {u}\|_2"
 
 
 def _name(part: Tree, situation: Situation) -> Name | None:

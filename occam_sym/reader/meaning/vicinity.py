@@ -7,6 +7,7 @@ theorem is silently kept, and a reason is given in the next sentence. A step tha
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -16,7 +17,7 @@ from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning import forms, scenes
 from occam_sym.reader.meaning.facts import Definition, Fact
 from occam_sym.reader.meaning.introductions import stated
-from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.names import free_letters, key_of, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Reading
@@ -28,7 +29,10 @@ from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 
 _SENTENCES_BACK, _FORMULAS_BACK, _FORMULAS_AHEAD = 6, 30, 8
-_ENTRIES_BACK, _MOST_OF_A_SYMBOL = 24, 4
+_ENTRIES_BACK, _MOST_OF_A_SYMBOL = 24, 6
+_EVENT = re.compile(r"([EG]|\\math(cal|scr|bb)\{[A-Z]\}|\\xi|\\Omega)(_\S+)?")
+_ON = re.compile(r"\b(on|under|assum\w+( that)?|suppose( that)?|if|when) (the (\w+ )?event )?$")
+_MOST_EVENTS = 2
 _UNCLAIMED = (Cue.GOAL, Cue.MENTION, Cue.EXISTS)
 _EXPLAINING = (Cue.SINCE, Cue.WHERE, Cue.FOR_ALL, Cue.IF)
 
@@ -41,6 +45,7 @@ class _Said:
     sentence: int
     steps: tuple[int, ...]
     explains: bool  # it is a reason or a condition, which may follow the step that uses it
+    variables: frozenset[str]  # the letters after a "for all" of its sentence or its row
     is_local: bool  # it belongs to an "if" or to an example, and so to its own sentence alone
 
 
@@ -50,14 +55,24 @@ class Vicinity:
         self._places: dict[Reading, tuple[int, int]] = {}  # how much had been said, and in which sentence
         self._beside: dict[Reading, tuple[Tree, ...]] = {}  # in the rows of its chain, up to its own
         self._reasons: list[frozenset[str]] = [frozenset()]  # by sentence, from 1
+        self._events: dict[Block, list[tuple[int, Fact]]] = defaultdict(list)  # each with its sentence
         self._sentences = 0
 
     def note(self, passage: Passage) -> None:
         self._sentences += 1
         self._reasons.append(reasons_in(" ".join(_words(passage))))
-        has_an_if = any(mention.cue is Cue.IF for mention in passage.mentions)
+        quantified = frozenset(
+            name.latex
+            for mention in passage.mentions
+            if mention.cue is Cue.FOR_ALL and mention.formula in passage.inline
+            for name in forms.subjects_of(
+                passage.inline[mention.formula], passage.formulas.habits(mention.formula)
+            )
+        )
+        has_an_if = any(m.cue is Cue.IF and " event " not in m.before for m in passage.mentions)
         is_claimed = not (passage.frame.is_stating or scenes.CONTRADICTS.search(passage.words))
         for mention in passage.mentions:
+            self._events[passage.frame.block] += [(self._sentences, fact) for fact in _good_event(passage, mention)]
             for tree, steps in self._statements(passage, mention):
                 if (
                     is_claimed
@@ -67,9 +82,13 @@ class Vicinity:
                 ):
                     is_a_value = tree.signs == ("=",) and not keys_in(tree.args[1].nodes)
                     is_local = has_an_if or (is_a_value and tree.args[0].is_plain_letter)
+                    variables = quantified.union(*(r.quantified for r in passage.steps[mention.formula]))
+                    variables &= free_letters(tree) if mention.cue is not Cue.FOR_ALL else frozenset()
                     explains = mention.cue in _EXPLAINING and not mention.formula.environment
                     habits, block = passage.formulas.habits(mention.formula), passage.frame.block
-                    self._said.append(_Said(tree, habits, block, self._sentences, steps, explains, is_local))
+                    self._said.append(
+                        _Said(tree, habits, block, self._sentences, steps, explains, variables, is_local)
+                    )
 
     def _statements(self, passage: Passage, mention: Mention) -> Iterator[tuple[Tree, tuple[int, ...]]]:
         """Each with the steps that claim it. It also notes where each step stands."""
@@ -102,16 +121,31 @@ class Vicinity:
             Fact(tree, reading.habits, stated(tree)) for tree in remarks if tree not in reading.conditions
         )
         position, sentence = self._places[reading]
+        events = (fact for since, fact in reversed(self._events[reading.within[-1]]) if since <= sentence)
+        yield from islice(events, _MOST_EVENTS)
         later = self._said[position : position + reading.chain_length + _FORMULAS_AHEAD]
         earlier = self._said[max(0, position - _FORMULAS_BACK) : position]
         for said in (*(said for said in later if said.explains), *reversed(earlier)):
             is_near = -1 <= sentence - said.sentence <= _SENTENCES_BACK and said.block in reading.within[-2:]
             is_later = any(number >= reading.number for number in said.steps) and not said.explains
-            is_near &= said.sentence == sentence or not said.is_local
+            # A reason does not follow from what it is the reason for.
+            is_near &= (
+                (not reading.is_inline or not said.steps) if said.sentence == sentence else not said.is_local
+            )
             if is_near and not is_later and reading.number not in said.steps:
-                yield Fact(
-                    said.tree, said.habits, stated(said.tree, said.steps), is_hypothesis=not said.steps
-                )
+                yield Fact(said.tree, said.habits, stated(said.tree, said.steps), (), said.variables, not said.steps)
+
+
+def _good_event(passage: Passage, mention: Mention) -> Iterator[Fact]:
+    """The condition of the event in "on $E$" or "assume that $E$ holds"."""
+    tree, scope = passage.inline.get(mention.formula), passage.scope
+    if tree is None or not _ON.search(mention.before) or not _EVENT.fullmatch(tree.latex.partition("=")[0]):
+        return
+    habits = passage.formulas.habits(mention.formula)
+    known = scope.in_force(scope.generation(key_of(tree.node)).definitions, scope.now)
+    for value in [tree.args[1]] if tree.signs else [entry.value.value for entry in islice(known, 1)]:
+        if value.is_group(r"\{") and value.args and value.args[0].kind in ("relation", "quantifier", "logic"):
+            yield Fact(value.args[0], habits, stated(value.args[0]))
 
 
 def _words(passage: Passage) -> Iterator[str]:
@@ -135,7 +169,8 @@ def lapsed(scope: Scope, key: str, time: int) -> Iterator[Fact | Definition]:
         and not scope.holds(entry, time)
         and meaning in (None, entry.generations[key])
     ]
-    latest = (entry.value for entry in ended if entry.region is ended[0].region)
+    last = next((entry.region for entry in ended if entry.region is not scope.hearsay), None)
+    latest = (entry.value for entry in ended if entry.region in (last, scope.hearsay))
     yield from islice(latest, _MOST_OF_A_SYMBOL)
 
 
