@@ -49,8 +49,10 @@ def with_benefit_of_doubt(strict: Situation) -> Granted | None:
                 facts = [*kept, *(fact for group in groups for fact in group)]
                 attempt = attempt_of(situation, facts, choices)
                 if attempt.trial.tested:
-                    least = _Withdrawal(situation, attempt).of(groups)
-                    return _granted(strict, least, ranges) if _is_confirmed(least) else None
+                    passed = _Withdrawal(situation, attempt).of(groups)
+                    spaced = dict.fromkeys([*passed[:-3:-1], passed[len(passed) // 2], passed[0]])
+                    least = next(filter(_is_confirmed, spaced), None)
+                    return _granted(strict, least, ranges) if least else None
                 if attempt.trial.failure and groups[0] is not latest:
                     break
     return None
@@ -71,15 +73,19 @@ def _is_confirmed(attempt: Attempt) -> bool:
 
 class _Withdrawal:
     def __init__(self, situation: Situation, attempt: Attempt) -> None:
-        self.situation, self.attempt, self.retrials = situation, attempt, 0
+        self.situation, self.passed, self.retrials = situation, [attempt], 0
 
-    def of(self, groups: Sequence[Sequence[Fact]]) -> Attempt:
-        """The attempt without all that trial shows it not to need. Each group has its likeliest fact first."""
+    @property
+    def attempt(self) -> Attempt:
+        return self.passed[-1]
+
+    def of(self, groups: Sequence[Sequence[Fact]]) -> list[Attempt]:
+        """Attempts that pass, each with less than the one before. Each group has its likeliest fact first."""
         for group in groups:
             self._without(group)
         self._try(self.attempt.facts, replace(self.attempt.choices, is_euclidean=False))
         self._try(self.attempt.facts, replace(self.attempt.choices, fixes_parameters=False))
-        return self.attempt
+        return self.passed
 
     def _without(self, facts: Sequence[Fact]) -> None:
         """By halves, since most of them are idle."""
@@ -95,7 +101,7 @@ class _Withdrawal:
             is_same = fewer.obligation.problem == self.attempt.obligation.problem
             self.retrials += not is_same
             if is_same or (self.retrials <= _MOST_RETRIALS and fewer.trial.tested):
-                self.attempt = fewer
+                self.passed[len(self.passed) - is_same :] = [fewer]
                 return True
         return False
 

@@ -99,7 +99,11 @@ def _of_bandits(name: Name, situation: Situation) -> Iterator[str]:
         and (n := name.points[0].latex) in free_letters(claim)
     ):
         yield rf"{latex} \le {n}"
-        sums = (spell(part.nodes[:1]) for part in claim.subtrees() if part.text == "sum" and arm in bound_letters(part))
+        sums = (
+            spell(part.nodes[:1])
+            for part in claim.subtrees()
+            if part.text == "sum" and arm in bound_letters(part)
+        )
         yield from (rf"{head} {latex} {_LE if ':' in head else '='} {n}" for head in sums)
         if pull := re.search(rf"[AI]_([st])={re.escape(arm)}", claim.latex):
             yield rf"{latex} = \sum_{{{pull[1]}=1}}^{{{n}}} \mathbb{{1}}\{{{pull[0]}\}}"

@@ -72,7 +72,9 @@ class Vicinity:
         has_an_if = any(m.cue is Cue.IF and " event " not in m.before for m in passage.mentions)
         is_claimed = not (passage.frame.is_stating or scenes.CONTRADICTS.search(passage.words))
         for mention in passage.mentions:
-            self._events[passage.frame.block] += [(self._sentences, fact) for fact in _good_event(passage, mention)]
+            self._events[passage.frame.block] += [
+                (self._sentences, fact) for fact in _good_event(passage, mention)
+            ]
             for tree, steps in self._statements(passage, mention):
                 if (
                     is_claimed
@@ -133,7 +135,9 @@ class Vicinity:
                 (not reading.is_inline or not said.steps) if said.sentence == sentence else not said.is_local
             )
             if is_near and not is_later and reading.number not in said.steps:
-                yield Fact(said.tree, said.habits, stated(said.tree, said.steps), (), said.variables, not said.steps)
+                yield Fact(
+                    said.tree, said.habits, stated(said.tree, said.steps), (), said.variables, not said.steps
+                )
 
 
 def _good_event(passage: Passage, mention: Mention) -> Iterator[Fact]:
