@@ -36,7 +36,7 @@ class Report:
     def add(self, step: Step) -> None:
         if findings.rank_of(step) == 0:
             self._print_once(step)
-        else:
+        elif not (step.slip and step.slip.is_only_unusual):  # those wait for the close
             self._held.append(step)
 
     def flush(self) -> None:

@@ -42,26 +42,42 @@ SLIPS = [
     (chain("p", r"\alpha_1 D \psi_i", r"\pi"), r"the i of \psi_i", None),
     (
         chain("a + f(x - y)", "b + f(x + y)", "c + f(x - y)", sign=r"\le"),
-        "the same with - for this +",
+        "+ may be a slip for -",
         ("x + y", "x - y"),
     ),
-    (EARLIER + r"\[ R = c \|w_t + u\|^2 \]", "the same with - for this +", ("+ u", "- u")),
-    (TWICE + r"\[ R \le H(Z_1 + Z_2 \mid W_j) \]", "the same with - for this +", ("+ Z", "- Z")),
-    (TWICE + r"\[ R_j \le H(Z_1 - Z_2 \mid W_i) \]", "the same with j for this i", ("W_i", "W_j")),
-    (EARLIER + r"\[ R = c \|w_t - u\|^3 \]", "the same with 2 for this 3", ("^3", "^2")),
+    (EARLIER + r"\[ R = c \|w_t + u\|^2 \]", "+ may be a slip for -", ("+ u", "- u")),
+    (TWICE + r"\[ R \le H(Z_1 + Z_2 \mid W_j) \]", "+ may be a slip for -", ("+ Z", "- Z")),
+    (TWICE + r"\[ R_j \le H(Z_1 - Z_2 \mid W_i) \]", "i may be a slip for j", ("W_i", "W_j")),
+    (EARLIER + r"\[ R = c \|w_t - u\|^3 \]", "3 may be a slip for 2", ("^3", "^2")),
     # Algebra that holds in the scalar case, whatever the parts mean.
-    (r"M_{|S} (G(x) - C) = M_{|S} G(x) + M_{|S} C", "sides are equal with -", ("+ M", "- M")),
-    (r"\log \frac{p(x)^2}{Z} = 3 \log p(x) - \log Z", "sides are equal with 2", ("3", "2")),
-    (r"\sum_{t=1}^{n} O(g_t) = O(g_n) + \sum_{t=1}^{n-2} O(g_t)", "sides are equal with 1", ("n-2", "n-1")),
-    (r"\|u - v\|^2 = \|u\|^2 + 2 \langle u, v \rangle + \|v\|^2", "sides are equal with -", ("+ 2", "- 2")),
+    (
+        r"M_{|S} (G(x) - C) = M_{|S} G(x) + M_{|S} C",
+        "should be -: then the two sides are equal",
+        ("+ M", "- M"),
+    ),
+    (
+        r"\log \frac{p(x)^2}{Z} = 3 \log p(x) - \log Z",
+        "should be 2: then the two sides are equal",
+        ("3", "2"),
+    ),
+    (
+        r"\sum_{t=1}^{n} O(g_t) = O(g_n) + \sum_{t=1}^{n-2} O(g_t)",
+        "should be 1: then the two sides are equal",
+        ("n-2", "n-1"),
+    ),
+    (
+        r"\|u - v\|^2 = \|u\|^2 + 2 \langle u, v \rangle + \|v\|^2",
+        "should be -: then the two sides are equal",
+        ("+ 2", "- 2"),
+    ),
     (
         chain("V", r"\frac{(a + b)(a + b)}{c}", r"\frac{a^2}{c} - \frac{b^2}{c}"),
-        "next line follows with -",
+        "should be -: then the next line follows",
         None,
     ),
     (
         ITERATES + r"\[ S = \sum_{t=1}^T \langle g_t, w_t - u \rangle + \eta \|g_k\|^2 \]",
-        "the same with t for this k",
+        "k may be a slip for t",
         ("g_k", "g_t"),
     ),
 ]

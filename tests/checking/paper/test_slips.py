@@ -216,3 +216,8 @@ def test_a_finding_shows_only_the_symbols_and_facts_that_the_step_needs():
     step = check_here(paper_of(text))[-1]
     assert "a = " in step.slip.instance
     assert "epsilon" not in step.slip.instance + "".join(said.fact for said in step.context)
+
+
+def test_a_fraction_for_a_numerator_goes_into_the_denominator():
+    step = check_here(paper_of(r"Let $a > 0$. Then \[ \frac{x}{4a} + \frac{x}{4a} = \frac{2}{a} x. \]"))[-1]
+    assert r"= \frac{1}{2a} x" in step.slip.edit

@@ -90,7 +90,7 @@ def _mended_by(problem: Problem, failure: Failure, attempt: Attempt, timeout: fl
     repair = show(problem.claim) if proof.verdict in ("proved", "conditional") else ""
     repair += f", if {' and '.join(proof.conditions)}" * bool(repair and proof.conditions)
     is_proved = proof.verdict == "proved" and not obligation.needs
-    used = [(proof.problem or problem).assumptions[n] for n in proof.used] if repair else []
+    used = [(proof.problem or problem).assumptions[n] for n in proof.used] if is_proved else []
     facts = list(dict.fromkeys([*used, *_own_facts(obligation.problem)]))
     slip = Slip("near-miss", "one small edit mends it", is_proved=is_proved)
     return _flag(slip, attempt, failure, facts)._replace(repair=repair)

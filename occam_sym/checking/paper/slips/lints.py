@@ -10,7 +10,7 @@ from occam_sym.checking.paper.slips.misprints import misprints_in
 from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.paper.slips.strays import Letters, Stray, idle_operators, strays_in
 from occam_sym.checking.steps import Slip
-from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.names import free_letters
 from occam_sym.reader.meaning.readings import Reading
@@ -51,13 +51,15 @@ class Lints:
 
     def _repeated_hypothesis(self, reading: Reading) -> Iterator[Stray]:
         """A theorem concludes just what it supposes, as when a line is copied and then not changed."""
-        if reading.role == "statement" and reading.chain_length == 1:
-            for earlier in self.paper.steps[max(reading.number - _RECENT, 0) : reading.number]:
-                is_supposed = (
-                    earlier.role in ("hypothesis", "definition") and earlier.within == reading.within
-                )
-                if is_supposed and earlier.latex == reading.latex and reading.within[-1].kind == "theorem":
-                    yield Stray(reading.tree.node, f"it concludes just what line {earlier.at.line} supposes")
+        theorem, at = reading.within[-1], self._positions[reading.formula]
+        near = self.paper.steps[max(reading.number - _RECENT, 0) : reading.number + _RECENT]
+        claims = [step for step in near if step.role == "statement" and theorem in step.within]
+        if theorem.kind == "theorem" and claims == [reading]:
+            for formula in self.paper.document.formulas[max(at - _RECENT, 0) : at]:
+                start = formula.start
+                is_inside = start.file == theorem.at.file and start.line >= theorem.at.line
+                if is_inside and spell(self.formulas.nodes(formula)) == reading.latex:
+                    yield Stray(reading.tree.node, f"it concludes just what line {start.line} supposes")
 
     def _strays(self, reading: Reading, letters: Letters) -> Iterator[Stray]:
         if not reading.is_inline:

@@ -137,7 +137,7 @@ class _Line:
         ):
             for node, text in filter(self.may_be_wrong, link.mendings() if link else ()):
                 if link and blames(link, (node, text)):
-                    yield Stray(node, f"{outcome} with {text} for this {node.text}", text, is_mended=True)
+                    yield Stray(node, f"{node.text} should be {text}: then {outcome}", text, is_mended=True)
 
     def _is_blamed_from_above(self, link: Link, retyping: Retyping) -> bool:
         return link.is_mere_algebra or retyping in self.doubts
@@ -167,7 +167,7 @@ def _as_stray(doubt: Doubt) -> Stray:
     own, (likest, *others) = doubt.node, doubt.twins
     file = "line " if likest.at.file == own.at.file else f"{Path(likest.at.file).name}:"
     more = f" and {len(others)} more place{'s' * (len(others) > 1)} have" if others else " has"
-    message = f"{file}{likest.at.line}{more} the same with {doubt.meant} for this {own.text}"
+    message = f"{own.text} may be a slip for {doubt.meant}, which {file}{likest.at.line}{more} here"
     return Stray(own, message, doubt.meant, original=likest)
 
 

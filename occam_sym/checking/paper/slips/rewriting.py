@@ -144,7 +144,17 @@ class _Text:
                 if "." in self.pieces[n] or number.denominator == 1:
                     yield self._change(n, n, f"{float(number):.12g}")
                 elif value == old:
+                    yield from self._into_the_fraction(n, number)
                     yield self._change(n, n, _spelled(number))
+
+    def _into_the_fraction(self, n: int, number: Fraction) -> Iterator[Change]:
+        r"""For a number that is all of a numerator, so that `\frac{2}{a}` becomes `\frac{1}{2a}`."""
+        if self._at(n - 2) in _FRACTIONS and [self._at(n + k) for k in (-1, 1, 2)] == ["{", "}", "{"]:
+            end = self._closer(n + 2)
+            fraction = (
+                f"{self.pieces[n - 2]}{{{number.numerator}}}{{{number.denominator}{self._written(n + 3, end)}"
+            )
+            yield self._change(n - 2, end, fraction)
 
     def factors(self, ratio: Fraction) -> Iterator[Change]:
         starts = [n for n in self._term_starts() if not self.pieces[n][0].isdigit()] * (ratio != 1)
