@@ -1,28 +1,23 @@
 """Values of explicit integrals. An antiderivative is guessed, and the kernel checks it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from itertools import permutations
 
-from occam_sym.kernel.algebra import identity
 from occam_sym.kernel.calculus import Derivative, antiderivative
 from occam_sym.kernel.logic import gather, generalise
-from occam_sym.kernel.meaning import defined
-from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Rejected, Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import names, outside_binders, parts, tidied
+from occam_sym.search.core.forms import names, outside_binders, parts
 from occam_sym.search.core.linearity import as_combination, linear_parts, pointwise_equal, separated
 from occam_sym.search.core.session import (
     Symbol,
     backwards,
     conjunction,
-    forwards,
     joined,
     part,
     rewritten,
     right,
 )
-from occam_sym.search.focus import is_compared_with_an_integral
 from occam_sym.search.refuter.solving import inverse
 from occam_sym.search.structure import limits, substitution
 from occam_sym.search.structure.antiderivatives import gaussian_of, proposed
@@ -356,51 +351,3 @@ def adjacent(scope: Scope, sums: Sequence[Term]) -> Iterator[Theorem | None]:
             yield scope.apply("integral_split", c=ends.high, **values)
         elif converge := scope.apply("integrable_in_ray", **values):
             yield scope.apply("interval_and_ray", converge, **values)
-
-
-def series_bound(scope: Scope, series: Term, search: Prover) -> Iterator[Theorem]:
-    """The integral test: a series of decreasing terms converges, and is at most the integral."""
-    if series.args[1].op != "from" or not is_explicit(series) or not scope.session.has("series_below_ray"):
-        return
-    [a], function = series.args[1].args, series.args[::2]
-    for first in (a, a + 1):
-        start = tidied(first - 1)
-        integral = Term("integral", [function[0], Ends(start, None).domain, function[1]])
-        known = scope.quick(defined(replace(function[1], {function[0]: start}))) and evaluated(
-            scope, integral, search
-        )
-        if known:
-            scope.remember(known)
-            lemma = scope.session.use("series_below_ray", a=first, c=start, F=function, G=function)
-            if theorem := searched(scope, lemma, search):
-                yield from (theorem, known)
-                yield from filter(
-                    None, [first is not a and scope.apply("series_first", theorem, a=a, F=function)]
-                )
-                return
-
-
-def against_sums(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
-    """Compare a monotone sum with an integral of unit steps, leaving out the sum's first or last term if need be."""
-    found = [t for t in outside_binders(goal) if t.op == "integral" and t not in scope.compared]
-    for series in found:
-        yield from series_bound(scope, series, search)
-        if len(found) == 1 and series.args[1].op == "range" and is_compared_with_an_integral(series):
-            x, (a, b) = series.args[0], series.args[1].args
-            found = [series, Term("integral", [x, apply("interval", a, b), series.args[2]])]
-            yield evaluated(scope, found[1], search)
-    for series, integral in permutations(found, 2):
-        if (series.args[1].op, integral.args[1].op) != ("range", "interval"):
-            continue
-        (a, b), (low, high) = series.args[1].args, integral.args[1].args
-        spare = constant(tidied(b - a + 1 - (high - low)))
-        if spare == 1:
-            yield scope.apply("sum_last", a=a, b=b, F=series.args[::2])
-            yield scope.apply("sum_first", a=a, b=b, F=series.args[::2])
-        ranges = [(a, b)] if spare == 0 else [(a + 1, b), (a, b - 1)] if spare == 1 else []
-        for (first, last), name in product(ranges, ("sum_below_integral", "sum_above_integral")):
-            functions: dict[str, Symbol] = {"F": series.args[::2], "G": integral.args[::2]}
-            lemma = scope.session.use(name, a=first, b=last, s=tidied(high - last), **functions)
-            ends = next(t for t in subterms(lemma.conclusion.args[1]) if t.op == "interval").args
-            alike = [identity(own, end) for own, end in zip(ends, (low, high), strict=True)]
-            yield searched(scope, forwards(rewritten(lemma.conclusion, *alike), lemma), search)

@@ -16,6 +16,7 @@ from occam_sym.search.structure import (
     arithmetic,
     divergences,
     existence,
+    integral_test,
     integrals,
     named,
     pairs,
@@ -85,7 +86,7 @@ class _Search(Descent):
                     return converges
             theorem = integrals.evaluated(scope, Term("integral", goal.args), _Search(effort=1))
             theorem = theorem or substitution.converges(scope, goal)
-            bounds = integrals.series_bound(scope, Term("integral", goal.args), replace(self, effort=1))
+            bounds = integral_test.series_bound(scope, Term("integral", goal.args), replace(self, effort=1))
             found = [theorem] if theorem else list(bounds)
             return gather(goal, *found) if found else None
         if goal.op in ("HasSup", "HasInf") and scope.style.opens_binders and self.depth:

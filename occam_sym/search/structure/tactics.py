@@ -13,10 +13,12 @@ from occam_sym.search.structure import (
     conditioning,
     divergences,
     general_norms,
+    integral_test,
     integrals,
     laws,
     limits,
     martingales,
+    maxima,
     named,
     nests,
     norms,
@@ -29,6 +31,7 @@ from occam_sym.search.structure import (
     stepwise,
     substitution,
     symmetrization,
+    tail_bounds,
     termwise,
 )
 from occam_sym.search.structure.comparison import MOST_DEPTH, Comparison
@@ -192,7 +195,7 @@ _OF_BINDERS = [
     Tactic(_by_telescoping),
     Tactic(_adding(lambda c: substitution.between(c.scope, c.goal))),
     Tactic(_adding(_values_of_integrals)),
-    Tactic(_adding(lambda c: integrals.against_sums(c.scope, c.goal, c.onward)), for_equations=False),
+    Tactic(_adding(lambda c: integral_test.against_sums(c.scope, c.goal, c.onward)), for_equations=False),
     Tactic(_adding(lambda c: integrals.adjacent(c.scope, c.sums()))),
     Tactic(_adding(lambda c: laws.two_values(c.scope, c.formulas))),
     Tactic(
@@ -201,11 +204,11 @@ _OF_BINDERS = [
         is_opened=True,
     ),
     Tactic(
-        _adding(lambda c: laws.tail_bounds(c.scope, c.goal, c.onward)), for_equations=False, is_opened=True
+        _adding(lambda c: tail_bounds.bounds(c.scope, c.goal, c.onward)), for_equations=False, is_opened=True
     ),
     Tactic(_adding(lambda c: divergences.inequalities(c.scope, c.formulas)), for_equations=False),
     Tactic(_adding(lambda c: named.instances(c.scope, [c.goal, c.target], c.onward))),
-    Tactic(_adding(lambda c: named.maximal_inequality(c.scope, c.goal, c.onward)), for_equations=False),
+    Tactic(_adding(lambda c: maxima.maximal_inequality(c.scope, c.goal, c.onward)), for_equations=False),
     Tactic(_adding(lambda c: peaks.values(c.scope, [c.target], replace(c.onward, effort=1))), is_opened=True),
     Tactic(_adding(lambda c: peaks.at_likely_points(c.scope, c.goal), engine.BRIEF), for_equations=False),
     Tactic(
@@ -234,7 +237,7 @@ def methods(c: Comparison) -> Iterable[Method]:
         return
     yield _by_far_facts
     if not c.scope.style.opens_binders and (
-        laws.is_a_tail(c.scope, c.goal)
+        tail_bounds.is_a_tail(c.scope, c.goal)
         or divergences.is_a_test(c.goal)
         or divergences.changes_measure(c.goal)
     ):
