@@ -1,4 +1,4 @@
-"""Independent random signs X[i] have the same law as their opposites. They are turned over one at a time."""
+"""Independent random signs X[i] have the same law as their opposites. The proof flips them one at a time."""
 
 from occam_sym.library.entry import lemma
 from occam_sym.library.notation import always, each, expect, has_mean, integrable, mean, random
@@ -31,7 +31,7 @@ def _with_kth(value: str, index: str = "i") -> str:
 
 
 def _turned(count: str, entry: str) -> str:
-    """With the first `count` entries turned over."""
+    """With the first `count` entries flipped."""
     return case(entry, f"i > {count}", f"-{entry}")
 
 

@@ -59,7 +59,7 @@ def with_benefit_of_doubt(strict: Situation) -> Granted | None:
 
 
 def _is_confirmed(attempt: Attempt) -> bool:
-    """After so many trials, one may have passed by luck, or because its facts left few instances."""
+    """Try the attempt again on fresh instances. Among so many trials, one may have passed by luck."""
     problem = attempt.obligation.problem
     bench = Bench(problem, seed=1)
     again = bench.run(2 * WORK)
@@ -88,7 +88,7 @@ class _Withdrawal:
         return self.passed
 
     def _without(self, facts: Sequence[Fact]) -> None:
-        """By halves, since most of them are idle."""
+        """Take back as many of these facts as the step can spare, by bisection, since most are not needed."""
         facts = [fact for fact in facts if fact in self.attempt.obligation.facts]
         rest = [fact for fact in self.attempt.facts if fact not in facts]
         if facts and not self._try(rest, self.attempt.choices) and len(facts) > 1:

@@ -52,7 +52,7 @@ def is_endless(claim: Tree, letter: str) -> bool:
 
 
 def is_only_an_index(letter: str, body: Nodes) -> bool:
-    r"""Then it counts from 1, where the k of `\sum_{k \le d} \binom{n}{k}` may well count from 0."""
+    r"""Whether the letter is only a subscript, and so counts from 1. The k of `\binom{n}{k}` may count from 0."""
     indices = [node for base in walk(body) for node in base.sub or [] if node.text == letter]
     is_shifted = any(n.is_sign("-", "+") for base in walk(body) for n in base.sub or [])
     uses = [node for node in walk(body) if node.text == letter]

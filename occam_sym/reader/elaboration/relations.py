@@ -13,7 +13,7 @@ _LAW = re.compile(r"\\math(cal|rm|sf|bb|bf|scr)\{|\\chi|\\Gamma\(|[A-Z]|[pq][(_]
 
 
 def claim(state: Elaborating, tree: Tree, place: Place) -> Term | None:
-    """None for any other claim. No fact is read in this way, so these readings decide nothing by themselves."""
+    """The term for such a claim, or None for any other. No fact is read in this way, so it proves nothing."""
     if tree.kind != "relation" or len(tree.signs) != 1:
         return None
     [sign], (left, right) = tree.signs, tree.args
@@ -41,7 +41,7 @@ def claim(state: Elaborating, tree: Tree, place: Place) -> Term | None:
 
 
 def _is_a_law(tree: Tree) -> bool:
-    r"""Otherwise `\sim` may say that two quantities grow alike."""
+    r"""Whether the tree names a law. If not, `\sim` may say that two quantities grow alike."""
     return (
         tree.kind in ("letter", "beside", "row") and bool(_LAW.match(tree.latex)) and tree.node.text != "log"
     )

@@ -18,7 +18,9 @@ _NEARBY = 30  # ticks of the time, of which a sentence takes about four
 
 @dataclass(eq=False)
 class Region:
-    """A sentence, a case, a proof or a section. That of a theorem opens again for its proof."""
+    """A stretch of text: a sentence, a case, a proof or a section. The region of a theorem opens again for its
+    proof.
+    """
 
     spans: list[tuple[int, float]] = field(default_factory=list)
     introduced: list[tuple[str, "Generation"]] = field(default_factory=list)
@@ -139,7 +141,7 @@ class Scope:
         return count > 0 and max(since, until - _NEARBY) < self.renamings[count - 1] < since + _NEARBY
 
     def in_force(self, entries: list[Entry[T]], time: int) -> Iterator[Entry[T]]:
-        """The latest first."""
+        """The entries that hold at `time`, the latest first."""
         end = bisect_right(entries, time, key=lambda entry: entry.time)
         latest = islice((entries[i] for i in reversed(range(end))), _FURTHEST_BACK)
         return (entry for entry in latest if self.holds(entry, time))

@@ -25,7 +25,7 @@ _MAY_BE_NEGATIVE = re.compile(r"-|\\pm|(<|\\le)0$|\\mathbb\{[RZ]\}$|\breal")
 
 
 def unsaid_facts(situation: Situation) -> list[Fact]:
-    """Of the symbols of the step and of the definitions that it names."""
+    """The usual facts about the step's symbols, and about those of the definitions that it names."""
     claim, own = situation.claim, keys_in(situation.claim.nodes)
     trees = [claim, *(definition.value for definition in situation.definitions if definition.name.key in own)]
     defined = {definition.name.key for definition in situation.definitions}
@@ -52,13 +52,13 @@ def _fact(latex: str, situation: Situation) -> Fact:
 
 
 def _is_the_claim(fact: Fact, claim: Tree) -> bool:
-    """Or nearly so, as `n > 0` is `n \\ge 1`."""
+    r"""Whether the fact is the claim itself, or nearly so, as `n > 0` is `n \ge 1`."""
     sides = {side.latex for side in claim.args if keys_in(side.nodes)}
     return fact.formula is not None and sides <= {side.latex for side in fact.formula.args}
 
 
 def _memberships(situation: Situation) -> Iterator[str]:
-    """What stands where a bound variable stands elsewhere is in that variable's range, as k is beside a sum over i."""
+    """A letter that stands where a bound variable stands elsewhere is in its range, as k is beside a sum over i."""
     claim = situation.claim
     uses = [name for part in claim.subtrees() if (name := _name(part, situation))]
     nearby = (

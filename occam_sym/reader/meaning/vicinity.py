@@ -93,7 +93,7 @@ class Vicinity:
                     )
 
     def _statements(self, passage: Passage, mention: Mention) -> Iterator[tuple[Tree, tuple[int, ...]]]:
-        """Each with the steps that claim it. It also notes where each step stands."""
+        """The statements of a formula, each with the steps that claim it. It also notes where each step stands."""
         steps = passage.steps[mention.formula]
         if not steps and mention.formula in passage.inline:
             yield from ((clause, ()) for clause in forms.clauses_of(passage.inline[mention.formula]))
@@ -110,7 +110,7 @@ class Vicinity:
                 yield whole, tuple(reading.number for reading in chain)
 
     def reasons(self, reading: Reading) -> frozenset[str]:
-        """Those of its own sentence, of the one before and of the one after."""
+        """The reasons that are named in the step's sentence, in the one before and in the one after."""
         sentence = self._places[reading][1] if reading in self._places else -2
         return frozenset().union(*self._reasons[max(sentence - 1, 0) : sentence + 2])
 
@@ -153,7 +153,7 @@ def _good_event(passage: Passage, mention: Mention) -> Iterator[Fact]:
 
 
 def _words(passage: Passage) -> Iterator[str]:
-    """With those that stand in its displays, as "(by convexity)" does."""
+    """The words of the sentence, with those that stand in its displays, as "(by convexity)" does."""
     yield passage.words
     for formula in passage.sentence.formulas:
         nodes = walk(passage.formulas.nodes(formula)) if formula.environment else ()

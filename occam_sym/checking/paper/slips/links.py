@@ -34,7 +34,9 @@ class Link:
         return [retyping for retyping in mending if not self.only_reorders(retyping)]
 
     def only_reorders(self, retyping: Retyping) -> bool:
-        """Nobody means to write that a thing equals itself, so such a step is about just this character."""
+        """Whether the retyping makes the two lines the same but for their order, so that the step is about that
+        character.
+        """
         retyped, text = retyping
         own, other = (
             sorted(text if node is retyped else node.text for node in walk(side))
@@ -52,7 +54,7 @@ class Link:
 
 
 def likely_retypings(line: Nodes) -> Iterator[Retyping]:
-    """A 0 is never put in, since a term may vanish for a reason."""
+    """The changes of one sign or digit to try. A 0 is never put in, since a term may vanish for a reason."""
     for node in filter(is_typed, walk(line)):
         if node.is_sign(*_OTHER_SIGN):
             yield node, _OTHER_SIGN[node.text]
@@ -63,5 +65,5 @@ def likely_retypings(line: Nodes) -> Iterator[Retyping]:
 
 
 def is_typed(node: Node) -> bool:
-    """What comes out of a macro is the same wherever the macro stands."""
+    """Whether the author typed the node here. What comes out of a macro is the same wherever the macro stands."""
     return not node.at.within

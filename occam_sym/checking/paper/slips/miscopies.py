@@ -1,4 +1,4 @@
-"""A character of a displayed step that was miscopied. Its twins and the scalar case decide together."""
+"""Finds a miscopied character in a displayed step, from its twins elsewhere in the paper and from the scalar case."""
 
 import math
 from collections import Counter
@@ -28,7 +28,7 @@ class Miscopies:
         self._positions = {formula: n for n, formula in enumerate(paper.document.formulas)}
 
     def in_step(self, reading: Reading, following: Reading | None) -> Iterator[Stray]:
-        """`following` is the next link of its chain."""
+        """The miscopied characters of a step. `following` is the next link of its chain."""
         left, right = _sides(reading)
         if not (left and right):
             return
@@ -46,7 +46,9 @@ class Miscopies:
         yield from self._stray_indices(reading, written)
 
     def _least_weight(self, doubt: Doubt, reading: Reading, after: Nodes) -> float:
-        """Bounds and new starts change their numbers, and come in pairs with either sign."""
+        """The weight of evidence that a doubt needs. Bounds and new starts often change a number or a sign on
+        purpose.
+        """
         node, (left, right) = doubt.node, _sides(reading)
         is_a_series = any(other.is_sign(r"\dots") for other in right)
         is_a_derivative = any(other.is_sign(r"\partial") for other in walk(left))
@@ -172,7 +174,7 @@ def _as_stray(doubt: Doubt) -> Stray:
 
 
 def _sides(reading: Reading) -> tuple[Nodes, Nodes]:
-    """As they are written, since a side need have no reading."""
+    """The nodes on each side of the step's relation. They are taken as written, since a side may have no reading."""
     nodes = reading.tree.nodes
     sign = next((n for n, node in enumerate(nodes) if node.at == reading.at), 0)
     return nodes[:sign], nodes[sign + 1 :]
@@ -183,7 +185,7 @@ def _is_derived_equation(reading: Reading) -> bool:
 
 
 def _are_of_one_kind(node: Node, text: str) -> bool:
-    """Longer numbers are mostly worked out, and not copied."""
+    """Whether both are signs or both are single digits. Longer numbers are mostly worked out, and not copied."""
     both = node.text + text
     return both in ("+-", "-+") or (len(both) == 2 and both.isdecimal())
 

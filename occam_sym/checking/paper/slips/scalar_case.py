@@ -80,7 +80,7 @@ class ScalarCase:
         return product
 
     def _factor(self, node: Node, rest: Nodes, bound: Bound) -> tuple[Values, int]:
-        """With how many nodes it takes."""
+        """The value of the next factor, and the number of nodes that it takes."""
         bracket = rest[0] if rest and rest[0].is_group(*OPENERS) else None
         if node.is_sign(*_SUMS):
             return self._over_a_range(node, rest, bound), 1 + len(rest)
@@ -166,7 +166,7 @@ class ScalarCase:
 
 
 def are_equal(first: Values, second: Values) -> NDArray[np.bool_]:
-    """For each row."""
+    """For each row, whether the two values agree at every point."""
     with np.errstate(all="ignore"):
         return np.asarray(
             (np.isclose(first, second, rtol=1e-9, atol=1e-13) & np.isfinite(first)).all(axis=-1)
@@ -186,7 +186,7 @@ def what_is_lost(nodes: Nodes) -> set[str]:
 
 
 def _counts(nodes: Nodes) -> dict[str, Values]:
-    """The letters in the limits of a sum are small whole numbers, and those of a lower limit are the smaller."""
+    """Values for the letters in the limits of sums: small whole numbers, with the smaller ones in lower limits."""
     sums = [node for node in walk(nodes) if node.is_sign(*_SUMS) and node.sup]
     lower = {node.text for sign in sums for node in walk(split_at(sign.sub or (), "=")[-1]) if node.is_letter}
     upper = {node.text for sign in sums for node in walk(sign.sup or ()) if node.is_letter}
@@ -197,7 +197,7 @@ def _counts(nodes: Nodes) -> dict[str, Values]:
 
 
 def _term_end(nodes: Nodes, start: int) -> int:
-    """A sum reaches over the later terms that have its letter."""
+    """Where the term at `start` ends. A sum reaches over the later terms that have its letter."""
     ends = [
         n
         for n in range(start + 1, len(nodes))

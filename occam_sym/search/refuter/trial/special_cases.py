@@ -60,13 +60,13 @@ def _paraboloid(value: Term) -> Term:
 
 
 def _by_a_paraboloid(clause: Clause) -> Iterator[Term]:
-    """For a function that lies above or below its tangents, perhaps by a multiple of the squared distance."""
+    """A paraboloid, for a function that lies above or below its tangents, perhaps by a squared distance."""
     value, line = clause.core.args
     if len(clause.variables) != 2 or line.op != "add" or len(value.args) != 1 or value.args[0].op != "Vector":
         return
     start, slope, *bend = (part for addend in line.args for part in _addends(addend))
     is_tangent = start.name == value.name != "" and slope.op == "integral" and slope.args[2].op == "mul"
-    if not is_tangent or not slot_of(value.args[0], clause.bound) or not all(map(_is_a_bend, bend)):
+    if not is_tangent or not slot_of(value.args[0], clause.bound) or not all(map(_is_a_quadratic_term, bend)):
         return
     gradient, curvature = slope.args[2].args[0], _unknown(value, "curvature")
     if gradient.op != "item" or len(gradient.args) != 2 or len(bend) > 1:
@@ -87,14 +87,14 @@ def _addends(term: Term) -> list[Term]:
     return [part for arg in term.args for part in _addends(arg)] if term.op == "add" else [term]
 
 
-def _is_a_bend(term: Term) -> bool:
+def _is_a_quadratic_term(term: Term) -> bool:
     """Whether it is a coefficient times a sum of squares."""
     squares = term.args[1] if term.op == "mul" and len(term.args) == 2 else term
     return squares is not term and squares.op == "integral" and squares.args[2].op == "pow"
 
 
 def _by_a_parabola(clause: Clause) -> Iterator[Term]:
-    """For a function that lies below or above its chords."""
+    """A parabola, for a function that lies below or above its chords."""
     value, chord = clause.core.args
     is_mixed = value.op == "item" and len(value.args) == 1 and clause.bound <= value.free
     is_a_chord = chord.op == "add" and all(
@@ -106,7 +106,7 @@ def _by_a_parabola(clause: Clause) -> Iterator[Term]:
 
 
 def _by_steps(clause: Clause) -> Iterator[Term]:
-    """For a function with bounded differences: each entry adds the whole of its bound, or nothing."""
+    """A sum of steps, for a function with bounded differences: each entry adds all of its bound, or nothing."""
     change, width = clause.core.args
     if len(clause.variables) != 3 or change.op != "abs" or clause.variables[0][1].op != "range":
         return
@@ -124,7 +124,7 @@ def _by_steps(clause: Clause) -> Iterator[Term]:
 
 
 def _by_a_range(clause: Clause) -> Iterator[Term]:
-    """For a sub-Gaussian variable: by Hoeffding's lemma, one that stays within its deviation of 0."""
+    """A bounded variable, which is sub-Gaussian by Hoeffding's lemma."""
     moment, bound = clause.core.args
     if (
         moment.op != "integral"
@@ -156,7 +156,7 @@ def _with_tight_variance(clause: Clause) -> Iterator[Term]:
 
 
 def _by_the_members(clause: Clause) -> Iterator[Term]:
-    """For a fact about every real that lies in a set."""
+    """A fact about every real that lies in a set, as one about the set's members."""
     sets = {guard.args[0].name: guard.args[1] for guard in clause.guards if guard.op == "In"}
     if all(name in sets or domain is SAMPLE for name, domain in clause.variables):
         yield for_all([(var(name), sets.get(name, domain)) for name, domain in clause.variables], clause.core)
