@@ -139,14 +139,14 @@ def _of_optimisation(name: Name, names: Mapping[str, Name], situation: Situation
 
 def _of_spaces(situation: Situation) -> Iterator[str]:
     """What it means to lie on the sphere or in the simplex, or to be a projection."""
-    for fact in (*situation.hypotheses, *situation.results):
-        tree = fact.formula
-        x, space = (side.latex for side in tree.args) if tree and len(tree.signs) == 1 else ("", "")
-        if tree and tree.signs == (r"\in",) and re.fullmatch(r"(S|\\mathbb\{S\})\^\{\w-1\}", space):
+    formulas = (fact.formula for fact in (*situation.hypotheses, *situation.results))
+    for tree in (tree for tree in formulas if tree and tree.kind == "relation" and len(tree.args) == 2):
+        x, space = (side.latex for side in tree.args)
+        if tree.signs == (r"\in",) and re.fullmatch(r"(S|\\mathbb\{S\})\^\{\w-1\}", space):
             yield rf"\|{x}\|_2 = 1"
-        elif tree and tree.signs == (r"\in",) and re.match(r"\\Delta[_^(]", space):
+        elif tree.signs == (r"\in",) and re.match(r"\\Delta[_^(]", space):
             yield from (rf"{x} \ge 0", rf"\|{x}\|_1 = 1")
-        elif tree and tree.signs == ("=",) and (projected := _PROJECTION.fullmatch(space)):
+        elif tree.signs == ("=",) and (projected := _PROJECTION.fullmatch(space)):
             for u in sorted(keys_in(situation.claim.nodes) & _COMPARATORS):
                 yield rf"\|{x} - {u}\|_2 \le \|{projected['point']} - {u}\|_2"
 
