@@ -483,6 +483,19 @@ def test_chain(rows):
     assert read(rf"\begin{{align*}} {rows} \end{{align*}}") == CHAINS[rows]
 
 
+@pytest.mark.parametrize(
+    ("source", "readings"),
+    [
+        ("$$a = b$$ $$ + c$$\n\n$$ \\le d $$", ["a == b + c", "b + c <= d"]),
+        (r"\[ a \le b + \] \begin{equation} c \end{equation}", ["a <= b + c"]),
+        (r"\[ a = b \] \[ -c \le d \] $x$", ["a == b", "-c <= d"]),
+        (r"\[ a = b \] So the regret is \[ \le d \]", ["a == b", "unread: a missing operand"]),
+    ],
+)
+def test_a_display_may_go_on_in_the_next_one(source, readings):
+    assert read(source) == readings
+
+
 def test_brackets_that_a_factor_would_not_need_are_a_call():
     source = (
         r"\[ \sigma(x) = 1 \] \section{Noise} \[ 2\sigma \le 1 \] \[ y = \sigma'(w x) + \sigma'(w + x) \]"

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from occam_sym.reader.document.continuations import next_part
 from occam_sym.reader.document.directives import MARKS, Directive, directive_of, side_file_of
 from occam_sym.reader.document.marks import Marks
 from occam_sym.reader.document.outline import HEADINGS, Outline, kind_of
 from occam_sym.reader.document.strays import ONLY_IN_FORMULAS, Strays, bare_comparison
 from occam_sym.reader.document.tree import Block, BlockKind, Formula, Sentence
+from occam_sym.reader.layout.nodes import ROW
 from occam_sym.reader.layout.vocabulary import DISPLAYS, REFERENCES, WITH_AN_ARGUMENT
 from occam_sym.reader.tex.sources import FILE_END, FILE_START, Sources
 from occam_sym.reader.tex.stream import Stream
@@ -212,8 +214,9 @@ class Document:
         else:
             self._marks.meet(directive)
 
-    def _add(self, formula: Formula) -> None:
-        self._marks.hand_to(formula, self._outline.sentence, self._sources.reached)
+    def _add(self, formula: Formula, reached: tuple[str, int] | None = None) -> None:
+        """`reached` is where the source stood as the formula ended, if the scan has looked further since."""
+        self._marks.hand_to(formula, self._outline.sentence, reached or self._sources.reached)
         beside = (
             self._side.at(formula.start.file, formula.start.line, formula.last_line) if self._side else []
         )
@@ -240,10 +243,17 @@ class Document:
             self._stream.optional()
         if environment in WITH_AN_ARGUMENT:
             self._stream.argument()
-        if not self._collect(formula, closer):
+        while is_closed := self._collect(formula, closer):
+            reached = self._sources.reached
+            if not (later := next_part(self._stream, formula.tokens)):
+                break
+            closer = later
+            formula.tokens.append(formula.tokens[-1].spelled(ROW))
+        if not is_closed:
+            reached = self._sources.reached
             formula.fault = Unread("a display that is not closed", f"end it with {closer}", start)
         formula.references = _title(formula.tokens).references
-        self._add(formula)
+        self._add(formula, reached)
         self._displays += 1
 
     def _collect(self, formula: Formula, closer: str) -> bool:
