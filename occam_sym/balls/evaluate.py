@@ -20,7 +20,7 @@ from occam_sym.balls.series import converges, series
 from occam_sym.balls.ties import exact_difference
 from occam_sym.balls.values import OutOfReach, Tie, Undecided, Undefined, Value, is_integer, order, sign, tidy
 from occam_sym.terms.binding import same
-from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS, SIGNS
 from occam_sym.terms.term import INFINITY, Term, rational_value
 
 __all__ = ["Tie", "Undecided", "Undefined", "compiled", "decide_closed", "enclose", "truth"]
@@ -31,7 +31,6 @@ SAMPLE_WORK = 3_000
 PRECISIONS = (64, 256, 1024, 4096)
 
 _NO_VALUES: Mapping[str, Any] = MappingProxyType({})
-_SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _MINUS_INFINITY = -INFINITY
 
 
@@ -191,7 +190,7 @@ def _side(term: Term) -> Closure:
 
 def _relation(term: Term, parts: list[Closure]) -> Closure:
     left, right = term.args
-    signs = _SIGNS[term.op]
+    signs = SIGNS[term.op]
     if left.op in ORDER_AGAINST:
         left, right, signs = right, left, tuple(-s for s in signs)
     first, second = _side(left), _side(right)

@@ -14,6 +14,8 @@ RELATIONS = ("<", "<=", "==", "!=", ">=", ">")
 INEQUALITIES = ("<", "<=", ">=", ">")
 MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}  # with the sides swapped
 DIRECTION = {"<": -1, "<=": -1, "==": 0, ">=": 1, ">": 1}  # the sign that the left side minus the right has
+# The signs that the left side minus the right may have.
+SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}  # the negation
 
 # A binder's arguments are (variable, domain, body), and it binds the variable in the body alone.

@@ -12,11 +12,11 @@ from occam_sym.reader.document.outline import HEADINGS, Outline, kind_of
 from occam_sym.reader.document.strays import ONLY_IN_FORMULAS, Strays, bare_comparison
 from occam_sym.reader.document.tree import Block, BlockKind, Formula, Sentence
 from occam_sym.reader.layout.nodes import ROW
-from occam_sym.reader.layout.vocabulary import DISPLAYS, REFERENCES, WITH_AN_ARGUMENT
+from occam_sym.reader.layout.vocabulary import REFERENCES, WITH_AN_ARGUMENT
 from occam_sym.reader.tex.sources import FILE_END, FILE_START, Sources
 from occam_sym.reader.tex.stream import Stream
 from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, fault_of
-from occam_sym.reader.tex.vocabulary import GREEK
+from occam_sym.reader.tex.vocabulary import DISPLAYS, GREEK
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*?)\*?\}")
 _PUNCTUATION = frozenset(".?!,;:()")

@@ -213,10 +213,6 @@ WRAPPERS = {
     **dict.fromkeys(_commands("resizebox multicolumn"), 2),
 }
 
-DISPLAYS = frozenset(
-    {"equation", "align", "alignat", "flalign", "eqnarray", "gather", "multline", "displaymath", "dmath"}
-    | {"IEEEeqnarray", "xalignat", "xxalignat", "empheq"}
-)
 ALIGNMENTS = frozenset({"split", "aligned", "alignedat", "gathered", "multlined", "subarray"})
 WITH_AN_ARGUMENT = frozenset(
     {

@@ -11,10 +11,9 @@ from flint import fmpq
 from occam_sym.kernel.ring import constant, small_exponent
 from occam_sym.search.core.facts import Facts
 from occam_sym.terms.binding import canonical
-from occam_sym.terms.signature import RELATIONS
+from occam_sym.terms.signature import RELATIONS, SIGNS
 from occam_sym.terms.term import Term
 
-_SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _ROOT_DIGITS = 40
 _ROOT_ERROR = fmpq(1, 10**30)
 
@@ -72,7 +71,7 @@ class Model:
         args = formula.args
         if formula.op in RELATIONS:
             gap = self.value(args[0]) - self.value(args[1])
-            return (gap > self._tolerance) - (gap < -self._tolerance) in _SIGNS[formula.op]
+            return (gap > self._tolerance) - (gap < -self._tolerance) in SIGNS[formula.op]
         match formula.op:
             case "And":
                 return all(map(self.holds, args))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from occam_sym.reader.elaboration.filtrations import MEANS
 from occam_sym.reader.layout.nodes import Node, spell, walk
 from occam_sym.reader.meaning.letters import Custom, is_bold, is_usually, stem
 from occam_sym.reader.meaning.names import bound_letters, free_letters
@@ -12,7 +13,6 @@ from occam_sym.reader.notation.syntax import Tree
 _EXTREMA = ("sup", "inf")
 _INDEXING = ("sum", "product", *_EXTREMA)
 _HORIZONS = ("t", "n", "T", "N")
-_MEANS = ("mean", "probability", "variance")
 
 
 class Stray(NamedTuple):
@@ -110,7 +110,7 @@ def _escaped_indices(claim: Tree, earlier: Sequence[Tree], loose: frozenset[str]
         for node in walk(tree.node.sub or [])
         if not node.sub and node.text not in bound_letters(tree)
     }
-    drawn = {part for mean in _operators(claim, _MEANS) for part in mean.subtrees()}
+    drawn = {part for mean in _operators(claim, MEANS) for part in mean.subtrees()}
     for owner, index in _indices(claim):
         is_an_operator = owner.text in (r"\Pi", r"\Sigma")  # typed for \prod and \sum
         is_free = owner.latex not in members and owner not in drawn and not is_an_operator
@@ -126,7 +126,7 @@ def _passing_indices(claim: Tree, chain: Sequence[Tree]) -> Iterator[Stray]:
     if following and all(link.signs == ("=",) for link in (claim, *following)):
         sides = [chain[0].args[:1], *(link.args[1:] for link in chain)]
         uses = Counter(node.text for side in sides for tree in side for node in walk(tree.nodes))
-        drawn = {part for mean in _operators(claim, _MEANS) for part in mean.subtrees()}
+        drawn = {part for mean in _operators(claim, MEANS) for part in mean.subtrees()}
         for owner, index in _indices(claim.args[1]):
             is_alone = uses[index.text] == 1 and not is_usually(Custom.COUNT, index.text)
             if is_alone and owner not in drawn and claim.args[1].kind not in ("letter", "beside"):

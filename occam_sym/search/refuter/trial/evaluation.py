@@ -19,13 +19,12 @@ from occam_sym.search.refuter.trial.floats import (
 )
 from occam_sym.search.refuter.trial.model import Model
 from occam_sym.terms.linear_algebra import is_linear_algebra
-from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS, SIGNS
 from occam_sym.terms.term import Term, rational_value
 
 Closure = Callable[[], Any]
 Bound = frozenset[str]
 
-SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _CONSTANTS = {"E": math.e, "pi": math.pi, "oo": math.inf, "True": True, "False": False}
 _NONE: Bound = frozenset()
 ENTRIES = "#Entry"  # the symbol that gives the entries of a number that was not made as a vector
