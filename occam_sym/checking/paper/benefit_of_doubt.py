@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from occam_sym.checking.paper.proving import Attempt, attempt_of, attempts
+from occam_sym.checking.paper.proving import Attempt, attempt_of
 from occam_sym.reader.elaboration.elaborating import Choices
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact
@@ -21,7 +21,8 @@ from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.refuter.trial.bench import WORK, Bench
 from occam_sym.terms.term import var
 
-_MOST_RETRIALS, _MOST_LATEST = 30, 2
+_MOST_RETRIALS, _MOST_LATEST, _MOST_CONFIRMED = 30, 2, 3
+_MOST_CONDITIONS = 7  # a longer list is not what the author left unsaid
 
 
 @dataclass(frozen=True)
@@ -33,29 +34,49 @@ class Granted:
 
 def with_benefit_of_doubt(strict: Situation) -> Granted | None:
     situation = strict.lenient or strict
+    customs = [*facts_of_reasons(situation), *unsaid_facts(situation)]
+    choices: Choices | None = Choices(fixes_parameters=True, is_euclidean=True)
+    with suppress(Unread):
+        while choices:
+            attempt, groups = _passing_if_any(strict, customs, choices)
+            if attempt.trial.tested:
+                passed = _Withdrawal(situation, attempt).of(groups)
+                least = next(filter(_is_confirmed, passed[: -_MOST_CONFIRMED - 1 : -1]), None)
+                return _granted(strict, least, customs) if least else None
+            choices = _deeper(situation, attempt)
+    return None
+
+
+def _passing_if_any(
+    strict: Situation, customs: list[Fact], choices: Choices
+) -> tuple[Attempt, list[list[Fact]]]:
+    """An attempt, and its groups of facts that may be taken back.
+
+    Many facts may leave trial no instance, so a step that neither passes nor fails with all is tried with fewer.
+    """
+    situation, own = strict.lenient or strict, keys_in(strict.claim.nodes)
     sure = [fact for fact in (*strict.hypotheses, *strict.cited) if fact.evidence not in situation.in_doubt]
-    ranges = [*facts_of_reasons(situation), *unsaid_facts(situation)]
     supposed = [fact for fact in situation.hypotheses if fact not in sure]
     results = [fact for fact in situation.results if fact not in sure]
     latest = sorted(results, key=lambda fact: fact.evidence.steps[-1:], reverse=True)[:_MOST_LATEST]
-    own = [fact for fact in sure if fact.keys - fact.variables <= keys_in(strict.claim.nodes)]
-    with suppress(Unread):
-        every = list(attempts(situation, [*strict.cited, *ranges, *results]))
-        for strictly in dict.fromkeys([every[0], every[-1]]):
-            choices = replace(strictly.choices, fixes_parameters=True, is_euclidean=True)
-            # Many facts may leave trial no instance, so a step that does not fail with all is tried with fewer.
-            for groups in ([results, supposed, ranges], [latest, ranges], [supposed, ranges], [ranges]):
-                kept = own if groups[0] is latest else sure
-                facts = [*kept, *(fact for group in groups for fact in group)]
-                attempt = attempt_of(situation, facts, choices)
-                if attempt.trial.tested:
-                    passed = _Withdrawal(situation, attempt).of(groups)
-                    spaced = dict.fromkeys([*passed[:-3:-1], passed[len(passed) // 2], passed[0]])
-                    least = next(filter(_is_confirmed, spaced), None)
-                    return _granted(strict, least, ranges) if least else None
-                if attempt.trial.failure and groups[0] is not latest:
-                    break
-    return None
+    lean = [fact for fact in sure if fact.keys - fact.variables <= own]
+    for kept, groups in (
+        (sure, [results, supposed, customs]),
+        (lean, [latest, customs]),
+        (sure, [supposed, customs]),
+    ):
+        attempt = attempt_of(situation, [*kept, *(fact for group in groups for fact in group)], choices)
+        if attempt.trial.tested or (attempt.trial.failure and kept is sure):
+            break
+    return attempt, groups
+
+
+def _deeper(situation: Situation, attempt: Attempt) -> Choices | None:
+    """With every definition unfolded, and then with divergences and conditioning spelled out."""
+    choices, obligation = attempt.choices, attempt.obligation
+    if obligation.folded and not choices.unfolded:
+        return replace(choices, unfolded=frozenset(situation.definitions))
+    return replace(choices, spells_out=True) if obligation.may_spell_out and not choices.spells_out else None
 
 
 def _is_confirmed(attempt: Attempt) -> bool:
@@ -106,16 +127,18 @@ class _Withdrawal:
         return False
 
 
-def _granted(strict: Situation, attempt: Attempt, ranges: Sequence[Fact]) -> Granted | None:
+def _granted(strict: Situation, attempt: Attempt, customs: Sequence[Fact]) -> Granted | None:
     obligation = attempt.obligation
-    usual = list(dict.fromkeys(fact.evidence for fact in obligation.facts if fact in ranges))
+    usual = list(dict.fromkeys(fact.evidence for fact in obligation.facts if fact in customs))
     borrowed = list(dict.fromkeys(_borrowed(strict, attempt)))
     strictly = replace(attempt.choices, fixes_parameters=False, is_euclidean=False)
     read = set(attempt_of(strict.lenient or strict, attempt.facts, strictly).obligation.reading)
     usual += [said for said in obligation.reading if said not in read and said.basis == "customary"]
     conditions = (*(said.fact for said in usual), *(f"{s.fact} (line {s.line}) holds here" for s in borrowed))
     if conditions:
-        return Granted(attempt, (*usual, *borrowed), conditions)
+        return (
+            Granted(attempt, (*usual, *borrowed), conditions) if len(conditions) <= _MOST_CONDITIONS else None
+        )
     facts = [fact for fact in attempt.facts if fact in (*strict.hypotheses, *strict.results)]
     plain = attempt_of(strict, facts, strictly)  # it only needed fewer facts
     return Granted(plain, (), ()) if plain.trial.tested else None

@@ -44,6 +44,7 @@ REASONS = [
     Reason(r"sub ?gaussian\w*", "variable", "$ sub gaussian", r"\sigma R"),
     Reason(r"triangle|triangular inequality|metric", "distance", "a metric"),
 ]
+MINIMISES, _MINIMUM = "a minimiser", words_of(r"minimi[sz]\w+|erm|optimality|least squares")
 _PATTERNS = [(reason, words_of(reason.words)) for reason in REASONS]
 _MOST_SUBJECTS = 3
 
@@ -52,7 +53,8 @@ def reasons_in(words: str) -> frozenset[str]:
     """The properties that the words name, unless they deny something."""
     if hedges.DENIAL.search(words):
         return frozenset()
-    return frozenset(reason.property for reason, pattern in _PATTERNS if pattern.search(words))
+    found = [reason.property for reason, pattern in _PATTERNS if pattern.search(words)]
+    return frozenset([*found, *[MINIMISES] * bool(_MINIMUM.search(words))])
 
 
 def facts_of_reasons(situation: Situation) -> Iterator[Fact]:

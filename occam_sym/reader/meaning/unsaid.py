@@ -12,6 +12,7 @@ from occam_sym.reader.meaning.letters import Custom, is_bold, is_estimate, is_us
 from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, keys_in, name_of, symbol_in
 from occam_sym.reader.meaning.own_means import fair_signs
 from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.meaning.reasons import MINIMISES
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 
@@ -133,8 +134,18 @@ def _of_optimisation(name: Name, names: Mapping[str, Name], situation: Situation
             yield rf"\langle {points[0]}, {x} \rangle \le {latex} + {other.latex}"
         elif head == own and letter == r"\Pi":
             yield rf"\|{latex} - {other.latex}\|_2 \le \|{points[0]} - ({x})\|_2"
-        elif head == own and is_estimate(letter) and is_estimate(points[0]):
+        elif head == own and _is_its_minimiser(name, situation):
             yield rf"{latex} \le {other.latex}"
+
+
+def _is_its_minimiser(call: Name, situation: Situation) -> bool:
+    """An empirical risk has an estimate for its minimiser, and any other function has a starred letter."""
+    head, point = spell(call.nodes[:1]), call.points[0].latex
+    if is_estimate(head) and is_estimate(point):
+        return True
+    is_empirical = is_estimate(head) or head.endswith(("_n", "_S"))
+    is_marked = is_estimate(point) or point.endswith(("_n", "_S")) if is_empirical else "*" in point
+    return is_marked and MINIMISES in situation.reasons
 
 
 def _of_spaces(situation: Situation) -> Iterator[str]:
@@ -212,6 +223,8 @@ def _ranges(name: Name, situation: Situation) -> Iterator[str]:
         )  # how often an arm is pulled
     elif name.is_plain and is_usually(Custom.COUNT, letter):
         yield rf"{name.latex} \ge 1"
+    elif is_estimate(name.letter.text):
+        return
     elif is_usually(Custom.COUNT | Custom.POSITIVE, letter) and not (name.indices and letter in _SIGNS):
         yield f"{name.latex} > 0"
         if is_usually(Custom.SMALL, letter) and not (symbol and symbol.has_range):

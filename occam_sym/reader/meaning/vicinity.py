@@ -14,8 +14,9 @@ from itertools import groupby, islice
 
 from occam_sym.reader.document.tree import Block
 from occam_sym.reader.layout.nodes import spell, walk
-from occam_sym.reader.meaning import forms, scenes
+from occam_sym.reader.meaning import forms, hedges, scenes
 from occam_sym.reader.meaning.facts import Definition, Fact
+from occam_sym.reader.meaning.glossary import Glossary
 from occam_sym.reader.meaning.introductions import stated
 from occam_sym.reader.meaning.names import free_letters, key_of, keys_in
 from occam_sym.reader.meaning.passage import Passage
@@ -32,7 +33,7 @@ _SENTENCES_BACK, _FORMULAS_BACK, _FORMULAS_AHEAD = 6, 30, 8
 _ENTRIES_BACK, _MOST_OF_A_SYMBOL = 24, 6
 _EVENT = re.compile(r"([EG]|\\math(cal|scr|bb)\{[A-Z]\}|\\xi|\\Omega)(_\S+)?")
 _ON = re.compile(r"\b(on|under|assum\w+( that)?|suppose( that)?|if|when) (the (\w+ )?event )?$")
-_MOST_EVENTS = 2
+_MOST_EVENTS, _MOST_ENTRIES = 3, 4
 _UNCLAIMED = (Cue.GOAL, Cue.MENTION, Cue.EXISTS)
 _EXPLAINING = (Cue.SINCE, Cue.WHERE, Cue.FOR_ALL, Cue.IF)
 
@@ -56,7 +57,8 @@ class Vicinity:
         self._beside: dict[Reading, tuple[Tree, ...]] = {}  # in the rows of its chain, up to its own
         self._reasons: list[frozenset[str]] = [frozenset()]  # by sentence, from 1
         self._events: dict[Block, list[tuple[int, Fact]]] = defaultdict(list)  # each with its sentence
-        self._sentences = 0
+        self._sentences = self._steps = 0
+        self._glossary = Glossary()
 
     def note(self, passage: Passage) -> None:
         self._sentences += 1
@@ -75,6 +77,7 @@ class Vicinity:
             self._events[passage.frame.block] += [
                 (self._sentences, fact) for fact in _good_event(passage, mention)
             ]
+            self._add_to_glossary(passage, mention)
             for tree, steps in self._statements(passage, mention):
                 if (
                     is_claimed
@@ -91,6 +94,21 @@ class Vicinity:
                     self._said.append(
                         _Said(tree, habits, block, self._sentences, steps, explains, variables, is_local)
                     )
+
+    def _add_to_glossary(self, passage: Passage, mention: Mention) -> None:
+        formula, steps = mention.formula, passage.steps[mention.formula]
+        inline = forms.clauses_of(passage.inline[formula]) if formula in passage.inline and not steps else ()
+        found = [*((tree, ()) for tree in inline), *((step.tree, (step.number,)) for step in steps)]
+        if len(steps) > 1 and steps[-1].position == len(steps) - 1 and (whole := ends_of(steps)):
+            found.append((whole, tuple(step.number for step in steps)))
+        is_supposed = mention.cue in (Cue.GOAL, Cue.IF, Cue.EXISTS) or hedges.DENIAL.search(mention.before)
+        for tree, numbers in () if is_supposed else found:
+            if tree.kind == "relation" and not tree.fault:
+                habits, block = passage.formulas.habits(formula), passage.frame.block
+                self._glossary.add(
+                    forms.first_link(tree), habits, numbers, self._steps, block, formula.section
+                )
+        self._steps += len(steps)
 
     def _statements(self, passage: Passage, mention: Mention) -> Iterator[tuple[Tree, tuple[int, ...]]]:
         """The statements of a formula, each with the steps that claim it. It also notes where each step stands."""
@@ -115,7 +133,7 @@ class Vicinity:
         return frozenset().union(*self._reasons[max(sentence - 1, 0) : sentence + 2])
 
     def near(self, reading: Reading) -> Iterator[Fact]:
-        """The reasons beside and after the step, and then what its proof or section says before it, latest first."""
+        """Formulas that the step may use, the likeliest first."""
         if reading not in self._places:
             return
         remarks = (tree for tree in self._beside[reading] if tree.kind == "relation" and not tree.fault)
@@ -125,6 +143,7 @@ class Vicinity:
         position, sentence = self._places[reading]
         events = (fact for since, fact in reversed(self._events[reading.within[-1]]) if since <= sentence)
         yield from islice(events, _MOST_EVENTS)
+        yield from islice(self._glossary.about(reading), _MOST_ENTRIES)
         later = self._said[position : position + reading.chain_length + _FORMULAS_AHEAD]
         earlier = self._said[max(0, position - _FORMULAS_BACK) : position]
         for said in (*(said for said in later if said.explains), *reversed(earlier)):
@@ -143,13 +162,29 @@ class Vicinity:
 def _good_event(passage: Passage, mention: Mention) -> Iterator[Fact]:
     """The condition of the event in "on $E$" or "assume that $E$ holds"."""
     tree, scope = passage.inline.get(mention.formula), passage.scope
-    if tree is None or not _ON.search(mention.before) or not _EVENT.fullmatch(tree.latex.partition("=")[0]):
+    if (
+        tree is None
+        or not tree.nodes
+        or not _ON.search(mention.before)
+        or re.search(r"\^\{?c|\\bar", tree.latex[:20])
+    ):
+        return
+    if " event " not in mention.before and not _EVENT.fullmatch(tree.latex.partition("=")[0]):
         return
     habits = passage.formulas.habits(mention.formula)
-    known = scope.in_force(scope.generation(key_of(tree.node)).definitions, scope.now)
-    for value in [tree.args[1]] if tree.signs else [entry.value.value for entry in islice(known, 1)]:
-        if value.is_group(r"\{") and value.args and value.args[0].kind in ("relation", "quantifier", "logic"):
-            yield Fact(value.args[0], habits, stated(value.args[0]))
+    known = [
+        e.value.value
+        for e in scope.supposed[key_of(tree.node)][-_ENTRIES_BACK:]
+        if isinstance(e.value, Definition)
+    ]
+    for value in tree.args[1:2] if tree.signs == ("=",) else known[-1:]:
+        for event in value.args if value.text == r"\cap" else [value]:
+            if (
+                event.is_group(r"\{")
+                and event.args
+                and event.args[0].kind in ("relation", "quantifier", "logic")
+            ):
+                yield Fact(event.args[0], habits, stated(event.args[0]))
 
 
 def _words(passage: Passage) -> Iterator[str]:
@@ -157,6 +192,7 @@ def _words(passage: Passage) -> Iterator[str]:
     yield passage.words
     for formula in passage.sentence.formulas:
         nodes = walk(passage.formulas.nodes(formula)) if formula.environment else ()
+        yield from ["independent"] * (r"\perp" in spell(passage.formulas.nodes(formula)))
         for node in (node for node in nodes if node.kind in ("text", "remark", "name")):
             yield from re.findall("[a-z]+", spell([node]).lower())
 

@@ -90,3 +90,39 @@ TANGENT = r"\[ f(x) - f(u) \le \langle \nabla f(x), x - u\rangle \]"
 )
 def test_a_reason_is_a_fact_only_where_it_names_its_subject(words, verdict):
     assert check(f"{words} {TANGENT}", None)[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"\begin{algorithm} Set $\alpha_t = \frac12\ln\frac{1-e_t}{e_t}$. \end{algorithm}"
+        r" \[ e^{\alpha_s} = \sqrt{\frac{1-e_s}{e_s}} \]",
+        r"Define $\mathcal{E} = \{\forall i: |a_i - b_i| \le c\}$. On $\mathcal{E}$, \[ a_j \ge b_j - c \]",
+        r"The rewards $X_{i,t}$ lie in $[0,1]$. Thus \[ \sum_{t=1}^n X_{i,t}^2 \le n \]",
+        r"Let $v \in S^{d-1}$. Then \[ \langle u, v\rangle \le \|u\|_2 \]",
+        r"\[ \sum_{t=1}^T (B_\psi(u,x_t) - B_\psi(u,x_{t+1})) \le B_\psi(u,x_1) \]",
+        r"\[ \sum_{t=1}^T \Delta_{I_t} = \sum_{i=1}^K \Delta_i \sum_{t=1}^T \mathbb{1}\{I_t = i\} \]",
+        r"By optimality, \[ L_n(f_n) + c \le L_n(f_0) + c \]",
+        r"Let $w_{t+1} = \Pi_K(w_t - \eta g_t)$. Then \[ \|w_{t+1} - u\|^2 \le \|w_t - \eta g_t - u\|^2 \]",
+    ],
+)
+def test_a_step_that_rests_on_the_rest_of_the_paper_or_on_custom_is_tested(tex):
+    step = check(tex, None)[-1]
+    assert step.tested
+    assert step.verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_proved"),
+    [
+        ("Consider a convex function $f$. Then", True),
+        ("For any differentiable convex function $f$,", True),
+        ("Consider a non-convex function $f$. Then", False),
+        ("Consider a quasi-convex function $f$. Then", False),
+        ("Consider a convex function $g$ of $f$. Then", False),
+        ("Consider a convex function of $f$. Then", False),
+        ("Consider a convex approximation $f$. Then", False),
+    ],
+)
+def test_adjectives_before_a_symbol_describe_it(words, is_proved):
+    assert (check(f"{words} {TANGENT}", None)[-1].verdict == "proved") == is_proved
