@@ -17,6 +17,7 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
 
 _MOST_RESULTS = 4
+_SIGNED_WITH_AN_INDEX = (r"\alpha", r"\beta", "t", "m", "M", "R", "G", "D", "H")
 _LE = r"\le"
 _PROJECTION = re.compile(
     r"(\\Pi|\\mathrm\{[Pp]roj\}|P)_(\w|\\\w+|\{.+?\}+)(\\left)?[(\[](?P<point>.+?)(\\right)?[)\]]"
@@ -192,8 +193,12 @@ def _random_signs(name: Name, situation: Situation) -> Iterator[Fact]:
     is_a_member = len(name.arguments) == 1 and is_usually(
         Custom.INDEX, name.indices[0].latex if name.indices else ""
     )
-    has_a_mean = any(part.text in ("mean", "probability") for part in situation.claim.subtrees())
-    if has_a_mean and not is_described and is_a_member and is_usually(Custom.SIGN, name.letter.text):
+    if (
+        _has_a_mean(situation.claim)
+        and not is_described
+        and is_a_member
+        and is_usually(Custom.SIGN, name.letter.text)
+    ):
         yield from fair_signs(f"{name.letter.text}_i", situation.claim, situation.habits)
 
 
@@ -225,11 +230,18 @@ def _ranges(name: Name, situation: Situation) -> Iterator[str]:
         yield rf"{name.latex} \ge 1"
     elif is_estimate(name.letter.text):
         return
-    elif is_usually(Custom.COUNT | Custom.POSITIVE, letter) and not (name.indices and letter in _SIGNS):
+    elif is_usually(Custom.COUNT | Custom.POSITIVE, letter) and not _may_have_any_sign(name, situation):
         yield f"{name.latex} > 0"
         if is_usually(Custom.SMALL, letter) and not (symbol and symbol.has_range):
             yield f"{name.latex} < 1"
 
 
-# With an index, these are as often random signs, noise or dual variables.
-_SIGNS = (r"\sigma", r"\epsilon", r"\varepsilon", r"\alpha", r"\beta", "c", "t", "m", "M", "R", "G", "D", "H")
+def _may_have_any_sign(name: Name, situation: Situation) -> bool:
+    """With an index, some letters are as often noise or dual variables, and others are random signs under a mean."""
+    letter = stem(name.letter.text)
+    is_a_sign = is_usually(Custom.SIGN, letter) and _has_a_mean(situation.claim)
+    return bool(name.indices) and (is_a_sign or letter in _SIGNED_WITH_AN_INDEX)
+
+
+def _has_a_mean(claim: Tree) -> bool:
+    return any(part.text in ("mean", "probability") for part in claim.subtrees())

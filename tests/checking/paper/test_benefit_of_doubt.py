@@ -67,7 +67,7 @@ def test_a_subscript_of_signs_holds_the_sample_fixed():
 @pytest.mark.parametrize("reason", REASONS, ids=lambda reason: reason.property)
 def test_each_reason_gives_its_subject_a_fact(reason):
     step = r"\[ f(x) + d(x, y) + \langle \nabla f(x), y \rangle \le L \mu \sigma \mathbb{E}[X_i] \]"
-    paper = paper_of(displayed(step if "creasing" not in reason.property else r"\[ f(x) \le f(y) \]"))
+    paper = paper_of(displayed(step if "creasing" not in reason.property else r"\[ f(a_{t+1}) \le f(y) \]"))
     situation = replace(paper.situation(paper.steps[0]), reasons=frozenset([reason.property]))
     assert list(facts_of_reasons(situation))
 
@@ -95,8 +95,8 @@ def test_a_reason_is_a_fact_only_where_it_names_its_subject(words, verdict):
 @pytest.mark.parametrize(
     "tex",
     [
-        r"\begin{algorithm} Set $\alpha_t = \frac12\ln\frac{1-e_t}{e_t}$. \end{algorithm}"
-        r" \[ e^{\alpha_s} = \sqrt{\frac{1-e_s}{e_s}} \]",
+        r"\begin{algorithm} Set $\alpha_t = \frac12\ln\frac{1-p_t}{p_t}$. \end{algorithm}"
+        r" \[ e^{\alpha_s} = \sqrt{\frac{1-p_s}{p_s}} \]",
         r"Define $\mathcal{E} = \{\forall i: |a_i - b_i| \le c\}$. On $\mathcal{E}$, \[ a_j \ge b_j - c \]",
         r"The rewards $X_{i,t}$ lie in $[0,1]$. Thus \[ \sum_{t=1}^n X_{i,t}^2 \le n \]",
         r"Let $v \in S^{d-1}$. Then \[ \langle u, v\rangle \le \|u\|_2 \]",
