@@ -16,7 +16,7 @@ from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.reasons import facts_of_reasons
 from occam_sym.reader.meaning.situation import Situation
-from occam_sym.reader.meaning.unsaid import unsaid_facts
+from occam_sym.reader.meaning.unsaid import unsaid_facts, with_usual_dimension
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.refuter.trial.bench import WORK, Bench
 from occam_sym.terms.term import var
@@ -33,7 +33,8 @@ class Granted:
 
 
 def with_benefit_of_doubt(strict: Situation) -> Granted | None:
-    situation = strict.lenient or strict
+    situation = with_usual_dimension(strict.lenient or strict)
+    strict = replace(strict, lenient=situation)
     customs = [*facts_of_reasons(situation), *unsaid_facts(situation)]
     choices: Choices | None = Choices(fixes_parameters=True, is_euclidean=True)
     with suppress(Unread):
@@ -132,16 +133,16 @@ def _granted(strict: Situation, attempt: Attempt, customs: Sequence[Fact]) -> Gr
     usual = list(dict.fromkeys(fact.evidence for fact in obligation.facts if fact in customs))
     borrowed = list(dict.fromkeys(_borrowed(strict, attempt)))
     strictly = replace(attempt.choices, fixes_parameters=False, is_euclidean=False)
-    read = set(attempt_of(strict.lenient or strict, attempt.facts, strictly).obligation.reading)
+    facts = [fact for fact in attempt.facts if fact in (*strict.hypotheses, *strict.results)]
+    plain = attempt_of(strict, facts, strictly)
+    read = set(plain.obligation.reading)
     usual += [said for said in obligation.reading if said not in read and said.basis == "customary"]
     conditions = (*(said.fact for said in usual), *(f"{s.fact} (line {s.line}) holds here" for s in borrowed))
     if conditions:
         return (
             Granted(attempt, (*usual, *borrowed), conditions) if len(conditions) <= _MOST_CONDITIONS else None
         )
-    facts = [fact for fact in attempt.facts if fact in (*strict.hypotheses, *strict.results)]
-    plain = attempt_of(strict, facts, strictly)  # it only needed fewer facts
-    return Granted(plain, (), ()) if plain.trial.tested else None
+    return Granted(plain, (), ()) if plain.trial.tested else None  # it only needed fewer facts
 
 
 def _borrowed(strict: Situation, attempt: Attempt) -> Iterator[Evidence]:

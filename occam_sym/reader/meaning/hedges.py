@@ -32,6 +32,11 @@ QUALIFIES = words_of(
     "|many|few|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
     "|eventually|outcome|average|expectation"
 )
+# A sentence with these, or the one after it, supposes or defines a thing only roughly or in part.
+ROUGHLY = words_of(
+    r"(ignoring|neglecting|omitting|suppressing|up to) (\w+ ){0,3}(factors?|terms?|constants?)"
+)
+EXCEPTS = words_of(r"(exclu|except|exempt)\w* (\w+ ){0,3}(following|next|below)")
 EXTREME = words_of("(as|sufficiently|arbitrarily) (small|large)|(small|large) enough")
 IN_THOUGHT = words_of("would(?! (give|yield|imply))|had|were|could|might|suppose[sd] to")
 BY_CHANCE = re.compile(" (with probability|w p) (?!one ([,;:]|$))")

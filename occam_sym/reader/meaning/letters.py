@@ -36,7 +36,8 @@ _TABLE = {
     Custom.POSTERIOR: r"Q \rho",
     Custom.SMALL: r"p q \delta \epsilon \varepsilon \eta \gamma",
     Custom.POSITIVE: (
-        r"p q t c B C D G H L R \alpha \beta \gamma \delta \epsilon \varepsilon \eta \kappa \lambda \sigma \tau \Delta"
+        r"p q s t c B C D G H L R "
+        r"\alpha \beta \gamma \delta \epsilon \varepsilon \eta \kappa \lambda \sigma \tau \Delta"
     ),
     Custom.OF_A_MODEL: r"\theta \mu \nu \pi",
     Custom.POLICY: r"\pi",

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from occam_sym.reader.meaning import continuity, scenes
+from occam_sym.reader.meaning import continuity, hedges, scenes
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -99,6 +99,7 @@ def introducer_for(
     is_unclear = clause.kind == "relation" and not all(continuity.is_left_as_stated(m.after) for m in limits)
     # As in "suppose that, after a burn-in, a_t < 1".
     is_unclear |= bool(re.search(r"\b(suppose|assume) that , (?!for (all|any|every|each))\w", mention.before))
+    is_unclear |= bool(hedges.ROUGHLY.search(mention.before) or hedges.EXCEPTS.search(passage.previous.words))
     return Introducer(passage.scope, region, habits, replace(model, is_unclear=is_unclear))
 
 

@@ -5,10 +5,11 @@ No proof is given these. They let a step be tested, and be `conditional` on them
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from occam_sym.reader.layout.nodes import spell
-from occam_sym.reader.meaning.facts import Fact, evidence
-from occam_sym.reader.meaning.letters import Custom, is_bold, is_estimate, is_usually, stem
+from occam_sym.reader.meaning.facts import Fact, Sort, evidence
+from occam_sym.reader.meaning.letters import Custom, is_bold, is_capital, is_estimate, is_usually, stem
 from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, keys_in, name_of, symbol_in
 from occam_sym.reader.meaning.own_means import fair_signs
 from occam_sym.reader.meaning.readings import parsed
@@ -37,6 +38,7 @@ def unsaid_facts(situation: Situation) -> list[Fact]:
     sums = [part for part in claim.subtrees() if part.kind == "operator" and part.text in ("sum", "product")]
     found = [
         *(latex for name in names.values() for latex in _ranges(name, situation)),
+        *(latex for part in claim.subtrees() for latex in _signs_of_parts(part)),
         *_memberships(situation),
         *(latex for name in names.values() for latex in _of_bandits(name, situation)),
         *(latex for name in names.values() for latex in _of_optimisation(name, names, situation)),
@@ -48,6 +50,29 @@ def unsaid_facts(situation: Situation) -> list[Fact]:
     return [*facts, *(fact for name in names.values() for fact in _random_signs(name, situation))]
 
 
+def with_usual_dimension(situation: Situation) -> Situation:
+    """A vector beside a `d` has d entries."""
+    claim, habits = situation.claim, situation.habits
+    if "d" not in free_letters(claim):
+        return situation
+    insides = (part.args[0] for part in claim.subtrees() if part.is_group(r"\|") and part.args)
+    terms = (term for inside in insides for term in (inside.args if inside.kind == "add" else [inside]))
+    names = [name for term in terms if (name := symbol_in(term, habits)) and not is_capital(name.letter.text)]
+    size = (parsed("d", habits, claim.at),)
+    sorts = {
+        name.template: Sort(
+            "vector", evidence(rf"{name.latex} \in \mathbb{{R}}^d", claim.at, "customary"), size
+        )
+        for name in names
+    }
+    known = {
+        template: sort
+        for template, sort in situation.sorts.items()
+        if sort.name != "vector" or sort.dimensions
+    }
+    return replace(situation, sorts={**situation.sorts, **sorts, **known})
+
+
 def _fact(latex: str, situation: Situation) -> Fact:
     at, habits = situation.claim.at, situation.habits
     return Fact(parsed(latex, habits, at), habits, evidence(latex, at, "customary"))
@@ -57,6 +82,23 @@ def _is_the_claim(fact: Fact, claim: Tree) -> bool:
     r"""Whether the fact is the claim itself, or nearly so, as `n > 0` is `n \ge 1`."""
     sides = {side.latex for side in claim.args if keys_in(side.nodes)}
     return fact.formula is not None and sides <= {side.latex for side in fact.formula.args}
+
+
+def _signs_of_parts(part: Tree) -> Iterator[str]:
+    """A difference below a fraction bar is positive, and so is the logarithm of a count."""
+    if part.kind == "command" and part.text == r"\frac" and len(part.args) == 2:
+        below = part.args[1]
+        for factor in below.args if below.kind == "row" else [below]:
+            inner = factor.args[0] if factor.is_group("(") and factor.args else factor
+            yield from [f"{inner.latex} > 0"] * (inner.kind == "add" and "-" in inner.latex)
+    elif part.kind == "function" and part.text in ("log", "ln") and not part.sup:
+        yield from [rf"{part.latex} \ge 0"] * any(
+            is_usually(Custom.COUNT, key.rstrip("_")) for key in keys_in(part.nodes)
+        )
+    elif part.kind == "operator" and part.text == "integral" and part.sup and part.sup.latex == r"\infty":
+        tails = (p.args[0] for p in part.args[0].subtrees() if p.signs in ((">",), (r"\ge",)))
+        ends = [*tails, *[part.sub] * (part.sub is not None)]
+        yield from (rf"{end.latex} \ge 0" for end in ends if end and end.kind == "letter")
 
 
 def _memberships(situation: Situation) -> Iterator[str]:
