@@ -10,6 +10,7 @@ from occam_sym.checking.paper.slips.misprints import misprints_in
 from occam_sym.checking.paper.slips.source import Source
 from occam_sym.checking.paper.slips.strays import Letters, Stray, idle_operators, strays_in
 from occam_sym.checking.steps import Slip
+from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.names import free_letters
@@ -54,7 +55,7 @@ class Lints:
         theorem, at = reading.within[-1], self._positions[reading.formula]
         near = self.paper.steps[max(reading.number - _RECENT, 0) : reading.number + _RECENT]
         claims = [step for step in near if step.role == "statement" and theorem in step.within]
-        if theorem.kind == "theorem" and claims == [reading]:
+        if theorem.kind == "theorem" and claims == [reading] and _follows_then(reading, theorem):
             for formula in self.paper.document.formulas[max(at - _RECENT, 0) : at]:
                 start = formula.start
                 is_inside = start.file == theorem.at.file and start.line >= theorem.at.line
@@ -110,3 +111,8 @@ class Lints:
         for formula in self.paper.document.formulas:
             uses[formula.section].update({node.text for node in walk(self.formulas.nodes(formula))})
         return uses
+
+
+def _follows_then(reading: Reading, theorem: Block) -> bool:
+    sentences = (part for part in theorem.parts if isinstance(part, Sentence))
+    return any(s.words.startswith("then") and reading.formula in s.formulas for s in sentences)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from occam_sym.checking.paper.slips.strays import Stray
-from occam_sym.reader.layout.nodes import Node, Nodes, spell, walk
+from occam_sym.reader.layout.nodes import ROW, Node, Nodes, spell, walk
 from occam_sym.reader.notation.syntax import Tree
 
 _SAMPLE_SIZES = frozenset("mnMNT")
@@ -31,7 +31,12 @@ def _doubled_signs(run: Nodes) -> Iterator[Stray]:
     for first, second, operand in zip(run[1:], run[2:], run[3:], strict=False):
         is_typed = first.at.line == second.at.line and not (first.at.within or second.at.within)
         is_close = 0 < second.at.column - first.at.column <= 2
-        is_doubled = first.is_sign("+", "-") and second.text == first.text and operand.kind != "number"
+        is_doubled = (
+            first.is_sign("+", "-")
+            and second.text == first.text
+            and operand.kind != "number"
+            and not operand.is_sign(ROW)
+        )
         if is_doubled and is_typed and is_close:
             yield Stray(second, f"the sign {first.text} stands twice", "")
 
