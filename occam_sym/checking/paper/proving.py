@@ -13,6 +13,7 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.conditions import requirements
 from occam_sym.search.refuter.trial import Trial
+from occam_sym.search.refuter.trial.special_cases import special_case
 from occam_sym.terms.signature import RELATIONS
 
 _MOST_LEVELS = 4  # of definitions within definitions
@@ -27,7 +28,14 @@ class Attempt:
 
     @cached_property
     def trial(self) -> Trial:
-        return trial(self.obligation.problem)
+        """Where no instance could be made to meet the facts, those of a special case count."""
+        problem = self.obligation.problem
+        found = trial(problem)
+        if found.tested or found.failure or not found.waived:
+            return found
+        special = special_case(problem)
+        is_same_claim = special.claim is problem.claim and special != problem
+        return built if is_same_claim and (built := trial(special)).tested else found
 
 
 def attempt_of(situation: Situation, facts: Sequence[Fact], choices: Choices) -> Attempt:

@@ -35,41 +35,56 @@ def _sufficient(clause: Clause) -> list[Term]:
     """Facts that imply the clause, and that an instance meets exactly; none if there are none."""
     if not clause.is_universal or clause.core.op not in ("<=", ">="):
         return []
-    ways = (_by_a_paraboloid, _by_a_parabola, _by_steps, _by_a_range, _by_the_members)
-    return next(filter(None, (list(way(clause)) for way in ways)), [])
+    value = clause.core.args[0]
+    indices = value.args[:-1] if value.op == "item" else ()
+    family = [(var(name), domain) for name, domain in clause.variables if var(name) in indices]
+    of_one = replace(
+        clause, variables=tuple(pair for pair in clause.variables if var(pair[0]) not in indices)
+    )
+    shape = [for_all(family, fact) for way in (_by_a_paraboloid, _by_a_parabola) for fact in way(of_one)]
+    ways = (_by_steps, _by_a_range, _by_the_members)
+    return shape or next(filter(None, (list(way(clause)) for way in ways)), [])
 
 
 def _unknown(function: Term, part: str, *args: Term) -> Term:
-    name = f"{part} of {function.name}"
+    """A parameter of the function. Each member of a family, such as `f_t`, has its own."""
+    name, args = f"{part} of {function.name}", (*function.args[:-1], *args)
     return Term("item", args, name) if args else var(name)
 
 
 def _paraboloid(value: Term) -> Term:
     """The definition of a function of a vector or a number, with one curvature in every direction."""
-    point, [argument] = var("#point"), value.args
+    point, (*member, argument) = var("#point"), value.args
     if argument.op != "Vector":
         squares = (point - _unknown(value, "centre")) ** 2
-        head = value.with_args([point])
+        head = value.with_args([*member, point])
     else:
         k, indices, _ = argument.args
         squares = Term(
             "integral", [k, indices, (apply("Entry", point, k) - _unknown(value, "centre", k)) ** 2]
         )
-        head = value.with_args([Term("Vector", [k, indices, apply("Entry", point, k)])])
-    return Term("ForAll", [point, REALS, equal(head, _unknown(value, "curvature") / 2 * squares)])
+        head = value.with_args([*member, Term("Vector", [k, indices, apply("Entry", point, k)])])
+    return Term(
+        "ForAll",
+        [point, REALS, equal(head, _unknown(value, "curvature") / 2 * squares + _unknown(value, "level"))],
+    )
 
 
 def _by_a_paraboloid(clause: Clause) -> Iterator[Term]:
     """A paraboloid, for a function that lies above or below its tangents, perhaps by a squared distance."""
     value, line = clause.core.args
-    if len(clause.variables) != 2 or line.op != "add" or len(value.args) != 1 or value.args[0].op != "Vector":
+    if len(clause.variables) != 2 or line.op != "add" or not value.args or value.args[-1].op != "Vector":
         return
     start, slope, *bend = (part for addend in line.args for part in _addends(addend))
     is_tangent = start.name == value.name != "" and slope.op == "integral" and slope.args[2].op == "mul"
-    if not is_tangent or not slot_of(value.args[0], clause.bound) or not all(map(_is_a_quadratic_term, bend)):
+    if (
+        not is_tangent
+        or not slot_of(value.args[-1], clause.bound)
+        or not all(map(_is_a_quadratic_term, bend))
+    ):
         return
     gradient, curvature = slope.args[2].args[0], _unknown(value, "curvature")
-    if gradient.op != "item" or len(gradient.args) != 2 or len(bend) > 1:
+    if gradient.op != "item" or len(gradient.args) != len(value.args) + 1 or len(bend) > 1:
         return
     definition, index = _paraboloid(value), var("#index")
     point, head = definition.args[0], definition.args[2].args[0]
@@ -77,7 +92,7 @@ def _by_a_paraboloid(clause: Clause) -> Iterator[Term]:
     limit = 2 * bend[0].args[0] if bend else ZERO
     yield definition
     entry = gradient.with_args([*head.args, index])
-    yield for_all([(point, REALS), (index, head.args[0].args[1])], equal(entry, along))
+    yield for_all([(point, REALS), (index, head.args[-1].args[1])], equal(entry, along))
     yield apply(clause.core.op, curvature, limit)
     if bend and clause.core.op == "<=":
         yield curvature >= -limit  # "smooth" may also mean that the gradient is Lipschitz
@@ -96,7 +111,7 @@ def _is_a_quadratic_term(term: Term) -> bool:
 def _by_a_parabola(clause: Clause) -> Iterator[Term]:
     """A parabola, for a function that lies below or above its chords."""
     value, chord = clause.core.args
-    is_mixed = value.op == "item" and len(value.args) == 1 and clause.bound <= value.free
+    is_mixed = value.op == "item" and bool(value.args) and clause.bound <= value.args[-1].free
     is_a_chord = chord.op == "add" and all(
         part.args and part.args[-1].name == value.name for part in chord.args
     )
