@@ -48,7 +48,8 @@ def atom(state: Elaborating, tree: Tree, place: Place, fault: Unread) -> Value:
     value = _order(state, tree, place, fault) if fault.cause == ORDER else symbols.opaque(state, tree, place)
     if state.in_claim:
         state.doubt = state.doubt or f"{tree.latex} is an atom: {fault.advice}"
-        state.note(f"{tree.latex} is an atom: {fault.advice}", tree, "inferred")
+        state.note(f"{tree.latex} is an atom", tree, "inferred")
+        state.unbounded[state.code(value)] = tree.latex
     return value
 
 
@@ -56,7 +57,8 @@ def _order(state: Elaborating, tree: Tree, place: Place, fault: Unread) -> Value
     """For an order that no restatement spells. It is any quantity, and on the right one may choose the left's."""
     claim = state.situation.claim
     side = next((side for side in claim.args if tree in side.subtrees()), None)
-    if side is None or orders.order_of(claim) or orders.with_orders_chosen(claim, "1"):
+    is_about_a_limit = any(part.latex == r"\infty" for part in claim.args)
+    if side is None or is_about_a_limit or orders.order_of(claim) or orders.with_orders_chosen(claim, "1"):
         raise fault
     position = [part for part in side.subtrees() if part.latex == tree.latex].index(tree)
     around = [

@@ -87,7 +87,7 @@ def _may_be_drawn(name: Name, situation: Situation) -> bool:
     return bool(symbol and symbol.is_random) or is_usually(Custom.RANDOM, letter) or is_a_sample
 
 
-def _described(situation: Situation, latex: str, reason: Reason, constants: Sequence[str]) -> Iterator[Fact]:
+def _described(situation: Situation, latex: str, reason: Reason, constants: Sequence[str]) -> list[Fact]:
     """The facts that "let `latex` be ..." would give."""
     habits, at, scope = situation.habits, situation.claim.at, Scope()
     said = evidence(
@@ -105,4 +105,7 @@ def _described(situation: Situation, latex: str, reason: Reason, constants: Sequ
         introducer.give_properties(
             clause, forms.names_in(subject, habits), f" is {reason.property} , ", formulas
         )
-    return (replace(entry.value, evidence=said) for entry in scope.hypotheses)
+    facts = [replace(entry.value, evidence=said) for entry in scope.hypotheses]
+    # A convex function lies above its tangents and below its chords, and a step with a gradient uses the first.
+    tangents = [fact for fact in facts if fact.formula and r"\nabla" in fact.formula.latex]
+    return tangents or facts

@@ -58,9 +58,15 @@ def independent(context: Facts, x: Term, y: Term, point: Term) -> Theorem | None
             return fact
         if same(known, apply("Independent", second, first)):
             return context.apply("independent_symmetric", fact, X=(point, y), Y=(point, x))
-        if known.op == "IndependentFamily" and (x.op, x.name) == (y.op, y.name) == (
-            "item",
-            known.args[2].args[2].name,
+        if (
+            known.op == "IndependentFamily"
+            and known.args[1].op == "range"
+            and (x.op, x.name)
+            == (y.op, y.name)
+            == (
+                "item",
+                known.args[2].args[2].name,
+            )
         ):
             pairs = detach(_about_family(context, "family_pairs", known), fact)
             for index in (x.args[0], y.args[0]):
