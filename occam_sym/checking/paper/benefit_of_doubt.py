@@ -82,7 +82,7 @@ def _deeper(situation: Situation, attempt: Attempt) -> Choices | None:
 
 def _is_confirmed(attempt: Attempt) -> bool:
     """Try the attempt again on fresh instances. Among so many trials, one may have passed by luck."""
-    problem = attempt.obligation.problem
+    problem = attempt.tried
     bench = Bench(problem, seed=1)
     again = bench.run(2 * WORK)
     if not again.tested or again.waived:

@@ -14,6 +14,7 @@ from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.conditions import requirements
 from occam_sym.search.refuter.trial import Trial
 from occam_sym.search.refuter.trial.special_cases import special_case
+from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import RELATIONS
 
 _MOST_LEVELS = 4  # of definitions within definitions
@@ -27,15 +28,16 @@ class Attempt:
     obligation: Obligation
 
     @cached_property
-    def trial(self) -> Trial:
-        """Where no instance could be made to meet the facts, those of a special case count."""
+    def tried(self) -> Problem:
+        """The problem, or a special case of it if only that has enough instances that meet the facts."""
         problem = self.obligation.problem
         found = trial(problem)
-        if found.tested or found.failure or not found.waived:
-            return found
-        special = special_case(problem)
-        is_same_claim = special.claim is problem.claim and special != problem
-        return built if is_same_claim and (built := trial(special)).tested else found
+        special = problem if found.tested or found.failure else special_case(problem)
+        return special if special.claim is problem.claim and trial(special).tested else problem
+
+    @cached_property
+    def trial(self) -> Trial:
+        return trial(self.tried)
 
 
 def attempt_of(situation: Situation, facts: Sequence[Fact], choices: Choices) -> Attempt:

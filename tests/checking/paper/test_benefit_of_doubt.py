@@ -126,3 +126,10 @@ def test_a_step_that_rests_on_the_rest_of_the_paper_or_on_custom_is_tested(tex):
 )
 def test_adjectives_before_a_symbol_describe_it(words, is_proved):
     assert (check(f"{words} {TANGENT}", None)[-1].verdict == "proved") == is_proved
+
+
+@pytest.mark.parametrize(("factor", "holds"), [(r"\frac{\lambda}{2}", True), (r"\lambda", False)])
+def test_a_family_of_convex_functions_is_tried_on_paraboloids(factor, holds):
+    linear = r"\sum_{t=1}^T f_t(x_t) - f_t(u) \le \sum_{t=1}^T\langle \nabla f_t(x_t), x_t-u\rangle"
+    step = check(rf"By strong convexity, \[ {linear} - {factor}\sum_{{t=1}}^T\|x_t-u\|^2 \]", None)[-1]
+    assert bool(step.tested) == holds
