@@ -97,6 +97,10 @@ READINGS = {
     ),
     r"w_i \propto e^{-L_i}": "w_i == factor*exp(-L_i)",
     r"L_{p@k} \le 1": "L_p_at_k <= 1",
+    r"\|\mathbf{1}_n\|_2^2 = n": "Sum(1**2, (k, 1, n)) == n",
+    r"R_t(x) + R_t^*(-L_t) \le 0": "R_t_x + Rstar_t_minus_L_t <= 0",
+    r"D_{KL}(Q || P) \ge 0": "D_KL_Q_P >= 0",
+    r"\ln 2 \approx 0.69": "abs(log(2) - 0.69) < 0.01",
     # e, pi and logs
     r"e(h) \le e^{-x} + \pi^2": "e_h <= exp(-x) + pi**2",
     r"e^2 \le e": "exp(2) <= E",

@@ -78,3 +78,8 @@ def test_a_law_with_two_readings_says_nothing(law):
 def test_a_law_with_a_random_parameter_is_a_conditional_one():
     laws = r"Let $\theta \sim \mathcal{N}(0, 1)$, and let $X \sim \mathcal{N}(\theta, 1)$."
     assert check(rf"{laws} Then \[ \mathrm{{Var}}(X) = 1 \]", 1)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [("", "proved"), ("2", "unknown")])
+def test_the_square_of_a_weighted_norm_is_a_quadratic_form(factor, verdict):
+    assert check(rf"\|x\|_{{V^{{-1}}}}^2 = {factor} x^\top V^{{-1}} x", 3)[0].verdict == verdict

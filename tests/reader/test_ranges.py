@@ -19,6 +19,14 @@ RANGES = {
     r"\sum_{o \in O} p(o) \ge \sum_{o : p(o) > 0} 1": (
         "Sum(p[o], (o, Set(O))) >= Sum(1, (o, Where((o, Set(O)), p[o] > 0)))"
     ),
+    r"\inf_{a > 0, b > 0} (a + b) = 0": (
+        "Inf(Inf(a + b, (b, Where((b, Reals), b > 0))), (a, Where((a, Reals), a > 0))) == 0"
+    ),
+    r"\inf_{a > 0, b > 0} (a + b) = b": "Inf(a + b, (a, Where((a, Where((a, Reals), a > 0)), b > 0))) == b",
+    r"\sum_{i \in A, j \ne i} a_{ij} = 1": "sum_i_in_A_j_ne_i_a_i_j == 1",
+    r"\inf_{\sigma^2 > 0} f(\sigma) = 0": "inf_sigma_2_gt_0_f_sigma == 0",
+    r"\sum_{i=1}^n x_i \ge \max_i x_i": "Sum(x[i], (i, 1, n)) >= Sup(x[i], (i, 1, n))",
+    r"\|x\|_2^2 = \sum_{i=1}^n x_i^2": "Sum(x[k]**2, (k, 1, n)) == Sum(x[i]**2, (i, 1, n))",
     r"\sum_{i \in S} a_i \le \sum_i a_i": "Sum(a[i], (i, Set(S))) <= Sum(a[i], (i, Set(range_of_i)))",
     r"\sum_{i=1}^m a_i \le \sum_{i : i > m} a_i": (
         "Sum(a[i], (i, 1, m)) <= Sum(a[i], (i, Where((i, Set(range_of_i)), i > m)))"

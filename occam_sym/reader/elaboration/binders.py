@@ -8,7 +8,7 @@ from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Binding, Draw, Place
 from occam_sym.reader.layout.binding import is_written
-from occam_sym.reader.layout.nodes import walk
+from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning.facts import Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import free_letters, symbol_in
@@ -57,19 +57,24 @@ def range_of(
 ) -> Range:
     r"""The range that an operator has below it: `i = 1`, `x \in S`, `1 \le i < j \le n`, `j \ne i` or `i : p_i > 0`."""
     clauses = [_usual_form(clause) for part in _parts(below) for clause in _clauses(part)]
+    listed = clauses[: len(_clauses(_parts(below)[0]))]
     variables: list[tuple[Term, Term]] = []
     own: set[str] = set()
     for clause in clauses:
-        subjects, domain, is_condition = _subjects(state, clause, above, own, body, place, is_summed)
+        is_apart = (
+            bool(own) and clause in listed and _has_a_variable_of_its_own(state, clause, own, body, place)
+        )
+        known = set() if is_apart else own
+        subjects, domain, is_condition = _subjects(state, clause, above, known, body, place, is_summed)
         if above is not None and any(other.signs == ("=",) for other in clauses[1:]):
             raise Unclear  # the upper limit of `i = 1, j = 1` may be that of both
         above = None
         for subject in subjects:
-            is_restricted = is_condition or (clause.kind != "relation" and len(clauses) > 1)
-            where = domain or (_range_elsewhere(state, subject, below, place) if is_restricted else None)
-            where = where or _open_range(
-                state, subject, place, is_summed or _is_counted(subject, body, clause)
-            )
+            if subject.sup and subject.sup.latex == "2" and _has_plain(body, subject.text):
+                raise Unclear  # `\sigma^2 > 0` also moves the `\sigma` in the body
+            is_counted = is_summed or _is_counted(subject, body)
+            where = domain or _range_elsewhere(state, subject, below, place)
+            where = where or _open_range(state, subject, place, is_counted)
             variable, place = bound(state, subject, where, place)
             variables.append((variable, where))
             own.update(letter.latex for letter in letters_of(subject))
@@ -79,6 +84,30 @@ def range_of(
             variable, where = variables[-1]
             variables[-1] = (variable, restricted(variable, where, state.event(clause, place)))
     return Range(tuple(variables), place)
+
+
+def _has_a_variable_of_its_own(
+    state: Elaborating, clause: Tree, own: set[str], body: Tree, place: Place
+) -> bool:
+    r"""As the second clause of `a > 0, b > 0` has. That of `i \in A, j \ne i` may bind j or only restrict i."""
+    if not clause.signs or clause.signs[0] in ("=", r"\in"):
+        return False
+    subject = clause.args[len(clause.args) == 3]
+    letters = [part for part in subject.subtrees() if part.kind == "letter" and subject.kind != "beside"][:1]
+    is_new = bool(letters) and not {letters[0].text, letters[0].latex} & {*own, *place.bindings}
+    if not is_new or not is_written(letters[0].nodes, body.nodes):
+        return False
+    if state.in_claim and ranges.is_free(state.situation.claim, letters[0].text, outside=body):
+        return False
+    if own.isdisjoint(node.text for node in walk(clause.nodes)):
+        return True
+    if subject.is_plain_letter:
+        raise Unclear
+    return False
+
+
+def _has_plain(body: Tree, letter: str) -> bool:
+    return any(node.text == letter and spell(node.sup or []) != "2" for node in walk(body.nodes))
 
 
 def _usual_form(clause: Tree) -> Tree:
@@ -94,7 +123,7 @@ def _usual_form(clause: Tree) -> Tree:
 
 
 def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, place: Place) -> Term | None:
-    r"""Beside `\sum_{i=1}^n`, both `i : a_i > 0` and `j \ne i` run from 1 to n."""
+    r"""Beside `\sum_{i=1}^n`, a bare `i`, `i : a_i > 0` and `j \ne i` run from 1 to n."""
     if not state.in_claim or place.unfolding or not subject.is_plain_letter:
         return None
     compared = [side.latex for side in below.args] if subject in below.args and below.signs else []
@@ -103,7 +132,11 @@ def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, place: Plac
         return None  # the other side may be where another range ends
     for letter in (subject.latex, *compared):
         other = ranges.whole_range(state.situation.claim, letter, below)
-        if other and other.sub:
+        if (
+            other
+            and other.sub
+            and (below is not subject or not other.sub.args[1].latex.startswith(r"\mathcal"))
+        ):
             outside = Place(place.habits, draws=place.draws)
             span = range_of(state, other.sub, other.sup, other.args[0], outside, is_summed=True)
             state.note(f"{subject.latex} has the range of {other.sub.latex}", subject, "inferred")
@@ -162,7 +195,7 @@ def _subjects(
             x.sub and not is_usually(Custom.INDEX | Custom.COUNT, x.text) for x in second.items()
         ):
             raise Unclear  # its values need not be whole
-        if not is_summed and not all(_is_counted(subject, body, clause) for subject in second.items()):
+        if not is_summed and not all(_is_counted(subject, body) for subject in second.items()):
             return second.items(), REALS, True
         low, high = state.number(first, place), sets.side(state, later[0], place)
         low = low + 1 if clause.signs[0] == "<" else low
@@ -189,7 +222,7 @@ def _subjects(
     if sign == r"\in" and not any(subject.latex in place.bindings for subject in subjects):
         _note_sorts(state, subjects, second, place)
         return subjects, sets.domain(state, second, place, is_summed=is_summed), False
-    is_counted = is_summed or all(_is_counted(subject, body, clause) for subject in subjects)
+    is_counted = is_summed or all(_is_counted(subject, body) for subject in subjects)
     if sign in (r"\ge", ">") and is_counted and second.kind == "number":
         start = state.number(second, place)
         return subjects, apply("from", start + 1 if sign == ">" else start), False
@@ -240,11 +273,10 @@ def _note_sorts(state: Elaborating, subjects: Sequence[Tree], collection: Tree, 
             state.known.sorts.setdefault(name.template, Sort(space.name, said, space.dimensions))
 
 
-def _is_counted(subject: Tree, body: Tree, clause: Tree) -> bool:
+def _is_counted(subject: Tree, body: Tree) -> bool:
     r"""Whether the variable of `\max_{s \le t}` is a whole number, which it is if the body uses it as an index."""
     subscripts = (part.text for node in walk(body.nodes) for part in walk(node.sub or []))
-    is_index = is_usually(Custom.INDEX, subject.latex) and subject.latex in subscripts
-    return is_index and clause.kind == "relation"
+    return is_usually(Custom.INDEX, subject.latex) and subject.latex in subscripts
 
 
 def _open_range(state: Elaborating, subject: Tree, place: Place, is_summed: bool) -> Term:

@@ -91,7 +91,9 @@ class Elaborator(Elaborating):
         except Unread:
             if not tree.nodes:
                 raise
-            indicator = self.code(self.opaque(tree, place))
+            indicator = self.opaque(tree, place)
+            if isinstance(indicator, Array):
+                raise misfit(tree) from None
             event = self.unknown(f"event {indicator.name}", indicator.args, tree.latex, tree.latex)
             return equal(event, ONE)
 

@@ -1,6 +1,5 @@
 """Sums and products of numbers, vectors and matrices, with norms and inner products."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -9,15 +8,15 @@ from occam_sym.reader.elaboration import divergences, sorts
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value, up_to
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
+from occam_sym.reader.meaning.facts import evidence
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
 from occam_sym.reader.meaning.names import name_of, symbol_in
 from occam_sym.reader.notation.habits import is_usual_function
 from occam_sym.reader.notation.syntax import Tree
-from occam_sym.terms.term import ONE, ZERO, Term, apply
+from occam_sym.reader.notation.usage import OF_A_VARIABLE
+from occam_sym.terms.term import ONE, ZERO, Term, apply, equal
 
 _FROBENIUS = ("F", r"\mathrm{F}", r"\mathrm{Fro}", r"\mathrm{fro}", r"\mathrm{HS}")
-# The Orlicz and Lebesgue norms of a random variable or a function, which is no vector.
-_OF_A_VARIABLE = re.compile(r"\\[pP]si|(\\math[a-z]+\{)?L\}?[_^]")
 
 
 def alike(
@@ -247,7 +246,7 @@ def norm(
         r"\infty",
         *_FROBENIUS,
     )  # an Orlicz or a weighted norm of a number is no |x|
-    is_opaque = not is_plain and (_are_numbers(state, inside, place) or bool(_OF_A_VARIABLE.match(kind)))
+    is_opaque = not is_plain and (_are_numbers(state, inside, place) or bool(OF_A_VARIABLE.match(kind)))
     if is_opaque or _is_function(state, inside, place) or inside.kind == "list":
         size = state.size(state.opaque(whole, place), whole.latex)
         return size**2 if is_squared else size
@@ -275,9 +274,33 @@ def _unknown_norm(state: Elaborating, whole: Tree, array: Array, kind: str, plac
         and kind != r"\mathrm{op}"
         and any(t.kind == "letter" and t.node.kind == "symbol" for t in whole.sub.subtrees())
     )
-    weight = [state.argument(whole.sub, place)] if whole.sub and is_weighted else []
+    matrix = _weight(state, whole.sub, place) if whole.sub and is_weighted and array.is_vector else None
+    weight = (
+        [state.code(matrix) if matrix else state.argument(whole.sub, place)]
+        if whole.sub and is_weighted
+        else []
+    )
     name = f"norm {'#' if weight else kind} of a {'vector' if array.is_vector else 'matrix'}"
-    return state.unknown(name, [state.code(array), *weight], whole.latex, "norm " + kind * (not weight))
+    size = state.unknown(name, [state.code(array), *weight], whole.latex, "norm " + kind * (not weight))
+    if matrix:
+        column = array.as_column()
+        form = _multiplied(state, _multiplied(state, column.transposed(), matrix, whole), column, whole)
+        said = evidence(f"the square of {whole.latex} is a quadratic form", whole.at, "customary")
+        state.implied[size].append((equal(size**2, form.body), said))
+    return size
+
+
+def _weight(state: Elaborating, below: Tree, place: Place) -> Array | None:
+    """The matrix under a norm. A capital there may also be a space or a convex body, but these have no inverse."""
+    name = name_of(below, place.habits) if below.kind == "letter" else None
+    sort = sorts.sort_of(state, name, place) if name else None
+    is_inverted = (
+        below.sup is not None and below.sup.latex == "-1" and sorts.may_be_a_matrix(state, below, place)
+    )
+    if not is_inverted and (sort is None or sort.name != "matrix"):
+        return None
+    matrix = state.array(below, place)
+    return None if matrix.is_vector else matrix
 
 
 def trace(state: Elaborating, tree: Tree, place: Place) -> Term:

@@ -56,7 +56,7 @@ def is_only_an_index(letter: str, body: Nodes) -> bool:
     indices = [node for base in walk(body) for node in base.sub or [] if node.text == letter]
     is_shifted = any(n.is_sign("-", "+") for base in walk(body) for n in base.sub or [])
     uses = [node for node in walk(body) if node.text == letter]
-    return letter in ("i", "j") and bool(uses) and len(uses) == len(indices) and not is_shifted
+    return letter in ("i", "j", "t") and bool(uses) and len(uses) == len(indices) and not is_shifted
 
 
 def runs_over_pairs(claim: Tree, clause: Tree) -> bool:
@@ -66,19 +66,19 @@ def runs_over_pairs(claim: Tree, clause: Tree) -> bool:
         return False
     others = [part for part in claim.subtrees() if part.kind == "operator" and part.sub is not clause]
     is_a_dummy = any(bound_letters(part) & set(letters) for part in others)
-    return is_a_dummy and not any(_is_free(claim, letter, clause.latex) for letter in letters)
+    return is_a_dummy and not any(is_free(claim, letter, outside=clause) for letter in letters)
 
 
-def _is_free(tree: Tree, letter: str, script: str) -> bool:
-    if letter in bound_letters(tree) or (tree.kind == "operator" and tree.sub and tree.sub.latex == script):
+def is_free(tree: Tree, letter: str, *, outside: Tree) -> bool:
+    """Whether `letter` is free in `tree`, leaving out each operator whose body or script is spelled as `outside`."""
+    is_left_out = tree.kind == "operator" and any(part.latex == outside.latex for part in tree.parts)
+    if is_left_out or letter in bound_letters(tree):
         return False
     if tree.kind == "letter" and tree.text == letter:
         return True
-    return (
-        any(_is_free(part, letter, script) for part in tree.parts)
-        if tree.parts
-        else letter in free_letters(tree)
-    )
+    if not tree.parts:
+        return letter in free_letters(tree)
+    return any(is_free(part, letter, outside=outside) for part in tree.parts)
 
 
 def index_behind(claim: Tree, clause: Tree) -> Tree | None:
@@ -88,7 +88,7 @@ def index_behind(claim: Tree, clause: Tree) -> Tree | None:
     if len(indices) != 1 or any(is_usually(Custom.INDEX | Custom.COUNT, member.text) for member in members):
         return None
     [index] = indices.values()
-    is_a_dummy = index.latex in ("i", "j", "k", "a") and not _is_free(claim, index.latex, clause.latex)
+    is_a_dummy = index.latex in ("i", "j", "k", "a") and not is_free(claim, index.latex, outside=clause)
     return index if is_a_dummy else None
 
 

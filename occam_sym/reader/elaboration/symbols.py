@@ -4,13 +4,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from occam_sym.reader.elaboration import differences, sorts
+from occam_sym.reader.elaboration import differences, ranges, sorts
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.dependence import draws_of, hidden_variables
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_of
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.layout.nodes import Node, spell, walk
-from occam_sym.reader.meaning.facts import Definition, Sort
+from occam_sym.reader.meaning.facts import Definition, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import Name, name_of, symbol_in
 from occam_sym.reader.meaning.properties import POINTS
@@ -121,6 +121,8 @@ def _entry(state: Elaborating, name: Name, place: Place) -> Term | None:
         if binding and (own := state.known.sorts.get(text)) and own.evidence.basis == "stated":
             sort = own  # of a variable that runs over a set of vectors
             state.known.opened.update([text] if len(own.dimensions) == len(name.indices) else [])
+        if not (binding or (sort and sort.dimensions)):
+            sort = _with_length(state, text, name, place)
         is_given = binding is not None and isinstance(binding.value, Array)
         has_size = (
             sort is not None and len(sort.dimensions) == len(name.indices) and text in state.known.opened
@@ -130,6 +132,25 @@ def _entry(state: Elaborating, name: Name, place: Place) -> Term | None:
             row, column, *_ = (*(state.argument(index, place) for index in name.indices), ONE)
             return array.entry(row, column)
     return None
+
+
+def _with_length(state: Elaborating, vector: str, entry: Name, place: Place) -> Sort | None:
+    r"""Beside the vector x, `\sum_{i=1}^n x_i` runs over its entries. So x has n of them."""
+    sort = state.known.sorts.get(vector) or state.situation.sorts.get(vector)
+    if sort is None or sort.name != "vector" or sort.dimensions or vector not in state.known.opened:
+        return sort
+    [index, *more] = entry.indices
+    is_summed = state.in_claim and not more and index.latex in place.bindings and not place.unfolding
+    total = ranges.whole_range(state.situation.claim, index.latex, index) if is_summed else None
+    if not (
+        total and total.sub and total.sup and total.sup.is_plain_letter and total.sub.args[1].latex == "1"
+    ):
+        return sort
+    said = evidence(
+        f"{vector} is the vector of the {entry.latex} up to {total.sup.latex}", index.at, "inferred"
+    )
+    state.known.sorts[vector] = Sort("vector", said, (total.sup,))
+    raise Learnt
 
 
 def unknown(

@@ -7,6 +7,7 @@ _FUNCTIONS = frozenset(
     {"ln", "log", "exp", "max", "min", "sup", "inf", "sin", "cos", "tanh", "argmax", "argmin"}
 )
 _CALLED = frozenset({"KL", "kl", "Pr", "tr", "TV", "VC", "MI", "JS", "sgn", "std", "Var", "Cov", "Bin", "do"})
+_LABELS = frozenset({"KL", "TV", "VC", "JS"})
 _PROSE = re.compile(
     r"for|if|iff|and|or|where|when|with|then|else|otherwise|by|since|as|so|thus|hence|is|are|in|implies|s\.t\.?"
     r"|(for)?(all|any|every|each|some)|provided|whenever|because|while|whereas|but|therefore|i\.e\.?",
@@ -29,7 +30,8 @@ def is_name(run: str, alone: Collection[str], *, in_script: bool, is_called: boo
 
     They are a product if each also stands `alone`, or if they look like no word. A wrong "yes" only hides algebra.
     """
-    if run in _FUNCTIONS or (is_called and run in _CALLED):
+    is_a_label = in_script and run in _LABELS and not any(letter in alone for letter in run)
+    if run in _FUNCTIONS or is_a_label or (is_called and run in _CALLED):
         return True
     if len(run) < 3 or all(letter in alone for letter in run):
         return False

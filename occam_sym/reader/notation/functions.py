@@ -26,6 +26,7 @@ _ORDERS = re.compile(
     r"|(\\mathcal\{O\}|O)\^\*|poly(log)?|\\mathsf\{poly\}"
 )
 _POINT = re.compile(r"(\\mathbf\{)?([fghwW]|\\theta|\\omega|\\mathbf\{\\omega)\}?(\'|\^\*|_.)?")
+_LENGTH = re.compile("[ndmkpNK]")
 _SURE_INDICATORS = (r"\mathbf{1}", r"\mathbb{I}")
 _INDICATORS = (*_SURE_INDICATORS, r"\mathbf{I}", "I", "1", r"\chi", r"\delta")
 
@@ -78,7 +79,8 @@ def is_order(notation: Notation, head: Node, bracket: Node) -> bool:
 
 def _indicator(parser: Parsing, node: Node, bracket: Node | None, cursor: Cursor) -> Tree | None:
     is_sure = node.text in _SURE_INDICATORS
-    if node.sub and node.sup is None and (is_sure or states_something(node.sub)):
+    is_all_ones = node.text == r"\mathbf{1}" and not bracket and _LENGTH.fullmatch(spell(node.sub or []))
+    if node.sub and node.sup is None and not is_all_ones and (is_sure or states_something(node.sub)):
         if bracket and not states_something(node.sub):
             cursor.skip(2)
             sides = (parser.tree(bracket.parts[0]), parser.tree(node.sub))

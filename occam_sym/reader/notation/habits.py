@@ -142,6 +142,8 @@ class Habits:
         key = key_of(head)
         if not self.paper.called[key] + self.paper.multiplied[key]:
             key = key.replace("'", "")  # a derivative is a function, as its original is
+            plain = key.replace("^*", "")  # and so is a conjugate
+            key = plain if self.paper.called[plain] else key
         is_usual = is_usual_function(head)
         is_either = bool(_EITHER.fullmatch(undecorated(head.text))) and bracket.is_group("(") and not head.sup
         may_be_called = self.paper.called[key] or is_either or _has_the_form_of_a_call(head, bracket)
@@ -197,11 +199,14 @@ def is_word(script: Nodes) -> bool:
 
 
 def _has_the_form_of_a_call(head: Node, bracket: Node) -> bool:
-    r"""Whether the form alone shows a call, as in `N_a(t-1)`, `h^{-1}(1-p)` and `\lambda_i(A+B)`."""
+    r"""Whether the form alone shows a call, as in `N_a(t-1)`, `R^*(-x)`, `h^{-1}(1-p)` and `\lambda_i(A+B)`."""
     inside = spell(bracket.parts[0])
     if not bracket.is_group("("):
         return False
     if head.sub and head.sub[0].is_letter and re.fullmatch("[tTn][-+]1", inside):
+        return True
+    is_negated = re.fullmatch(r"-\\?[A-Za-z]+(_(.|\{[^{}]*\}))?", inside)
+    if is_negated and (head.text.endswith("^*") or (head.sub and _CAPITAL.match(head.text))):
         return True
     if head.sub and head.text in (r"\lambda", r"\sigma") and re.fullmatch("[A-Z][-+][A-Z]", inside):
         return True

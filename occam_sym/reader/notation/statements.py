@@ -151,7 +151,7 @@ def states_something(nodes: Nodes) -> bool:
         return states_something(nodes[0].parts[0])
     return _compares(nodes) or any(
         node.is_connective
-        or node.is_sign(*_QUANTIFIERS, r"\bigcup", r"\cup", r"\cap")
+        or node.is_sign(*_QUANTIFIERS, r"\bigcup", r"\bigcap", r"\cup", r"\cap", r"\neg")
         or _is_word(node, "and")
         or _is_word(node, "or")
         for node in nodes
