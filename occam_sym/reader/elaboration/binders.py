@@ -72,7 +72,8 @@ def range_of(
         for subject in subjects:
             if subject.sup and subject.sup.latex == "2" and _has_plain(body, subject.text):
                 raise Unclear  # `\sigma^2 > 0` also moves the `\sigma` in the body
-            is_counted = is_summed or _is_counted(subject, body)
+            is_like_a_sum = clause.kind == "relation" or ranges.is_summed_bare(state.situation.claim, subject)
+            is_counted = is_summed or (is_like_a_sum and _is_counted(subject, body))
             where = domain or _range_elsewhere(state, subject, below, place)
             where = where or _open_range(state, subject, place, is_counted)
             variable, place = bound(state, subject, where, place)
@@ -124,7 +125,8 @@ def _usual_form(clause: Tree) -> Tree:
 
 def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, place: Place) -> Term | None:
     r"""Beside `\sum_{i=1}^n`, a bare `i`, `i : a_i > 0` and `j \ne i` run from 1 to n."""
-    if not state.in_claim or place.unfolding or not subject.is_plain_letter:
+    is_declared = subject.latex in state.declared.indices
+    if not state.in_claim or place.unfolding or is_declared or not subject.is_plain_letter:
         return None
     compared = [side.latex for side in below.args] if subject in below.args and below.signs else []
     is_a_pair = len(compared) == 2 and all(is_usually(Custom.INDEX, letter) for letter in compared)
@@ -140,7 +142,10 @@ def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, place: Plac
             outside = Place(place.habits, draws=place.draws)
             span = range_of(state, other.sub, other.sup, other.args[0], outside, is_summed=True)
             state.note(f"{subject.latex} has the range of {other.sub.latex}", subject, "inferred")
-            return span.variables[0][1]
+            domain = span.variables[0][1]
+            if not place.draws:  # the facts leave the same range open
+                state.identify(_open_range(state, subject, place, is_summed=True), domain)
+            return domain
     return None
 
 

@@ -43,6 +43,11 @@ def whole_range(claim: Tree, letter: str, script: Tree) -> Tree | None:
     return part if is_whole and not is_own and (part.sup is None or limits[0].kind == "number") else None
 
 
+def is_summed_bare(claim: Tree, index: Tree) -> bool:
+    r"""Then `\max_i` has the range of that `\sum_i`, and does not run over all reals."""
+    return any(part.text == "sum" and part.sub and part.sub.latex == index.latex for part in claim.subtrees())
+
+
 def is_endless(claim: Tree, letter: str) -> bool:
     """Whether some operator lets `letter` count on for ever."""
     return any(
