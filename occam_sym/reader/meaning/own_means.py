@@ -33,7 +33,10 @@ def family_drawn_by(mean: Tree) -> str:
     is_one = len(members) == 1 and inside == {members[0].latex}
     has_copies = any("'" in latex for latex in (*inside, *(member.latex for member in letters)))
     is_one_letter = all(stem(member.text) == family for member in letters)
-    return family * bool(inside and is_one_letter and (is_whole or is_one) and not has_copies)
+    is_a_law = is_usually(Custom.DENSITY | Custom.POSTERIOR | Custom.POLICY, family)
+    return family * bool(
+        inside and not is_a_law and is_one_letter and (is_whole or is_one) and not has_copies
+    )
 
 
 def law_of(mean: Tree) -> str:

@@ -4,7 +4,7 @@ No proof is given these. They let a step be tested, and be `conditional` on them
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 
 from occam_sym.reader.layout.nodes import spell
@@ -24,7 +24,7 @@ _PROJECTION = re.compile(
     r"(\\Pi|\\mathrm\{[Pp]roj\}|P)_(\w|\\\w+|\{.+?\}+)(\\left)?[(\[](?P<point>.+?)(\\right)?[)\]]"
 )
 _COMPARATORS = {"u", "w^*", "x^*", r"\theta^*", r"\mathbf{u}"}
-_MAY_BE_NEGATIVE = re.compile(r"-|\\pm|(<|\\le)0$|\\mathbb\{[RZ]\}$|\breal")
+_NEGATIVE = re.compile(r"-|\\pm|(<|\\le)0$|\\mathbb\{[RZ]\}$|\breal")
 
 
 def unsaid_facts(situation: Situation) -> list[Fact]:
@@ -38,7 +38,12 @@ def unsaid_facts(situation: Situation) -> list[Fact]:
     sums = [part for part in claim.subtrees() if part.kind == "operator" and part.text in ("sum", "product")]
     found = [
         *(latex for name in names.values() for latex in _ranges(name, situation)),
-        *(latex for part in claim.subtrees() for latex in _signs_of_parts(part)),
+        *(
+            latex
+            for part in claim.subtrees()
+            for latex in _signs_of_parts(part)
+            if not _may_be_negative(keys_in(part.nodes), situation)
+        ),
         *_memberships(situation),
         *(latex for name in names.values() for latex in _of_bandits(name, situation)),
         *(latex for name in names.values() for latex in _of_optimisation(name, names, situation)),
@@ -84,13 +89,26 @@ def _is_the_claim(fact: Fact, claim: Tree) -> bool:
     return fact.formula is not None and sides <= {side.latex for side in fact.formula.args}
 
 
+def _may_be_negative(keys: Set[str], situation: Situation) -> bool:
+    """Whether the text, or a declaration, gives one of the symbols a range with negative values."""
+    said = [
+        f.evidence.fact for f in situation.hypotheses if len(own := f.keys - f.variables) == 1 and own <= keys
+    ]
+    said += [
+        sort.evidence.fact for key, sort in situation.sorts.items() if key in keys and sort.name == "number"
+    ]
+    return any(map(_NEGATIVE.search, said)) or not situation.declared.free.keys().isdisjoint(keys)
+
+
 def _signs_of_parts(part: Tree) -> Iterator[str]:
-    """A difference below a fraction bar is positive, and so is the logarithm of a count."""
+    """A symbol or a difference below a fraction bar is positive, and so is the logarithm of a count."""
     if part.kind == "command" and part.text == r"\frac" and len(part.args) == 2:
         below = part.args[1]
         for factor in below.args if below.kind == "row" else [below]:
             inner = factor.args[0] if factor.is_group("(") and factor.args else factor
-            yield from [f"{inner.latex} > 0"] * (inner.kind == "add" and "-" in inner.latex)
+            yield from [f"{inner.latex} > 0"] * (
+                inner.kind in ("letter", "beside") or (inner.kind == "add" and "-" in inner.latex)
+            )
     elif part.kind == "function" and part.text in ("log", "ln") and not part.sup:
         yield from [rf"{part.latex} \ge 0"] * any(
             is_usually(Custom.COUNT, key.rstrip("_")) for key in keys_in(part.nodes)
@@ -258,11 +276,9 @@ def _names(tree: Tree, situation: Situation, bound: frozenset[str] = frozenset()
 def _ranges(name: Name, situation: Situation) -> Iterator[str]:
     letter, symbol = stem(name.letter.text), situation.symbols.get(name.key)
     sort = situation.sorts.get(name.template)
-    said = [f.evidence.fact for f in situation.hypotheses if f.keys - f.variables == {name.key}]
-    said += [sort.evidence.fact] if sort else []
     is_a_number = (sort is None or sort.name == "number") and not is_bold(name.letter.text)
     is_a_number &= name.key not in situation.habits.section.arrays and r"\mathcal" not in name.letter.text
-    if not is_a_number or name.latex in situation.declared.free or any(map(_MAY_BE_NEGATIVE.search, said)):
+    if not is_a_number or _may_be_negative({name.key, name.template, name.latex}, situation):
         return
     if name.brackets or (symbol and symbol.is_random):
         yield from [rf"{name.latex} \ge 0"] * (
