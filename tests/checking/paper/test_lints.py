@@ -94,6 +94,7 @@ def test_a_slip(tex, words, change):
     "tex",
     [
         r"x = 3 - -2 y",
+        EARLIER + r"\[ R = \begin{cases} \|w_t + u\|^2 & t > 1 \\ 0 & t = 1 \end{cases} \]",
         r"u = \begin{bmatrix} 1 \\ -- \\ 1 \end{bmatrix}",
         r"R \le \frac{1}{T} \sum_{t=1}^n \ell_t + \frac{T - n}{T}",
         r"\begin{lemma} If $x \le 1$ then $y \le 1$. Conversely, if $y \le 1$ then $x \le 1$. \end{lemma}",

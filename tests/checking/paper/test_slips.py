@@ -180,6 +180,7 @@ def test_other_kinds(kind, words, tex):
         UNION % r"2\delta",
         LEMMA % 1,
         "% occam: expect refuted\n1 + 1 = 3",
+        r"Let $p_i, q_i \in [0, 1]$. Then \[ \sum_{i \in A} p_i \ge \sum_{i \in A} p_i + \sum_{i \in A} q_i - 1 \]",
     ],
 )
 def test_no_alarm(tex):

@@ -50,10 +50,9 @@ class Miscopies:
         purpose.
         """
         node, (left, right) = doubt.node, _sides(reading)
-        is_a_series = any(other.is_sign(r"\dots") for other in right)
         is_a_derivative = any(other.is_sign(r"\partial") for other in walk(left))
         is_carried = node.text not in "012" and self._uses[self._positions[reading.formula]][node.text] > 1
-        if is_a_series or (node.kind == "number" and (is_a_derivative or is_carried)):
+        if _varies_by_design(node, right) or (node.kind == "number" and (is_a_derivative or is_carried)):
             return math.inf
         if all(not set(doubt.twins).isdisjoint(walk(line)) for line in (left, after)):
             return _BETWEEN_TWO_LINES
@@ -149,6 +148,14 @@ class _Line:
         if retyping in self.doubts and not set(self.doubts[retyping].twins) <= set(walk(self.after)):
             return True
         return link.is_mere_algebra and not Link(self.after, self.nodes, self.habits).mendings()
+
+
+def _varies_by_design(node: Node, side: Nodes) -> bool:
+    """Whether it stands in a series with dots, or in one of several cases."""
+    inner = (run for other in walk(side) for run in (*other.parts, other.sub or ()))
+    series = (run for run in (side, *inner) if any(other.is_sign(r"\dots") for other in run))
+    cases = ([other] for other in side if other.text == "cases")
+    return any(node in walk(run) for run in (*series, *cases))
 
 
 def _is_an_operation(node: Node, reading: Reading) -> bool:

@@ -18,7 +18,7 @@ from occam_sym.search.refuter.trial.fitting import balancing, fitted_factors
 from occam_sym.terms.binding import core_of, with_core
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
-from occam_sym.terms.term import ZERO, Term, apply, var
+from occam_sym.terms.term import ZERO, Term, apply, subterms, var
 
 _LARGEST_CLAIM = 250
 _WORK = 1_500_000  # after which no more constants are solved for
@@ -160,6 +160,9 @@ def _is_a_slip_of_the_pen(edit: Edit, claim: Term) -> bool:
         return edit.old is comparison and (comparison.op != "==" or is_arithmetic)
     if comparison.op != "==" and edit.kind in _OF_NUMBERS and not edit.around.isdisjoint(FREE_FUNCTIONS):
         return False  # the function may be monotone, convex or a norm
+    is_an_addend = edit.kind == "constant" and edit.around <= {"add", "neg"}
+    if comparison.op != "==" and is_an_addend and any(term.op == "integral" for term in subterms(claim)):
+        return False  # some number makes up for any sum over the few points of an instance
     if edit.new is ZERO or (edit.kind == "limit" and edit.old is ZERO):
         return False
     if edit.kind in ("symbol", "index", "limit"):
