@@ -28,6 +28,7 @@ from occam_sym.checking.steps import Slip
 from occam_sym.errors import InputError
 from occam_sym.reader.elaboration.obligation import Obligation, obligation_of
 from occam_sym.reader.meaning.evidence import Evidence
+from occam_sym.reader.meaning.facts import evidence
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.syntax import Tree
@@ -69,9 +70,24 @@ def judge(request: Request) -> Finding:
     except Unread as fault:
         slip = sort_slip(request.situation, fault)
         return _with_a_constant(request) or Finding(Result("unread", reason=str(fault)), slip=slip)
+    finding = _restated(request, finding) or finding
     is_settled = finding.result.verdict == "proved" or not request.situation.loose_constants
     other = None if is_settled else _with_a_constant(request)
     return other if other and other.result.verdict == "proved" else finding
+
+
+def _restated(request: Request, finding: Finding) -> Finding | None:
+    """A proof of the step in the plain notation of probability, if it is better than what was found."""
+    situation, verdict = request.situation.restated, finding.result.verdict
+    if situation is None or verdict in ("proved", "refuted"):
+        return None
+    with suppress(Unread):
+        judging = _Judge(replace(request, situation=situation))
+        if found := judging.proof() or (judging.conditional() if verdict == "unknown" else None):
+            said = evidence(f"it is read as {situation.claim.latex}", situation.claim.at, "customary")
+            found = replace(found, context=(said, *found.context), is_late=True)
+            return _beyond_doubt(judging.request, found)
+    return None
 
 
 def _beyond_doubt(request: Request, finding: Finding) -> Finding:

@@ -14,7 +14,7 @@ from occam_sym.reader.meaning.letters import (
     is_usually_a_set,
     stem,
 )
-from occam_sym.reader.meaning.names import Name, key_of
+from occam_sym.reader.meaning.names import Name, key_of, keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import Term
 
@@ -237,6 +237,41 @@ def _is_a_time(state: Elaborating, letter: str) -> bool:
     )
 
 
+def sample_letters(state: Elaborating) -> set[str]:
+    """The letters of the families that are said to be independent."""
+    stated = (fact.keys for fact in state.situation.hypotheses if fact.property == "independent")
+    return {key[:-1] for keys in stated for key in keys if key.endswith("_")}
+
+
+def _is_the_mean_in(fact: Tree, name: Name) -> bool:
+    if fact.signs == (r"\sim",):
+        return fact.args[1].latex == rf"\mathrm{{Bernoulli}}({name.latex})"
+    return fact.signs == ("=",) and fact.args[0].text == "mean" and fact.args[1].latex == name.latex
+
+
+def _goes_with_a_sample(state: Elaborating, name: Name) -> bool:
+    r"""Whether it is the mean of an independent family, or the \ell, the h or the class H of `\ell(h, Z_i)`."""
+    letter, symbol, situation = name.letter.text, state.symbol(name.key), state.situation
+    samples = sample_letters(state)
+    is_chosen = symbol.is_particular and letter != r"\ell"
+    if not samples or name.indices or is_chosen or letter in samples:
+        return False
+    if any(_is_the_mean_in(fact.formula, name) for fact in situation.hypotheses if fact.formula):
+        return True
+    trees = (situation.claim, *(definition.value for definition in situation.definitions))
+    calls = [
+        call
+        for tree in trees
+        for call in tree.subtrees()
+        if call.kind == "beside" and call.args[0].is_plain_letter and call.args[1].is_group("(")
+        if any(key.endswith("_") and key[:-1] in samples for key in keys_in(call.args[1].nodes))
+    ]
+    if name.brackets:
+        return any(call.args[0].latex == letter for call in calls)
+    is_passed = symbol.is_introduced and any(letter in keys_in(call.args[1].nodes) for call in calls)
+    return is_passed or (bool(calls) and letter.startswith(r"\mathcal"))
+
+
 def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
     letter, symbol = name.letter.text, state.symbol(name.key)
     is_defined = name.key in _defined(state)
@@ -245,6 +280,8 @@ def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bo
     if draw.kind == "named" and is_outside:
         # Outside its mean the drawn variable has no value, so nothing there can depend on it.
         return not (is_usually(Custom.POSTERIOR, letter) and is_capital(draw.label))
+    if draw.kind == "sample" and not is_defined and _goes_with_a_sample(state, name):
+        return True
     is_constant = not name.brackets and all(index.kind == "number" for index in name.indices)
     is_weight = (
         not name.brackets and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) and not is_defined

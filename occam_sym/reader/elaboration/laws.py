@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
+from occam_sym.reader.elaboration.presuppositions import places
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.terms.binding import replace
+from occam_sym.terms.binding import for_all_within, replace
 from occam_sym.terms.signature import BINDERS, INEQUALITIES
 from occam_sym.terms.term import (
     INFINITY,
@@ -152,27 +153,35 @@ def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple
     return (variable, density) if variable and density and OUTCOME.name in variable.free else None
 
 
-def alike(independence: Term, terms: Iterable[Term]) -> Iterator[Term]:
-    """For variables with one law: that each mean of one of them among the `terms` equals that of the others."""
+def alike(independence: Term, claim: Term) -> Iterator[Term]:
+    """For variables with one law: that each mean of one of them in the claim equals that of the others."""
     is_a_pair = independence.op == "Independent"
     members = [variable.args[2] for variable in (independence.args if is_a_pair else independence.args[2:])]
-    for mean in (t for t in terms if t.op in ("integral", "Pr") and t.args[:2] == (OUTCOME, SAMPLE)):
+    for mean, around in dict.fromkeys(places(claim)):
+        if mean.op not in ("integral", "Pr") or mean.args[:2] != (OUTCOME, SAMPLE):
+            continue
         drawn = {t for t in subterms(mean) if t.op not in BINDERS and OUTCOME in t.args}
-        if len(drawn) != 1 or any("#" in name for name in mean.free):
+        if len(drawn) != 1:
             continue
         [own] = drawn
-        if not own.free - {OUTCOME.name} <= mean.free:
-            continue  # its index runs within the mean
+        if not own.free - {OUTCOME.name} <= mean.free or any(
+            "#" in name for name in own.free - {OUTCOME.name}
+        ):
+            continue  # its index runs, within the mean or around it
         if is_a_pair and own in members:
-            yield _as_much(mean, own, members[own is members[0]])
+            yield for_all_within(around, as_much(mean, own, members[own is members[0]]))
         elif not is_a_pair and own.name == members[0].name and len(own.args) == 2:
             counter, domain, _ = independence.args
             if members[0].args == (counter, OUTCOME):
-                each = Term("ForAll", [counter, domain, _as_much(mean, own, members[0])])
-                yield apply("Implies", Term("In", [own.args[0], domain]), each)
+                each = Term("ForAll", [counter, domain, as_much(mean, own, members[0])])
+                if own.args[0] is not domain.args[0]:
+                    each = apply("Implies", Term("In", [own.args[0], domain]), each)
+                yield for_all_within(around, each)
 
 
-def _as_much(mean: Term, own: Term, other: Term) -> Term:
+def as_much(mean: Term, own: Term, other: Term) -> Term:
+    """The statement that `mean` keeps its value when `other` takes the place of the variable `own`."""
+
     def moved(term: Term) -> Term:
         return other if term is own else term.with_args(map(moved, term.args)) if term.args else term
 

@@ -111,9 +111,11 @@ def _is_given_an_event(state: Elaborating, tree: Tree, body: Tree, conditions: S
         condition.kind in ("relation", "logic") and r"\sim" not in condition.signs for condition in conditions
     ):
         return True
-    sorts = (
-        state.situation.sorts.get(part.text) for part in conditions if part.kind == "letter" and not part.sub
-    )
+    named = [part for part in conditions if part.kind == "letter" and not part.sub]
+    sorts = (state.situation.sorts.get(part.text) for part in named)
+    complements = {part.text for part in state.situation.claim.subtrees() if is_a_complement(part)}
+    if len(named) == len(conditions) and {part.text for part in named} <= complements:
+        return True
     if sum(sort is not None and sort.name == "event" for sort in sorts) == len(conditions):
         return True
     are_letters = all(

@@ -13,6 +13,7 @@ from occam_sym.terms.term import REALS, Term, apply, equal, subterms
 # The subscripts 0 and p are left out: the first marks no norm, and the second marks one only for p >= 1.
 _NORM = re.compile(r"norm (|\*|1|2|\\infty|\\mathrm\{(op|nuc|tr)\}) of a (vector|matrix)")
 _OPERATOR_NORM = re.compile(r"norm (2|\\mathrm\{op\}) of a matrix")
+_PLAIN_MATRIX_NORM = "norm  of a matrix"
 
 
 def of_claim(state: Elaborating, claim: Term) -> Iterator[tuple[Term, Evidence]]:
@@ -30,6 +31,11 @@ def of_claim(state: Elaborating, claim: Term) -> Iterator[tuple[Term, Evidence]]
         if _OPERATOR_NORM.fullmatch(norm.name):
             said = evidence(f"{state.written.get(norm, '')} is the operator norm", at, "customary")
             yield for_all_within(around, _stretch(state, norm)), said
+        if _OPERATOR_NORM.fullmatch(norm.name) or norm.name == _PLAIN_MATRIX_NORM:
+            said = evidence(
+                f"the norm in {state.written.get(norm, '')} is submultiplicative", at, "customary"
+            )
+            yield from ((for_all_within(around, law), said) for law in _of_a_product(norm))
 
 
 def _norms(term: Term, around: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
@@ -78,3 +84,17 @@ def _stretch(state: Elaborating, norm: Term) -> Term:
     before = Term("integral", [k, columns, apply("Entry", u, k) ** 2])
     after = Term("integral", [i, rows, image**2])
     return for_all([(u, REALS)], apply("sqrt", after) <= norm * apply("sqrt", before))
+
+
+def _of_a_product(norm: Term) -> Iterator[Term]:
+    """The statement `|A B| <= |A| |B|`, if the norm is that of a product."""
+    code, entry = norm.args[0], _entry(norm.args[0])
+    if entry.op != "integral" or entry.args[2].op != "mul" or len(entry.args[2].args) != 2:
+        return
+    rows, columns, inner = code.args[:2], code.args[2].args[:2], entry.args[:2]
+    left, right = entry.args[2].args
+    if columns[0].name not in left.free and rows[0].name not in right.free:
+        first = norm.with_args([Term("Vector", [*rows, Term("Vector", [*inner, left])])])
+        second = norm.with_args([Term("Vector", [*inner, Term("Vector", [*columns, right])])])
+        yield norm <= first * second
+        yield from (law for factor in (first, second) for law in (factor >= 0, *_of_a_product(factor)))

@@ -12,6 +12,7 @@ from occam_sym.reader.elaboration import (
     premises,
     presuppositions,
     refitting,
+    samples,
 )
 from occam_sym.reader.elaboration.binders import is_open_range, share_ranges
 from occam_sym.reader.elaboration.elaborating import MISFIT, Choices, Knowledge, Learnt
@@ -210,6 +211,8 @@ class _Pass:
     def obligation(self) -> Obligation:
         state = self.state
         assumed = [*self.assumed, *((formula, (said,), None) for formula, said in self.presupposed)]
+        customs = samples.of_claim(state, self.claim, [(formula, fact) for formula, _, fact in self.assumed])
+        assumed += [(formula, (said,), None) for formula, said in customs]
         implied = presuppositions.of_distributions(state, [self.claim, *(formula for formula, *_ in assumed)])
         assumed += [(formula, (said,), None) for formula, said in implied]
         formulas = [formula for formula, *_ in assumed]

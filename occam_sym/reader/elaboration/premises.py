@@ -7,6 +7,7 @@ from occam_sym.kernel.meaning import defined
 from occam_sym.reader.elaboration import differences, distributions, ellipses, filtrations, laws
 from occam_sym.reader.elaboration.arrays import ROW
 from occam_sym.reader.elaboration.binders import Range
+from occam_sym.reader.elaboration.dependence import sample_letters
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, SAMPLE_DRAW, Binding, Draw, Place
 from occam_sym.reader.elaboration.statements import binomial_law
@@ -64,9 +65,7 @@ class Premises:
         self.state.surveys = has_mean or r"\sim" in tree.signs
         if fact.property == "independent":
             stated = self._independent(fact, tree)
-            alike = (
-                laws.alike(stated[0], self.in_order) if stated and fact.is_alike and not fact.guards else ()
-            )
+            alike = laws.alike(stated[0], self.claim) if stated and fact.is_alike and not fact.guards else ()
             return [*stated, *alike]
         if fact.property == "defined":
             return self._defined(fact, tree)
@@ -169,6 +168,13 @@ class Premises:
                 or (symbol.is_introduced and fact.is_hypothesis)
                 or (not fact.at_every_outcome and fact.is_hypothesis)
             )
+            # The z of a bound on the loss at z is any point of the sample Z.
+            if (
+                letter.upper() in sample_letters(self.state)
+                and letter not in self.free
+                and fact.is_hypothesis
+            ):
+                is_index, is_chosen = True, symbol.is_particular or not fact.at_every_outcome
             is_defined = any(
                 definition.name.latex == letter for definition in self.state.situation.definitions
             )

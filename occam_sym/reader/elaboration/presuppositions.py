@@ -13,6 +13,7 @@ from occam_sym.terms.binding import core_of, for_all_within
 from occam_sym.terms.signature import BINDERS, EXTREMA, NAMED_DOMAINS
 from occam_sym.terms.term import (
     INFINITY,
+    ONE,
     Term,
     all_of,
     apply,
@@ -35,7 +36,7 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
     """What the claim presupposes: that its sizes are counts, and that its means and suprema exist."""
     at = state.situation.claim.at
     is_about_finiteness = depends_on_finiteness(claim)
-    for term, around in _places(claim, ()):
+    for term, around in places(claim):
         written = state.written.get(term, "")
         if term in state.sizes:
             yield for_all_within(around, term >= 0), evidence(rf"{state.sizes[term]} \ge 0", at, "customary")
@@ -43,6 +44,10 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
             x = state.fresh("n")
             members = Term("ForAll", [x, term, all_of([apply("Integer", x), x >= 0])])
             yield members, evidence(r"the members of \mathbb{N} are whole and not negative", at, "customary")
+        elif term.op == "log":
+            for size in _sizes_of_sets(term.args[0]):
+                fact = f"{state.written.get(size.args[1], 'the set')} is not empty"
+                yield for_all_within(around, size >= 1), evidence(fact, at, "inferred")
         elif term in state.conditioned:
             fact = f"the condition {state.conditioned[term]} has a positive probability"
             yield for_all_within(around, term > 0), evidence(fact, at, "inferred")
@@ -60,10 +65,18 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
             )
 
 
+def _sizes_of_sets(product: Term) -> Iterator[Term]:
+    """Those among its factors."""
+    if product.op == "integral" and product.args[1].op == "set" and product.args[2] is ONE:
+        yield product
+    for factor in product.args if product.op in ("mul", "div") else ():
+        yield from _sizes_of_sets(factor)
+
+
 def of_distributions(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
     """What a divergence presupposes: its arguments have densities, and it is finite."""
     for formula in formulas if state.implied else ():
-        for term, around in _places(formula, ()):
+        for term, around in places(formula):
             for fact, said in state.implied.get(term, ()):
                 yield for_all_within(around, fact), said
 
@@ -93,14 +106,14 @@ def _existence(term: Term, written: str) -> Term | None:
     return Term(EXTREMA[term.op], term.args) if is_open else None
 
 
-def _places(term: Term, around: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+def places(term: Term, around: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
     """Each subterm, the inner ones first, with the binders around it."""
     if term.op in BINDERS:
-        yield from _places(term.args[1], around)
-        yield from _places(term.args[2], (*around, term))
+        yield from places(term.args[1], around)
+        yield from places(term.args[2], (*around, term))
     else:
         for arg in term.args:
-            yield from _places(arg, around)
+            yield from places(arg, around)
     yield term, around
 
 
@@ -111,7 +124,7 @@ def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
     at, habits = state.situation.claim.at, state.situation.habits
     least: dict[Term, int | None] = {}
     for formula in formulas:
-        for term, around in _places(formula, ()):
+        for term, around in places(formula):
             if term.op not in ("range", "from", "binomial", "factorial"):
                 continue
             start = rational_value(term.args[0]) if term.op == "range" else None

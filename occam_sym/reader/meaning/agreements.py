@@ -4,6 +4,7 @@ import re
 
 from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.layout.nodes import spell
+from occam_sym.reader.meaning.pasts import write_out_pasts
 from occam_sym.reader.meaning.patterns import words_of
 from occam_sym.reader.meaning.readings import Formulas
 from occam_sym.reader.notation.usage import REDEFINED_LOG
@@ -89,9 +90,9 @@ class Agreements:
     def __init__(self, root: Block, formulas: Formulas) -> None:
         self._sections: set[int] = set()  # those that speak of a norm that need not be Euclidean
         self._is_norm_general = False
-        for sentence in (
-            part for block in root.blocks() for part in block.parts if isinstance(part, Sentence)
-        ):
+        sentences = [part for block in root.blocks() for part in block.parts if isinstance(part, Sentence)]
+        write_out_pasts(sentences, formulas)
+        for sentence in sentences:
             spelled = [
                 part if isinstance(part, str) else spell(formulas.nodes(part)[:6]) for part in sentence.parts
             ]

@@ -130,7 +130,9 @@ class Introducer:
             symbol = replace(symbol, is_abstract=is_abstract, has_law=bool(patterns.NAMED_LAW.search(phrase)))
             symbol = replace(symbol, may_be_infinite=bool(patterns.INFINITE.search(f"{phrase} {rest}")))
             self.note(name.key, replace(symbol, is_density=any(trait.is_density for trait in traits)))
-        if not with_facts or sort not in (None, "number"):
+        is_a_number = sort in (None, "number")
+        traits = [trait for trait in traits if is_a_number or (trait.fact and trait.sort == sort)]
+        if not with_facts or not (is_a_number or traits):
             return None
         for trait in traits:
             if (

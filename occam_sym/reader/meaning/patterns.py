@@ -187,6 +187,9 @@ _TRAITS = [
         "Let $x$ be a symmetric matrix.",
         "matrix",
     ),
+    Trait(
+        "finite (non ?empty )?(hypothesis )?(set|class)$", "Let $x$ be a finite set.", "set", r"|#| < \infty"
+    ),
     Trait("(sub)?sets?$|class$|(body|ball|polytope|subspace)$", "Let $x$ be a finite set.", "set"),
     Trait(
         "(distribution|density|pdf|pmf|prior|posterior)s?( function)?$",

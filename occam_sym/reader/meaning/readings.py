@@ -53,6 +53,7 @@ class Reading:
     described: frozenset[str] = frozenset()  # the symbols of which the words nearby say something
     scene_began: int = 0  # the scope's time, if its sentence opens a scene, where earlier facts may not hold
     existential: frozenset[str] = frozenset()  # the letters of which it alone says "for some constant"
+    restated: Tree | None = None  # in the plain notation of probability, if it is written otherwise
 
     @property
     def is_inline(self) -> bool:

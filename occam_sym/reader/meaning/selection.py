@@ -36,6 +36,9 @@ def situation_of(discourse: Discourse, reading: Reading) -> Situation:
     selection = _Selection(discourse, reading)
     strict = selection.situation()
     is_checked = reading.role in ("derived", "statement") and reading.is_step
+    if is_checked and reading.restated:
+        restated = _Selection(discourse, replace(reading, tree=reading.restated)).situation()
+        strict = replace(strict, restated=restated)
     return replace(strict, lenient=selection.lenient(strict)) if is_checked else strict
 
 

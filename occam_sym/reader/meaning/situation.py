@@ -35,6 +35,7 @@ class Situation:
     loose_constants: frozenset[str] = frozenset()  # the claim's letters that stand for some positive constant
     reasons: frozenset[str] = frozenset()  # the properties that the words around it name
     lenient: "Situation | None" = None  # with what is said nearby or has lapsed too, all of it in doubt
+    restated: "Situation | None" = None  # with the claim in the plain notation of probability
 
     def without_doubts(self) -> "Situation":
         def sure(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
