@@ -82,7 +82,9 @@ def _restated(request: Request, finding: Finding) -> Finding | None:
     if situation is None or verdict in ("proved", "refuted"):
         return None
     with suppress(Unread):
-        judging = _Judge(replace(request, situation=situation))
+        # It is a whole theorem rather than one link of a chain, so it gets more time.
+        timeout = request.timeout or _SHARES * QUICK_TIMEOUT
+        judging = _Judge(replace(request, situation=situation, timeout=timeout))
         if found := judging.proof() or (judging.conditional() if verdict == "unknown" else None):
             said = evidence(f"it is read as {situation.claim.latex}", situation.claim.at, "customary")
             found = replace(found, context=(said, *found.context), is_late=True)

@@ -250,7 +250,7 @@ def _is_the_mean_in(fact: Tree, name: Name) -> bool:
 
 
 def _goes_with_a_sample(state: Elaborating, name: Name) -> bool:
-    r"""Whether it is the mean of an independent family, or the \ell, the h or the class H of `\ell(h, Z_i)`."""
+    r"""Whether it is the mean of an independent family, or the \ell or the class of h in `\ell(h, Z_i)`."""
     letter, symbol, situation = name.letter.text, state.symbol(name.key), state.situation
     samples = sample_letters(state)
     is_chosen = symbol.is_particular and letter != r"\ell"
@@ -266,10 +266,12 @@ def _goes_with_a_sample(state: Elaborating, name: Name) -> bool:
         if call.kind == "beside" and call.args[0].is_plain_letter and call.args[1].is_group("(")
         if any(key.endswith("_") and key[:-1] in samples for key in keys_in(call.args[1].nodes))
     ]
-    if name.brackets:
-        return any(call.args[0].latex == letter for call in calls)
-    is_passed = symbol.is_introduced and any(letter in keys_in(call.args[1].nodes) for call in calls)
-    return is_passed or (bool(calls) and letter.startswith(r"\mathcal"))
+    if not name.brackets:
+        return bool(calls) and letter.startswith(r"\mathcal")
+    # A hypothesis may have been chosen from the sample, so only a loss or a function with a signature is fixed.
+    signatures = (fact.evidence.fact for fact in situation.hypotheses)
+    is_given = letter == r"\ell" or any(said.startswith(f"{letter}:") for said in signatures)
+    return is_given and any(call.args[0].latex == letter for call in calls)
 
 
 def _is_guessed_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:

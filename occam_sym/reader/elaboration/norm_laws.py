@@ -31,7 +31,8 @@ def of_claim(state: Elaborating, claim: Term) -> Iterator[tuple[Term, Evidence]]
         if _OPERATOR_NORM.fullmatch(norm.name):
             said = evidence(f"{state.written.get(norm, '')} is the operator norm", at, "customary")
             yield for_all_within(around, _stretch(state, norm)), said
-        if _OPERATOR_NORM.fullmatch(norm.name) or norm.name == _PLAIN_MATRIX_NORM:
+        is_usual = norm.name == _PLAIN_MATRIX_NORM and not state.situation.has_general_norm
+        if is_usual or _OPERATOR_NORM.fullmatch(norm.name):
             said = evidence(
                 f"the norm in {state.written.get(norm, '')} is submultiplicative", at, "customary"
             )

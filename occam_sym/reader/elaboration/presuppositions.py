@@ -57,7 +57,7 @@ def of_claim(state: Elaborating, claim: Term) -> Presupposed:
         elif any(state.symbol(state.written.get(part, "")).may_be_infinite for part in subterms(term)):
             continue  # the text itself warns that its mean may not exist
         elif (exists := _existence(term, written)) is not None and (
-            term in state.counts or not is_about_finiteness
+            (term in state.counts and INFINITY not in core_of(claim).args) or not is_about_finiteness
         ):
             yield (
                 for_all_within(around, exists),

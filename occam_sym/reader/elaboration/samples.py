@@ -84,7 +84,7 @@ def _generic_point(state: Elaborating, claim: Term, sample: Term) -> Presupposed
     """In `f(Z_i) - E f(Z)`, the Z has the law of each Z_i."""
     letter, (counter, domain, _) = _letter(state, sample), sample.args
     functions = {call.name for call in _calls(claim, _member(sample).name)}
-    if any(definition.name.key == letter for definition in state.situation.definitions):
+    if state.symbol(letter).is_introduced or any(letter in fact.keys for fact in state.situation.hypotheses):
         return
     for mean, around in places(claim):
         is_a_mean = mean.op in ("integral", "Pr") and mean.args[:2] == (OUTCOME, SAMPLE)

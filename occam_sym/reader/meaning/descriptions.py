@@ -21,6 +21,7 @@ _PLAINLY_INDEPENDENT = re.compile(
     r" (be|are) (two )?(independent|i i d|iid) ((random|variables|real|valued|copies) )*([.;]|and |with |, then |$)"
 )
 _ALIKE = re.compile(r" (be|are) (two )?(i i d|iid|independent (, |and )?identically distributed) ")
+_FIXES = re.compile(r" (fix|fixed)( an?| any| some)?( hypothesis| function| classifier| predictor)? $")
 _CHANGES_LITTLE = re.compile(
     r"\b((where|that) changing (any one|one|any|a single) (argument|coordinate|variable|input) changes \$ by at most"
     r"|(let|suppose|assume)( that)? \$ (has|have|satisf(y|ies)) (the )?bounded differences? (property |condition )?"
@@ -143,6 +144,8 @@ def describe(
             is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
         )
         introducer.note(name.key, symbol)
+        if name.latex in ("f", "g", "h") and _FIXES.search(mention.before) and not is_explained:
+            introducer.note(name.key, Symbol(introducer.said(f"{name.latex} is fixed")))
 
 
 def _adjectives(passage: Passage, mention: Mention, after: re.Pattern[str]) -> tuple[str, list[Tree]]:
@@ -275,6 +278,7 @@ def note_bounded_differences(passage: Passage, first: Mention, second: Mention) 
     habits, region = passage.formulas.habits(first.formula), passage.frame.case or passage.frame.region
     introducer = Introducer(passage.scope, region, habits, Fact(None, habits, stated(function)))
     introducer.suppose(parsed(f"{function.latex}, {latex}", habits, function.at), property=DIFFERENCES)
+    passage.understood.add((first.formula, r"changing (\w+ ){2,3}changes \$ by at most"))
 
 
 def _is_a_count(name: Name, introducer: Introducer) -> bool:

@@ -12,6 +12,11 @@ _LEVEL = r"with probability (of )?(at least|no less than) \$ "
 _OVER = r"(over the (random )?(draw of the |choice of the )?(training )?(sample|data) )?"
 _FOR_ALL = r"(simultaneously )?for (all|every|any|each) \$ "
 _FILLER = r"(, |: |we have |it holds |that |the following holds |holds )*"
+# Other words before it, such as "conditionally on" or "simultaneously", may change what the probability is of.
+_OPENING = re.compile(
+    r"(.* then|.* \.)? (, |hence |thus |therefore |so |and |we have |it holds |that |for (any|all|every|each) \$ |\$ "
+    r"|by (\w+ ){0,4}(inequality|bound|lemma|theorem) )*"
+)
 # The claim stands as `@`, and every other formula as `$`.
 _FORMS = [
     re.compile(rf" {_LEVEL}{_OVER}{_FILLER}({_FOR_ALL}{_FILLER})?@ (\. )?$"),
@@ -38,7 +43,7 @@ def _as_a_chance(passage: Passage, claim: Mention, reading: Reading) -> str:
         return ""
     marks = "".join(mention.before + "$@"[mention is claim] for mention in passage.mentions)
     found = next(filter(None, (form.search(marks + passage.mentions[-1].after) for form in _FORMS)), None)
-    if found is None:
+    if found is None or not _OPENING.fullmatch(found.string[: found.start() + 1]):
         return ""
     others = [mention for mention in passage.mentions if mention is not claim][-found[0].count("$") :]
     level, *members = (passage.formulas.tree(mention.formula) for mention in others)
