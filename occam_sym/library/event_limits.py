@@ -55,6 +55,8 @@ ENTRIES = [
         f"G[0] >= 0, {_every('And(G[n - 1] <= G[n], G[n] <= d)')}",
         _every("And(G[n] - G[n - 1] >= 0, Sum(G[i] - G[i - 1], (i, 1, n)) <= d)"),
         "telescope; F[i] := G[i] - G[i - 1]; a := 1; for b := (_, 1, oo)",
+        _every("Sum(G[i] - G[i - 1], (i, 1, n)) == G[n] - G[0]"),
+        _every("Sum(G[i] - G[i - 1], (i, 1, n)) <= d"),
     ),
     lemma(
         "growing_union",

@@ -29,6 +29,11 @@ _MODE = "binomial(n, k)*(k/n)**k*(1 - k/n)**(n - k)"
 _MODES = "binomial(n, j)*(j/n)**j*(1 - j/n)**(n - j)"
 _ROOTS = "(1/sqrt(j) + 1/sqrt(n - j))"
 
+
+def _above_ratio(k: str) -> str:
+    return f"log(binomial({k} + d, {k})) >= {k}*log(({k} + d)/{k})"
+
+
 ENTRIES = [
     lemma(
         "binomial_mean_sum",
@@ -76,9 +81,26 @@ ENTRIES = [
         level=2,
     ),
     lemma(
+        "ratio_falls",
+        "k >= 1, d >= 0",
+        "k*log((k + 1 + d)/(k + 1)) <= k*log((k + d)/k)",
+        "(k + 1 + d)/(k + 1) <= (k + d)/k",
+        "log_order; x := (k + 1 + d)/(k + 1); y := (k + d)/k",
+    ),
+    lemma(
+        "diagonal_step",
+        "Integer(k), Integer(d), k >= 1, d >= 0",
+        "log(binomial(k + 1 + d, k + 1)) == log(binomial(k + d, k)) + log((k + 1 + d)/(k + 1))",
+    ),
+    lemma(
         "binomial_above_ratio_apart",
         "Integer(k), Integer(d), k >= 1, d >= 0",
-        "log(binomial(k + d, k)) >= k*log((k + d)/k)",
+        _above_ratio("k"),
+        "ratio_falls; k := n; for n := (1, oo)",
+        "diagonal_step; k := n; for n := (1, oo)",
+        _above_ratio("1"),
+        f"ForAll((n, 1, oo), Implies({_above_ratio('n')}, {_above_ratio('(n + 1)')}))",
+        f"induction; a := 1; Holds(P, n) := {_above_ratio('n')}",
     ),
     lemma(
         "binomial_above_ratio",
@@ -183,11 +205,21 @@ ENTRIES = [
         level=2,
     ),
     lemma(
+        "row_term_below",
+        f"{_ORDERED}, Integer(j), 0 <= j, j <= k, n >= 1",
+        "binomial(n, j) <= binomial(k, j)*n**j",
+        "falling_product_above; k := n - j",
+        "factorial_rises; n := k - j; m := k",
+        "log(binomial(n, j)) <= log(binomial(k, j)) + j*log(n)",
+        "log_order; x := binomial(n, j); y := binomial(k, j)*n**j",
+    ),
+    lemma(
         "row_below_power",
         _ORDERED,
         "Sum(binomial(n, j), (j, 0, k)) <= (n + 1)**k",
         "Or(k == 0, k >= 1)",
-        "Sum(binomial(n, j), (j, 0, k)) <= Sum(binomial(k, j)*n**j, (j, 0, k))",
+        "row_term_below; for j := (0, k)",
+        "Implies(k >= 1, Sum(binomial(n, j), (j, 0, k)) <= Sum(binomial(k, j)*n**j, (j, 0, k)))",
         "binomial_theorem; n := k; x := n; y := 1",
         on="row[n, k]",
         level=2,
@@ -234,6 +266,10 @@ ENTRIES = [
         "maurer_inner",
         f"sum_last; F[j] := {_MODES}; a := 0; b := n",
         f"sum_split; F[j] := {_MODES}; a := 0; b := 0; c := n - 1",
+        f"Sum({_MODES}, (j, 0, 0)) == 1",
+        f"Sum({_MODES}, (j, 0, n)) == 1 + Sum({_MODES}, (j, 0, n - 1))",
+        f"Sum({_MODES}, (j, 0, n)) == 2 + Sum({_MODES}, (j, 1, n - 1))",
+        f"Implies(n == 1, Sum({_MODES}, (j, 1, n - 1)) == 0)",
         on="row[n, k]",
         level=3,
     ),

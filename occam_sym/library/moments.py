@@ -176,6 +176,12 @@ ENTRIES = [
     ),
     # For each x, the moment of the losses is at most that of coins. Where their mean is 0, so is the one-sided kl.
     lemma(
+        "moment_at_any_rate",
+        "m >= 1, y >= 0, z <= exp(-m*log(1 - a*y)), Implies(y > 0, z <= 2*sqrt(m))",
+        "z <= 2*sqrt(m)",
+        "Or(y == 0, y > 0)",
+    ),
+    lemma(
         "maurer_moment",
         f"{each(f'And({losses(_LOSS, _LOSS, _TRUE)})')}, 0 < a, a < 1",
         each(f"And({integrable(_OF_AVERAGE)}, {expect(_OF_AVERAGE)} <= 2*sqrt(m))"),
@@ -191,6 +197,8 @@ ENTRIES = [
         each(always(f"And(0 <= {_OF_AVERAGE}, {_OF_AVERAGE} <= exp(-m*log(1 - a*Y[x])))")),
         f"sum_congruent; D := (_, Sample); F[s] := {_OF_AVERAGE}; G[s] := {_OF_TOTAL}; {_FOR_EACH}",
         f"prior_mean; D := (_, Sample); F[s] := {_OF_AVERAGE}; a := 0; b := exp(-m*log(1 - a*Y[x])); {_FOR_EACH}",
-        each(f"Implies(Y[x] == 0, {expect(_OF_AVERAGE)} <= 1)"),
+        each(f"And({integrable(_OF_AVERAGE)}, {expect(_OF_AVERAGE)} <= exp(-m*log(1 - a*Y[x])))"),
+        each(f"Implies(Y[x] > 0, {expect(_OF_AVERAGE)} <= 2*sqrt(m))"),
+        f"moment_at_any_rate; y := Y[x]; z := {expect(_OF_AVERAGE)}; {_FOR_EACH}",
     ),
 ]

@@ -47,6 +47,7 @@ from occam_sym.library import (
     tails,
     unions,
     variances,
+    vajda,
     vector_means,
     weights,
 )
@@ -102,6 +103,7 @@ ENTRIES = [
         signs,
         symmetrization,
         vector_means,
+        vajda,
     )
     for entry in part.ENTRIES
 ]

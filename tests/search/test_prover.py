@@ -19,7 +19,7 @@ from tests.sweeps import sampled
 
 OUT_OF_REACH = {
     *("topsoe-entropy-upper", "kearns-saul", "bin-exceeds-mean", "bin-slud"),
-    *("vajda", "power-below-chord"),
+    "power-below-chord",
 }
 TRUE = [
     case
