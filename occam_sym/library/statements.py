@@ -46,8 +46,8 @@ from occam_sym.library import (
     tail_estimates,
     tails,
     unions,
-    variances,
     vajda,
+    variances,
     vector_means,
     weights,
 )

@@ -18,7 +18,9 @@ _PLANE = "-(p + v)*log(1 - v) - (1 - p - v)*log(4) + 1 - p/(1 - v) - (1 - p)/4"
 ENTRIES = [
     lemma("vajda_near", "0 <= v, v <= 3/4", f"{_BOUND} <= 2*v**2"),
     lemma("vajda_last_end", _FAR, "log(1 + v) - 2*v/(1 + v) <= -v/4"),
-    lemma("vajda_first_end", _FAR, "(1 - v)*(log(1 - v) - log(4)) + 3/4 >= -v/4", "log_tangent; x := 4*(1 - v)"),
+    lemma(
+        "vajda_first_end", _FAR, "(1 - v)*(log(1 - v) - log(4)) + 3/4 >= -v/4", "log_tangent; x := 4*(1 - v)"
+    ),
     lemma(
         "line_above_ends",
         "0 <= x, x <= c, u <= a, u <= a + b*c",
