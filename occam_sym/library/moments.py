@@ -177,7 +177,7 @@ ENTRIES = [
     # For each x, the moment of the losses is at most that of coins. Where their mean is 0, so is the one-sided kl.
     lemma(
         "moment_at_any_rate",
-        "m >= 1, y >= 0, z <= exp(-m*log(1 - a*y)), Implies(y > 0, z <= 2*sqrt(m))",
+        "m >= 1, y >= 0, z <= exp(-m*log(1 - a*y)), z == w, Implies(y > 0, w <= 2*sqrt(m))",
         "z <= 2*sqrt(m)",
         "Or(y == 0, y > 0)",
     ),
@@ -198,7 +198,9 @@ ENTRIES = [
         f"sum_congruent; D := (_, Sample); F[s] := {_OF_AVERAGE}; G[s] := {_OF_TOTAL}; {_FOR_EACH}",
         f"prior_mean; D := (_, Sample); F[s] := {_OF_AVERAGE}; a := 0; b := exp(-m*log(1 - a*Y[x])); {_FOR_EACH}",
         each(f"And({integrable(_OF_AVERAGE)}, {expect(_OF_AVERAGE)} <= exp(-m*log(1 - a*Y[x])))"),
-        each(f"Implies(Y[x] > 0, {expect(_OF_AVERAGE)} <= 2*sqrt(m))"),
-        f"moment_at_any_rate; y := Y[x]; z := {expect(_OF_AVERAGE)}; {_FOR_EACH}",
+        each(f"{expect(_OF_AVERAGE)} == {expect(_OF_TOTAL)}"),
+        f"moment_at_any_rate; y := Y[x]; z := {expect(_OF_AVERAGE)}; w := {expect(_OF_TOTAL)}; {_FOR_EACH}",
+        each("And(m >= 1, Y[x] >= 0)"),
+        each(f"{expect(_OF_AVERAGE)} <= 2*sqrt(m)"),
     ),
 ]

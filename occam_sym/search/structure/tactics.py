@@ -190,7 +190,11 @@ _OF_BINDERS = [
     Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: martingales.variances(c.scope, c.sums(with_facts=False), c.onward))),
     Tactic(_adding(lambda c: laws.means_by_tails(c.scope, c.goal, c.onward)), for_equations=False),
-    Tactic(_adding(lambda c: symmetrization.bounds(c.scope, c.target, c.onward)), for_equations=False, is_opened=True),
+    Tactic(
+        _adding(lambda c: symmetrization.bounds(c.scope, c.target, c.onward)),
+        for_equations=False,
+        is_opened=True,
+    ),
     Tactic(_under_one_mean, for_equations=False),
     Tactic(_by_telescoping),
     Tactic(_adding(lambda c: substitution.between(c.scope, c.goal))),
