@@ -200,7 +200,8 @@ ENTRIES = [
         each(f"And({integrable(_OF_AVERAGE)}, {expect(_OF_AVERAGE)} <= exp(-m*log(1 - a*Y[x])))"),
         each(f"{expect(_OF_AVERAGE)} == {expect(_OF_TOTAL)}"),
         f"moment_at_any_rate; y := Y[x]; z := {expect(_OF_AVERAGE)}; w := {expect(_OF_TOTAL)}; {_FOR_EACH}",
-        each("And(m >= 1, Y[x] >= 0)"),
+        each("m >= 1"),
+        each("0 <= Y[x]"),
         each(f"{expect(_OF_AVERAGE)} <= 2*sqrt(m)"),
     ),
 ]

@@ -229,7 +229,10 @@ class _Judge:
         general = [fact for fact in problem.assumptions if fact.op == "ForAll"]
         has_moments = any({"exp", "integral"} <= {t.op for t in subterms(fact)} for fact in general)
         has_shape = any(fact.args[2].op == "ForAll" and fact.args[2].args[1] is REALS for fact in general)
-        if failure is None or not failure.is_sampled or not (has_moments or has_shape):
+        if failure is None:
+            return None
+        is_inexact = not failure.is_confirmed and _integrates_a_jump(problem.claim)
+        if not (is_inexact or (failure.is_sampled and (has_moments or has_shape))):
             return None
         result = self._honest(attempt, decide_step(problem, self.timeout))
         return _finding(attempt.obligation, result) if result.verdict == "proved" else None
@@ -374,6 +377,12 @@ class _Judge:
             )
         except InputError:  # the remarks contradict each other, as those of two cases do
             return Result("unknown")
+
+
+def _integrates_a_jump(claim: Term) -> bool:
+    """Trial's quadrature can miss the jumps of a probability, so its failure there may be a rounding error."""
+    integrands = (t.args[2] for t in subterms(claim) if t.op == "integral" and t.args[1].op == "interval")
+    return any(part.op in ("Pr", "Indicator") for part in subterms(*integrands))
 
 
 def _first_and_fullest(passing: list[Attempt]) -> list[Attempt]:

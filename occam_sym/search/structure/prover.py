@@ -31,6 +31,7 @@ from occam_sym.search.structure.matching import functions
 from occam_sym.search.structure.questions import answer
 from occam_sym.search.structure.scope import Scope, Style
 from occam_sym.search.structure.screening import Screen
+from occam_sym.search.structure.symmetrization import compared_means
 from occam_sym.search.structure.tactics import methods
 from occam_sym.search.tactics import logic
 from occam_sym.terms.binding import canonical
@@ -141,7 +142,10 @@ class Structure:
             root.learn(theorem)
 
     def _views(self, goal: Term) -> Iterator[Scope]:
-        yield (plain := self._root(False))
+        plain = self._root(False)
+        if compared_means(plain, goal):  # symmetrization needs the opened view, and the plain one is costly
+            yield self._root(True)
+        yield plain
         if not names(goal).isdisjoint(BINDERS):
             yield self._root(True)
         unfolded: set[str] = set()

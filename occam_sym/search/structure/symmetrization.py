@@ -17,11 +17,16 @@ from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.term import ONE, SAMPLE, Term, apply, total
 
 
-def bounds(scope: Scope, target: Term, search: Prover) -> Iterator[Theorem | None]:
+def compared_means(scope: Scope, target: Term) -> list[Term]:
+    """The two means of suprema, if the target has just two and the facts have two independent samples."""
     means = [t for t in outside_binders(target) if t.op == "integral" and t.args[1] is SAMPLE]
     largest = [mean for mean in means if mean.args[2].op == "Sup"]
-    has_two_samples = any(clause.pattern.op == "Independent" for clause in scope.clauses())
-    for deviation, average in permutations(largest, 2) if has_two_samples and len(largest) == 2 else ():
+    fits = len(largest) == 2 and any(clause.pattern.op == "Independent" for clause in scope.clauses())
+    return largest if fits else []
+
+
+def bounds(scope: Scope, target: Term, search: Prover) -> Iterator[Theorem | None]:
+    for deviation, average in permutations(compared_means(scope, target), 2):
         if same(deviation.args[2].args[1], average.args[2].args[1]):
             lemma = _lemma(scope, deviation, average)
             yield lemma and searched(scope, lemma, search)
