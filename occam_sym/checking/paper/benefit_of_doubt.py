@@ -14,9 +14,9 @@ from occam_sym.reader.elaboration.elaborating import Choices
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.names import keys_in
-from occam_sym.reader.meaning.reasons import facts_of_reasons
 from occam_sym.reader.meaning.situation import Situation
-from occam_sym.reader.meaning.unsaid import unsaid_facts, with_usual_dimension
+from occam_sym.reader.meaning.unsaid.facts import unsaid_facts
+from occam_sym.reader.meaning.unsaid.ranges import with_usual_dimension
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.refuter.trial.bench import WORK, Bench
 from occam_sym.terms.term import var
@@ -35,7 +35,7 @@ class Granted:
 def with_benefit_of_doubt(strict: Situation) -> Granted | None:
     situation = with_usual_dimension(strict.lenient or strict)
     strict = replace(strict, lenient=situation)
-    customs = [*facts_of_reasons(situation), *unsaid_facts(situation)]
+    customs = unsaid_facts(situation)
     choices: Choices | None = Choices(fixes_parameters=True, is_euclidean=True)
     with suppress(Unread):
         while choices:

@@ -13,8 +13,9 @@ from itertools import islice
 from occam_sym.reader.document.tree import Block
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import stated
-from occam_sym.reader.meaning.names import Name, free_letters, keys_in, name_of, symbol_in
+from occam_sym.reader.meaning.names import Name, free_letters, keys_in, symbol_in
 from occam_sym.reader.meaning.readings import Reading, parsed
+from occam_sym.reader.meaning.unsaid.uses import all_names
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 
@@ -72,11 +73,7 @@ class Glossary:
 
 
 def _symbols(tree: Tree, habits: Habits) -> dict[str, Name]:
-    found = (
-        name_of(part, habits) if part.kind == "letter" else symbol_in(part, habits)
-        for part in tree.subtrees()
-    )
-    return {name.latex: name for name in found if name}
+    return {name.latex: name for name in all_names(tree, habits)}
 
 
 def _may_be_meant(entry: _Entry, reading: Reading, changed: dict[str, Name]) -> bool:

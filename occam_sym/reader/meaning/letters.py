@@ -21,6 +21,7 @@ class Custom(Flag):
     POLICY = auto()  # its values at the actions add up to 1
     SIGN = auto()  # with an index and under a mean, it is a random sign
     ITERATE = auto()  # with a time as its index, it is a point and no rate
+    SIGNED_FAMILY = auto()  # with an index, it is as often noise or a dual variable as a positive number
     NUMBER = auto()  # no vector or matrix, unless nothing else can be one
 
 
@@ -43,6 +44,7 @@ _TABLE = {
     Custom.POLICY: r"\pi",
     Custom.SIGN: r"\sigma \epsilon \varepsilon",
     Custom.ITERATE: r"w x y z u v \theta",
+    Custom.SIGNED_FAMILY: r"t m D G H M R \alpha \beta",
     Custom.NUMBER: r"n m N K T \alpha \gamma \delta \eta \lambda \epsilon \varepsilon \tau",
 }
 _BY_LETTER: dict[str, Custom] = {}

@@ -22,10 +22,10 @@ from occam_sym.reader.meaning.names import free_letters, key_of, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Reading
-from occam_sym.reader.meaning.reasons import reasons_in
 from occam_sym.reader.meaning.results import ends_of
 from occam_sym.reader.meaning.scope import Entry, Scope
 from occam_sym.reader.meaning.sentences import Mention
+from occam_sym.reader.meaning.unsaid.reasons import reasons_in
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 

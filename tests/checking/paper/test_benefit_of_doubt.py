@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from occam_sym.reader.meaning.reasons import REASONS, facts_of_reasons
+from occam_sym.reader.meaning.unsaid.reasons import REASONS, facts_of_reasons
 from tests.papers import check, displayed, paper_of
 
 LAPSED = r"""
@@ -133,3 +133,9 @@ def test_a_family_of_convex_functions_is_tried_on_paraboloids(factor, holds):
     linear = r"\sum_{t=1}^T f_t(x_t) - f_t(u) \le \sum_{t=1}^T\langle \nabla f_t(x_t), x_t-u\rangle"
     step = check(rf"By strong convexity, \[ {linear} - {factor}\sum_{{t=1}}^T\|x_t-u\|^2 \]", None)[-1]
     assert bool(step.tested) == holds
+
+
+def test_a_denominator_that_may_be_negative_is_tried_with_each_sign():
+    step = r"\[ \frac{|a+b|}{x} \le \frac{|a|}{x} + \frac{|b|}{x} \]"
+    assert not check(r"Let $x \in \mathbb{R}$. " + step, None)[-1].tested
+    assert check(step, None)[-1].tested

@@ -23,7 +23,7 @@ WORK = 220_000  # steps of about a ninth of a microsecond
 ENOUGH = 8
 _MOST_COUNTED, _MOST_FAILURES, _MOST_DRAWS, _MOST_NUDGES = 55, 4, 200, 60
 _SMALL = 2
-_MOST_FRESH_STARTS = 3
+_MOST_FRESH_STARTS, _MOST_FLIPS = 3, 20
 _MOST_CLIMBS, _MET = 4, 1e-6
 _COST_OF_A_DRAW, _COST_OF_CONFIRMING = 250, 3000
 _CLEAR = 1e-6  # the least relative gap of a failure
@@ -114,7 +114,22 @@ class Bench:
             self._narrow(min(end + work // 4, model.spent + work // 2), work // 4)
             self._lengthen(work // 10)
             self._sharpen_tail(model.spent + 2 * work, work // 4)
+        if not (tally.failing or tally.doubts or self._is_closed):
+            self._flip_signs(model.spent + work // 8, work // 4)
         return self._result()
+
+    def _flip_signs(self, end: int, work: int) -> None:
+        """Few instances have negative values, and a claim may fail only where two signs are opposite."""
+        rng, cases = self.model.rng, self.passing
+        for _ in range(_MOST_FLIPS if cases else 0):
+            if self.tally.failing or self.model.spent > end:
+                return
+            instance = rng.choice(cases).copy()
+            instance.seen.clear()
+            for symbol, cells in instance.drawn.items():
+                for cell in cells if not (symbol.is_integer or symbol.is_weight) else ():
+                    cells[cell] *= rng.choice((1, -1))
+            self._try(instance, work, is_new=False)
 
     def _sharpen_tail(self, end: int, work: int) -> None:
         """Move a tail's level to where the event is about to become impossible, since a wrong bound fails there."""

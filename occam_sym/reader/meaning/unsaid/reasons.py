@@ -12,11 +12,12 @@ from occam_sym.reader.meaning import forms, hedges
 from occam_sym.reader.meaning.facts import Fact, evidence
 from occam_sym.reader.meaning.introductions import Introducer
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
-from occam_sym.reader.meaning.names import Name, free_letters, name_of, symbol_in
+from occam_sym.reader.meaning.names import Name, free_letters
 from occam_sym.reader.meaning.patterns import words_of
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.scope import Scope
 from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.meaning.unsaid.uses import all_names
 
 
 @dataclass(frozen=True)
@@ -69,14 +70,13 @@ def facts_of_reasons(situation: Situation) -> Iterator[Fact]:
 
 
 def _subjects(situation: Situation, kind: str) -> list[str]:
-    habits, found = situation.habits, []
-    for part in situation.claim.subtrees():
-        name = name_of(part, habits) if part.kind == "letter" else symbol_in(part, habits)
-        if name and kind == "variable" and not name.brackets and _may_be_drawn(name, situation):
+    found = []
+    for name in all_names(situation.claim, situation.habits):
+        if kind == "variable" and not name.brackets and _may_be_drawn(name, situation):
             found.append(f"{name.letter.text}_i" if len(name.indices) == 1 else name.latex)
-        elif name and kind == "sequence" and re.fullmatch(r".+_\{[a-z][-+]1\}", name.latex):
+        elif kind == "sequence" and re.fullmatch(r".+_\{[a-z][-+]1\}", name.latex):
             found += [f"{name.letter.text}_t"] * (not is_usually(Custom.ITERATE, name.letter.text))
-        elif name and len(name.points) == {"function": 1, "distance": 2}.get(kind):
+        elif len(name.points) == {"function": 1, "distance": 2}.get(kind):
             found.append(spell(name.nodes[:1]).removeprefix(r"\nabla "))
     return list(dict.fromkeys(found))
 
