@@ -153,7 +153,19 @@ def _may_be_chosen_from(state: Elaborating, name: Name, family: str) -> bool:
     )
     is_computed = any(stem(letter.rstrip("_")) == family for letter in (*behind, *keys))
     is_marked = is_estimate(name.letter.text) or "*" in name.head or r"\star" in name.head
-    return is_computed or is_marked or (symbol.is_particular and name.key not in _defined(state))
+    if is_computed or is_marked or (symbol.is_particular and name.key not in _defined(state)):
+        return True
+    # Words can make any letter a function of the signs, so only the sample and the parameters are surely not.
+    letter, sort = name.letter.text, state.situation.sorts.get(name.template)
+    is_data = bool(name.arguments) and is_usually(Custom.DATA, stem(letter))
+    is_a_parameter = is_usually_a_set(letter) or name.key in state.situation.habits.display.sets
+    is_a_parameter |= name.is_plain and is_usually(Custom.PARAMETER | Custom.COUNT | Custom.POSITIVE, letter)
+    is_given = symbol.fixed is not None or (
+        sort is not None and sort.evidence.basis in ("declared", "stated")
+    )
+    if is_data or is_a_parameter or is_given:
+        return False
+    return not (state.choices.fixes_parameters and _taken_for_fixed(state, name))
 
 
 def _looks_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:

@@ -13,6 +13,7 @@ from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
+from occam_sym.reader.meaning.unsaid.reasons import reasons_in
 from occam_sym.reader.notation.syntax import Tree
 
 _MOST_PARAMETERS = 6
@@ -45,6 +46,9 @@ _SAYS_IS = re.compile(
 )
 _OTHER_WORDS = re.compile(
     r" (so|thus|hence|therefore|by|since|because|as|for|which|that|it|this|on(?! \$)) .*"
+)
+_DEPENDS_ON_DATA = re.compile(
+    r" (, )?(\w+ ){0,3}depend(s|ing|ent)? on (the |all )(\w+ )?(sample|data|past|history|noise)"
 )
 _OPENS_A_REASON = re.compile(
     r"\b(since|because|(^|,) as|(fact|recall(ing)?|not(e|ing)|observe|us(e|es|ed|ing)) that|using) "
@@ -140,6 +144,7 @@ def describe(
             and bool(patterns.FROM_DATA.search(mention.after))
             and not _is_a_count(name, introducer)
         )
+        is_from_data |= bool(_DEPENDS_ON_DATA.match(mention.after))
         symbol = Symbol(
             is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
         )
@@ -182,6 +187,8 @@ def _give_reason(
     """In "since f is convex" and "by the convexity of f", the paper says so, though it does not suppose it."""
     if _LIMITS_A_REASON.search(passage.words) or hedges.DENIAL.search(passage.words):
         return
+    if reasons_in(passage.words) & reasons_in(passage.previous.words, even_if_denied=True):
+        return  # the sentence before says how far the property holds, and what is understood of that is filed
     is_local = passage.local.suppositions or mention.is_in_a_scene or passage.frame.is_on_an_event
     region = passage.local if is_local else introducer.region
     introducer = Introducer(introducer.scope, region, introducer.habits, introducer.prototype)

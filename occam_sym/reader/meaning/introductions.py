@@ -15,6 +15,8 @@ from occam_sym.reader.meaning.spaces import space_of
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 
+_SUBGRADIENT = re.compile(r"(.+)\\in\\partial ?(\\?[A-Za-z]+(?:_\w|_\{\w+\})?)\(([^,()]+)\)")
+
 
 class Introducer:
     """Files what one formula introduces. All of it holds in `region`."""
@@ -55,6 +57,11 @@ class Introducer:
         self.region.suppositions.append(fact)
         if formula is not None:
             self.scope.add(fact, self.region)
+            if subgradient := _SUBGRADIENT.fullmatch(formula.latex):
+                g, f, x = subgradient.groups()
+                self._spell_out(
+                    rf"{f}(<y>) \ge {f}({x}) + \langle {g}, <y> - ({x}) \rangle", [], formula, set()
+                )
 
     def give_sort(self, name: Name, sort: SortName, fact: str, dimensions: tuple[Tree, ...] = ()) -> None:
         entry = self.scope.entry((name.template, Sort(sort, self.said(fact), dimensions)), self.region)

@@ -22,6 +22,7 @@ class Custom(Flag):
     SIGN = auto()  # with an index and under a mean, it is a random sign
     ITERATE = auto()  # with a time as its index, it is a point and no rate
     SIGNED_FAMILY = auto()  # with an index, it is as often noise or a dual variable as a positive number
+    DATA = auto()  # with an index or an argument, it is a point of the sample or a loss
     NUMBER = auto()  # no vector or matrix, unless nothing else can be one
 
 
@@ -45,6 +46,7 @@ _TABLE = {
     Custom.SIGN: r"\sigma \epsilon \varepsilon",
     Custom.ITERATE: r"w x y z u v \theta",
     Custom.SIGNED_FAMILY: r"t m D G H M R \alpha \beta",
+    Custom.DATA: r"x y z X Y Z \ell \phi \psi",
     Custom.NUMBER: r"n m N K T \alpha \gamma \delta \eta \lambda \epsilon \varepsilon \tau",
 }
 _BY_LETTER: dict[str, Custom] = {}

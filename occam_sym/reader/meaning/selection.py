@@ -28,7 +28,7 @@ from occam_sym.reader.notation.usage import is_derivative
 
 MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
 _MOST_LEMMAS, _MOST_CITED, _MOST_OF_A_SYMBOL, _MOST_STRANGERS = 2, 6, 4, 4
-_MOST_IN_DOUBT = 8
+_MOST_IN_DOUBT = 10
 _GENERIC = "a constant in it may change from one place to the next"
 
 
@@ -101,7 +101,9 @@ class _Selection:
 
     def lenient(self, strict: Situation) -> Situation:
         own = keys_in(strict.claim.nodes)
-        known = {fact.evidence.fact for fact in (*strict.hypotheses, *strict.results)}
+        known = {
+            (f.evidence.fact, f.variables) for f in (*strict.hypotheses, *strict.results) if not f.guards
+        }
         old = [piece for key in sorted(own) for piece in lapsed(self.scope, key, self.time)]
         defined = {definition.name.template for definition in strict.definitions}
         definitions = [d for d in old if isinstance(d, Definition) and d.name.template not in defined]
@@ -111,7 +113,8 @@ class _Selection:
             fact.evidence.fact: replace(fact, guards=tuple(g for g in fact.guards if g.formula))
             for group in (near, [piece for piece in old if isinstance(piece, Fact)])
             for fact in islice(
-                (f for f in group if _bears_on(f, own) and f.evidence.fact not in known), _MOST_IN_DOUBT
+                (f for f in group if _bears_on(f, own) and (f.evidence.fact, f.variables) not in known),
+                _MOST_IN_DOUBT,
             )
             if self._is_usable(fact)
         }

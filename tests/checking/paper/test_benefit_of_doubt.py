@@ -58,7 +58,8 @@ def test_a_step_that_needs_more_is_not_tested(tex):
 def test_a_subscript_of_signs_holds_the_sample_fixed():
     mean = r"\[ \mathbb{E}_\sigma \sum_{i=1}^n \sigma_i %s = 0 \]"
     signs = r"Let $\sigma_1, \dots, \sigma_n$ be independent Rademacher variables. "
-    assert check(signs + mean % "f(Z_i)", None)[-1].verdict == "proved"
+    assert check(signs + mean % r"\ell(Z_i)", None)[-1].verdict == "proved"
+    assert check(signs + mean % "g(Z_i)", None)[-1].verdict == "conditional"
     assert check(signs + mean % r"\hat{f}(Z_i)", None)[-1].verdict != "proved"
     assert check(signs + r"Let $Y = \sigma_1$. " + mean % "Y", None)[-1].verdict != "proved"
     assert check(signs + "Let $Y$ be the sign of their sum. " + mean % "Y", None)[-1].verdict != "proved"
@@ -86,6 +87,7 @@ TANGENT = r"\[ f(x) - f(u) \le \langle \nabla f(x), x - u\rangle \]"
         ("By the convexity of $f$ near the origin,", "conditional"),
         ("Since the domain of $f$ is convex,", "conditional"),
         ("Since $f$ is concave,", "unknown"),
+        ("The loss $f$ is convex on a ball only. By the convexity of $f$,", "conditional"),
     ],
 )
 def test_a_reason_is_a_fact_only_where_it_names_its_subject(words, verdict):
@@ -139,3 +141,9 @@ def test_a_denominator_that_may_be_negative_is_tried_with_each_sign():
     step = r"\[ \frac{|a+b|}{x} \le \frac{|a|}{x} + \frac{|b|}{x} \]"
     assert not check(r"Let $x \in \mathbb{R}$. " + step, None)[-1].tested
     assert check(step, None)[-1].tested
+
+
+@pytest.mark.parametrize(("sign", "is_proved"), [(r"\le", True), (r"\ge", False)])
+def test_a_subgradient_gives_its_inequality(sign, is_proved):
+    tex = rf"Let $g_t \in \partial f_t(w_t)$. Then \[ f_t(w_t) - f_t(u) {sign} \langle g_t, w_t - u\rangle \]"
+    assert (check(tex, None)[-1].verdict == "proved") == is_proved

@@ -50,9 +50,9 @@ _PATTERNS = [(reason, words_of(reason.words)) for reason in REASONS]
 _MOST_SUBJECTS = 3
 
 
-def reasons_in(words: str) -> frozenset[str]:
+def reasons_in(words: str, *, even_if_denied: bool = False) -> frozenset[str]:
     """The properties that the words name, unless they deny something."""
-    if hedges.DENIAL.search(words):
+    if not even_if_denied and hedges.DENIAL.search(words):
         return frozenset()
     found = [reason.property for reason, pattern in _PATTERNS if pattern.search(words)]
     return frozenset([*found, *[MINIMISES] * bool(_MINIMUM.search(words))])
