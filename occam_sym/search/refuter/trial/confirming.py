@@ -14,6 +14,7 @@ from occam_sym.balls.values import OutOfReach, Value
 from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.evaluation import ENTRIES
 from occam_sym.search.refuter.trial.floats import Coded, TooMuchWork, coded, rational, whole
+from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term, subterms
 
@@ -38,7 +39,7 @@ class Overlap(ArithmeticError):
 
 def exact_truth(claim: Term, evaluator: Evaluator) -> bool | None:
     """The truth of `claim` on the current instance, or None if the balls cannot tell or it needs numerical methods."""
-    if any(part.op in _NUMERICAL for part in subterms(claim)):
+    if any(part.op in _NUMERICAL or is_linear_algebra(part) for part in subterms(claim)):
         return None
     try:
         with working_precision(_PRECISION):
