@@ -113,7 +113,7 @@ def _needing(finding: Finding, needs: tuple[str, ...]) -> Finding:
 
 
 def _with_a_constant(request: Request) -> Finding | None:
-    """None unless the step says that there is a constant, or speaks of a limit."""
+    """The finding for a step with an order or a limit, from its exact restatements. None for any other step."""
     situation, best, searches = request.situation, None, 0
     try:
         may_be_a_slip = not request.is_given and request.setting and not request.setting.is_supposed
@@ -205,7 +205,7 @@ class _Judge:
         self.is_late, problem = True, attempt.obligation.problem
         if problem not in self._results:
             with postponing(self.request.is_first_look):
-                self._results[problem] = self._honest(attempt, decide_step(problem, self.timeout))
+                self._results[problem] = self._qualified(attempt, decide_step(problem, self.timeout))
         return self._results[problem]
 
     def _proved_where_defined(self, lean: Attempt, full: Attempt) -> Attempt | None:
@@ -223,7 +223,7 @@ class _Judge:
         return defined if result.verdict == "proved" else None
 
     def _despite_trial(self) -> Finding | None:
-        """Trial meets a fact about all reals only at a few of them, and a proof may use another."""
+        """Search although trial failed, since trial meets a fact about all reals only at a few of them."""
         attempt = self.plain[-1]
         problem, failure = attempt.obligation.problem, attempt.trial.failure
         general = [fact for fact in problem.assumptions if fact.op == "ForAll"]
@@ -234,7 +234,7 @@ class _Judge:
         is_inexact = not failure.is_confirmed and _integrates_a_jump(problem.claim)
         if not (is_inexact or (failure.is_sampled and (has_moments or has_shape))):
             return None
-        result = self._honest(attempt, decide_step(problem, self.timeout))
+        result = self._qualified(attempt, decide_step(problem, self.timeout))
         return _finding(attempt.obligation, result) if result.verdict == "proved" else None
 
     def _check_declarations(self) -> None:
@@ -250,7 +250,7 @@ class _Judge:
             check_consistency(replace(problem, assumptions=declared), self.timeout)
 
     def _worth_a_search(self) -> Iterator[Attempt]:
-        """Those that pass their trial. Earlier results come in only where the step fails without them."""
+        """The attempts that pass their trial. Earlier results come in only where the step fails without them."""
         passing = [attempt for attempt in self.plain if not attempt.trial.failure]
         if passing:
             lean = with_own_facts(self.situation, passing[0])
@@ -283,8 +283,10 @@ class _Judge:
     def _has_more(self, attempt: Attempt) -> bool:
         return all(attempt.obligation.problem != plain.obligation.problem for plain in self.plain)
 
-    def _honest(self, attempt: Attempt, result: Result) -> Result:
-        """A proof counts only if the conditions of the step's row can be met, and with what it needs in words."""
+    def _qualified(self, attempt: Attempt, result: Result) -> Result:
+        """The result with the step's own needs as conditions, or `unknown` if the conditions beside it cannot be
+        met.
+        """
         obligation = attempt.obligation
         if result.verdict not in ("proved", "conditional"):
             return result
@@ -313,11 +315,11 @@ class _Judge:
             is_plainer = result is not None and (
                 best is None or sum(map(len, result.conditions)) < sum(map(len, best[1].conditions))
             )
-            best = (attempt, self._honest(attempt, result)) if result and is_plainer else best
+            best = (attempt, self._qualified(attempt, result)) if result and is_plainer else best
         else:
             for attempt in dict.fromkeys([self.plain[0], self.whole]):
                 if result := conditions.mending(attempt.obligation, self.timeout):
-                    best = (attempt, self._honest(attempt, result))
+                    best = (attempt, self._qualified(attempt, result))
                     break
         return _finding(best[0].obligation, best[1], best[0].trial.tested) if best else None
 
@@ -343,7 +345,7 @@ class _Judge:
         return _finding(obligation, result)
 
     def _decided(self) -> Finding | None:
-        """With every symbol declared, a counterexample refutes the step."""
+        """The finding for a step whose symbols are all declared, which a counterexample therefore refutes."""
         attempt, obligation = self.whole, self.whole.obligation
         try:
             result = decide(obligation.problem, self.timeout)
@@ -352,13 +354,13 @@ class _Judge:
                 return None
             raise
         if result.verdict in ("proved", "conditional"):
-            return _finding(obligation, self._honest(attempt, result))
+            return _finding(obligation, self._qualified(attempt, result))
         if result.verdict != "refuted":
             self.timeout /= _SHARES
             return None
         if fixed := with_more_fixed(self.situation, attempt):  # the author may mean just that
             with suppress(InputError):
-                again = self._honest(fixed, decide(fixed.obligation.problem, self.timeout))
+                again = self._qualified(fixed, decide(fixed.obligation.problem, self.timeout))
                 if again.verdict != "refuted":
                     return _finding(fixed.obligation, again)
         if doubt := obligation.doubt or _rounding(obligation.problem.claim, self.situation.claim):
@@ -386,7 +388,7 @@ def _integrates_a_jump(claim: Term) -> bool:
 
 
 def _first_and_fullest(passing: list[Attempt]) -> list[Attempt]:
-    """The last may spell divergences out, which can also hide a proof that has them for atoms."""
+    """The first and the last attempt, and the last with divergences as atoms: spelling those out may hide a proof."""
     with_atoms = [attempt for attempt in passing if not attempt.choices.spells_out]
     return list(dict.fromkeys([*passing[:1], *with_atoms[-1:], *passing[-1:]]))
 
@@ -422,7 +424,7 @@ def _declarations(undeclared: Mapping[str, str]) -> str:
 
 
 def _rounding(claim: Term, written: Tree) -> str:
-    """The reason, if an equality of numbers holds once its exact side is rounded as the decimal on the other is."""
+    r"""The advice to write \approx, if an equality of numbers holds only to the printed digits. Otherwise ""."""
     for printed, exact in (claim.args, claim.args[::-1]) if claim.op == "==" and not claim.free else ():
         size = printed.args[0] if printed.op == "neg" else printed
         is_percent = size.op == "div" and size.args[1].value == 100

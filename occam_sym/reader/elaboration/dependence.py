@@ -218,13 +218,13 @@ def _goes_with_a_copy(state: Elaborating, name: Name, draw: Draw) -> bool:
 
 
 def _ends_a_family(state: Elaborating, letter: str) -> bool:
-    r"""As the N of `X_1, \dots, X_N` does."""
+    r"""Whether the letter is the last index of a family, as N is in `X_1, \dots, X_N`."""
     guards = (guard.formula for fact in state.situation.hypotheses for guard in fact.guards)
     return any(tree and tree.signs == (r"\le", r"\le") and tree.args[2].latex == letter for tree in guards)
 
 
 def _is_held(state: Elaborating, name: Name, draw: Draw) -> bool:
-    """In `E_z[f(z) - E_{z'}[f(z')]]`, the inner mean draws z' alone. What also stands outside it is held fixed."""
+    """Whether a draw leaves the symbol fixed. In `E_z[f(z) - E_{z'}[f(z')]]`, the inner mean draws z' alone."""
     letter = name.letter.text
     if not draw.only or letter in draw.only or is_estimate(letter):
         return False

@@ -91,7 +91,7 @@ def _given_a_variable(
 
 
 def _doubt_guesses(state: Elaborating, span: Range, inside: Term, guessed: Sequence[str]) -> None:
-    """Nobody takes the mean of what is all fixed. If the guesses make it so, they were wrong."""
+    """Withdraw the guesses that symbols are fixed, if they leave nothing random under a mean."""
     if any(variable.name in inside.free for variable, _ in span.variables):
         return
     is_named = all(draw.kind == "named" for draw in span.place.draws)
@@ -127,7 +127,7 @@ def _is_given_an_event(state: Elaborating, tree: Tree, body: Tree, conditions: S
 
 
 def _ratio(state: Elaborating, tree: Tree, body: Tree, conditions: Sequence[Tree], place: Place) -> Term:
-    """The definition of conditioning on an event."""
+    """A mean or a probability given an event, as the ratio that defines it."""
     span = _drawn(state, tree, (), place)
     if len(span.variables) != 1 or tree.text == "variance":
         raise Unclear
@@ -209,7 +209,7 @@ def _law(state: Elaborating, law: Tree, subject: Tree, place: Place) -> Term:
 
 
 def _unnamed(state: Elaborating, tree: Tree, conditions: Sequence[Tree], place: Place) -> Range:
-    r"""Under `E_P`, `E_t` or `E[\cdot \mid Y]`, all that is not fixed or given may be drawn."""
+    r"""The range of `E_P`, `E_t` or `E[\cdot \mid Y]`, under which all that is not fixed or given may be drawn."""
     parts = [part for part in (tree.sub, tree.sup, *conditions) if part is not None]
     described = Tree("other", [node for part in parts for node in part.nodes])
     label = "law " + ", ".join(part.latex for part in parts) + " given" * bool(conditions)

@@ -41,10 +41,10 @@ class Reading:
     remarks: tuple[Tree, ...] = ()
     doubt: str = ""  # why no witness counts
     marks: dict[str, str] = field(default_factory=dict)  # `cite`, `expect` or `skip`, to the text after it
-    # The text around it settles the rest.
+    # The fields below are filled in as the text around the step is read.
     role: Role = "derived"
     number: int = -1  # among the paper's steps
-    time: int = 0  # of the scope
+    time: int = 0  # by the clock of the `Scope`
     references: tuple[str, ...] = ()
     within: tuple[Block, ...] = ()  # outermost first
     is_guessed: bool = False  # it is taken for a definition, though no word says so

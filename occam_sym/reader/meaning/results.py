@@ -67,7 +67,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
 
 
 def _described(passage: Passage) -> frozenset[str]:
-    """In "let p be the chance that the test rejects", the words give p a range that no formula spells."""
+    """The symbols to which words may give a range that no formula spells, as in "let p be the chance of rejecting"."""
     formulas, words = passage.formulas, f"{passage.previous.words} {passage.words}"
     if hedges.OTHER_ARITHMETIC.search(words) or hedges.EXTREME.search(words):
         return frozenset().union(*(keys_in(formulas.nodes(formula)) for formula in passage.sentence.formulas))

@@ -27,7 +27,7 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.notation.usage import is_derivative
 
 MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
-_MOST_LEMMAS, _MOST_CITED, _MOST_OF_A_SYMBOL, _MOST_STRANGERS = 2, 6, 4, 4
+_MOST_LEMMAS, _MOST_CITED, _MOST_OF_A_SYMBOL, _MOST_NEW_SYMBOLS = 2, 6, 4, 4
 _MOST_IN_DOUBT = 10
 _GENERIC = "a constant in it may change from one place to the next"
 
@@ -176,17 +176,21 @@ class _Selection:
         """First those about the step's own symbols, and then the ranges of the symbols that have come in."""
         found = dict.fromkeys(self.declared.facts)
         self._reach(_formulas(fact for fact in found if fact.keys & self.keys.keys()))
-        for most_strangers in (_MOST_STRANGERS, 0):
+        for most_new_symbols in (_MOST_NEW_SYMBOLS, 0):
             near = {}
-            for key in own if most_strangers else list(self.keys):
+            for key in own if most_new_symbols else list(self.keys):
                 entries = self.scope.in_force(self.scope.generation(key, self.time).hypotheses, self.time)
                 for entry in islice(
                     (e for e in entries if self._is_usable(e.value) and not self._is_replaced(e)),
                     2 * _MOST_OF_A_SYMBOL,
                 ):
-                    strangers = entry.value.keys - entry.value.variables - self.keys.keys()
-                    if len(strangers) <= most_strangers and entry.value not in found:
-                        near[self._weighed(entry)] = (len(strangers), -entry.time, entry.value.evidence.fact)
+                    new_symbols = entry.value.keys - entry.value.variables - self.keys.keys()
+                    if len(new_symbols) <= most_new_symbols and entry.value not in found:
+                        near[self._weighed(entry)] = (
+                            len(new_symbols),
+                            -entry.time,
+                            entry.value.evidence.fact,
+                        )
             chosen = sorted(near, key=near.__getitem__)[: MOST_HYPOTHESES // 2]
             found |= dict.fromkeys(chosen)
             self._reach(_formulas(chosen))
@@ -217,10 +221,10 @@ class _Selection:
         return any(rule and rule.latex == name.latex for rule in later)
 
     def _weighed(self, entry: Entry[Piece]) -> Piece:
-        """Notes whether the prose may have left it behind.
+        """Return the entry's value, and note it as in doubt if the prose may have left it behind.
 
-        What was supposed for a case is in doubt after any sentence that is not understood. Where the step's own
-        sentence opens a scene, as "for a fractional solution" does, so is every bound but those of its theorem.
+        A supposition of a case is in doubt after any sentence that is not understood. If the step's own sentence
+        opens a scene, as "for a fractional solution" does, every bound outside its theorem is in doubt too.
         """
         piece, formula = entry.value, entry.value.formula if isinstance(entry.value, Fact) else None
         is_left = piece.is_passing and self.scope.is_broken(entry.time, self.time)
@@ -307,7 +311,7 @@ class _Selection:
         )
 
     def _results(self, own: set[str]) -> list[Fact]:
-        """A result is likely used if the step has its parts, above all if it brings one in or takes one out."""
+        """The earlier results, ranked by how many parts they share with the step, above all parts that it changes."""
         claim = self.reading.tree
         sides = [_parts(side) for side in claim.args[:2]] or [set()]
         changed, present = sides[0] ^ sides[-1], sides[0] | sides[-1]
@@ -317,22 +321,22 @@ class _Selection:
             if fact.formula is None or self._begs_the_question(fact):
                 continue
             keys = fact.keys - fact.variables
-            strangers = len(keys - own)
+            new_symbols = len(keys - own)
             whole_sides = sum(side.latex in changed for side in fact.formula.args if keys_in(side.nodes))
             shared = len(_parts(fact.formula) & present) / max(1, len(_parts(fact.formula)))
             score = (
                 2 * whole_sides
                 + 3 * shared
-                - strangers / 2
+                - new_symbols / 2
                 + 2 / (1 + age)
                 + bool(_parts(fact.formula) & changed)
             )
-            if strangers <= 1 + len(keys) // 2 and score > 1.5:
+            if new_symbols <= 1 + len(keys) // 2 and score > 1.5:
                 scored.append((-score, age, self._weighed(entry)))
         return [fact for *_, fact in sorted(scored, key=lambda row: row[:2])]
 
     def _begs_the_question(self, fact: Fact) -> bool:
-        """To say a thing twice does not prove it."""
+        """Whether the fact is the step itself, or an earlier copy of it, which would prove nothing."""
         sides = {side.latex for side in self.reading.tree.args}
         is_repeated = fact.formula is not None and {side.latex for side in fact.formula.args} == sides
         return is_repeated or self.reading.number in fact.evidence.steps

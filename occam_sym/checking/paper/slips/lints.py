@@ -28,7 +28,7 @@ class Lints:
         self._miscopies = Miscopies(paper)
 
     def slip(self, reading: Reading, flagged: Collection[tuple[str, int]] = ()) -> Slip | None:
-        """For a step that is neither proved nor tested. A line is not blamed for differing from a `flagged` one."""
+        """The first fault in how a step is written. It is asked only of a step that is neither proved nor tested."""
         faults = self._faults(reading)
         stray = next((s for s in faults if not (s.original and s.original.at[1:3] in flagged)), None)
         return stray and self._slip(stray, reading)
@@ -69,7 +69,7 @@ class Lints:
                 yield from strays_in(reading.tree, [link.tree for link in self._chain(reading)], letters)
 
     def _chain(self, reading: Reading) -> list[Reading]:
-        """Without the links that are skipped."""
+        """The links of the step's chain, without those that are skipped."""
         start = reading.number - reading.position
         near = self.paper.steps[max(start, 0) : start + reading.chain_length]
         return [r for r in near if r.formula is reading.formula and r.number - r.position == start]
