@@ -3,6 +3,7 @@
 Start reading at `discourse.py`, which walks the document and keeps the `scope`. `sentences.py` reads one sentence by
 the English in `patterns`, `hedges`, `scenes` and `continuity`. `suppositions` and `descriptions` record what it says,
 for as long as `lifetimes` allows. `selection` gives each step its `situation`: the part of the scope that bears on it.
+For a step that fails with those facts, `vicinity`, `glossary` and `unsaid/` offer others, which no proof may rely on.
 
 These words recur:
 
