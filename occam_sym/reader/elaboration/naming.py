@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from occam_sym.reader.elaboration.elaborating import UNKNOWN_SIZE, Elaborating
+from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.terms import linear_algebra
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.functions import FUNCTIONS
@@ -161,7 +162,8 @@ class Naming:
         return Term("call" if is_call and term.op == "item" else term.op, args, name)
 
     def _note(self, name: str, term: Term, latex: str) -> None:
-        self.atoms.setdefault(name, latex)
+        is_at_a_point = any(point in latex for point in POINTS.values())  # which is no letter of the paper
+        self.atoms.setdefault(name, re.sub(r"(\\left)?\(.*", r"(\\cdot)", latex) if is_at_a_point else latex)
         if (
             self._state.stems.get(term.name) == latex
             and term.name.startswith(latex)
