@@ -177,9 +177,10 @@ ENTRIES = [
     # For each x, the moment of the losses is at most that of coins. Where their mean is 0, so is the one-sided kl.
     lemma(
         "moment_at_any_rate",
-        "m >= 1, y >= 0, z <= exp(-m*log(1 - a*y)), z == w, Implies(y > 0, w <= 2*sqrt(m))",
+        "m >= 1, a > 0, z <= exp(-m*log(1 - a*y)), z == w, Implies(y > 0, w <= 2*sqrt(m))",
         "z <= 2*sqrt(m)",
-        "Or(y == 0, y > 0)",
+        "Or(y <= 0, y > 0)",
+        "Implies(y <= 0, m*log(1 - a*y) >= 0)",
     ),
     lemma(
         "maurer_moment",
@@ -201,7 +202,6 @@ ENTRIES = [
         each(f"{expect(_OF_AVERAGE)} == {expect(_OF_TOTAL)}"),
         f"moment_at_any_rate; y := Y[x]; z := {expect(_OF_AVERAGE)}; w := {expect(_OF_TOTAL)}; {_FOR_EACH}",
         each("m >= 1"),
-        each("0 <= Y[x]"),
         each(f"{expect(_OF_AVERAGE)} <= 2*sqrt(m)"),
     ),
 ]
