@@ -183,6 +183,13 @@ ENTRIES = [
         "Implies(y <= 0, m*log(1 - a*y) >= 0)",
     ),
     lemma(
+        "moments_at_any_rate",
+        f"0 < a, {each('m >= 1')}, {each('Z[x] <= exp(-m*log(1 - a*Y[x]))')}, {each('Z[x] == W[x]')}, "
+        + each("Implies(Y[x] > 0, W[x] <= 2*sqrt(m))"),
+        each("Z[x] <= 2*sqrt(m)"),
+        f"moment_at_any_rate; y := Y[x]; z := Z[x]; w := W[x]; {_FOR_EACH}",
+    ),
+    lemma(
         "maurer_moment",
         f"{each(f'And({losses(_LOSS, _LOSS, _TRUE)})')}, 0 < a, a < 1",
         each(f"And({integrable(_OF_AVERAGE)}, {expect(_OF_AVERAGE)} <= 2*sqrt(m))"),
@@ -200,7 +207,8 @@ ENTRIES = [
         f"prior_mean; D := (_, Sample); F[s] := {_OF_AVERAGE}; a := 0; b := exp(-m*log(1 - a*Y[x])); {_FOR_EACH}",
         each(f"And({integrable(_OF_AVERAGE)}, {expect(_OF_AVERAGE)} <= exp(-m*log(1 - a*Y[x])))"),
         each(f"{expect(_OF_AVERAGE)} == {expect(_OF_TOTAL)}"),
-        f"moment_at_any_rate; y := Y[x]; z := {expect(_OF_AVERAGE)}; w := {expect(_OF_TOTAL)}; {_FOR_EACH}",
+        each(f"{expect(_OF_AVERAGE)} <= exp(-m*log(1 - a*Y[x]))"),
+        f"moments_at_any_rate; Z[x] := {expect(_OF_AVERAGE)}; W[x] := {expect(_OF_TOTAL)}",
         each("m >= 1"),
         each(f"{expect(_OF_AVERAGE)} <= 2*sqrt(m)"),
     ),

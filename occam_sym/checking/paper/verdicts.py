@@ -65,7 +65,7 @@ def judge(request: Request) -> Finding:
         if request.is_given:
             obligation = obligation_of(request.situation)
             return _finding(obligation, Result("assumed", Problem(obligation.problem.claim)))
-        judging = _Judge(request)
+        judging = _Judge(_as_written(request))
         finding = replace(_beyond_doubt(request, judging.examined()), is_late=judging.is_late)
     except Unread as fault:
         slip = sort_slip(request.situation, fault)
@@ -76,8 +76,15 @@ def judge(request: Request) -> Finding:
     return other if other and other.result.verdict == "proved" else finding
 
 
+def _as_written(request: Request) -> Request:
+    """Without the words that restate it, a step is no closed statement."""
+    if request.situation.restated is None or request.setting is None:
+        return request
+    return replace(request, setting=replace(request.setting, introduced=frozenset()))
+
+
 def _restated(request: Request, finding: Finding) -> Finding | None:
-    """A proof of the step in the plain notation of probability, if it is better than what was found."""
+    """A proof or a flag for the step in the plain notation of probability."""
     situation, verdict = request.situation.restated, finding.result.verdict
     if situation is None or verdict in ("proved", "refuted"):
         return None
@@ -89,6 +96,9 @@ def _restated(request: Request, finding: Finding) -> Finding | None:
             said = evidence(f"it is read as {situation.claim.latex}", situation.claim.at, "customary")
             found = replace(found, context=(said, *found.context), is_late=True)
             return _beyond_doubt(judging.request, found)
+        if request.setting and request.setting.introduced and not (finding.slip or judging.searched):
+            found = judging.examined()
+            return found if found.slip else None
     return None
 
 

@@ -28,7 +28,9 @@ _EMPTY_WORDS = re.compile(
 )
 # The usual names of what is read in the usual way.
 _NOTATION = re.compile(
-    " the (binary )?(relative entropy|(kl|kullback leibler) divergence|total variation( distance)?) "
+    " ((the|its|their) (binary |shannon )?((relative )?entropy|(kl|kullback leibler) divergence"
+    "|total variation( distance)?)( satisf(y|ies))?|finite (variances?|means?|second moments?)"
+    "|since the (samples|coordinates) are independent) "
 )
 _TAIL = re.compile(r"\\Pr|\\mathbb\{P\}|P\W")
 _ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
@@ -52,7 +54,7 @@ class ClosedStatements:
             self._introduced |= {*_subjects(passage), *_first_seen(passage)}
             self._are_alike |= bool(_ALIKE.search(f" {passage.words} "))
         for step in claims if is_read else ():
-            if not self._are_alike or self._is_a_tail_of_all(step.tree):
+            if not self._are_alike or self._is_a_tail_of_all(step.restated or step.tree):
                 step.introduced = self._introduced
         if claims or not is_read:
             self._introduced = frozenset()

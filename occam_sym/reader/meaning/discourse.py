@@ -16,6 +16,7 @@ from occam_sym.reader.meaning.orders import Regime
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Formulas, Reading
+from occam_sym.reader.meaning.restating import restate
 from occam_sym.reader.meaning.scope import Entry, Scope
 from occam_sym.reader.meaning.suppositions import Supposer
 from occam_sym.reader.meaning.vicinity import Vicinity
@@ -87,6 +88,7 @@ class Discourse:
             if mention.formula in passage.inline and continuity.describes_anew(sentence, mention.after):
                 self.described_anew[passage.inline[mention.formula].latex].append(self.scope.tick())
         Supposer(passage).file_all()
+        restate(passage)
         self._closed.read(passage)
         self.regimes |= asymptotics.regimes(passage)
         asymptotics.mark_constants(passage)

@@ -31,10 +31,12 @@ _OVER_BOTH = re.compile(
 _OVER_THE_SAMPLE = re.compile(rf"\\mathbb\{{E\}}_(S|\{{{_SAMPLE}\}})")
 
 
-def restated(passage: Passage, mention: Mention, reading: Reading) -> Tree | None:
-    is_alone = reading.chain_length == 1 and not (reading.conditions or reading.quantified)
-    latex = _over_the_sample(reading.tree) or (_as_a_chance(passage, mention, reading) if is_alone else "")
-    return parsed(latex, reading.habits, reading.at) if latex else None
+def restate(passage: Passage) -> None:
+    for mention in passage.mentions:
+        for reading in passage.steps[mention.formula]:
+            is_alone = reading.chain_length == 1 and not (reading.conditions or reading.quantified)
+            latex = _over_the_sample(reading.tree) or (is_alone and _as_a_chance(passage, mention, reading))
+            reading.restated = parsed(latex, reading.habits, reading.at) if latex else None
 
 
 def _as_a_chance(passage: Passage, claim: Mention, reading: Reading) -> str:
@@ -49,6 +51,7 @@ def _as_a_chance(passage: Passage, claim: Mention, reading: Reading) -> str:
     level, *members = (passage.formulas.tree(mention.formula) for mention in others)
     if level.signs or not _name_members(members):
         return ""
+    passage.understood.add((claim.formula, _LEVEL.rstrip()))
     quantifiers = "".join(rf"\forall {member.latex} : " for member in members)
     return rf"\Pr({quantifiers}{reading.tree.latex}) \ge {level.latex}"
 

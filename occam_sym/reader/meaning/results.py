@@ -13,7 +13,6 @@ from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import DESCRIBED_AFTER, Cue
 from occam_sym.reader.meaning.readings import Reading
-from occam_sym.reader.meaning.restating import restated
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention, mentions_in
 from occam_sym.reader.notation.syntax import Tree
@@ -50,7 +49,6 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
             reading.scene_began = passage.began if is_elsewhere else 0
             reading.described = _described(passage) if reading.declared.free else frozenset()
-            reading.restated = restated(passage, mention, reading)
             if not reading.is_inline:
                 reading.remarks += tuple(reason for reason in reasons if reason.kind == "relation")
         usable = [reading for reading in chain if is_usable and _is_a_result(reading)]

@@ -1,6 +1,8 @@
 """Closed statements, which introduce all their letters in words that were all understood. If one fails, it is wrong."""
 
 import re
+from contextlib import suppress
+from fractions import Fraction
 
 from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt, with_more_fixed
@@ -12,10 +14,12 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.search.refuter.trial import Failure
 from occam_sym.search.refuter.trial.special_cases import special_case
 from occam_sym.terms.signature import NAMED_DOMAINS
-from occam_sym.terms.term import SAMPLE, subterms
+from occam_sym.terms.term import SAMPLE, Term, subterms
 
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
 _UNNAMED = re.compile(r"the outcomes|\\text\{range of")  # sets that the text has no letter for
+_OF_DENSITIES = re.compile("the (ratio|divergence) of ")
+_FOUND_ROUGHLY = ("Limit", "LimitAt", "Eventually", "Sup", "Inf", "from", "sin", "cos", "Derivative")
 _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Rad)")  # the laws that facts describe in full
 
@@ -48,7 +52,21 @@ def _sure_failure(attempt: Attempt) -> Failure | None:
             failures.append(failure)
     # A quadrature misses the jumps of a probability.
     is_enough = SAMPLE not in subterms(problem.claim)
-    return next((f for f in failures if f.is_confirmed), failures[0] if failures and is_enough else None)
+    clear = (failure for failure in failures if is_clear(failure, problem.claim))
+    return next(clear, failures[0] if failures and is_enough else None)
+
+
+def is_clear(failure: Failure, claim: Term) -> bool:
+    """Whether it is confirmed, or is far wider than the error of a quadrature, the only numerical method used."""
+    if failure.is_confirmed:
+        return True
+    kinds = {term.op for term in subterms(claim)}
+    if failure.sides is None or "interval" not in kinds or not kinds.isdisjoint(_FOUND_ROUGHLY):
+        return False
+    with suppress(ValueError):
+        left, right = (float(Fraction(side)) for side in failure.sides)
+        return abs(left - right) > max(abs(left), abs(right), 1e-3) / 10
+    return False
 
 
 def _has_a_loose_index(situation: Situation) -> bool:
@@ -74,7 +92,8 @@ def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
         if is_drawn and drawn.isdisjoint((letter, letter + "_")):
             return True
         is_limited = letter in ranged or any(symbol.name in fact.free for fact in problem.assumptions)
-        if symbol.op == "var" and not is_limited:
+        is_an_unread_part = "(" in atoms.get(symbol.name, "")
+        if symbol.op == "var" and (is_an_unread_part or not is_limited):
             return True
     return False
 
@@ -84,6 +103,7 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
     atoms, claim = attempt.obligation.atoms, attempt.obligation.problem.claim
     domains = (term for term in subterms(claim) if term.op in NAMED_DOMAINS and term.name[0] != "#")
     written = [atoms.get(symbol.name, symbol.name) for symbol in (*symbols_of(claim), *domains)]
+    written = [latex.partition(r"^{\otimes")[0] for latex in written if not _OF_DENSITIES.match(latex)]
     written = [latex.removeprefix("the density of ") for latex in written if not _UNNAMED.match(latex)]
     # The gradient of a function is known as far as a word such as "convex" speaks of it.
     facts = " ".join(fact.formula.latex for fact in situation.hypotheses if fact.formula)

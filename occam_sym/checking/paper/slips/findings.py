@@ -98,7 +98,8 @@ class _Examination:
         if failure is None:
             return None
         misses = near_misses(attempt.obligation.problem, True)
-        if (flag := near_miss_flag(misses, attempt, self.mender, self.timeout)) or not failure.is_confirmed:
+        flag = near_miss_flag(misses, attempt, self.mender, self.timeout)
+        if flag or not closed.is_clear(failure, attempt.obligation.problem.claim):
             return flag
         return failure_flag(
             "counterexample", "it fails at values that its statement allows", attempt, failure
