@@ -71,7 +71,8 @@ SLIPS = [
         ("+ 2", "- 2"),
     ),
     (
-        chain("V", r"\frac{(a + b)(a + b)}{c}", r"\frac{a^2}{c} - \frac{b^2}{c}"),
+        r"We use \[ \frac{(G + b)(a - x)}{c} \le 1. \] Then "
+        + chain("V", r"\frac{(G + b)(a + x)}{c}", r"\frac{(G + b) a}{c} - \frac{(G + b) x}{c}"),
         "should be -: then the next line follows",
         None,
     ),
@@ -94,6 +95,9 @@ def test_a_slip(tex, words, change):
     "tex",
     [
         r"x = 3 - -2 y",
+        r"\mathbb{E} \sup_f \sum_i \sigma_i f(z_i) = \mathbb{E} \sup_f \sum_i -\sigma_i f(z_i)",
+        r"\sup_{\|w\| \le 1} w (x + y) = \sup_{\|w\| \le 1} (-w x - w y)",
+        chain("V", r"\frac{2 G(x)}{n} \cdot m", r"\frac{m G(x)}{n}"),
         EARLIER + r"\[ R = \begin{cases} \|w_t + u\|^2 & t > 1 \\ 0 & t = 1 \end{cases} \]",
         r"u = \begin{bmatrix} 1 \\ -- \\ 1 \end{bmatrix}",
         r"R \le \frac{1}{T} \sum_{t=1}^n \ell_t + \frac{T - n}{T}",

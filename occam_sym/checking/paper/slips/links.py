@@ -38,17 +38,18 @@ class Link:
         character.
         """
         retyped, text = retyping
-        own, other = (
-            sorted(text if node is retyped else node.text for node in walk(side))
+        sides = (
+            [text if node is retyped else node.text for node in walk(side)]
             for side in (self.line, self.neighbour)
         )
+        own, other = (sorted(text for text in side if text not in ("+", "1")) for side in sides)
         return own == other
 
     @property
     def is_mere_algebra(self) -> bool:
-        """Whether the two lines agree in all that the scalar case loses. It knows no calculus."""
+        """Whether the two lines agree in all that the scalar case loses. It knows no calculus or symmetry."""
         texts = {node.text for node in walk([*self.line, *self.neighbour])}
-        if r"\partial" in texts or {r"\int", r"\nabla"} <= texts:
+        if texts & {r"\partial", "sup", "inf", "max", "min"} or {r"\int", r"\nabla"} <= texts:
             return False
         return what_is_lost(self.line) == what_is_lost(self.neighbour)
 

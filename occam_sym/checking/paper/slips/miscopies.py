@@ -18,6 +18,7 @@ from occam_sym.reader.paper import Paper
 
 # The least weight of a doubt that is flagged, by where it stands.
 _IN_AN_EQUATION, _OF_A_LETTER, _IN_AN_ODD_PART, _BETWEEN_TWO_LINES = 90, 60, 10, 10
+_WITH_ALGEBRA = 5  # where the change also mends a link in the scalar case
 _SMALL_PART, _LARGE_PART = 4, 8  # nodes
 _UNUSED_FOR = 10  # formulas before and after, which have no use for a stray letter
 
@@ -132,22 +133,21 @@ class _Line:
         return not any(link.bears_out(retyping) or link.only_reorders(retyping) for link in links)
 
     def mended_by_algebra(self) -> Iterator[Stray]:
-        for link, blames, outcome in (
-            (self.upward, self._is_blamed_from_above, "the two sides are equal"),
-            (self.downward, self._is_blamed_from_below, "the next line follows"),
-        ):
-            for node, text in filter(self.may_be_wrong, link.mendings() if link else ()):
-                if link and blames(link, (node, text)):
-                    yield Stray(node, f"{node.text} should be {text}: then {outcome}", text, is_mended=True)
+        for node, text in filter(self.may_be_wrong, self.upward.mendings() if self.upward else ()):
+            if (self.upward and self.upward.is_mere_algebra) or self._twins(node, text):
+                yield Stray(
+                    node, f"{node.text} should be {text}: then the two sides are equal", text, is_mended=True
+                )
+        for node, text in filter(self.may_be_wrong, self.downward.mendings() if self.downward else ()):
+            # Either line may be the wrong one, so the later is blamed unless a third place speaks for it.
+            if not self._twins(node, text) <= set(walk(self.after)):
+                yield Stray(
+                    node, f"{node.text} should be {text}: then the next line follows", text, is_mended=True
+                )
 
-    def _is_blamed_from_above(self, link: Link, retyping: Retyping) -> bool:
-        return link.is_mere_algebra or retyping in self.doubts
-
-    def _is_blamed_from_below(self, link: Link, retyping: Retyping) -> bool:
-        """Where either line may be the wrong one, the later is blamed, unless a third place speaks for it."""
-        if retyping in self.doubts and not set(self.doubts[retyping].twins) <= set(walk(self.after)):
-            return True
-        return link.is_mere_algebra and not Link(self.after, self.nodes, self.habits).mendings()
+    def _twins(self, node: Node, text: str) -> set[Node]:
+        doubt = self.doubts.get((node, text))
+        return set(doubt.twins) if doubt and doubt.weight > _WITH_ALGEBRA else set()
 
 
 def _varies_by_design(node: Node, side: Nodes) -> bool:
