@@ -101,6 +101,9 @@ READINGS = {
     r"R_t(x) + R_t^*(-L_t) \le 0": "R_t_x + Rstar_t_minus_L_t <= 0",
     r"D_{KL}(Q || P) \ge 0": "D_KL_Q_P >= 0",
     r"\ln 2 \approx 0.69": "abs(log(2) - 0.69) < 0.01",
+    r"\prod_{j=1}^k \frac12 (a + b) = 1": "Product(1/2*(a + b), (j, 1, k)) == 1",
+    r"Let $G$ be a set. \[ H = G - \{g\} \]": "ForAll((x, Reals), Equivalent(In(x, Set(H)), In(x, Set(G_minus_g))))",
+    r"\|x_1\|_1 + \dots + \|x_n\|_1 \le 1": "Sum(Sum(abs(x[i, k]), (k, 1, dim)), (i, 1, n)) <= 1",
     # e, pi and logs
     r"e(h) \le e^{-x} + \pi^2": "e_h <= exp(-x) + pi**2",
     r"e^2 \le e": "exp(2) <= E",
@@ -377,6 +380,7 @@ REFUSALS = {
     r"n! \sim n^n": "a relation that is no comparison",
     r"A \succ B": "a relation that is no comparison",
     r"\usepackage{glossaries} \[ \gls{none} = 1 \]": "an unknown macro",
+    r"a = \int f(x_1) dx_1 \cdots \int f(x_n) dx_n": "an ellipsis",
     r"a = b \pm c": r"a \pm",
     r"a = 1 + 3 + \cdots + n": "an ellipsis",
     r"a = (b + c": "unbalanced brackets",

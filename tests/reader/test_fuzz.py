@@ -48,5 +48,5 @@ def test_a_damaged_paper_is_read_or_refused_and_init_proposes_only_what_can_be_r
         source = damaged_paper(rng)
         paper = paper_of(source)
         assert all(text.startswith("unread") or parse(text) is not None for text in readings_of(paper))
-        lines = [line for line in propose(paper, free=rng.random() < 0.5) if "occam: at" not in line]
+        lines = [line for line in propose(paper, free=rng.random() < 0.5) if "occam: at " not in line]
         assert len(paper_of("\n".join([*lines, source])).document.formulas) == len(paper.document.formulas)

@@ -7,7 +7,8 @@ from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.terms.binding import replace, same
+from occam_sym.terms.binding import body_at, replace, same
+from occam_sym.terms.signature import BINDERS
 from occam_sym.terms.term import Term, apply, as_term, rational_value
 
 
@@ -64,13 +65,28 @@ def between(state: Elaborating, first: Term, last: Term) -> Series | None:
 def _generalised(first: Term, last: Term, counter: Term, ends: set[tuple[Term, Term]]) -> Term:
     if same(first, last):
         return first
-    is_alike = (first.op, first.name, len(first.args)) == (last.op, last.name, len(last.args))
-    if is_alike and first.args:
+    if first.args and _is_alike(first, last):
+        first = _with_variable_of(last, first)
         return last.with_args(
             _generalised(a, b, counter, ends) for a, b in zip(first.args, last.args, strict=True)
         )
     ends.add((first, last))
     return counter
+
+
+def _is_alike(first: Term, last: Term) -> bool:
+    """Whether they differ only in numbers. A counter cannot stand for a domain or a statement."""
+    if (first.op, first.name, len(first.args)) != (last.op, last.name, len(last.args)):
+        return False
+    pairs = zip(_with_variable_of(last, first).args, last.args, strict=True)
+    return all(a.sort == "n" or _is_alike(a, b) for a, b in pairs)
+
+
+def _with_variable_of(model: Term, term: Term) -> Term:
+    """Each member of a run binds a fresh variable, as the sum behind a norm does."""
+    if term.op not in BINDERS or term.args[0] is model.args[0]:
+        return term
+    return term.with_args([model.args[0], term.args[1], body_at(term, model.args[0])])
 
 
 def _is_an_index(term: Term) -> bool:

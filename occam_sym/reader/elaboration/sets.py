@@ -31,6 +31,8 @@ def side(state: Elaborating, tree: Tree, place: Place) -> Term:
 def is_set(state: Elaborating, tree: Tree, place: Place) -> bool:
     if (tree.kind == "logic" and tree.text in OPERATIONS) or tree.text in ("union", "intersection"):
         return True
+    if tree.kind == "add" and tree.args[-1].kind == "negative" and tree.args[-1].args[0].is_group(r"\{"):
+        return is_set(state, tree.args[0], place)  # a difference of sets
     if tree.is_group(r"\{"):
         return not tree.args or tree.args[0].kind in ("list", "relation", "letter", "number", "quantifier")
     if name := symbol_in(tree, place.habits):

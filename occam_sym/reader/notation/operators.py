@@ -81,7 +81,8 @@ def _sum(parser: Parsing, cursor: Cursor) -> Tree:
         raise Unread("the reach of an operator", advice, sign.at)
     tree = _operator(parser, _SUMS[sign.text], cursor.since(start), body)
     factors = tree.args[0].args if tree.args[0].kind in ("row", "times") else ()
-    if sign.text == r"\prod" and letters and factors and not is_written(letters, factors[-1].nodes):
+    has_a_tail = bool(factors) and is_written(letters, body) and not is_written(letters, factors[-1].nodes)
+    if sign.text == r"\prod" and has_a_tail:
         raise Unread("the reach of a product", r"put the factors under \prod in brackets", sign.at)
     return tree
 
