@@ -5,6 +5,7 @@ the Euclidean norm. All are granted at once, and then taken back one by one whil
 remain are printed with the verdict, which is never `proved`.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from occam_sym.search.refuter.trial.bench import WORK, Bench
 from occam_sym.terms.term import var
 
 _MOST_RETRIALS, _MOST_LATEST, _MOST_CONFIRMED = 30, 2, 3
+_DUAL_NORM = re.compile(r"\\\|_\{?\*")
 _MOST_CONDITIONS = 7  # a longer list is not what the author left unsaid
 
 
@@ -36,7 +38,9 @@ def with_benefit_of_doubt(strict: Situation) -> Granted | None:
     situation = with_usual_dimension(strict.lenient or strict)
     strict = replace(strict, lenient=situation)
     customs = unsaid_facts(situation)
-    choices: Choices | None = Choices(fixes_parameters=True, is_euclidean=True)
+    choices: Choices | None = Choices(
+        fixes_parameters=True, is_euclidean=not _DUAL_NORM.search(strict.claim.latex)
+    )
     with suppress(Unread):
         while choices:
             attempt, groups = _passing_if_any(strict, customs, choices)

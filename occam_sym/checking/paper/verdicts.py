@@ -106,6 +106,13 @@ def _beyond_doubt(request: Request, finding: Finding) -> Finding:
     """A proof from what the prose may have left behind is conditional, unless another needs none of that."""
     doubted = [said for said in finding.context if said in request.situation.in_doubt]
     result = finding.result
+    lines = sorted({said.line for said in finding.context if said in request.situation.by_chance})
+    if lines and result.verdict in ("proved", "conditional"):
+        places = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+        finding = _needing(
+            finding, (f"all that it uses of {places} holds at once, with the stated probability",)
+        )
+        result = finding.result
     if not doubted or result.verdict not in ("proved", "conditional"):
         return finding
     if result.verdict == "proved":

@@ -144,14 +144,8 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
 
 def _may_be_chosen_from(state: Elaborating, name: Name, family: str) -> bool:
     """Whether it may be a function of the family, as a maximiser or an estimate is."""
-    symbol, behind = state.symbol(name.key), _letters_behind(state, name.key, set())
-    keys = (
-        key
-        for definition in state.situation.definitions
-        if definition.name.key == name.key
-        for key in definition.keys
-    )
-    is_computed = any(stem(letter.rstrip("_")) == family for letter in (*behind, *keys))
+    symbol = state.symbol(name.key)
+    is_computed = any(stem(key.rstrip("_")) == family for key in _keys_behind(state, name.key))
     is_marked = is_estimate(name.letter.text) or "*" in name.head or r"\star" in name.head
     if is_computed or is_marked or (symbol.is_particular and name.key not in _defined(state)):
         return True
@@ -168,9 +162,23 @@ def _may_be_chosen_from(state: Elaborating, name: Name, family: str) -> bool:
     return not (state.choices.fixes_parameters and _taken_for_fixed(state, name))
 
 
+def _keys_behind(state: Elaborating, key: str) -> set[str]:
+    """What the symbol is defined from, or described with."""
+    definitions = (definition for definition in state.situation.definitions if definition.name.key == key)
+    return _letters_behind(state, key, set()).union(*(definition.keys for definition in definitions))
+
+
 def _looks_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
     """Whether the mean would still be of something if `name` were no part of what it draws."""
     letter, claim = stem(name.letter.text), state.situation.claim
+    symbol = state.symbol(name.key)
+    behind = (key.rstrip("_") for key in _keys_behind(state, name.key))
+    if (
+        (symbol.is_particular and name.key not in _defined(state))
+        or symbol.is_random
+        or any(is_usually(Custom.RANDOM, stem(key)) for key in behind)
+    ):
+        return False
     written = {stem(part.text) for part in claim.subtrees() if part.kind == "letter" and part.sub}
     if draw.letters & written:  # what is drawn is written out, so nothing else hides it
         return True

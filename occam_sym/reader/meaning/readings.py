@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from occam_sym.reader.document.directives import Directive
 from occam_sym.reader.document.tree import Block, Formula
@@ -21,6 +22,14 @@ from occam_sym.reader.notation.usage import Usage
 from occam_sym.reader.tex.tokens import Token, Unread, tokenize
 
 HEDGED = "a remark beside the step may rule this out, and could not be read"
+
+
+class Chance(NamedTuple):
+    """What a sentence says with "with probability at least"."""
+
+    level: str  # the LaTeX after the words; empty for "with high probability"
+    sentence: int  # the scope's time at its start
+    is_pointwise: bool  # as in "for each h, with probability"
 
 
 @dataclass(eq=False)
@@ -52,6 +61,7 @@ class Reading:
     introduced: frozenset[str] = frozenset()  # the keys that its statement introduces, if that is closed
     described: frozenset[str] = frozenset()  # the symbols of which the words nearby say something
     scene_began: int = 0  # the scope's time, if its sentence opens a scene, where earlier facts may not hold
+    chance: Chance | None = None
     existential: frozenset[str] = frozenset()  # the letters of which it alone says "for some constant"
     restated: Tree | None = None  # in the plain notation of probability, if it is written otherwise
 

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from occam_sym.reader.layout.vocabulary import DEFINITIONS
 from occam_sym.reader.meaning import continuity, forms, hedges, scenes
+from occam_sym.reader.meaning.chances import chance_of
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import stated
 from occam_sym.reader.meaning.names import free_letters, keys_in
@@ -40,6 +41,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         passage.words
     )
     is_elsewhere = mention.is_in_a_scene or continuity.may_leave_a_case(passage.sentence)
+    chance = chance_of(passage) if steps else None
     reasons = [
         tree for m in passage.mentions if m.cue is Cue.SINCE and (tree := passage.inline.get(m.formula))
     ]
@@ -47,6 +49,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         chain = [reading for _, reading in links]
         for reading in chain:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
+            reading.chance = chance
             reading.scene_began = passage.began if is_elsewhere else 0
             reading.described = _described(passage) if reading.declared.free else frozenset()
             if not reading.is_inline:

@@ -8,6 +8,7 @@ from itertools import chain, islice, takewhile
 
 from occam_sym.reader.layout.nodes import Node
 from occam_sym.reader.meaning.asymptotics import holds_in, place_of
+from occam_sym.reader.meaning.chances import add_up_to
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
@@ -35,11 +36,19 @@ _GENERIC = "a constant in it may change from one place to the next"
 def situation_of(discourse: Discourse, reading: Reading) -> Situation:
     selection = _Selection(discourse, reading)
     strict = selection.situation()
+    strict = replace(strict, by_chance=_by_chance(discourse, reading, strict))
     is_checked = reading.role in ("derived", "statement") and reading.is_step
     if is_checked and reading.restated:
         restated = _Selection(discourse, replace(reading, tree=reading.restated)).situation()
         strict = replace(strict, restated=restated)
     return replace(strict, lenient=selection.lenient(strict)) if is_checked else strict
+
+
+def _by_chance(discourse: Discourse, reading: Reading, situation: Situation) -> frozenset[Evidence]:
+    stated = (fact.evidence for fact in situation.results if fact.evidence.steps and not fact.property)
+    premises = {said: chance for said in stated if (chance := discourse.steps[said.steps[0]].chance)}
+    is_sure = reading.chance is None or add_up_to(list(premises.values()), reading.chance)
+    return frozenset(() if is_sure else premises)
 
 
 class _Selection:

@@ -180,3 +180,19 @@ def test_the_first_search_has_only_the_facts_about_the_symbols_of_its_step():
 @pytest.mark.parametrize(("noun", "verdict"), [("step size", "proved"), ("log step size", "conditional")])
 def test_a_noun_gives_the_sign_that_its_meaning_has(noun, verdict):
     assert check(rf"Let $\eta$ be the {noun}. Then \[ |\eta| = \eta \]")[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("premises", "verdict"),
+    [
+        (r"With probability at least $1-\delta$, \[ X + Y \le a. \]", "proved"),
+        (r"With probability at least $1-2\delta$, \[ X + Y \le a. \]", "conditional"),
+        (
+            r"With probability $1-\delta$, \[ X \le a. \] With probability $1-\delta$, \[ Y \le 0. \]",
+            "conditional",
+        ),
+    ],
+)
+def test_a_claimed_probability_must_be_that_of_the_premises(premises, verdict):
+    claim = r" Hence with probability at least $1-\delta$, \[ 2X + 2Y \le 2a. \]"
+    assert check(premises + claim, None)[-1].verdict == verdict
