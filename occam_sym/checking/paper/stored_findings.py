@@ -20,6 +20,7 @@ from occam_sym.reader.paper import Paper
 from occam_sym.reader.tex.tokens import Token, Unread
 
 _FAR = 41  # lines; whether a flag is raised may depend on how near a fact stands, up to this distance
+_FROM_A_LINE = re.compile(r"\(line (\d+)\)")
 _NAMES_A_LINE = re.compile(r"\blines? \d")
 
 
@@ -51,9 +52,15 @@ class StoredFindings:
         return _moved(stored, at, lambda *place: self._line_numbers.get(place, 0), self._step_numbers)
 
     def write(self, key: str, finding: Finding, at: Token) -> None:
+        files = Counter(line for _, line in {(said.file, said.line) for said in finding.context})
+
+        def unless_movable(place: re.Match[str]) -> str:
+            """`_moved` can follow a line that a condition names only if one fact of the context has that line."""
+            return "" if files[int(place[1])] == 1 else place[0]
+
         texts = (
             finding.result.reason,
-            *finding.result.conditions,
+            *(_FROM_A_LINE.sub(unless_movable, need) for need in finding.result.conditions),
             finding.slip.message if finding.slip else "",
         )
         if not any(map(_NAMES_A_LINE.search, texts)):
@@ -118,4 +125,9 @@ def _moved(
     slip = finding.slip
     if slip and slip.line is not None:
         slip = replace(slip, line=line(at.file, slip.line))
-    return replace(finding, context=context, slip=slip)
+    moved = {old.line: new.line for old, new in zip(finding.context, context, strict=True)}
+    conditions = tuple(
+        _FROM_A_LINE.sub(lambda place: f"(line {moved[int(place[1])]})", need)
+        for need in finding.result.conditions
+    )
+    return replace(finding, result=replace(finding.result, conditions=conditions), context=context, slip=slip)

@@ -59,6 +59,19 @@ def test_a_step_that_needs_the_line_before_to_be_defined_is_searched_once(search
     assert [problem.claim for problem in searched].count(steps[1].result.problem.claim) == 1
 
 
+def test_a_stored_condition_moves_with_the_line_that_it_names(cache, monkeypatch, tmp_path):
+    def checked(text):
+        (tmp_path / "paper.tex").write_text(text)
+        return check_paper(Paper(tmp_path / "paper.tex"), 5, InThisProcess(), cache=cache)
+
+    source = "Suppose that $x > 1$.\nNow turn the penalty back on.\n\\[ x^2 > x \\]\n"
+    [first] = checked(source)
+    assert first.result.conditions == ("x>1 (line 1) still holds",)
+    monkeypatch.setattr(driver, "judge", None)
+    [again] = checked("A new line.\n" + source)
+    assert again.result.conditions == ("x>1 (line 2) still holds",)
+
+
 def test_an_edit_rechecks_only_what_it_touched(cache, searched):
     first = check(PAPER, cache)
     assert [step.verdict for step in first] == ["proved", "conditional", "proved"]
