@@ -125,7 +125,11 @@ def _beyond_doubt(request: Request, finding: Finding) -> Finding:
 def _needing(finding: Finding, needs: tuple[str, ...]) -> Finding:
     if not needs:
         return finding
-    result = replace(finding.result, verdict="conditional", conditions=(*finding.result.conditions, *needs))
+    result = replace(
+        finding.result,
+        verdict="conditional",
+        conditions=tuple(dict.fromkeys([*finding.result.conditions, *needs])),
+    )
     return replace(finding, result=result)
 
 
@@ -186,7 +190,8 @@ class _Judge:
 
     def _granting(self, granted: Granted, strict: Finding) -> Finding:
         attempt = granted.attempt
-        result = self._search(attempt)
+        is_no_shorter = 0 < len(strict.result.conditions) <= len(granted.conditions)
+        result = Result("unknown") if is_no_shorter else self._search(attempt)
         if result.verdict == "unknown" and strict.result.verdict == "conditional":
             context = tuple(dict.fromkeys([*strict.context, *granted.evidence]))
             return replace(

@@ -48,7 +48,7 @@ def atom(state: Elaborating, tree: Tree, place: Place, fault: Unread) -> Value:
     value = _order(state, tree, place, fault) if fault.cause == ORDER else symbols.opaque(state, tree, place)
     if state.in_claim:
         state.doubt = state.doubt or f"{tree.latex} is an atom: {fault.advice}"
-        state.note(f"{tree.latex} is an atom", tree, "inferred")
+        state.note(f"{tree.latex} is an atom: {fault.advice}", tree, "inferred")
         state.unbounded[state.code(value)] = tree.latex
     return value
 

@@ -4,11 +4,11 @@ A step that brings a symbol in or takes it out uses one of these, wherever it st
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from math import inf
 
 from occam_sym.reader.document.tree import Block
 from occam_sym.reader.meaning.facts import Fact
@@ -19,81 +19,93 @@ from occam_sym.reader.meaning.unsaid.uses import all_names
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
 
-_SIGNS = ("=", r"\coloneqq", r"\triangleq", r"\gets", r"\le", "<", r"\ge", ">")
+_EQUATING, _BOUNDING = ("=", r"\coloneqq", r"\triangleq", r"\gets"), (r"\le", "<", r"\ge", ">")
 _LOOKED_AT, _MOST_OF_A_SYMBOL = 12, 2
 
 
 @dataclass(frozen=True, eq=False)
-class _Entry:
-    name: Name
+class Occurrence:
+    """A relation, where it stands."""
+
     tree: Tree
     habits: Habits
     steps: tuple[int, ...]
     position: int  # how many steps come before it
     block: Block
     section: int
+    awaits_a_proof: bool
+
+    @property
+    def is_in_an_algorithm(self) -> bool:
+        return "algorithm" in self.block.name
+
+
+_Entry = tuple[Name, Occurrence]
 
 
 class Glossary:
     def __init__(self) -> None:
+        self.proofs_begun: dict[Block, int] = {}  # for each theorem, how many steps come before its proof
         self._entries: dict[str, list[_Entry]] = defaultdict(list)  # by template
         self._of_algorithms: dict[str, list[_Entry]] = defaultdict(list)  # a float may stand after its use
 
-    def add(
-        self, tree: Tree, habits: Habits, steps: tuple[int, ...], position: int, block: Block, section: int
-    ) -> None:
-        if len(tree.signs) != 1 or tree.signs[0] not in _SIGNS or len(tree.args) != 2:
+    def add(self, said: Occurrence) -> None:
+        tree = said.tree
+        if len(tree.args) != 2 or len(tree.signs) != 1 or tree.signs[0] not in (*_EQUATING, *_BOUNDING):
             return
         for side, other in (tree.args, tree.args[::-1]):
-            if (
-                (name := symbol_in(side, habits))
-                and keys_in(other.nodes)
-                and name.latex not in _symbols(other, habits)
-            ):
-                entry = _Entry(name, tree, habits, steps, position, block, section)
-                self._entries[name.template].append(entry)
-                if "algorithm" in block.name:
-                    self._of_algorithms[name.template].append(entry)
+            name = symbol_in(side, said.habits)
+            if name and keys_in(other.nodes) and name.latex not in _symbols(other, said.habits):
+                self._entries[name.template].append((name, said))
+                if said.is_in_an_algorithm:
+                    self._of_algorithms[name.template].append((name, said))
 
     def about(self, reading: Reading) -> Iterator[Fact]:
         """The latest equations and bounds for the symbols that stand on only one side of the step."""
         sides = [_symbols(side, reading.habits) for side in reading.tree.args[:2]] or [{}]
-        changed = {latex: name for side in sides for latex, name in side.items()}
-        changed = {latex: changed[latex] for latex in sorted(sides[0].keys() ^ sides[-1].keys())}
-        for template in dict.fromkeys(name.template for name in changed.values()):
+        names = sides[0] | sides[-1]
+        changed = sorted(sides[0].keys() ^ sides[-1].keys())
+        for template in dict.fromkeys(names[latex].template for latex in changed):
             entries = self._entries.get(template, [])
-            end = bisect_left(entries, reading.number + 1, key=lambda entry: entry.position)
-            earlier = [
+            end = bisect_right(entries, reading.number, key=lambda entry: entry[1].position)
+            found = [
                 *reversed(entries[max(0, end - _LOOKED_AT) : end]),
                 *self._of_algorithms.get(template, [])[:1],
             ]
-            usable = [entry for entry in dict.fromkeys(earlier) if _may_be_meant(entry, reading, changed)]
-            usable.sort(key=lambda entry: entry.tree.signs[0] not in _SIGNS[:4])
-            yield from map(_as_a_fact, islice(usable, _MOST_OF_A_SYMBOL))
+            usable = {
+                said: name
+                for name, said in found
+                if (name.latex in changed or _parameters(name, said))
+                and self._may_be_meant(name, said, reading)
+            }
+            for said in sorted(usable, key=lambda said: said.tree.signs[0] in _BOUNDING)[:_MOST_OF_A_SYMBOL]:
+                yield _as_a_fact(usable[said], said)
+
+    def _may_be_meant(self, name: Name, said: Occurrence, reading: Reading) -> bool:
+        if any(number >= reading.number for number in said.steps):
+            return False
+        is_being_proved = any(said.block in (block, block.proves) for block in reading.within)
+        if said.awaits_a_proof and (
+            is_being_proved or self.proofs_begun.get(said.block, inf) > reading.number
+        ):
+            return False
+        is_bare = re.fullmatch(r"\\?[A-Za-z]+", name.latex)  # such a letter soon means something else
+        return not is_bare or said.section == reading.formula.section or said.is_in_an_algorithm
 
 
 def _symbols(tree: Tree, habits: Habits) -> dict[str, Name]:
     return {name.latex: name for name in all_names(tree, habits)}
 
 
-def _may_be_meant(entry: _Entry, reading: Reading, changed: dict[str, Name]) -> bool:
-    is_later = any(number >= reading.number for number in entry.steps)
-    is_to_be_proved = any(
-        entry.block in (block, block.proves) and entry.block.kind == "theorem" for block in reading.within
-    )
-    is_bare = bool(re.fullmatch(r"\\?[A-Za-z]+", entry.name.latex))  # such a letter soon means something else
-    is_near = entry.section == reading.formula.section or "algorithm" in entry.block.name
-    fits = entry.name.latex in changed or bool(_parameters(entry))
-    return fits and not is_later and not (is_to_be_proved and entry.steps) and (is_near or not is_bare)
+def _parameters(name: Name, said: Occurrence) -> frozenset[str]:
+    return frozenset().union(*map(free_letters, name.arguments)) & free_letters(said.tree)
 
 
-def _parameters(entry: _Entry) -> frozenset[str]:
-    return frozenset().union(*map(free_letters, entry.name.arguments)) & free_letters(entry.tree)
-
-
-def _as_a_fact(entry: _Entry) -> Fact:
-    tree, (left, right) = entry.tree, entry.tree.args
+def _as_a_fact(name: Name, said: Occurrence) -> Fact:
+    tree, (left, right) = said.tree, said.tree.args
     formula = (
-        parsed(f"{left.latex} = {right.latex}", entry.habits, tree.at) if tree.signs == (r"\gets",) else tree
+        parsed(f"{left.latex} = {right.latex}", said.habits, tree.at) if tree.signs == (r"\gets",) else tree
     )
-    return Fact(formula, entry.habits, stated(tree, entry.steps), (), _parameters(entry), is_hypothesis=False)
+    return Fact(
+        formula, said.habits, stated(tree, said.steps), (), _parameters(name, said), is_hypothesis=False
+    )

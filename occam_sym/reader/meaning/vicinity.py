@@ -16,7 +16,7 @@ from occam_sym.reader.document.tree import Block
 from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning import forms, hedges, scenes
 from occam_sym.reader.meaning.facts import Definition, Fact
-from occam_sym.reader.meaning.glossary import Glossary
+from occam_sym.reader.meaning.glossary import Glossary, Occurrence
 from occam_sym.reader.meaning.introductions import stated
 from occam_sym.reader.meaning.names import free_letters, key_of, keys_in
 from occam_sym.reader.meaning.passage import Passage
@@ -34,6 +34,7 @@ _ENTRIES_BACK, _MOST_OF_A_SYMBOL = 24, 6
 _EVENT = re.compile(r"([EG]|\\math(cal|scr|bb)\{[A-Z]\}|\\xi|\\Omega)(_\S+)?")
 _ON = re.compile(r"\b(on|under|assum\w+( that)?|suppose( that)?|if|when) (the (\w+ )?event )?$")
 _MOST_EVENTS, _MOST_ENTRIES = 3, 4
+_WISHED = re.compile(r"\b(need|want|require|wish|whether|suffice)")
 _UNCLAIMED = (Cue.GOAL, Cue.MENTION, Cue.EXISTS)
 _EXPLAINING = (Cue.SINCE, Cue.WHERE, Cue.FOR_ALL, Cue.IF)
 
@@ -101,13 +102,18 @@ class Vicinity:
         found = [*((tree, ()) for tree in inline), *((step.tree, (step.number,)) for step in steps)]
         if len(steps) > 1 and steps[-1].position == len(steps) - 1 and (whole := ends_of(steps)):
             found.append((whole, tuple(step.number for step in steps)))
-        is_supposed = mention.cue in (Cue.GOAL, Cue.IF, Cue.EXISTS) or hedges.DENIAL.search(mention.before)
-        for tree, numbers in () if is_supposed else found:
+        is_unclaimed = mention.cue in (Cue.GOAL, Cue.IF, Cue.EXISTS) or passage.frame.is_stating
+        is_unclaimed |= bool(hedges.DENIAL.search(mention.before) or _WISHED.search(mention.before))
+        if passage.frame.block.proves:
+            self._glossary.proofs_begun.setdefault(passage.frame.block.proves, self._steps)
+        for tree, numbers in () if is_unclaimed else found:
             if tree.kind == "relation" and not tree.fault:
                 habits, block = passage.formulas.habits(formula), passage.frame.block
-                self._glossary.add(
-                    forms.first_link(tree), habits, numbers, self._steps, block, formula.section
+                is_stated = any(step.role == "statement" for step in steps)
+                entry = Occurrence(
+                    forms.first_link(tree), habits, numbers, self._steps, block, formula.section, is_stated
                 )
+                self._glossary.add(entry)
         self._steps += len(steps)
 
     def _statements(self, passage: Passage, mention: Mention) -> Iterator[tuple[Tree, tuple[int, ...]]]:
