@@ -90,6 +90,8 @@ def test_its_twin_is_not(name):
         r"Let $X$ be a random variable with variance $v$. For any $v > 0$, \[ \mathrm{Var}(X) \le v. \]",
         r"Let $X$ and $Y$ be i.i.d. random variables. Then \[ \mathbb{E}[X] = \mathbb{E}[Y]. \]",
         r"Let $X$ be a random variable and $M > 0$. Then \[ \mathrm{Var}(X + M) = \mathrm{Var}(X). \]",
+        r"Let $P$ and $Q$ be distributions on a finite set, and let $n \ge 1$ be an integer. Then "
+        r"\[ \mathrm{TV}(P^{\otimes n}, Q^{\otimes n}) \le n\,\mathrm{TV}(P,Q). \]",
         r"For any $n$, \[ n \le n^2. \]",
         r"Let $X$ be a symmetric random variable. Then \[ \mathbb{E}[X^3] = 0. \]",
         r"Let $X_1, \dots, X_n$ be i.i.d. Then \[ \mathbb{E}[\sum_{i=1}^n X_i] = n \mathbb{E}[X_1]. \]",

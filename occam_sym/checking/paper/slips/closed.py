@@ -18,7 +18,6 @@ from occam_sym.terms.term import SAMPLE, Term, subterms
 
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
 _UNNAMED = re.compile(r"the outcomes|\\text\{range of")  # sets that the text has no letter for
-_OF_DENSITIES = re.compile("the (ratio|divergence) of ")
 _FOUND_ROUGHLY = ("Limit", "LimitAt", "Eventually", "Sup", "Inf", "from", "sin", "cos", "Derivative")
 _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Rad)")  # the laws that facts describe in full
@@ -103,7 +102,6 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
     atoms, claim = attempt.obligation.atoms, attempt.obligation.problem.claim
     domains = (term for term in subterms(claim) if term.op in NAMED_DOMAINS and term.name[0] != "#")
     written = [atoms.get(symbol.name, symbol.name) for symbol in (*symbols_of(claim), *domains)]
-    written = [latex.partition(r"^{\otimes")[0] for latex in written if not _OF_DENSITIES.match(latex)]
     written = [latex.removeprefix("the density of ") for latex in written if not _UNNAMED.match(latex)]
     # The gradient of a function is known as far as a word such as "convex" speaks of it.
     facts = " ".join(fact.formula.latex for fact in situation.hypotheses if fact.formula)
