@@ -161,6 +161,8 @@ def unknown(
         return whole
     arguments = [state.argument(argument, place) for argument in name.arguments]
     _share_vectors(state, name, arguments[len(name.indices) :], place)
+    if r"\dots" in name.brackets:
+        arguments.append(_behind_the_dots(state, name, place))
     label, hidden = name.template, hidden_variables(state, name, place)
     head = replace(name, brackets="", points=(), nodes=name.nodes[:1])
     binding = place.bindings.get(head.latex) if name.brackets else None
@@ -186,6 +188,25 @@ def unknown(
         else name.head.partition(" as a")[0]
     )
     return state.unknown(label, [*arguments, *(draw.variable for draw in draws)], name.latex, stem_latex, op)
+
+
+def _behind_the_dots(state: Elaborating, call: Name, place: Place) -> Term:
+    r"""One unknown for the arguments that `f(x_1, \dots, x_n)` does not write, which vary with any bound `x_2`."""
+    members = [name_of(point, place.habits) for point in call.points if point.kind == "letter"]
+    letters = {stem(member.letter.text) for member in members}
+    bound = [x for x in sorted(place.bindings) if not members or stem(x.partition("_")[0]) in letters]
+    arguments = [
+        *(state.argument(index, place) for member in members for index in member.indices),
+        *(state.code(place.bindings[x].value) for x in bound),
+        *(draw.variable for draw in place.draws),
+    ]
+    written = (
+        ",".join(member.template for member in members) if len(members) == len(call.points) else call.latex
+    )
+    label = f"the rest of {written}" + "".join(
+        f"@{x}" for x in (*bound, *(draw.label for draw in place.draws))
+    )
+    return state.unknown(label, arguments, r"\dots", "dots")
 
 
 def _share_vectors(state: Elaborating, name: Name, points: list[Term], place: Place) -> None:

@@ -128,7 +128,8 @@ class Bench:
             instance.seen.clear()
             for symbol, cells in instance.drawn.items():
                 for cell in cells if not (symbol.is_integer or symbol.is_weight) else ():
-                    cells[cell] *= rng.choice((1, -1))
+                    if math.isfinite(cells[cell]):  # an infinity stands for an end of the range
+                        cells[cell] *= rng.choice((1, -1))
             self._try(instance, work, is_new=False)
 
     def _sharpen_tail(self, end: int, work: int) -> None:
