@@ -29,8 +29,7 @@ _EMPTY_WORDS = re.compile(
 # The usual names of what is read in the usual way.
 _NOTATION = re.compile(
     " ((the|its|their) (binary |shannon )?((relative )?entropy|(kl|kullback leibler) divergence"
-    "|total variation( distance)?)( satisf(y|ies))?|finite (variances?|means?|second moments?)"
-    "|since the (samples|coordinates) are independent) "
+    "|total variation( distance)?)( satisf(y|ies))?|finite (variances?|means?|second moments?)) "
 )
 _TAIL = re.compile(r"\\Pr|\\mathbb\{P\}|P\W")
 _ALIKE = re.compile(r" (i i d|iid|identically distributed) ")

@@ -92,6 +92,10 @@ def test_its_twin_is_not(name):
         r"Let $X$ be a random variable and $M > 0$. Then \[ \mathrm{Var}(X + M) = \mathrm{Var}(X). \]",
         r"Let $P$ and $Q$ be distributions on a finite set, and let $n \ge 1$ be an integer. Then "
         r"\[ \mathrm{TV}(P^{\otimes n}, Q^{\otimes n}) \le n\,\mathrm{TV}(P,Q). \]",
+        r"Let $P_1, Q_1, P_2, Q_2$ be probability distributions. Then \[ \mathrm{KL}(P_1\times P_2\|Q_1\times Q_2) "
+        r"= \mathrm{KL}(P_1\|Q_1)+\mathrm{KL}(P_2\|Q_2). \]",
+        r"Let $P$ and $Q$ be probability distributions and let $f$ be a function. Then "
+        r"\[ \mathrm{KL}(f(P)\|f(Q)) \le \mathrm{KL}(P\|Q). \]",
         r"For any $n$, \[ n \le n^2. \]",
         r"Let $X$ be a symmetric random variable. Then \[ \mathbb{E}[X^3] = 0. \]",
         r"Let $X_1, \dots, X_n$ be i.i.d. Then \[ \mathbb{E}[\sum_{i=1}^n X_i] = n \mathbb{E}[X_1]. \]",

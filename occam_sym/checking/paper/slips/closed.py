@@ -103,6 +103,8 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
     domains = (term for term in subterms(claim) if term.op in NAMED_DOMAINS and term.name[0] != "#")
     written = [atoms.get(symbol.name, symbol.name) for symbol in (*symbols_of(claim), *domains)]
     written = [latex.removeprefix("the density of ") for latex in written if not _UNNAMED.match(latex)]
+    if any(_is_made_of_a_law(latex, situation) for latex in written):
+        return False
     # The gradient of a function is known as far as a word such as "convex" speaks of it.
     facts = " ".join(fact.formula.latex for fact in situation.hypotheses if fact.formula)
     written = [latex.removeprefix(r"\nabla ") if latex in facts else latex for latex in written]
@@ -111,6 +113,14 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
     arbitrary = (key for key in introduced if not situation.symbols.get(key, Symbol()).is_particular)
     letters = {key.rstrip("_") for key in (*arbitrary, *introduced & known)}
     return bool(written) and all(re.split(r"[_(]", latex)[0] in letters for latex in written)
+
+
+def _is_made_of_a_law(latex: str, situation: Situation) -> bool:
+    r"""Whether it is such as `P_1 \times P_2` or `f(P)`, which trial takes for any distribution at all."""
+    laws = {key for fact in situation.hypotheses if fact.property == DISTRIBUTION for key in fact.keys}
+    laws |= {key for key, symbol in situation.symbols.items() if symbol.is_density}
+    inner = re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", latex)[1:]
+    return any(letter in laws or letter + "_" in laws for letter in inner)
 
 
 def _is_in(attempt: Attempt, fact: Fact) -> bool:
