@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from occam_sym.checking.paper.proving import Attempt, attempt_of
+from occam_sym.checking.paper.searches import trial
 from occam_sym.reader.elaboration.elaborating import Choices
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact
@@ -84,11 +85,19 @@ def _deeper(situation: Situation, attempt: Attempt) -> Choices | None:
     return replace(choices, spells_out=True) if obligation.may_spell_out and not choices.spells_out else None
 
 
+def _seems_to_pass(attempt: Attempt) -> bool:
+    """A short trial is enough to take a fact back, since what remains is confirmed."""
+    short = trial(attempt.obligation.problem, WORK // 3)
+    return bool(short.tested or (not short.failure and attempt.trial.tested))
+
+
 def _is_confirmed(attempt: Attempt) -> bool:
     """Try the attempt again on fresh instances. Among so many trials, one may have passed by luck."""
+    if not attempt.trial.tested:
+        return False
     problem = attempt.tried
     bench = Bench(problem, seed=1)
-    again = bench.run(2 * WORK)
+    again = bench.run()
     if not again.tested or again.waived:
         return False
     # Facts of two cases, such as `z <= 0` and `z >= 0`, can leave a variable only one value.
@@ -126,7 +135,7 @@ class _Withdrawal:
             fewer = attempt_of(self.situation, facts, choices)
             is_same = fewer.obligation.problem == self.attempt.obligation.problem
             self.retrials += not is_same
-            if is_same or (self.retrials <= _MOST_RETRIALS and fewer.trial.tested):
+            if is_same or (self.retrials <= _MOST_RETRIALS and _seems_to_pass(fewer)):
                 self.passed[len(self.passed) - is_same :] = [fewer]
                 return True
         return False

@@ -6,10 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from occam_sym.checking.paper.cache import Cache, Postponed, using
+from occam_sym.checking.paper.judging import FULL_TIMEOUT, QUICK_TIMEOUT
 from occam_sym.checking.paper.locations import location_of
+from occam_sym.checking.paper.records import Finding, Request
 from occam_sym.checking.paper.slips.argument import Argument
 from occam_sym.checking.paper.stored_findings import StoredFindings
-from occam_sym.checking.paper.verdicts import FULL_TIMEOUT, QUICK_TIMEOUT, Finding, Request, judge
+from occam_sym.checking.paper.verdicts import judge
 from occam_sym.checking.result import Result
 from occam_sym.checking.steps import Step
 from occam_sym.checking.workers import Job, Workers

@@ -13,8 +13,8 @@ from dataclasses import fields, replace
 from typing import Any
 
 from occam_sym.checking.paper.cache import Cache
+from occam_sym.checking.paper.records import Finding, Request
 from occam_sym.checking.paper.slips.source import Source
-from occam_sym.checking.paper.verdicts import Finding, Request
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.paper import Paper
 from occam_sym.reader.tex.tokens import Token, Unread

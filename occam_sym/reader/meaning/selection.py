@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, takewhile
 
-from occam_sym.reader.layout.nodes import Node
 from occam_sym.reader.meaning.asymptotics import holds_in, place_of
 from occam_sym.reader.meaning.chances import add_up_to
+from occam_sym.reader.meaning.contents import functions_in, may_be_undefined, parts_of, uses_in
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import Custom, is_bold, is_usually
-from occam_sym.reader.meaning.names import Name, key_of, keys_in
+from occam_sym.reader.meaning.names import Name, keys_in
 from occam_sym.reader.meaning.notations import customary_facts, definitions_of_duals
 from occam_sym.reader.meaning.orders import order_of
 from occam_sym.reader.meaning.own_means import facts_of_subscripts
@@ -25,7 +25,6 @@ from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.situation import Piece, Situation
 from occam_sym.reader.meaning.vicinity import lapsed
 from occam_sym.reader.notation.syntax import Tree
-from occam_sym.reader.notation.usage import is_derivative
 
 MOST_HYPOTHESES, MOST_RESULTS, MOST_DEFINITIONS = 24, 6, 16
 _MOST_LEMMAS, _MOST_CITED, _MOST_OF_A_SYMBOL, _MOST_NEW_SYMBOLS = 2, 6, 4, 4
@@ -158,7 +157,7 @@ class _Selection:
         while waiting:
             tree = waiting.popleft()
             self.keys |= dict.fromkeys(sorted(keys_in(tree.nodes)))
-            for key, is_called in sorted(_uses(tree) - self._uses):
+            for key, is_called in sorted(uses_in(tree) - self._uses):
                 self._uses.add((key, is_called))
                 self.keys[key] = None
                 for definition in self._definitions_of(key):
@@ -288,7 +287,7 @@ class _Selection:
         before = self.discourse.steps[reading.number - 1] if reading.position and reading.number > 0 else None
         if (
             before
-            and _may_be_undefined(reading.tree)
+            and may_be_undefined(reading.tree)
             and before.formula is reading.formula
             and reading.tree.kind == "relation"
             and not before.conditions
@@ -299,7 +298,7 @@ class _Selection:
                 left, reading.habits, said, is_hypothesis=False, at_every_outcome=False, property="defined"
             )
         for definition in definitions:
-            if definition.evidence.basis == "stated" and _may_be_undefined(definition.value):
+            if definition.evidence.basis == "stated" and may_be_undefined(definition.value):
                 said = replace(definition.evidence, fact=f"{definition.value.latex} is defined")
                 yield Fact(
                     definition.value,
@@ -322,7 +321,7 @@ class _Selection:
     def _results(self, own: set[str]) -> list[Fact]:
         """The earlier results, ranked by how many parts they share with the step, above all parts that it changes."""
         claim = self.reading.tree
-        sides = [_parts(side) for side in claim.args[:2]] or [set()]
+        sides = [parts_of(side) for side in claim.args[:2]] or [set()]
         changed, present = sides[0] ^ sides[-1], sides[0] | sides[-1]
         scored = []
         for age, entry in enumerate(self._near(sorted(own))):
@@ -332,13 +331,13 @@ class _Selection:
             keys = fact.keys - fact.variables
             new_symbols = len(keys - own)
             whole_sides = sum(side.latex in changed for side in fact.formula.args if keys_in(side.nodes))
-            shared = len(_parts(fact.formula) & present) / max(1, len(_parts(fact.formula)))
+            shared = len(parts_of(fact.formula) & present) / max(1, len(parts_of(fact.formula)))
             score = (
                 2 * whole_sides
                 + 3 * shared
                 - new_symbols / 2
                 + 2 / (1 + age)
-                + bool(_parts(fact.formula) & changed)
+                + bool(parts_of(fact.formula) & changed)
             )
             if new_symbols <= 1 + len(keys) // 2 and score > 1.5:
                 scored.append((-score, age, self._weighed(entry)))
@@ -352,14 +351,14 @@ class _Selection:
 
     def _lemmas(self, own: set[str]) -> Iterator[Fact]:
         """Results about any numbers, such as a bound on a logarithm, whose functions the step has."""
-        functions = _functions(self.reading.tree)
+        functions = functions_in(self.reading.tree)
         for entry in islice(
             (
                 entry
                 for entry in self.scope.in_force(self.scope.general, self.time)
                 if entry.value.formula is not None
                 and entry.value.keys - entry.value.variables <= own | {"e"}
-                and set() < _functions(entry.value.formula) <= functions
+                and set() < functions_in(entry.value.formula) <= functions
             ),
             _MOST_LEMMAS,
         ):
@@ -393,42 +392,6 @@ def _rule_for(fact: Fact) -> Name | None:
 
 def _formulas(facts: Iterable[Fact]) -> Iterator[Tree]:
     return (part.formula for fact in facts for part in (fact, *fact.guards) if part.formula is not None)
-
-
-def _uses(tree: Tree) -> set[tuple[str, bool]]:
-    """Each symbol's key, with whether it may be called. The derivative `f'(x)` uses f."""
-    called = {key_of(part.args[0].node) for part in tree.subtrees() if part.kind == "beside"}
-    called |= {key.rstrip("'").removeprefix(r"\nabla ") for key in called}
-    slopes = (
-        part for part in tree.subtrees() if part.kind == "other" and part.nodes and _differentiates(part.node)
-    )
-    called = called.union(*(keys_in(part.nodes) for part in slopes))
-    return {(key, False) for key in keys_in(tree.nodes)} | {(key, True) for key in called}
-
-
-def _differentiates(node: Node) -> bool:
-    return is_derivative(node) or node.is_sign(r"\nabla")
-
-
-def _may_be_undefined(tree: Tree) -> bool:
-    return any(part.kind in ("command", "slash", "function") or part.sup for part in tree.subtrees())
-
-
-def _parts(tree: Tree) -> set[str]:
-    return {part.latex for part in tree.subtrees() if part.kind not in ("number", "relation") and part.nodes}
-
-
-def _functions(tree: Tree) -> set[str]:
-    found = {
-        part.text
-        for part in tree.subtrees()
-        if part.kind in ("function", "operator") or part.text == r"\sqrt"
-    }
-    found |= {"exp" for part in tree.subtrees() if part.text == "e" and part.sup}
-    found |= {
-        "power" for part in tree.subtrees() if part.sup and part.text != "e" and part.kind != "operator"
-    }
-    return {"log" if name == "ln" else name for name in found}
 
 
 def _without_guards(fact: Fact, hypotheses: list[Fact]) -> Fact:
