@@ -66,6 +66,8 @@ def size(state: Elaborating, whole: Tree, place: Place) -> Term:
         state.undeclared.update({} if whole.latex in state.declared.free else {whole.latex: "atom"})
         count = state.unknown("size", [members], whole.latex, "size")
         state.counts.setdefault(count, evidence(f"{inside.latex} is a finite set", whole.at, "inferred"))
+        if any(side.latex.endswith(r"\infty") for side in state.situation.claim.args):
+            state.unbounded[count] = whole.latex  # the step asks that very question
         return count
     count = Term("integral", [state.fresh("x"), domain(state, inside, place), ONE])
     state.counts.setdefault(count, evidence(f"{inside.latex} is a finite set", whole.at, "inferred"))

@@ -147,3 +147,11 @@ def test_a_denominator_that_may_be_negative_is_tried_with_each_sign():
 def test_a_subgradient_gives_its_inequality(sign, is_proved):
     tex = rf"Let $g_t \in \partial f_t(w_t)$. Then \[ f_t(w_t) - f_t(u) {sign} \langle g_t, w_t - u\rangle \]"
     assert (check(tex, None)[-1].verdict == "proved") == is_proved
+
+
+def test_what_is_said_of_a_distribution_keeps_its_entries_from_being_flagged():
+    step = check(
+        r"Let $q$ be a distribution on $\{1, \dots, n\}$. Then \[ \sum_{j=1}^n q_j^2 \le 1. \]", None
+    )[-1]
+    assert step.slip is None
+    assert step.tested

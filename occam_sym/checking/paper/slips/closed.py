@@ -36,6 +36,12 @@ def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozen
     if _has_a_loose_index(situation) or _has_a_vague_letter(situation, attempt):
         return None
     keys = keys_in(situation.claim.nodes)
+    entries = {key.removesuffix("_") for key in keys} - keys  # what is said of p is said of its p_i
+    if any(
+        fact.keys & entries and fact not in obligation.facts and not _is_a_sort(fact)
+        for fact in situation.hypotheses
+    ):
+        return None
     if not all(_is_in(attempt, fact) for fact in situation.hypotheses if fact.keys & keys):
         return None
     fixed = with_more_fixed(situation, attempt)
@@ -128,7 +134,9 @@ def _is_in(attempt: Attempt, fact: Fact) -> bool:
     formula, obligation = fact.formula, attempt.obligation
     if formula is not None and formula.signs == (r"\sim",) and not _FEW_VALUES.match(formula.args[1].latex):
         return SAMPLE not in subterms(obligation.problem.claim)  # its means are written out
-    is_a_sort = (
-        formula is not None and formula.signs == (r"\in",) and _WHOLE_SPACE.fullmatch(formula.args[1].latex)
-    )
-    return fact in obligation.facts or fact.property in (DISTRIBUTION, DISCRETE) or bool(is_a_sort)
+    return fact in obligation.facts or fact.property in (DISTRIBUTION, DISCRETE) or _is_a_sort(fact)
+
+
+def _is_a_sort(fact: Fact) -> bool:
+    formula = fact.formula
+    return bool(formula and formula.signs == (r"\in",) and _WHOLE_SPACE.fullmatch(formula.args[1].latex))
