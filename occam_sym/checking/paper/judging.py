@@ -51,12 +51,16 @@ class Judge:
             return finding
         tried = list(dict.fromkeys([*self.plain, *self.informed, *(attempt for attempt, _ in self.searched)]))
         timeout = self.timeout / SHARES if self.is_declared else self.timeout
-        if flag := flag_of(self.situation, setting, tried, self.whole, finding.result, timeout):
-            context = flag.context if finding.result.verdict == "unknown" else finding.context
-            return replace(finding, slip=flag.slip, repair=flag.repair, context=context)
+        flag = flag_of(self.situation, setting, tried, self.whole, finding.result, timeout)
         may_be_true = finding.result.verdict != "refuted" and not self.is_declared
-        granted = with_benefit_of_doubt(self.situation) if may_be_true else None
-        return self._granting(granted, finding) if granted else finding
+        # An edit that mends the step shows nothing if the step also holds as its author probably meant it.
+        may_be_true &= flag is None or flag.slip.kind == "near-miss"
+        if may_be_true and (granted := with_benefit_of_doubt(self.situation)):
+            return self._granting(granted, finding)
+        if flag is None:
+            return finding
+        context = flag.context if finding.result.verdict == "unknown" else finding.context
+        return replace(finding, slip=flag.slip, repair=flag.repair, context=context)
 
     def _granting(self, granted: Granted, strict: Finding) -> Finding:
         attempt = granted.attempt

@@ -155,3 +155,15 @@ def test_what_is_said_of_a_distribution_keeps_its_entries_from_being_flagged():
     )[-1]
     assert step.slip is None
     assert step.tested
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\sum_{i \ne j} k(x_i, x_j) = 2\sum_{i < j} k(x_i, x_j)",
+        r"\sum_{i=1}^K \Delta_i n_i = \sum_{i : \Delta_i > 0} \Delta_i n_i",
+        r"\mathbb{E}_\sigma \sup_f \sum_i \sigma_i f(x_i) = \mathbb{E}_\sigma \sup_f \sum_i -\sigma_i f(x_i)",
+    ],
+)
+def test_a_step_that_holds_as_it_is_meant_is_no_near_miss(latex):
+    assert check(latex, None)[-1].slip is None

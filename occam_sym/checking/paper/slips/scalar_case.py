@@ -27,6 +27,7 @@ Retyping = tuple[Node, str]
 _POINTS, _MOST_TERMS, _DEEPEST_SUM = 3, 8, 3
 _ONE = np.ones((1, _POINTS))
 _SUMS = (r"\sum", r"\prod")
+_RESTRICTING = ("<", ">", r"\le", r"\ge", r"\ne", r"\notin", ":")
 _ARITHMETIC = ("+", "-", "/", *TIMES)
 _MEANS = (*EXPECTATIONS, "E")
 _OVER_ONE_POINT = (*_MEANS, *LIMITS, "sup", "inf", "max", "min", "tr", "Tr", "trace", "det")
@@ -174,12 +175,14 @@ def are_equal(first: Values, second: Values) -> NDArray[np.bool_]:
 
 
 def what_is_lost(nodes: Nodes) -> set[str]:
-    """The operators, bars and events of a formula, which the scalar case treats as less than they are."""
+    """The operators, restricted ranges, bars and events, which the scalar case treats as less than they are."""
     lost = set()
     for node in walk(nodes):
         is_special_norm = node.is_group(r"\|", r"\langle") and spell(node.sub or ()) not in ("", "2")
         if node.text in _OVER_ONE_POINT or node.is_group("|") or is_special_norm:
             lost.add(node.text + spell(node.sub or ()))
+        elif node.is_sign(*_SUMS) and any(inner.is_sign(*_RESTRICTING) for inner in node.sub or ()):
+            lost.add(spell(node.sub or ()))
         elif any(inner.is_relation or inner.is_sign(r"\mid") for part in node.parts for inner in part):
             lost.add(spell([node]))
     return lost
