@@ -150,7 +150,7 @@ def _granted(strict: Situation, attempt: Attempt, customs: Sequence[Fact]) -> Gr
     plain = attempt_of(strict, facts, strictly)
     read = set(plain.obligation.reading)
     usual += [said for said in obligation.reading if said not in read and said.basis == "customary"]
-    conditions = (*(said.fact for said in usual), *(f"{s.fact} (line {s.line}) holds here" for s in borrowed))
+    conditions = (*(said.fact for said in usual), *(said.still_holds for said in borrowed))
     if conditions:
         return (
             Granted(attempt, (*usual, *borrowed), conditions) if len(conditions) <= _MOST_CONDITIONS else None

@@ -74,7 +74,7 @@ def _beyond_doubt(request: Request, finding: Finding) -> Finding:
         with suppress(Unread):
             if found := Judge(replace(request, situation=request.situation.without_doubts())).proof():
                 return found
-    return needing(finding, tuple(f"{said.fact} (line {said.line}) still holds" for said in doubted))
+    return needing(finding, tuple(said.still_holds for said in doubted))
 
 
 def _with_a_constant(request: Request) -> Finding | None:

@@ -14,3 +14,8 @@ class Evidence:
     line: int
     basis: Basis
     steps: tuple[int, ...] = ()  # the earlier steps that say so, by their positions in the paper
+
+    @property
+    def still_holds(self) -> str:
+        """As a condition of a proof that may be out of its scope."""
+        return f"{self.fact} (line {self.line}) still holds"
