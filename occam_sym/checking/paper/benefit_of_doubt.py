@@ -97,7 +97,7 @@ def _is_confirmed(attempt: Attempt) -> bool:
         return False
     problem = attempt.tried
     bench = Bench(problem, seed=1)
-    again = bench.run()
+    again = bench.run(2 * WORK)
     if not again.tested or again.waived:
         return False
     # Facts of two cases, such as `z <= 0` and `z >= 0`, can leave a variable only one value.
@@ -151,6 +151,11 @@ def _granted(strict: Situation, attempt: Attempt, customs: Sequence[Fact]) -> Gr
     read = set(plain.obligation.reading)
     usual += [said for said in obligation.reading if said not in read and said.basis == "customary"]
     conditions = (*(said.fact for said in usual), *(said.still_holds for said in borrowed))
+    if not usual and strict.in_doubt.issuperset(borrowed):
+        # Nothing new was granted, so a failure with all of the step's own facts stands.
+        whole = attempt_of(strict, (*strict.hypotheses, *strict.results), strictly)
+        if whole.trial.failure:
+            return None
     if conditions:
         return (
             Granted(attempt, (*usual, *borrowed), conditions) if len(conditions) <= _MOST_CONDITIONS else None

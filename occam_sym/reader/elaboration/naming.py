@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from occam_sym.reader.elaboration.elaborating import UNKNOWN_SIZE, Elaborating
-from occam_sym.reader.meaning.properties import POINTS
+from occam_sym.reader.meaning.properties import INDEX, POINTS
 from occam_sym.terms import linear_algebra
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.functions import FUNCTIONS
@@ -163,6 +163,7 @@ class Naming:
 
     def _note(self, name: str, term: Term, latex: str) -> None:
         is_at_a_point = any(point in latex for point in POINTS.values())  # which is no letter of the paper
+        latex = latex.replace(INDEX, "i") if INDEX + "'" not in latex else latex
         self.atoms.setdefault(name, re.sub(r"(\\left)?\(.*", r"(\\cdot)", latex) if is_at_a_point else latex)
         if (
             self._state.stems.get(term.name) == latex
