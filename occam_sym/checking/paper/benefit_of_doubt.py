@@ -151,7 +151,8 @@ def _granted(strict: Situation, attempt: Attempt, customs: Sequence[Fact]) -> Gr
     read = set(plain.obligation.reading)
     usual += [said for said in obligation.reading if said not in read and said.basis == "customary"]
     conditions = (*(said.fact for said in usual), *(said.still_holds for said in borrowed))
-    if not usual and strict.in_doubt.issuperset(borrowed):
+    own = strict.in_doubt | {fact.evidence for fact in strict.hypotheses}
+    if not usual and own.issuperset(borrowed):
         # Nothing new was granted, so a failure with all of the step's own facts stands.
         whole = attempt_of(strict, (*strict.hypotheses, *strict.results), strictly)
         if whole.trial.failure:
