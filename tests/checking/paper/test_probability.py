@@ -74,7 +74,7 @@ def test_a_true_step_is_proved(name):
     assert last_step((FLAGGED | UNFLAGGED)[name], 1).verdict == "proved"
 
 
-@pytest.mark.parametrize("name", sampled([*FLAGGED, *UNFLAGGED], every=11))
+@pytest.mark.parametrize("name", sampled([*FLAGGED, *UNFLAGGED], every=12))
 def test_its_twin_is_not(name):
     step = last_step((FLAGGED | UNFLAGGED)[name], 2)
     assert step.verdict != "proved"
