@@ -1,15 +1,11 @@
 """Hoeffding's lemma and inequality, for variables between a and b."""
 
 from occam_sym.library.entry import lemma
-from occam_sym.library.notation import always, each, expect, has_mean, integrable, mean
+from occam_sym.library.notation import always, each, expect, has_mean, integrable, mean, total
 
 
 def _chord(x: str) -> str:
     return f"((b - {x})*exp(t*a) + ({x} - a)*exp(t*b))/(b - a)"
-
-
-def _total(term: str) -> str:
-    return f"Sum({term}, (i, 1, m))"
 
 
 def _each_one(statement: str) -> str:
@@ -23,10 +19,10 @@ _FAMILY = (
     "Integer(m), m >= 1, a < b, Independent(Random(X[i, s], s), (i, 1, m)), "
     f"{_each_one(always('And(a <= X[i, s], X[i, s] <= b)'))}, {_each_one(expect('X[i, s]') + ' == M[i]')}"
 )
-_TILTED, _TILTED_TOTAL = "exp(t*X[i, s])", f"exp(t*{_total('X[i, s]')})"
-_MOMENT = f"exp(t*{_total('M[i]')} + m*{_SPREAD})"
-_TAIL = f"Pr(c*({_total('X[i, s]')} - {_total('M[i]')}) >= r, (s, Sample))"
-_SAME_TAIL = _TAIL.replace(_total("M[i]"), "m*p")
+_TILTED, _TILTED_TOTAL = "exp(t*X[i, s])", f"exp(t*{total('X[i, s]')})"
+_MOMENT = f"exp(t*{total('M[i]')} + m*{_SPREAD})"
+_TAIL = f"Pr(c*({total('X[i, s]')} - {total('M[i]')}) >= r, (s, Sample))"
+_SAME_TAIL = _TAIL.replace(total("M[i]"), "m*p")
 _GAUSSIAN = "exp(-2*r**2/(m*c**2*(b - a)**2))"
 
 ENTRIES = [
@@ -72,7 +68,7 @@ ENTRIES = [
     lemma(
         "moment_of_total",
         f"{_FAMILY}, {_each_one(f'{expect(_TILTED)} <= exp(t*M[i] + k)')}",
-        f"And({integrable(_TILTED_TOTAL)}, {expect(_TILTED_TOTAL)} <= exp(t*{_total('M[i]')} + m*k))",
+        f"And({integrable(_TILTED_TOTAL)}, {expect(_TILTED_TOTAL)} <= exp(t*{total('M[i]')} + m*k))",
         f"product_monotone; a := 1; b := m; F[i] := {expect(_TILTED)}; G[i] := exp(t*M[i] + k)",
         f"Product({expect(_TILTED)}, (i, 1, m)) <= Product(exp(t*M[i] + k), (i, 1, m))",
     ),
@@ -96,7 +92,7 @@ ENTRIES = [
         f"{_FAMILY}, u >= 0",
         f"{_TAIL} <= exp(m*(u*c)**2*(b - a)**2/8 - u*r)",
         "hoeffding_moment; t := u*c",
-        f"tail_of_moment; t := u*c; Y[s] := {_total('X[i, s]')}; y := {_total('M[i]')}; k := m*(u*c)**2*(b - a)**2/8",
+        f"tail_of_moment; t := u*c; Y[s] := {total('X[i, s]')}; y := {total('M[i]')}; k := m*(u*c)**2*(b - a)**2/8",
     ),
     lemma(
         "hoeffding",

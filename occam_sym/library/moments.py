@@ -5,7 +5,7 @@ The kl is one-sided. It is the largest, over the rates t >= 0, of `dual`, which 
 
 from occam_sym.library.convex_order import BETWEEN, below_chord, convex, each_loss, losses
 from occam_sym.library.entry import lemma
-from occam_sym.library.notation import always, each, expect, integrable
+from occam_sym.library.notation import always, each, expect, integrable, total
 
 
 def kl_below(q: str, p: str = "p") -> str:
@@ -19,10 +19,6 @@ def dual(q: str, p: str = "p") -> str:
 
 def _best_rate(q: str) -> str:
     return f"log(p*(1 - min({q}, p))/(min({q}, p)*(1 - p)))"
-
-
-def _total(loss: str) -> str:
-    return f"Sum({loss}, (i, 1, m))"
 
 
 def _moment(total: str, p: str = "p") -> str:
@@ -39,16 +35,16 @@ _MASS = "binomial(m, j)*p**j*(1 - p)**(m - j)"
 _MODE = "binomial(m, j)*(j/m)**j*(1 - j/m)**(m - j)"
 _ONE, _ONE_SHRUNK = "X[i, s]", "a*X[i, s]"
 _LOSS, _TRUE = "X[i, x, s]", "Y[x]"
-_AVERAGE = f"a*({_total(_LOSS)}/m)"
+_AVERAGE = f"a*({total(_LOSS)}/m)"
 _OF_AVERAGE = f"exp(m*{kl_below(_AVERAGE, '(a*Y[x])')})"
-_OF_TOTAL = _moment(_total(f"a*{_LOSS}"), "(a*Y[x])")
+_OF_TOTAL = _moment(total(f"a*{_LOSS}"), "(a*Y[x])")
 _FOR_EACH = "for x := (_, D)"
 
 ENTRIES = [
     lemma(
         "loss_ranges",
         losses(_ONE, _ONE, "p"),
-        f"And(0 <= p, p <= 1, {always(f'And(0 <= {_total(_ONE)}/m, {_total(_ONE)}/m <= 1)')})",
+        f"And(0 <= p, p <= 1, {always(f'And(0 <= {total(_ONE)}/m, {total(_ONE)}/m <= 1)')})",
         "mean_of_losses",
         "average_of_losses",
     ),
@@ -77,13 +73,13 @@ ENTRIES = [
     lemma(
         "tilted_moment",
         f"{losses(_ONE, _ONE, 'p')}, g > 0, ForAll((i, 1, m), {expect('exp(-t*X[i, s])')} <= g)",
-        _at_most_one(f"exp(m*(-t*({_total(_ONE)}/m) - log(g)))"),
+        _at_most_one(f"exp(m*(-t*({total(_ONE)}/m) - log(g)))"),
         f"Product({expect('exp(-t*X[i, s])')}, (i, 1, m)) <= g**m",
     ),
     lemma(
         "catoni_moment",
         f"{losses(_ONE, _ONE, 'p')}, 0 <= p, p <= 1",
-        f"And(1 - p + p*exp(-t) > 0, {_at_most_one('exp(m*' + dual(f'{_total(_ONE)}/m') + ')')})",
+        f"And(1 - p + p*exp(-t) > 0, {_at_most_one('exp(m*' + dual(f'{total(_ONE)}/m') + ')')})",
         "1 - p + p*exp(-t) > 0",
         "coin_moment; D := (_, Sample); F[s] := X[i, s]; for i := (_, 1, m)",
         f"ForAll((i, 1, m), {expect('exp(-t*X[i, s])')} <= 1 - p + p*exp(-t))",
@@ -170,7 +166,7 @@ ENTRIES = [
         "shrunk_losses",
         f"{losses('X[i, s]', 'X[i, s]', 'p')}, 0 < a, a < 1",
         f"And(0 <= p, p <= 1, {each_loss('a*X[i, s]', 'a*p')}, "
-        f"{always(f'And({_total(_ONE)} >= 0, a*{_total(_ONE)} == {_total(_ONE_SHRUNK)})')})",
+        f"{always(f'And({total(_ONE)} >= 0, a*{total(_ONE)} == {total(_ONE_SHRUNK)})')})",
         "mean_of_losses",
         each_loss("a*X[i, s]", "a*p"),
     ),

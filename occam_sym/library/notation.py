@@ -13,6 +13,10 @@ def each(statement: str) -> str:
     return f"ForAll((x, D), {statement})"
 
 
+def total(term: str) -> str:
+    return f"Sum({term}, (i, 1, m))"
+
+
 def chance(event: str) -> str:
     return f"Pr({event}, (x, D))"
 

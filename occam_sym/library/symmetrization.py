@@ -6,7 +6,7 @@ no second sample is needed.
 """
 
 from occam_sym.library.entry import Entry, lemma
-from occam_sym.library.notation import always, expect, integrable, random
+from occam_sym.library.notation import always, expect, integrable, random, total
 from occam_sym.library.redrawing import at_each, averaged, case, everywhere, over
 from occam_sym.library.signs import SIGNS, each_index, is_a_sign, vector
 
@@ -15,17 +15,13 @@ def _each_member(statement: str) -> str:
     return f"ForAll((h, C), {statement})"
 
 
-def _total(term: str) -> str:
-    return f"Sum({term}, (i, 1, m))"
-
-
 def _entry(written_at_j: str) -> str:
     return f"Entry({vector(written_at_j)}, i)"
 
 
 _VALUE = "G[h, i, Z[i, s]]"
 _MEAN = over("u", "G[h, i, Z[i, u]]")
-_DEVIATION = _total(f"{_VALUE} - {_MEAN}")
+_DEVIATION = total(f"{_VALUE} - {_MEAN}")
 _SOME = "Integer(m), m >= 1, Exists((h, C), True)"
 _SAMPLE = (
     f"{_SOME}, Independent({random('Z[i, s]')}, (i, 1, m)), {each_index(integrable('B[i, s]'))}, "
@@ -34,19 +30,19 @@ _SAMPLE = (
 _FIXED_SIGNS = each_index(is_a_sign("K[i]"))
 _SPLICED = case("Z[i, t]", "K[i] < 0", "Z[i, s]")
 _SPLICED_CODE = _entry(case("Z[j, t]", "K[j] < 0", "Z[j, s]"))
-_ENVELOPE = _total("B[i, s]")
+_ENVELOPE = total("B[i, s]")
 
 
 def _half(sign: str, first: str = _VALUE, second: str = _MEAN) -> str:
     """The sum of the `first` terms that have the sign 1, less the `second` terms that have the sign -1."""
-    return _total(f"({sign} + 1)/2*{first} + ({sign} - 1)/2*{second}")
+    return total(f"({sign} + 1)/2*{first} + ({sign} - 1)/2*{second}")
 
 
 def _theorems(suffix: str, size: str) -> list[Entry]:
     """`size` is `abs` for the two-sided form, and empty for the one-sided."""
 
     def correlation(sign: str, point: str) -> str:
-        return f"{size}({_total(f'{sign}*G[h, i, {point}]')})"
+        return f"{size}({total(f'{sign}*G[h, i, {point}]')})"
 
     def best(sign: str, point: str) -> str:
         return f"Sup({correlation(sign, point)}, (h, C))"
@@ -85,11 +81,11 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
         lemma(
             f"best_within{suffix}",
             f"{_SOME}, {_FIXED_SIGNS}, {_each_member(each_index('abs(G[h, i, A[i]]) <= B[i]'))}",
-            f"And(abs({best('K[i]', 'A[i]')}) <= {_total('B[i]')}, "
+            f"And(abs({best('K[i]', 'A[i]')}) <= {total('B[i]')}, "
             f"{_each_member(correlation('K[i]', 'A[i]') + ' <= ' + best('K[i]', 'A[i]'))})",
             "signed_total_within; A[i] := G[h, i, A[i]]; for h := (_, C)",
-            _each_member(f"abs({correlation('K[i]', 'A[i]')}) <= {_total('B[i]')}"),
-            f"sup_within; F[h] := {correlation('K[i]', 'A[i]')}; b := {_total('B[i]')}",
+            _each_member(f"abs({correlation('K[i]', 'A[i]')}) <= {total('B[i]')}"),
+            f"sup_within; F[h] := {correlation('K[i]', 'A[i]')}; b := {total('B[i]')}",
         ),
         lemma(
             f"best_converges{suffix}",
@@ -114,7 +110,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
         lemma(
             f"spliced_best{suffix}",
             f"{_SAMPLE}, {_FIXED_SIGNS}",
-            f"And(abs({spliced}) <= {_total('B[i, s] + B[i, t]')}, "
+            f"And(abs({spliced}) <= {total('B[i, s] + B[i, t]')}, "
             f"{_each_member(redrawn + ' <= ' + spliced)})",
             *(_each_member(each_index(f"abs(G[h, i, Z[i, {x}]]) <= B[i, {x}]")) for x in "st"),
             "spliced_term; y := K[i]; F[z] := G[h, i, z]; u := Z[i, s]; v := Z[i, t]; a := B[i, s]; b := B[i, t]; "
@@ -126,7 +122,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
                 )
             ),
             _each_member(
-                f"{_total(f'K[i]*G[h, i, {_SPLICED}]')} == {_half('K[i]', second='G[h, i, Z[i, t]]')}"
+                f"{total(f'K[i]*G[h, i, {_SPLICED}]')} == {_half('K[i]', second='G[h, i, Z[i, t]]')}"
             ),
             f"best_within{suffix}; A[i] := {_SPLICED}; B[i] := B[i, s] + B[i, t]",
             _each_member(f"{correlation('K[i]', _SPLICED)} <= {spliced}"),
@@ -137,9 +133,9 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
             f"{_SAMPLE}, {_FIXED_SIGNS}",
             _each_member(f"{size}({_half('K[i]')}) <= {forecast('K[i]')}"),
             f"spliced_best{suffix}; for t := Sample",
-            everywhere("t", f"abs({spliced}) <= {_total('B[i, s] + B[i, t]')}"),
-            f"Integrable({_total('B[i, s] + B[i, t]')}, (t, Sample))",
-            f"sum_dominated; D := Sample; F[t] := {spliced}; G[t] := {_total('B[i, s] + B[i, t]')}",
+            everywhere("t", f"abs({spliced}) <= {total('B[i, s] + B[i, t]')}"),
+            f"Integrable({total('B[i, s] + B[i, t]')}, (t, Sample))",
+            f"sum_dominated; D := Sample; F[t] := {spliced}; G[t] := {total('B[i, s] + B[i, t]')}",
             f"Integrable({spliced}, (t, Sample))",
             _each_member(each_index(always(f"abs({_VALUE}) <= B[i, s]"))),
             f"sum_dominated; D := Sample; F[s] := {_VALUE}; G[s] := B[i, s]; for i := (1, m); for h := (_, C)",
@@ -162,11 +158,11 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
         ),
         lemma(
             f"two_halves{suffix}",
-            f"Integer(m), m >= 1, a >= 0, {each_index('W[i] == -K[i]')}, x == a*{_total('A[i] - M[i]')}, "
+            f"Integer(m), m >= 1, a >= 0, {each_index('W[i] == -K[i]')}, x == a*{total('A[i] - M[i]')}, "
             f"{size}({_half('K[i]', 'A[i]', 'M[i]')}) <= u, {size}({_half('W[i]', 'A[i]', 'M[i]')}) <= v",
             f"{size}(x) <= a*(u + v)",
-            f"{_total('A[i] - M[i]')} == {_half('K[i]', 'A[i]', 'M[i]')} + {_half('W[i]', 'A[i]', 'M[i]')}",
-            f"{size}({_total('A[i] - M[i]')}) <= u + v",
+            f"{total('A[i] - M[i]')} == {_half('K[i]', 'A[i]', 'M[i]')} + {_half('W[i]', 'A[i]', 'M[i]')}",
+            f"{size}({total('A[i] - M[i]')}) <= u + v",
         ),
         lemma(
             f"for_fixed_signs{suffix}",
@@ -208,7 +204,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
         lemma(
             f"signs_in_turn{suffix}",
             f"Integer(m), Independent({random(vector('X[j, s]'))}, {random(vector('Z[j, s]'))}), "
-            f"{always(_each_member('R[h, s] == ' + _total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}",
+            f"{always(_each_member('R[h, s] == ' + total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}",
             f"{expect(average(plus))} == {expect(rademacher)}",
             always(f"{rademacher} == {best('e*X[i, s]', 'Z[i, s]')}"),
             *averaged("", "s", rademacher, best("e*X[i, s]", "Z[i, s]")),
@@ -223,7 +219,7 @@ def _theorems(suffix: str, size: str) -> list[Entry]:
         lemma(
             f"symmetrization{suffix}",
             f"{SIGNS}, Independent({random(vector('X[j, s]'))}, {random(vector('Z[j, s]'))}), {is_a_sign('e')}, "
-            f"{always(_each_member('R[h, s] == ' + _total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}, "
+            f"{always(_each_member('R[h, s] == ' + total(f'e*X[i, s]*{_VALUE}')))}, {integrable(rademacher)}, "
             f"{deviates}, {_SAMPLE}",
             f"{expect(largest)} <= 2*a*{expect(rademacher)}",
             f"for_random_signs{suffix}",
@@ -248,7 +244,7 @@ ENTRIES = [
     lemma(
         "signed_total_within",
         f"{_FIXED_SIGNS}, {each_index('abs(A[i]) <= B[i]')}",
-        f"abs({_total('K[i]*A[i]')}) <= {_total('B[i]')}",
+        f"abs({total('K[i]*A[i]')}) <= {total('B[i]')}",
         each_index("abs(K[i]*A[i]) <= B[i]"),
         "abs_of_sum; D := (1, m); F[i] := K[i]*A[i]; G[i] := B[i]",
     ),

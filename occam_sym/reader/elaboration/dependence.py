@@ -1,10 +1,11 @@
 """What a symbol depends on besides its written arguments: draws, and variables behind its definition."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Draw, Place
-from occam_sym.reader.layout.nodes import spell
+from occam_sym.reader.layout.nodes import Node, spell
 from occam_sym.reader.meaning.facts import MEASURABLE, evidence
 from occam_sym.reader.meaning.letters import (
     Custom,
@@ -189,18 +190,18 @@ def _looks_fixed(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -
     is_another_drawn = any(
         state.symbol(key_of(other.node)).is_random
         or is_usually(Custom.RANDOM, stem(other.text))
-        or _is_a_sign(other)
+        or _is_a_sign(other.node)
         for other in others
     )
     return (
         is_outside
         or is_a_parameter
-        or (is_another_drawn and not _is_a_sign(Tree("letter", [name.letter], letter)))
+        or (is_another_drawn and not _is_a_sign(replace(name.letter, text=letter)))
     )
 
 
-def _is_a_sign(letter: Tree) -> bool:
-    return letter.node.sub is not None and is_usually(Custom.SIGN, letter.text)
+def _is_a_sign(letter: Node) -> bool:
+    return letter.sub is not None and is_usually(Custom.SIGN, letter.text)
 
 
 def _taken_for_fixed(state: Elaborating, name: Name) -> bool:

@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.readings import Chance
+from occam_sym.reader.meaning.scenes import WITH_PROBABILITY
 
-_WITH_PROBABILITY = re.compile(r"\b(with (\w+ )?(probability|confidence)(?! (one|1)\b)|w p\b|w h p\b)")
 _FOR_EACH = re.compile(r"\bfor (each|every|any|all|a fixed|fixed)\b")
 
 
 def chance_of(passage: Passage) -> Chance | None:
-    found = _WITH_PROBABILITY.search(passage.words)
+    found = WITH_PROBABILITY.search(passage.words)
     if found is None:
         return None
     after = (
         m.formula
         for m in passage.mentions
-        if _WITH_PROBABILITY.search(m.before) and m.formula in passage.inline
+        if WITH_PROBABILITY.search(m.before) and m.formula in passage.inline
     )
     level = next((passage.inline[formula].latex for formula in after), "")
     return Chance(level, passage.began, bool(_FOR_EACH.search(passage.words, 0, found.start())))

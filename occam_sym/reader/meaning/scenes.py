@@ -7,8 +7,10 @@ import re
 
 from occam_sym.reader.meaning.patterns import words_of
 
+_WITH_PROBABILITY = r"with (\w+ )?(probability|confidence)(?! (one|1)\b)|w h p|w p"
+WITH_PROBABILITY = words_of(_WITH_PROBABILITY)
 ON_AN_EVENT = words_of(
-    r"with (\w+ )?(probability|confidence)(?! (one|1)\b)|w h p|w p|(on|under|in) (the|this|that) (\w+ )?event"
+    rf"{_WITH_PROBABILITY}|(on|under|in) (the|this|that) (\w+ )?event"
     "|events?|^(on|under) (,|we|it)|condition(ed|ing|ally) on"
 )
 # A sentence that begins so is about the display before it.
