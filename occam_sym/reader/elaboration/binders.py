@@ -74,7 +74,7 @@ def range_of(
                 raise Unclear  # `\sigma^2 > 0` also moves the `\sigma` in the body
             is_like_a_sum = clause.kind == "relation" or ranges.is_summed_bare(state.situation.claim, subject)
             is_counted = is_summed or (is_like_a_sum and _is_counted(subject, body))
-            where = domain or _range_elsewhere(state, subject, below, place)
+            where = domain or _range_elsewhere(state, subject, below, body, place)
             where = where or _open_range(state, subject, place, is_counted)
             variable, place = bound(state, subject, where, place)
             variables.append((variable, where))
@@ -123,7 +123,7 @@ def _usual_form(clause: Tree) -> Tree:
     return clause if subject is clause.args[0] else replace(clause, args=(subject, *clause.args[1:]))
 
 
-def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, place: Place) -> Term | None:
+def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, body: Tree, place: Place) -> Term | None:
     r"""Beside `\sum_{i=1}^n`, a bare `i`, `i : a_i > 0` and `j \ne i` run from 1 to n."""
     is_declared = subject.latex in state.declared.indices
     if not state.in_claim or place.unfolding or is_declared or not subject.is_plain_letter:
@@ -139,6 +139,9 @@ def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, place: Plac
             and other.sub
             and (below is not subject or not other.sub.args[1].latex.startswith(r"\mathcal"))
         ):
+            if ranges.may_differ(state.situation, subject, below, body, other):
+                limits = other.sub.latex + (f" to {other.sup.latex}" if other.sup else "")
+                state.supposed_ranges[f"{subject.latex} alone stands for {limits}"] = None
             outside = Place(place.habits, draws=place.draws)
             span = range_of(state, other.sub, other.sup, other.args[0], outside, is_summed=True)
             state.note(f"{subject.latex} has the range of {other.sub.latex}", subject, "inferred")

@@ -127,6 +127,10 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
         return True
     if name.template in state.choices.fixed:
         return False
+    if symbol.may_depend_on_data and draw.kind in _MEANS and not is_one_point:
+        if not is_estimate(letter):
+            state.loose.setdefault(name.template, name.latex)
+        return True
     if _is_guessed_fixed(state, name, draw, is_outside):
         fact = f"{name.latex} is {'constant' if draw.kind == 'moving' else 'fixed'}"
         state.sorts_used.setdefault(
@@ -148,6 +152,7 @@ def _may_be_chosen_from(state: Elaborating, name: Name, family: str) -> bool:
     symbol = state.symbol(name.key)
     is_computed = any(stem(key.rstrip("_")) == family for key in _keys_behind(state, name.key))
     is_marked = is_estimate(name.letter.text) or "*" in name.head or r"\star" in name.head
+    is_marked |= symbol.may_depend_on_data
     if is_computed or is_marked or (symbol.is_particular and name.key not in _defined(state)):
         return True
     # Words can make any letter a function of the signs, so only the sample and the parameters are surely not.

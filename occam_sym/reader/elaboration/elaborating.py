@@ -55,7 +55,7 @@ class Knowledge:
     )  # functions that a property gives the entries of a vector
 
     def size(self) -> int:
-        """The term for an unknown `value` that is a norm, a size or a divergence, and so is nonnegative."""
+        """How much is known. A pass that leaves this number unchanged has learnt nothing."""
         under_means = sum(len(around) for around in self.surroundings.values() if any(around))
         sets = (self.sorts, self.opened, self.applied, self.varying, self.compared, self.on_vectors)
         return sum(map(len, sets)) + under_means
@@ -80,6 +80,7 @@ class Elaborating(ABC):
         # These factors are taken for numbers, though the text leaves it open.
         self.commuted: dict[str, None] = {}
         self.applied: dict[str, None] = {}  # functions that are read as factors
+        self.supposed_ranges: dict[str, None] = {}  # in words, for sums whose range is in doubt
         self.multiplied: dict[Term, None] = {}  # the entry of each vector that a matrix acts on
         self.dimensions: set[Term] = set()
         self.undeclared: dict[str, str] = {}  # the claim's symbols as written, to `real` or `atom`
@@ -141,7 +142,7 @@ class Elaborating(ABC):
         return term
 
     def size(self, value: Value, latex: str) -> Term:
-        """`value` is unknown, but is a norm, a size or a divergence."""
+        """The term for an unknown `value` that is a norm, a size or a divergence, and so is nonnegative."""
         self.sizes.setdefault(self.code(value), latex)
         return self.code(value)
 

@@ -255,6 +255,7 @@ class _Pass:
         if state.commuted and self.situation.claim.signs == ("=",):
             needs.append(f"{' and '.join(state.commuted)} are numbers")
         needs += [f"{name} is a factor" for name in state.applied]
+        needs += state.supposed_ranges
         if presuppositions.depends_on_finiteness(claim):
             needs += [f"{latex} is finite" for latex in self.unbounded.values()]
         bound = {state.written.get(variable) for variable, _ in bound_over(claim)}

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from occam_sym.reader.layout.nodes import Nodes, walk
 from occam_sym.reader.meaning.letters import Custom, is_usually
-from occam_sym.reader.meaning.names import bound_letters, free_letters
+from occam_sym.reader.meaning.names import bound_letters, free_letters, key_of
+from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.notation.parsing import bare
 from occam_sym.reader.notation.syntax import Tree
 
@@ -41,6 +42,46 @@ def whole_range(claim: Tree, letter: str, script: Tree) -> Tree | None:
     taken = free_letters(script).union(*map(bound_letters, claim.subtrees()))
     is_own = any(free_letters(limit) & taken for limit in limits)
     return part if is_whole and not is_own and (part.sup is None or limits[0].kind == "number") else None
+
+
+def may_differ(situation: Situation, index: Tree, script: Tree, body: Tree, operator: Tree) -> bool:
+    """Whether the text hints that the range left open in `script` is not that of `operator`."""
+    return (
+        situation.has_ranges_in_words
+        or _has_another_length(situation, body, index.latex, operator)
+        or _is_repeated(situation.claim, script, operator)
+    )
+
+
+def _has_another_length(situation: Situation, body: Tree, index: str, operator: Tree) -> bool:
+    r"""Whether the text gives the `w_i` of `body` a last index that `operator` does not end at.
+
+    After "let $w_1, \dots, w_m > 0$", a bare `\sum_i w_i` is not the `\sum_{i=1}^n` beside it.
+    """
+    members = [p for p in body.subtrees() if p.kind == "letter" and p.sub and p.sub.latex == index]
+    keys = {key_of(member.node) for member in members}
+    guards = (guard.formula for fact in situation.hypotheses if fact.keys & keys for guard in fact.guards)
+    ends = [tree.args[-1] for tree in guards if tree and tree.signs in ((r"\le", r"\le"), (r"\in",), ("=",))]
+    vectors = (situation.sorts.get(member.text) for member in members)
+    ends += [sort.dimensions[0] for sort in vectors if sort and sort.name == "vector" and sort.dimensions]
+    lengths = {_last_index(end) for end in ends}
+    lengths = lengths.union(*(situation.symbols[key].last_indices for key in keys & situation.symbols.keys()))
+    own = operator.sup or (operator.sub and operator.sub.args[1])
+    return bool(lengths and own and _last_index(own) not in lengths)
+
+
+def _last_index(end: Tree) -> str:
+    r"""The n of `n`, `[n]`, `1, \dots, n` or `\{1, \dots, n\}`."""
+    return (end.args[0] if end.kind == "group" and end.args else end).items()[-1].latex
+
+
+def _is_repeated(claim: Tree, script: Tree, operator: Tree) -> bool:
+    r"""Whether the step is `\sum_i w_i` against `\sum_{i=1}^n w_i`, which says nothing unless the ranges differ."""
+    alike = (
+        p for p in claim.subtrees() if p.kind == "operator" and p.text == operator.text and p.sub is script
+    )
+    is_bare = script.is_plain_letter
+    return is_bare and any(part.args[0].latex == operator.args[0].latex for part in alike)
 
 
 def is_summed_bare(claim: Tree, index: Tree) -> bool:

@@ -149,6 +149,8 @@ def describe(
             is_random=is_from_data, is_particular=is_particular and name.is_plain, depends_on=behind
         )
         introducer.note(name.key, symbol)
+        if subject and (family := processes.process_of(subject)) and family.last:
+            introducer.note(name.key, Symbol(last_indices=frozenset([family.last])))
         if name.latex in ("f", "g", "h") and _FIXES.search(mention.before) and not is_explained:
             introducer.note(name.key, Symbol(introducer.said(f"{name.latex} is fixed")))
 

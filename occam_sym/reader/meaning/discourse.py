@@ -8,6 +8,7 @@ from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.meaning import asymptotics, continuity, results, roles, scenes
 from occam_sym.reader.meaning.agreements import Agreements
 from occam_sym.reader.meaning.closed import ClosedStatements
+from occam_sym.reader.meaning.data_dependence import note_data_dependence
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.frames import Frame
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -88,6 +89,7 @@ class Discourse:
             if mention.formula in passage.inline and continuity.describes_anew(sentence, mention.after):
                 self.described_anew[passage.inline[mention.formula].latex].append(self.scope.tick())
         Supposer(passage).file_all()
+        note_data_dependence(passage)
         restate(passage)
         self._closed.read(passage)
         self.regimes |= asymptotics.regimes(passage)

@@ -86,12 +86,14 @@ class Symbol:
 
     fixed: Evidence | None = None
     is_random: bool = False
+    may_depend_on_data: bool = False  # it is tuned or fitted, so it is never guessed to be fixed
     is_introduced: bool = False
     has_range: bool = False
     is_particular: bool = False  # it names one thing, as in "let i be the best arm", and is no free index
     depends_on: frozenset[str] = frozenset()  # the letters that its description mentions
     is_generic: bool = False  # a constant that may change from one place to the next
     is_density: bool = False
+    last_indices: frozenset[str] = frozenset()  # the m of a family that is listed as `w_1, \dots, w_m`
     templates: frozenset[str] = frozenset()  # the forms in which it has been introduced
     has_law: bool = False  # so what is supposed of it later is an event
     is_abstract: bool = False  # it is a member of a set, or a thing of a kind, that need not be numbers

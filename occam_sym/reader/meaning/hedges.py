@@ -58,6 +58,9 @@ HARMLESS = re.compile(
     r"|for (simplicity|brevity|convenience|short|the rest)|for (a )?contradiction|(\w+ly) (gives|yields"
     r"|implies|follows))"
 )
+RUNS_OVER = words_of(
+    r"(sum(mation)?s?|products?|maximum|minimum|ind(ex|ices)|runs?|rang(es?|ing)) (\w+ ){0,3}over"
+)
 SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
 OTHER_ARITHMETIC = words_of(
     "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|round(ed|ing)|integer division|degrees"

@@ -61,6 +61,7 @@ class Reading:
     introduced: frozenset[str] = frozenset()  # the keys that its statement introduces, if that is closed
     described: frozenset[str] = frozenset()  # the symbols of which the words nearby say something
     scene_began: int = 0  # the scope's time, if its sentence opens a scene, where earlier facts may not hold
+    has_ranges_in_words: bool = False  # as in "where the sum runs over all experts"
     chance: Chance | None = None
     existential: frozenset[str] = frozenset()  # the letters of which it alone says "for some constant"
     restated: Tree | None = None  # in the plain notation of probability, if it is written otherwise

@@ -42,6 +42,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
     )
     is_elsewhere = mention.is_in_a_scene or continuity.may_leave_a_case(passage.sentence)
     chance = chance_of(passage) if steps else None
+    has_ranges_in_words = bool(hedges.RUNS_OVER.search(f"{passage.previous.words} {passage.words}"))
     reasons = [
         tree for m in passage.mentions if m.cue is Cue.SINCE and (tree := passage.inline.get(m.formula))
     ]
@@ -49,7 +50,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         chain = [reading for _, reading in links]
         for reading in chain:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
-            reading.chance = chance
+            reading.chance, reading.has_ranges_in_words = chance, has_ranges_in_words
             reading.scene_began = passage.began if is_elsewhere else 0
             reading.described = _described(passage) if reading.declared.free else frozenset()
             if not reading.is_inline:

@@ -105,6 +105,7 @@ class _Selection:
             regime,
             tuple(orders),
             frozenset(letter for letter in loose if _is_only_positive(letter, hypotheses)),
+            reading.has_ranges_in_words,
         )
 
     def lenient(self, strict: Situation) -> Situation:

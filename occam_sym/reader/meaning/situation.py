@@ -33,6 +33,7 @@ class Situation:
     regime: Regime | None = None  # in which its order or its limit is meant
     orders: tuple[Fact, ...] = ()  # hypotheses and results that hold up to a constant, in that regime
     loose_constants: frozenset[str] = frozenset()  # the claim's letters that stand for some positive constant
+    has_ranges_in_words: bool = False  # the prose says what some sum runs over
     by_chance: frozenset[Evidence] = frozenset()  # results whose chances may not add up to the one claimed
     reasons: frozenset[str] = frozenset()  # the properties that the words around it name
     lenient: "Situation | None" = None  # with what is said nearby or has lapsed too, all of it in doubt
