@@ -99,9 +99,8 @@ def _stages(steps: dict["Claim", Step], notation: Notation) -> str:
     for claim, step in steps.items():
         if (declarations := _declarations(claim, known, notation)) or not stages:
             stages.append((declarations, {}))
-        if (
-            claim.reason or step.verdict != "proved"
-        ):  # a proved step with no reason only sums up those before it
+        # A proved step with no reason only sums up those before it.
+        if claim.reason or step.verdict != "proved":
             stages[-1][1].setdefault(claim.written, _row(claim, step))
     paragraphs = []
     for declarations, rows in stages:

@@ -232,9 +232,8 @@ def _refuse_gaps(lines: "array[int]", text: str) -> None:
         return
     written = text.split("\n") if np.any(steps > 1) else []
     for row in np.flatnonzero(steps > 1).tolist():
-        if not any(
-            map(_WORD.search, written[lines[row] : lines[row + 1] - 1])
-        ):  # a repeated heading is no gap
+        # A repeated heading is no gap.
+        if not any(map(_WORD.search, written[lines[row] : lines[row + 1] - 1])):
             advice = "the loss is missing; delete the line if it stands for no example"
             raise InputError(advice, f"line {lines[row] + 1}")
 

@@ -16,9 +16,8 @@ LIBRARY_ERROR = 10 * ROUNDING
 LARGEST_COUNT = 2.0**53
 SMALLEST_NORMAL = float(np.finfo(float).smallest_normal)
 _TINY, _HUGE = 2 * SMALLEST_NORMAL, float(np.finfo(float).max) / 2
-_UNDERFLOW = float(
-    np.uint64(10).view(float)
-)  # ten of the smallest subnormal, even if imported under flush-to-zero
+# Built from its bits, this is ten times the smallest subnormal even under flush-to-zero.
+_UNDERFLOW = float(np.uint64(10).view(float))
 
 
 class Ends:

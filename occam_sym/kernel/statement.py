@@ -78,10 +78,11 @@ def _integer_symbols(problem: Problem) -> list[Term]:
 
 def accept(problem: Problem, theorem: Theorem, lemmas: Mapping[str, Term]) -> None:
     """Raise `Rejected` unless `theorem` settles `problem`, citing only the proved `lemmas`."""
+    # A stored certificate may prove the stronger goal, which holds at every index.
     goals = (
         goal(problem),
         goal(problem, at_every_index=True),
-    )  # stored certificates may prove the stronger one
+    )
     require(any(same(theorem.conclusion, one) for one in goals), "the proof is of another statement")
     require(
         theorem.hypotheses <= set(map(canonical, hypotheses(problem))), "the proof assumes more than is given"

@@ -8,10 +8,8 @@ from flint import fmpz
 
 def decimal_text(value: Fraction) -> str:
     """A number with a finite decimal expansion, in full; any other as a quotient in brackets."""
-    top, bottom = (
-        str(fmpz(value.numerator)),
-        str(fmpz(value.denominator)),
-    )  # Python limits the digits of str(int)
+    # Python limits the digits of str(int).
+    top, bottom = (str(fmpz(value.numerator)), str(fmpz(value.denominator)))
     if value.denominator == 1:
         return top
     if pow(10, value.denominator.bit_length(), value.denominator):

@@ -191,9 +191,8 @@ class Judge:
         if obligation.conditions and decide_step(excluded, QUICK_TIMEOUT / 4).verdict == "proved":
             return Result("unknown", problem, reason="the conditions beside it cannot be met")
         is_closed = not conditions.symbols_of(problem.claim)
-        if result.conditions and (
-            is_closed or INFINITY in problem.claim.args
-        ):  # the condition is the very question
+        # Here the condition would be the very thing that the step claims.
+        if result.conditions and (is_closed or INFINITY in problem.claim.args):
             return Result(
                 "unknown", problem, reason=f"it is not known that {' and '.join(result.conditions)}"
             )

@@ -57,9 +57,8 @@ class Document:
         self._side = side = side_file_of(self.project, declarations)
         self._outline = Outline(Token("", str(self.project.root), 0, 0))
         self.root = self._outline.root
-        self._theorems: dict[
-            str, tuple[BlockKind, str]
-        ] = {}  # the paper's own environments, with their captions
+        # The paper's own environments, with their captions.
+        self._theorems: dict[str, tuple[BlockKind, str]] = {}
         self._reaches = [_Reach("file")]
         self._awaiting_proof: tuple[Directive, ...] = ()
         self._marks, self._strays = Marks(self.lines), Strays()

@@ -7,10 +7,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from occam_sym.reader.elaboration import binders, sorts, symbols
+from occam_sym.reader.elaboration import sorts, symbols
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating, rows_of
 from occam_sym.reader.elaboration.place import Binding, Draw, Place
+from occam_sym.reader.elaboration.subscripts import Unclear
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import Node, Nodes, spell
 from occam_sym.reader.layout.vocabulary import TIMES
@@ -56,7 +57,7 @@ def of_defined(state: Elaborating, name: Name, place: Place) -> Value | None:
         if text.startswith(_GRADIENT) and not _is_a_number(state, given, place):
             return None if guards else _gradient(state, body, subject, state.array(given, place), inner)
         slope = _repeated(state, body, subject, state.number(given, place), order, inner)
-    except binders.Unclear:
+    except Unclear:
         return None
     return apply("Piecewise", slope, all_of(state.formula(g, inner) for g in guards)) if guards else slope
 
@@ -106,7 +107,7 @@ def written_out(state: Elaborating, tree: Tree, place: Place) -> Value | None:
             return _of_a_formula(
                 state, body, subjects, replace(place, in_argument=False), is_partial, is_gradient
             )
-    except binders.Unclear:
+    except Unclear:
         is_folded = body.kind == "beside" and _is_explicit(state, body, place)
         if is_gradient and is_folded and _is_a_column(state, subjects[0], place):
             said = evidence(f"{tree.latex} is a vector", tree.at, "inferred")
@@ -152,12 +153,12 @@ def _of_a_formula(
     )
     if definition := next(bare, None):  # the L of `L(w) = ...`, at the arguments that it is defined with
         if not _is_unfolded(state, definition):
-            raise binders.Unclear
+            raise Unclear
         state.unfolded[definition] = None
         body, place = definition.value, replace(place, habits=definition.habits)
     stems = [replace(subject.node, sub=None) for subject in subjects]
     if not _is_explicit(state, body, place) or not all(is_written([stem], body.nodes) for stem in stems):
-        raise binders.Unclear
+        raise Unclear
     held = _constants(state, body, subjects, place) if is_partial else frozenset()
     read = _reader(state, body)
     is_gradient |= len(subjects) == 1 and _is_a_column(state, subjects[0], place)
@@ -183,10 +184,10 @@ def _along(state: Elaborating, body: Body, subject: Tree, held: frozenset[str]) 
         if not subject.sub:
             point = state.value(subject, place)
             if isinstance(point, Array):
-                raise binders.Unclear  # the result may be meant as a row or as a column
+                raise Unclear  # the result may be meant as a row or as a column
             return _repeated(state, body, subject, point, 1, place, held)
         if subject.sub.latex not in ("i", "j", "k"):
-            raise binders.Unclear  # with a time for its index, later members depend on it
+            raise Unclear  # with a time for its index, later members depend on it
         whole = Tree("letter", [replace(subject.node, sub=None)], subject.text)
         sort = sorts.sort_of(state, name_of(whole, place.habits), place)
         if sort and sort.name == "vector" and sort.dimensions:
@@ -203,7 +204,7 @@ def _reader(state: Elaborating, tree: Tree) -> Body:
     def read(place: Place) -> Term:
         value = state.value(tree, replace(place, in_argument=False))
         if isinstance(value, Array):
-            raise binders.Unclear
+            raise Unclear
         return value
 
     return read
@@ -227,7 +228,7 @@ def _repeated(
     variable = state.fresh(subject.latex)
     term = body(_moved(place, subject, variable, variable, held))
     if subject.latex in state.known.opened or (held is not None and _hides(term, variable)):
-        raise binders.Unclear
+        raise Unclear
     for remaining in range(order, 0, -1):
         term = apply(
             "Derivative", Term("random", [variable, REALS, term]), variable if remaining > 1 else point
@@ -248,7 +249,7 @@ def _gradient(
     shift = shift if point.columns is ONE else shift * apply("Indicator", equal(COLUMN, column))
     term = body(_moved(place, subject, point.with_body(point.body + shift), step, held))
     if _hides(term, step) or step.name not in term.free:
-        raise binders.Unclear
+        raise Unclear
     slope = apply("Derivative", Term("random", [step, REALS, term]), ZERO)
     return point.with_body(substituted(slope, {row: ROW, column: COLUMN}))
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from occam_sym.reader.elaboration import ellipses
-from occam_sym.reader.elaboration.dependence import hidden_variables
 from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.hidden_variables import hidden_variables
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.meaning.facts import DIFFERENCES
 from occam_sym.reader.meaning.names import Name

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from occam_sym.reader.elaboration import sets, sorts, symbols
 from occam_sym.reader.elaboration.arrays import Array, up_to
-from occam_sym.reader.elaboration.binders import range_of
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Binding, Draw, Place
+from occam_sym.reader.elaboration.subscripts import range_of
 from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, Fact, evidence
 from occam_sym.reader.meaning.names import Name, symbol_in
 from occam_sym.reader.meaning.readings import parsed

@@ -50,9 +50,8 @@ class Knowledge:
     varying: set[str] = field(default_factory=set)  # alone under a mean, so they cannot be fixed
     numbers: set[str] = field(default_factory=set)  # the claim computes with them
     compared: set[str] = field(default_factory=set)  # the distributions that stand in a divergence
-    on_vectors: set[str] = field(
-        default_factory=set
-    )  # functions that a property gives the entries of a vector
+    # Functions that a property gives the entries of a vector.
+    on_vectors: set[str] = field(default_factory=set)
 
     def size(self) -> int:
         """How much is known. A pass that leaves this number unchanged has learnt nothing."""
@@ -88,12 +87,10 @@ class Elaborating(ABC):
         self.opaque_parts: set[Tree] = set()  # these may be of any sort
         self.doubt = ""  # about the first part of the claim that became an atom for want of a safe reading
         self.unbounded: dict[Term, str] = {}  # what is not understood and may be infinite
-        self.worlds: dict[
-            tuple[Draw, ...], None
-        ] = {}  # each set of draws that a symbol of the claim depends on
-        self.loose: dict[
-            str, str
-        ] = {}  # templates that stand both under a mean and outside it, to their LaTeX
+        # Each set of draws that a symbol of the claim depends on.
+        self.worlds: dict[tuple[Draw, ...], None] = {}
+        # Templates that stand both under a mean and outside it, to their LaTeX.
+        self.loose: dict[str, str] = {}
         self.guessed: list[str] = []  # a template each time that it is guessed to be fixed
         self.unfolded: dict[Definition, None] = {}
         self.folded: dict[Definition, None] = {}

@@ -22,6 +22,7 @@ from occam_sym.reader.elaboration import (
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
+from occam_sym.reader.elaboration.subscripts import Unclear
 from occam_sym.reader.layout.vocabulary import TIMES, TRANSPOSES
 from occam_sym.reader.meaning.names import name_of, symbol_in
 from occam_sym.reader.meaning.readings import parsed
@@ -342,13 +343,13 @@ class Elaborator(Elaborating):
                 case "derivative":
                     point = self.value(tree.args[1], replace(place, in_argument=False))
                     if isinstance(point, Array):
-                        raise binders.Unclear
+                        raise Unclear
                     value = binders.derivative(self, tree.args[0], tree.args[1], point, place)
                 case "union" | "intersection":
                     raise Unread(*_NO_NUMBER, tree.at)
                 case _:
-                    raise binders.Unclear
-        except binders.Unclear:
+                    raise Unclear
+        except Unclear:
             return self.opaque(tree, place)
         if isinstance(value, Term):
             self.written.setdefault(value, tree.latex)

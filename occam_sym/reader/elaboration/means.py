@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from occam_sym.reader.elaboration import distributions, filtrations, laws
 from occam_sym.reader.elaboration.arrays import Array, Value
-from occam_sym.reader.elaboration.binders import Range, Unclear, bound, letters_of
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
 from occam_sym.reader.elaboration.statements import is_a_complement
+from occam_sym.reader.elaboration.subscripts import Range, Unclear, bound, letters_of
 from occam_sym.reader.elaboration.symbols import opaque
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import spell, walk

@@ -14,12 +14,12 @@ from occam_sym.reader.elaboration import (
     refitting,
     samples,
 )
-from occam_sym.reader.elaboration.binders import is_open_range, share_ranges
 from occam_sym.reader.elaboration.elaborating import MISFIT, Choices, Knowledge, Learnt
 from occam_sym.reader.elaboration.elaborator import Elaborator
 from occam_sym.reader.elaboration.naming import Naming
 from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, Place
 from occam_sym.reader.elaboration.statements import NO_COMPARISON
+from occam_sym.reader.elaboration.subscripts import is_open_range, share_ranges
 from occam_sym.reader.elaboration.symbols import NOT_REAL
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact
@@ -40,9 +40,8 @@ _MOST_PASSES, _MOST_DOUBTED = 60, 4
 @dataclass(frozen=True)
 class Obligation:
     problem: Problem
-    sources: Mapping[
-        Term, tuple[Evidence, ...]
-    ]  # of each assumption, each `Integer(n)` and each law's variable
+    # Where each assumption, each `Integer(n)` and each law's variable comes from.
+    sources: Mapping[Term, tuple[Evidence, ...]]
     reading: tuple[Evidence, ...]  # the sorts and definitions on which the reading of the claim rests
     atoms: Mapping[str, str]  # the LaTeX of each name in the problem
     facts: tuple[Fact, ...] = ()  # those of the chosen facts that are in the problem
@@ -53,9 +52,8 @@ class Obligation:
     is_exact: bool = False  # whether every model of the problem is one of the step
     doubt: str = ""  # why no witness counts
     folded: tuple[Definition, ...] = ()  # those that could yet be unfolded
-    loose: Mapping[str, str] = field(
-        default_factory=dict
-    )  # templates that may be meant as fixed, to their LaTeX
+    # Templates that may be meant as fixed, to their LaTeX.
+    loose: Mapping[str, str] = field(default_factory=dict)
     may_spell_out: bool = False  # whether it has divergences or conditioning, which `Choices` can spell out
     arrays: frozenset[str] = frozenset()  # the LaTeX of its vectors and matrices
 
@@ -262,9 +260,8 @@ class _Pass:
         is_shadowed = any(
             state.written.get(t) in bound for t in subterms(claim) if t.op == "var" and t.name in claim.free
         )
-        has_open_ranges = (
-            len({term for term in subterms(claim) if is_open_range(term)}) > 1
-        )  # they may be one set
+        # Two ranges that the text leaves open may be the same set.
+        has_open_ranges = len({term for term in subterms(claim) if is_open_range(term)}) > 1
         hidden = {
             latex: kind
             for latex, kind in state.undeclared.items()

@@ -6,11 +6,11 @@ from dataclasses import replace
 from occam_sym.kernel.meaning import defined
 from occam_sym.reader.elaboration import differences, distributions, ellipses, filtrations, laws
 from occam_sym.reader.elaboration.arrays import ROW
-from occam_sym.reader.elaboration.binders import Range
-from occam_sym.reader.elaboration.dependence import sample_letters
 from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.fixed_symbols import sample_letters
 from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, SAMPLE_DRAW, Binding, Draw, Place
 from occam_sym.reader.elaboration.statements import binomial_law
+from occam_sym.reader.elaboration.subscripts import Range
 from occam_sym.reader.meaning import notations
 from occam_sym.reader.meaning.facts import DIFFERENCES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact
 from occam_sym.reader.meaning.letters import Custom, is_usually

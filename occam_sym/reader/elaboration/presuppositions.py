@@ -96,9 +96,8 @@ def _existence(term: Term, written: str) -> Term | None:
         is_open = kind in (*NAMED_DOMAINS, "class") or (kind == "interval" and is_unknown)
         ends = unrestricted(domain).args if kind == "interval" else ()
         exists = Term("Integrable", term.args)
-        if any(end.free for end in ends) and INFINITY not in subterms(
-            *ends
-        ):  # the ends may be either way round
+        # The ends may be either way round.
+        if any(end.free for end in ends) and INFINITY not in subterms(*ends):
             exists = apply("Implies", ends[0] <= ends[1], exists)
         return exists if is_open else None
     is_unknown |= written.startswith((r"\max", r"\min")) and any(part.op == "item" for part in subterms(body))

@@ -92,9 +92,8 @@ def product(state: Elaborating, tree: Tree, signed: Sequence[tuple[str, Tree]], 
             and state.choices.trusts_section
             and sorts.may_be_a_matrix(state, factor, place)
         ):
-            sorts.learn_array(
-                state, factor, place
-            )  # nobody writes the inverse of a number before its factor so
+            # Nobody writes the inverse of a number before its factor so.
+            sorts.learn_array(state, factor, place)
     has_arrays = any(isinstance(value, Array) for value in values)
     _note_factors(
         state, [factor for factor, value in zip(trees, values, strict=True) if isinstance(value, Term)], place
@@ -239,13 +238,8 @@ def norm(
         return distance**2 if is_squared else distance
     is_general = not kind and (state.situation.has_general_norm or place.habits.section.has_dual_norm)
     is_general &= not state.choices.is_euclidean
-    is_plain = kind in (
-        "",
-        "1",
-        "2",
-        r"\infty",
-        *_FROBENIUS,
-    )  # an Orlicz or a weighted norm of a number is no |x|
+    # An Orlicz or a weighted norm of a number is no |x|.
+    is_plain = kind in ("", "1", "2", r"\infty", *_FROBENIUS)
     is_opaque = not is_plain and (_are_numbers(state, inside, place) or bool(OF_A_VARIABLE.match(kind)))
     if is_opaque or _is_function(state, inside, place) or inside.kind == "list":
         size = state.size(state.opaque(whole, place), whole.latex)

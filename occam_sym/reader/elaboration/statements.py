@@ -8,6 +8,7 @@ from occam_sym.reader.elaboration import binders, ellipses, limits, products, se
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
+from occam_sym.reader.elaboration.subscripts import Unclear
 from occam_sym.reader.layout.vocabulary import COMPARISONS, DEFINITIONS, INEXACT
 from occam_sym.reader.meaning.letters import is_capital, stem
 from occam_sym.reader.meaning.names import name_of, symbol_in
@@ -239,7 +240,7 @@ def _optimal(state: Elaborating, left: Tree, sign: str, right: Tree, place: Plac
         if sign == "=" and state.in_claim:  # it would also claim that no other point is optimal
             return None
         x, domain, best = binders.optimality(state, right, place)
-    except binders.Unclear:
+    except Unclear:
         return None
     point = state.argument(left, place)
     inside = TRUE if domain is REALS else apply("In", point, domain)

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from occam_sym.reader.elaboration import differences, ranges, sorts
 from occam_sym.reader.elaboration.arrays import Array, Value
-from occam_sym.reader.elaboration.dependence import draws_of, hidden_variables
+from occam_sym.reader.elaboration.dependence import draws_of
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_of
+from occam_sym.reader.elaboration.hidden_variables import hidden_variables
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.layout.nodes import Node, spell, walk
 from occam_sym.reader.meaning.facts import Definition, Sort, evidence

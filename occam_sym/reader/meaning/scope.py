@@ -59,9 +59,8 @@ class Scope:
         self.definitions: list[Entry[Definition]] = []
         # All that was ever supposed of each key, in any of its meanings.
         self.supposed: dict[str, list[Entry[Fact] | Entry[Definition]]] = defaultdict(list)
-        self.hearsay = (
-            Region()
-        )  # never open: what the text says of a symbol in a sentence that supposes nothing
+        # This region is never open. It holds what a sentence says of a symbol without supposing it.
+        self.hearsay = Region()
         self.breaks: list[int] = []  # when each sentence began that may have left a case
         self.renamings: list[int] = []  # those that may have given some letter another meaning
         self._stacks: dict[str, list[Generation]] = defaultdict(lambda: [Generation()])

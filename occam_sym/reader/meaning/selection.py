@@ -8,7 +8,7 @@ from itertools import chain, islice, takewhile
 
 from occam_sym.reader.meaning.asymptotics import holds_in, place_of
 from occam_sym.reader.meaning.chances import add_up_to
-from occam_sym.reader.meaning.contents import functions_in, may_be_undefined, parts_of, uses_in
+from occam_sym.reader.meaning.contents import functions_in, may_be_undefined, uses_in
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
@@ -20,6 +20,7 @@ from occam_sym.reader.meaning.orders import order_of
 from occam_sym.reader.meaning.own_means import facts_of_subscripts
 from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.relevance import by_relevance
 from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.scope import Entry
 from occam_sym.reader.meaning.situation import Piece, Situation
@@ -320,35 +321,7 @@ class _Selection:
         )
 
     def _results(self, own: set[str]) -> list[Fact]:
-        """The earlier results, ranked by how many parts they share with the step, above all parts that it changes."""
-        claim = self.reading.tree
-        sides = [parts_of(side) for side in claim.args[:2]] or [set()]
-        changed, present = sides[0] ^ sides[-1], sides[0] | sides[-1]
-        scored = []
-        for age, entry in enumerate(self._near(sorted(own))):
-            fact = entry.value
-            if fact.formula is None or self._begs_the_question(fact):
-                continue
-            keys = fact.keys - fact.variables
-            new_symbols = len(keys - own)
-            whole_sides = sum(side.latex in changed for side in fact.formula.args if keys_in(side.nodes))
-            shared = len(parts_of(fact.formula) & present) / max(1, len(parts_of(fact.formula)))
-            score = (
-                2 * whole_sides
-                + 3 * shared
-                - new_symbols / 2
-                + 2 / (1 + age)
-                + bool(parts_of(fact.formula) & changed)
-            )
-            if new_symbols <= 1 + len(keys) // 2 and score > 1.5:
-                scored.append((-score, age, self._weighed(entry)))
-        return [fact for *_, fact in sorted(scored, key=lambda row: row[:2])]
-
-    def _begs_the_question(self, fact: Fact) -> bool:
-        """Whether the fact is the step itself, or an earlier copy of it, which would prove nothing."""
-        sides = {side.latex for side in self.reading.tree.args}
-        is_repeated = fact.formula is not None and {side.latex for side in fact.formula.args} == sides
-        return is_repeated or self.reading.number in fact.evidence.steps
+        return [self._weighed(entry) for entry in by_relevance(self.reading, own, self._near(sorted(own)))]
 
     def _lemmas(self, own: set[str]) -> Iterator[Fact]:
         """Results about any numbers, such as a bound on a logarithm, whose functions the step has."""

@@ -224,9 +224,8 @@ def _describes(entry: Entry[Fact] | Entry[Definition], key: str) -> bool:
     """Whether it says what the symbol is, and not which case or event is at hand."""
     piece = entry.value
     if isinstance(piece, Definition):
-        is_a_name = not re.fullmatch(
-            r"\\?[A-Za-z]+", piece.name.latex
-        )  # a bare letter soon means something else
+        # A bare letter soon means something else.
+        is_a_name = not re.fullmatch(r"\\?[A-Za-z]+", piece.name.latex)
         return is_a_name and bool(piece.keys) and not piece.is_passing
     left = piece.formula.args[0] if piece.formula and piece.formula.signs else piece.formula
     is_subject = left is not None and (key in keys_in(left.nodes) or piece.keys - piece.variables == {key})

@@ -27,9 +27,8 @@ class Usage:
     last: set[str] = field(default_factory=set)  # in a formula's own line, with no letter right after it
     iterated: set[str] = field(default_factory=set)  # as in `x^0`, or in `x^{t+1} = ...`
     defined: set[str] = field(default_factory=set)  # alone before an equals sign
-    counters: set[tuple[str, str]] = field(
-        default_factory=set
-    )  # (letter, counter) for each `x^t` and `x^{t+1}`
+    # The letter and the counter of each `x^t` and `x^{t+1}`.
+    counters: set[tuple[str, str]] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)  # transposed, or alone in a norm or an inner product
     sets: set[str] = field(default_factory=set)  # as the S of `i \in S`
     combined: set[str] = field(default_factory=set)  # as the `A` and the `N(` of `A \cap N(x)`
@@ -44,9 +43,8 @@ class Usage:
     log_bases: set[str] = field(default_factory=set)  # "2" for `2^{\log x}`, "e" for `e^{\log x}`
     stated_log_bases: set[str] = field(default_factory=set)  # as the prose says
     redefined_brackets: set[str] = field(default_factory=set)  # as the `[` of an integer part
-    special: dict[str, str] = field(
-        default_factory=dict
-    )  # letters that the prose names, as in "Φ is the normal cdf"
+    # Letters that the prose names, as in "Φ is the normal cdf".
+    special: dict[str, str] = field(default_factory=dict)
     has_increments: bool = False  # `\Delta x` stands alone as one quantity
     has_unnormalised: bool = False  # the prose speaks of weights that need not add up to one
     has_exp: bool = False

@@ -216,9 +216,8 @@ class Loader:
         code, depth = tex.scopes.catcodes["@"], len(tex.scopes.groups)
 
         def close() -> None:
-            del tex.scopes.groups[
-                depth:
-            ]  # one that is left open was misread, and must not end its definitions
+            # A group that is left open was misread, and must not end the file's definitions.
+            del tex.scopes.groups[depth:]
             tex.scopes.set_catcode("@", code)
             self._styles.pop()
 

@@ -31,12 +31,8 @@ class Macro:
 
 
 Kind = Literal["command", "assignment", "expandable", "final", "conditional", "branch", "count", "toks"]
-EXPANDABLE = (
-    "expandable",
-    "final",
-    "conditional",
-    "branch",
-)  # `\edef` does not expand a `final` one's result
+# `\edef` does not expand a `final` one's result.
+EXPANDABLE = ("expandable", "final", "conditional", "branch")
 
 
 @dataclass(frozen=True)

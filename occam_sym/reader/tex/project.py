@@ -184,10 +184,8 @@ def _from_zip(data: bytes) -> Iterator[tuple[str, bytes]]:
         members = [m for m in archive.infolist() if not m.is_dir() and m.external_attr >> 28 != 0o12]
         _check_size(len(members), sum(member.file_size for member in members))
         for member in members:
-            if member.compress_type not in (
-                zipfile.ZIP_STORED,
-                zipfile.ZIP_DEFLATED,
-            ):  # others swell unchecked
+            # With other methods, zipfile does not limit how far a member swells.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise InputError(f"{member.filename} is packed in an unusual way: unpack the archive first")
             with archive.open(member) as file:
                 yield member.filename, file.read(member.file_size + 1)

@@ -40,9 +40,8 @@ class Lemma:
     """
 
     name: str
-    theorem: Callable[
-        [], Theorem
-    ]  # a search needs few of them, and reading all takes longer than most proofs
+    # It is read on demand: a search needs few lemmas, and reading all takes longer than most proofs.
+    theorem: Callable[[], Theorem]
     triggers: tuple[Term, ...] = ()
     level: int = 0
 

@@ -65,10 +65,8 @@ class Universals:
             self.is_changed = False
             for theorem in list(self.facts):
                 for point, generation in self._candidates(theorem.conclusion):
-                    if (
-                        theorem,
-                        point,
-                    ) not in self._used and generation == 0:  # or a recurrence would unroll for ever
+                    # Only the first generation is used, or a recurrence would unroll for ever.
+                    if (theorem, point) not in self._used and generation == 0:
                         self._used.add((theorem, point))
                         yield theorem, point, generation + 1
 

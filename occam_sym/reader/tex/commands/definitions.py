@@ -40,9 +40,8 @@ def define(tex: Expander, name: str, meaning: Meaning | None) -> None:
             return
         meaning = replace(meaning, is_layout=True)
     if tex.group.leak and name not in tex.scopes.values and tex.names.is_known(name):
-        tex.scopes.values[name] = meaning_to_copy(
-            tex, name
-        )  # one of the meanings that it may have afterwards
+        # The name may still have its present meaning afterwards.
+        tex.scopes.values[name] = meaning_to_copy(tex, name)
     tex.scopes.set(name, meaning, globally=r"\global" in tex.prefixes)
 
 
