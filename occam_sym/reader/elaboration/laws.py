@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
-from occam_sym.reader.elaboration.presuppositions import places
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.terms.binding import for_all_within, replace
-from occam_sym.terms.signature import BINDERS, INEQUALITIES
+from occam_sym.terms.binding import replace
+from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import (
     INFINITY,
     ONE,
@@ -128,11 +127,36 @@ def moments_of(state: Elaborating, statement: Tree, place: Place) -> Term | None
     return all_of([equal(mean, centre), at_every_rate])
 
 
+def _distribution(state: Elaborating, variable: Term, density: Density, x: Term) -> Term:
+    """The whole law, from which trial draws its samples."""
+    level = state.fresh("c")
+    below = Term("mul", [apply("Indicator", density.value <= level), density.weight])
+    chance = Term("Pr", [OUTCOME, SAMPLE, variable <= level])
+    return Term("ForAll", [level, REALS, equal(chance, Term("integral", [x, density.domain, below]))])
+
+
+def _of_a_member_with_a_density(state: Elaborating, statement: Tree, place: Place) -> Term | None:
+    x = state.fresh("x")
+    if (law := _law_of(state, statement, x, place)) is None:
+        return None
+    (variable, density), state.may_spell_out = law, True
+    if state.choices.spells_out:
+        return _distribution(state, variable, density, x)
+    if (moments := moments_of(state, statement, place)) is not None:
+        return all_of([moments, _variance(variable, density)])
+    return Term("ForAll", [OUTCOME, SAMPLE, all_of(density.support(variable))])
+
+
+def _variance(variable: Term, normal: Density) -> Term:
+    centre, variance = normal.moments
+    return equal(Term("integral", [OUTCOME, SAMPLE, (variable - centre) ** 2]), variance)
+
+
 def of_a_member(state: Elaborating, statement: Tree, place: Place) -> Term | None:
     """What its law says of each member of a family, whatever the step asks about."""
     subject, law = statement.args
     if not re.match(r"\\(mathrm|text|operatorname)\{Ber(n|noulli)?\}", law.latex) or subject.kind != "letter":
-        return moments_of(state, statement, place)
+        return _of_a_member_with_a_density(state, statement, place)
     group = next((tree for tree in law.subtrees() if tree.kind == "group" and tree.args), None)
     if group is None or any(state.symbol(key).is_random for key in keys_in(group.nodes)):
         return None
@@ -151,46 +175,6 @@ def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple
     density = _density(state, law, x, place) if subject.kind == "letter" and not is_conditional else None
     variable = density and state.number(subject, place.drawing(SAMPLE_DRAW))
     return (variable, density) if variable and density and OUTCOME.name in variable.free else None
-
-
-def alike(independence: Term, claim: Term) -> Iterator[Term]:
-    """For variables with one law: that each mean of one of them in the claim equals that of the others."""
-    is_a_pair = independence.op == "Independent"
-    members = [variable.args[2] for variable in (independence.args if is_a_pair else independence.args[2:])]
-    for mean, around in dict.fromkeys(places(claim)):
-        if mean.op not in ("integral", "Pr") or mean.args[:2] != (OUTCOME, SAMPLE):
-            continue
-        drawn = {t for t in subterms(mean) if t.op not in BINDERS and OUTCOME in t.args}
-        if len(drawn) != 1:
-            continue
-        [own] = drawn
-        if not own.free - {OUTCOME.name} <= mean.free or any(
-            "#" in name for name in own.free - {OUTCOME.name}
-        ):
-            continue  # its index runs, within the mean or around it
-        if is_a_pair and own in members:
-            yield for_all_within(around, as_much(mean, own, members[own is members[0]]))
-        elif not is_a_pair and own.name == members[0].name and len(own.args) == 2:
-            counter, domain, _ = independence.args
-            if members[0].args == (counter, OUTCOME):
-                each = Term("ForAll", [counter, domain, as_much(mean, own, members[0])])
-                if own.args[0] is not domain.args[0]:
-                    each = apply("Implies", Term("In", [own.args[0], domain]), each)
-                yield for_all_within(around, each)
-
-
-def as_much(mean: Term, own: Term, other: Term) -> Term:
-    """The statement that `mean` keeps its value when `other` takes the place of the variable `own`."""
-
-    def moved(term: Term) -> Term:
-        return other if term is own else term.with_args(map(moved, term.args)) if term.args else term
-
-    twin = moved(mean)
-    if mean.op == "Pr":
-        return equal(twin, mean)
-    return apply(
-        "Implies", Term("Integrable", mean.args), all_of([Term("Integrable", twin.args), equal(twin, mean)])
-    )
 
 
 def _against(mean: Term, variable: Term, density: Density, x: Term) -> tuple[Term, list[Term]] | None:
@@ -230,13 +214,17 @@ def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place
     if (law := _law_of(state, statement, x, place)) is None:
         return
     variable, density = law
+    means = [t for t in terms if t.op in ("integral", "Pr") and t.args[:2] == (OUTCOME, SAMPLE)]
+    if any(variable in subterms(mean) and _against(mean, variable, density, x) is None for mean in means):
+        state.may_spell_out = True  # one of the means is also over another variable
+        if state.choices.spells_out:
+            yield _distribution(state, variable, density, x)
+            return
     if support := density.support(variable):
         yield Term("ForAll", [OUTCOME, SAMPLE, all_of(support)])
-    means = [t for t in terms if t.op in ("integral", "Pr") and t.args[:2] == (OUTCOME, SAMPLE)]
     if density.moments:
-        centre, variance = density.moments
-        yield equal(Term("integral", [OUTCOME, SAMPLE, variable]), centre)
-        yield equal(Term("integral", [OUTCOME, SAMPLE, (variable - centre) ** 2]), variance)
+        yield equal(Term("integral", [OUTCOME, SAMPLE, variable]), density.moments[0])
+        yield _variance(variable, density)
     if (
         any(mean.op == "Pr" for mean in means)
         and (moments := moments_of(state, statement, place)) is not None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from occam_sym.kernel.meaning import defined
-from occam_sym.reader.elaboration import differences, distributions, ellipses, filtrations, laws
+from occam_sym.reader.elaboration import differences, distributions, filtrations, independence, laws
 from occam_sym.reader.elaboration.arrays import ROW
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.fixed_symbols import sample_letters
@@ -12,9 +12,9 @@ from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, SAMPLE_DRAW, Bin
 from occam_sym.reader.elaboration.statements import binomial_law
 from occam_sym.reader.elaboration.subscripts import Range
 from occam_sym.reader.meaning import notations
-from occam_sym.reader.meaning.facts import DIFFERENCES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact
+from occam_sym.reader.meaning.facts import COPIES, DIFFERENCES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact
 from occam_sym.reader.meaning.letters import Custom, is_usually
-from occam_sym.reader.meaning.names import free_letters
+from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.binding import bound_over, canonical, for_all_occurring
@@ -64,9 +64,12 @@ class Premises:
         has_mean = any(part.text in filtrations.MEANS for part in tree.subtrees())
         self.state.surveys = has_mean or r"\sim" in tree.signs
         if fact.property == "independent":
-            stated = self._independent(fact, tree)
-            alike = laws.alike(stated[0], self.claim) if stated and fact.is_alike and not fact.guards else ()
-            return [*stated, *alike]
+            return list(independence.meaning_of(self.state, fact, tree, self.claim))
+        if fact.property == COPIES:
+            original = keys_in(tree.items()[1].nodes)
+            said = (f for f in self.state.situation.hypotheses if f.keys & original and not f.property)
+            known = [formula for other in said if other.at_every_outcome for formula in self.formulas(other)]
+            return list(independence.of_copies(self.state, fact, tree, self.claim, known))
         if fact.property == "defined":
             return self._defined(fact, tree)
         if fact.property == DIFFERENCES:
@@ -238,35 +241,11 @@ class Premises:
         tree = guard.formula
         if (
             guard.guards
-            or guard.property in ("independent", DIFFERENCES, DISTRIBUTION, DISCRETE, MEASURABLE)
+            or guard.property in ("independent", COPIES, DIFFERENCES, DISTRIBUTION, DISCRETE, MEASURABLE)
             or (tree and (guard.variables or self._indices(guard, tree) - self.free - self.bound))
         ):
             raise Unread("a nested condition", "", tree.at if tree else self.state.situation.claim.at)
         return True
-
-    def _independent(self, fact: Fact, tree: Tree) -> list[Term]:
-        state, place = self.state, Place(fact.habits).drawing(SAMPLE_DRAW)
-        inner = tree.args[0] if tree.kind == "scripted" else tree
-        members = (inner.args[0] if inner.kind == "group" and inner.args else inner).items()
-        if members[-1].is_dots:
-            return []
-        if any(member.is_dots for member in members):
-            run = ellipses.series(state, members, place)
-            counter, domain, member = run.counter, run.domain, run.member
-        elif len(members) == 2:
-            pair = [Term("random", [OUTCOME, SAMPLE, state.number(member, place)]) for member in members]
-            return [Term("Independent", pair)]
-        elif len(members) == 1 and members[0].sub and is_usually(Custom.INDEX, index := members[0].sub.latex):
-            counter, domain = state.fresh(index), apply("from", 1)
-            member = state.number(members[0], place.binding({index: Binding(counter, "counter")}))
-        else:
-            return []
-        family = Term("IndependentFamily", [counter, domain, Term("random", [OUTCOME, SAMPLE, member])])
-        if domain.op != "from":
-            return [family]
-        n = state.fresh("n")  # a sequence is independent if each of its beginnings is
-        beginning = family.with_args([counter, apply("range", *domain.args, n), family.args[2]])
-        return [family, Term("ForAll", [n, domain, beginning])]
 
     def law(self, fact: Fact, tree: Tree) -> Law:
         state = self.state

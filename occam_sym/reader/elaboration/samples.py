@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
-from occam_sym.reader.elaboration.laws import as_much
+from occam_sym.reader.elaboration.independence import as_much
 from occam_sym.reader.elaboration.presuppositions import Presupposed, places
 from occam_sym.reader.meaning.facts import Fact, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually

@@ -13,6 +13,7 @@ from occam_sym.search.refuter.trial.enforcing import Enforcer
 from occam_sym.search.refuter.trial.floats import NO_VALUE, TooMuchWork, Unsupported
 from occam_sym.search.refuter.trial.judging import Outcome, judge_of
 from occam_sym.search.refuter.trial.model import Arguments, Instance, Model, Symbol
+from occam_sym.search.refuter.trial.named_laws import simulator_for
 from occam_sym.search.refuter.trial.outcomes import SampleSpaceGrew
 from occam_sym.search.refuter.trial.planning import Plan
 from occam_sym.search.refuter.trial.wording import Failure, failure_of
@@ -77,8 +78,9 @@ class Bench:
     def __init__(self, problem: Problem, seed: int = 0, needs_every_fact: bool = False) -> None:
         self.problem, self.model = problem, Model(seed)
         self.claim, self.facts = opened(problem)
-        self.evaluator = Evaluator(self.model)
-        self.plan = Plan(self.evaluator, [self.claim], self.facts, problem.integers, needs_every_fact)
+        self.simulator, facts = simulator_for(self.model, self.claim, self.facts)
+        self.evaluator = self.simulator or Evaluator(self.model)
+        self.plan = Plan(self.evaluator, [self.claim], facts, problem.integers, needs_every_fact)
         self.judge, self.enforcer = judge_of(self.claim, self.evaluator), Enforcer(self.plan, self.claim)
         self.tally, self.draws = _Tally(), 0
         self._is_closed = self._is_hopeless = False
@@ -244,6 +246,11 @@ class Bench:
         model = self.model
         model.spent += _COST_OF_CONFIRMING
         failure = failure_of(self.claim, self.plan, outcome)
+        if self.simulator:
+            if not self.simulator.confirms(self.judge):
+                return outcome._replace(holds=True, could_fail=False, slack=0.0)
+            self.tally.failing.append((Case(instance, outcome), failure._replace(is_confirmed=True)))
+            return outcome
         try:
             truth = exact_truth(self.claim, self.evaluator)
         except Overlap:

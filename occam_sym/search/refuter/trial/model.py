@@ -46,6 +46,7 @@ class Instance:
     seen: dict["Symbol", dict[Arguments, None]] = field(default_factory=dict)  # where each has been used
     members: dict[Any, list[float]] = field(default_factory=dict)  # of sets, and of pools of points
     axes: dict[Any, tuple[int, int]] = field(default_factory=dict)  # of the outcome: each stride and size
+    originals: dict[Any, Any] = field(default_factory=dict)  # for an axis, another whose masses it shares
 
     def copy(self) -> "Instance":
         return replace(
@@ -55,6 +56,7 @@ class Instance:
             members={key: list(points) for key, points in self.members.items()},
             formulas=dict(self.formulas),
             axes=dict(self.axes),
+            originals=dict(self.originals),
         )
 
 

@@ -33,14 +33,17 @@ def coordinate(model: Model, axis: Hashable, outcome: float, size: int = 0) -> f
     return (outcome - 1) // stride % size
 
 
-def on_own_axis(model: Model, group: Hashable, places: Sequence[int]) -> Callable[[Arguments], Arguments]:
-    """Make a random variable depend only on the axis that `group` and its arguments at `places` name."""
+class OwnAxis:
+    """Makes a random variable depend only on the axis that `group` and its arguments at `places` name."""
 
-    def cell(arguments: Arguments) -> Arguments:
-        axis = group, *[arguments[place] for place in places]
-        return (*arguments[:-1], coordinate(model, axis, arguments[-1]))
+    def __init__(self, model: Model, group: Hashable, places: Sequence[int]) -> None:
+        self.model, self.group, self.places = model, group, places
 
-    return cell
+    def at(self, arguments: Arguments) -> Hashable:
+        return self.group, *[arguments[place] for place in self.places]
+
+    def __call__(self, arguments: Arguments) -> Arguments:
+        return (*arguments[:-1], coordinate(self.model, self.at(arguments), arguments[-1]))
 
 
 def sample_space(model: Model, laws: dict[Hashable, Callable[[Arguments], list[float]]]) -> Space:
@@ -48,7 +51,11 @@ def sample_space(model: Model, laws: dict[Hashable, Callable[[Arguments], list[f
     weights = model.symbol(key_of(SAMPLE)).values
     masses = [1.0]
     axes = model.instance.axes or {(None,): (1, max(2, model.instance.strategy.size))}
-    for n, ((group, *index), (_, size)) in enumerate(axes.items()):
+    numbers, originals = {axis: n for n, axis in enumerate(axes)}, model.instance.originals
+    for axis, (_, size) in axes.items():
+        while axis in originals:
+            axis = originals[axis]
+        (group, *index), n = axis, numbers[axis]
         own = laws[group](tuple(index)) if group in laws else [weights[n, j] for j in range(size)]
         if len(own) != size:
             raise ValueError("a number of trials has changed")

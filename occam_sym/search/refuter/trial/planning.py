@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from occam_sym.balls.scope import key_of
-from occam_sym.search.refuter.trial import filtrations
+from occam_sym.search.refuter.trial import copies, filtrations
 from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.clauses import (
     Clause,
@@ -19,7 +19,7 @@ from occam_sym.search.refuter.trial.drawing import AllowedRange
 from occam_sym.search.refuter.trial.floats import whole
 from occam_sym.search.refuter.trial.matrix_shapes import give_shapes
 from occam_sym.search.refuter.trial.model import Arguments, Model
-from occam_sym.search.refuter.trial.outcomes import binomial_masses, coordinate, on_own_axis
+from occam_sym.search.refuter.trial.outcomes import OwnAxis, binomial_masses, coordinate
 from occam_sym.search.refuter.trial.rules import SolvedClause, Target, occurs_under_a_binder, targets_of
 from occam_sym.search.refuter.trial.usage import SymbolKinds
 from occam_sym.terms.binding import for_all, replace
@@ -54,7 +54,7 @@ class Plan:
         self.definitions: dict[str, list[Target]] = {}
         self.owners: dict[Clause, Target] = {}
         self._recursive: set[Target] = set()
-        self._adapted: set[Clause] = set()
+        self._constructed: set[Clause] = set()  # of martingales and copies
         self._targets = {
             c: list(targets_of(c)) if c.core.op in (*RELATIONS, "Or", "Integer") else [] for c in clauses
         }
@@ -62,6 +62,8 @@ class Plan:
         self.arguments = self.behind(arguments_in(*claims, *(clause.core for clause in clauses)))
         self.built_in = [clause for clause in clauses if self._is_built_in(clause)]
         self.checked = [clause for clause in clauses if clause not in self.built_in]
+        # To check a law at a few levels would only cast doubt on what was built exactly.
+        self.built_in = [c for c in self.built_in if not (c in self._constructed and copies.alike_in(c))]
         self.has_only_ranges = not self.checked and all(target.is_constant for target in self.owners.values())
 
     def _assign_all(self, claims: Sequence[Term], clauses: list[Clause]) -> None:
@@ -96,8 +98,9 @@ class Plan:
             rule = SolvedClause(target, self.evaluator, target in self._recursive)
             self.model.symbol(target.key).rules.append(rule)
         filtrations.mark_times(self.model, claims, clauses)
-        for clause, key, needs in filtrations.built(self.evaluator, clauses, self._defined_everywhere()):
-            self._adapted.add(clause)
+        processes = filtrations.built(self.evaluator, clauses, self._defined_everywhere())
+        for clause, key, needs in (*processes, *copies.built(self.evaluator, clauses)):
+            self._constructed.add(clause)
             self.needs[key] |= needs
         for key in list(self.needs):
             for other in self.behind([key]) - {key}:
@@ -172,7 +175,7 @@ class Plan:
                 return
 
     def _is_built_in(self, clause: Clause) -> bool:
-        if clause.core.op in LAWS or clause in self._adapted:
+        if clause.core.op in LAWS or clause in self._constructed:
             return True
         if clause.core.op == "Integer" and clause.core.args[0] in (t.term for t in self._targets[clause]):
             return symbol_key(clause.core.args[0]) not in self.definitions
@@ -199,7 +202,7 @@ class Plan:
                 symbol = self.model.symbol(key)
                 if symbol.cell_of is None and not symbol.is_smooth:
                     own = (clause, places[:1]) if index and places else (key, range(arity - 1))
-                    symbol.cell_of = on_own_axis(self.model, *own)
+                    symbol.cell_of = OwnAxis(self.model, *own)
 
     def _sources(
         self, term: Term, outcome: str, index: str | None, asked: frozenset[str]

@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 class Failure(NamedTuple):
     entries: tuple[Entry, ...]
     sides: tuple[str, str] | None
-    is_confirmed: bool = False  # in exact or ball arithmetic
+    is_confirmed: bool = False  # in exact or ball arithmetic, or on fresh samples of its laws
     is_sampled: bool = False  # whether a few points stood in for an infinite domain
     is_tie: bool = False  # whether a strict inequality fails only because its sides are equal
 
