@@ -58,6 +58,15 @@ def _paley_zygmund(name: str, sign: str) -> list[Entry]:
 
 ENTRIES = [
     lemma(
+        "above_every_part",
+        "ForAll((t, Reals), Implies(And(t > 0, t < 1), a >= (1 - t)*b))",
+        "a >= b",
+        *(
+            f"for_this_real; Holds(P, t) := Implies(And(t > 0, t < 1), a >= (1 - t)*b); y := {t}"
+            for t in ("1/2", "(b - a)/(2*b)")
+        ),
+    ),
+    lemma(
         "tangents_to_chord",
         "0 < a, a <= x, x <= b, x*u >= v*(x + z*(a - x)), x*w >= v*(x + z*(b - x))",
         "(b - a)*v <= (b - x)*u + (x - a)*w",

@@ -46,6 +46,15 @@ ENTRIES = [
         level=1,
     ),
     lemma(
+        "log_against_exp",
+        "x > 0",
+        "And(Implies(x < exp(y), log(x) < y), Implies(x > exp(y), log(x) > y))",
+        "log_order; y := exp(y)",
+        "log_exp; x := y",
+        on="log(x); exp(y)",
+        level=2,
+    ),
+    lemma(
         "log_of_product",
         "x > 0, y > 0, u == x**n*y",
         "log(u) == n*log(x) + log(y)",

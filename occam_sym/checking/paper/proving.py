@@ -29,11 +29,17 @@ class Attempt:
 
     @cached_property
     def tried(self) -> Problem:
-        """The problem, or a special case of it if only that has enough instances that meet the facts."""
+        """The problem, or a special case of it if only that has enough instances, or has a sure failure."""
         problem = self.obligation.problem
         found = trial(problem)
-        special = problem if found.tested or found.failure else special_case(problem)
-        return special if special.claim is problem.claim and trial(special).tested else problem
+        special = problem if found.failure else special_case(problem)
+        if special.claim is not problem.claim or set(special.assumptions) == set(problem.assumptions):
+            return problem
+        other, failure = trial(special), trial(special).failure
+        is_sure = (
+            failure and failure.is_confirmed and not (failure.is_sampled or failure.is_tie or other.waived)
+        )
+        return special if is_sure or (other.tested and not found.tested) else problem
 
     @cached_property
     def trial(self) -> Trial:

@@ -81,8 +81,7 @@ def _with_a_constant(request: Request) -> Finding | None:
     """The finding for a step with an order or a limit, from its exact restatements. None for any other step."""
     situation, best, searches = request.situation, None, 0
     try:
-        may_be_a_slip = not request.is_given and request.setting and not request.setting.is_supposed
-        if may_be_a_slip and (flag := wrong_rate(situation)):
+        if not request.is_given and request.setting and (flag := wrong_rate(situation, request.setting)):
             return Finding(Result("unknown", reason=flag.slip.message), context=flag.context, slip=flag.slip)
         for restated in orders.restatements(situation):
             if restated.is_uniform and searches >= MOST_SEARCHES:

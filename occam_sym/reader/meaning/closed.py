@@ -10,9 +10,10 @@ from occam_sym.reader.meaning import forms
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
-from occam_sym.reader.meaning.patterns import Cue
+from occam_sym.reader.meaning.patterns import Cue, words_of
 from occam_sym.reader.meaning.processes import process_of
-from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
+from occam_sym.reader.meaning.roles import DEFINING
+from occam_sym.reader.meaning.sentences import SUPPOSING, Mention, sets_a_scene
 from occam_sym.reader.notation.syntax import Tree
 
 _REASON = re.compile(
@@ -25,12 +26,26 @@ _EMPTY_WORDS = re.compile(
     r"[$,.:;]|let|be|is|are|an?|and|two|then|for|all|any|every|each|with|where|we|have|it|holds|that|suppose|assume"
     "|such|fix|arbitrary|almost|surely|random|variables?|real|valued|numbers?|vectors?|events?|square|integrable"
     "|bounded|constants?|filtration|finite|non|(non)?empty|set|functions?|differentiable|denotes?"
+    "|if|since|fixed|given|consider|define|integers?|twice|continuous(ly)?|matri(x|ces)|points?|as|assuming"
 )
 # The usual names of what is read in the usual way.
 _NOTATION = re.compile(
     " ((the|its|their) (binary |shannon )?((relative )?entropy|(kl|kullback leibler) divergence"
     "|total variation( distance)?)( satisf(y|ies))?|finite (variances?|means?|second moments?)) "
 )
+# A phrase with no formula of its own may name the bound or the method. These words may bring in a fact instead.
+_BRINGS_A_FACT = words_of(
+    r"since|because|as|if|when\w*|under|provided|assum\w+|suppos\w+|hypothes\w+|conditions?|conditional\w*|case|choice"
+    r"|defin\w+|construction|ref|above|previous|earlier|last|this|these|that(?! \$ ?$| ?$)|our|its?|their|not|no|only"
+    r"|large\w*|small\w*|enough|some|most|near|close|approxima\w+ly|roughly|up|event|high|order|but|however|without"
+    r"|(lemma|theorem|proposition|corollary|equation|eq|claim|step) \w?\d\w*|normali[sz]\w+|scal\w+|sort\w+"
+    r"|(?!(in)?equality|identity|density|probability|quantity|linearity|complexity|divergence|difference|sequence|hence"
+    r"|(sub)?multiplicativity|orthogonality)\w+(ity|ness|ence)|symmetry|lipschitz|bounded(?! (above |below )?by)"
+    r"|(is|are)(?! (given by |equal to |at most |at least |bounded (above |below )?by )?\$? ?$)"
+)
+_NAME = re.compile(
+    r"(?<= )the( (?!of |with |for |in |on |and )\w+){1,4} $"
+)  # before the formula that defines it
 _TAIL = re.compile(r"\\Pr|\\mathbb\{P\}|P\W")
 _ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
 
@@ -98,12 +113,29 @@ def _subjects(passage: Passage) -> Iterator[str]:
 def _is_wholly_read(passage: Passage) -> bool:
     if not passage.mentions or not all(_is_filed(passage, mention) for mention in passage.mentions):
         return False
-    words = "$".join([*(mention.before for mention in passage.mentions), passage.mentions[-1].after])
+    words = "".join(_telling_words(passage, mention) + "$" for mention in passage.mentions)
+    words += passage.mentions[-1].after
     for _, pattern in sorted(passage.understood, key=lambda pair: -len(pair[1])):
         words = re.sub(rf"(?<= )(?:{pattern}) ", "", words, count=1)
     return " constant random " not in words and all(
         map(_EMPTY_WORDS.fullmatch, _NOTATION.sub(" ", _REASON.sub(" ", words)).split())
     )
+
+
+def _telling_words(passage: Passage, mention: Mention) -> str:
+    """The words before a formula, without the phrases that only name it or say how it is derived."""
+    phrases = re.split(r"(?=[,;:] )", mention.before)
+    first = (
+        0 if mention is passage.mentions[0] else 1
+    )  # otherwise the first phrase is about the formula before
+    last = len(phrases) - (not mention.formula.environment)
+    for n in range(first, last):
+        phrase = _REASON.sub(" ", phrases[n]).lstrip(",;:")
+        if not (_BRINGS_A_FACT.search(phrase) or sets_a_scene(phrase)):
+            phrases[n] = " "
+    tree, habits = passage.inline.get(mention.formula), passage.formulas.habits(mention.formula)
+    is_defined = tree is not None and mention.cue in DEFINING and forms.equated(tree, habits)
+    return _NAME.sub("", "".join(phrases)) if is_defined else "".join(phrases)
 
 
 def _is_filed(passage: Passage, mention: Mention) -> bool:

@@ -17,6 +17,9 @@ from occam_sym.reader.notation.syntax import Tree
 
 _SUBGRADIENT = re.compile(r"(.+)\\in\\partial ?(\\?[A-Za-z]+(?:_\w|_\{\w+\})?)\(([^,()]+)\)")
 
+_DOMAIN = re.compile(r"(?::|\\colon) ?(.+?)\\to|\\in ?(.+)")
+_WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^[^_+]+)? ?")
+
 
 class Introducer:
     """Files what one formula introduces. All of it holds in `region`."""
@@ -177,8 +180,11 @@ class Introducer:
             r"\in",
         )
         is_a_matrix |= bool(re.match(r"[a-z ,]* matri(x|ces) ", words))
-        for known, parameter in properties.described(words, formulas):
-            if known.is_of_matrices and not is_a_matrix:
+        for known, parameters in properties.described(words, formulas):
+            parameter, second, *_ = (*parameters, "", "")
+            if (known.is_of_matrices and not is_a_matrix) or (known.is_of_functions and not domain):
+                continue
+            if known.is_global and any(map(self._has_a_domain, (subject.latex, parameter))):
                 continue
             for name in names:
                 self.note(name.key, Symbol(is_random=known.is_random))
@@ -189,18 +195,37 @@ class Introducer:
                 if name.is_plain:  # a function with a signature is not drawn
                     self.note(name.key, Symbol(self.said(f"{name.latex} is a fixed function")))
             templates = (known.of_numbers or ()) if is_of_numbers else known.facts
-            has_members = any(properties.members(subject, parameter)) and (known.of_numbers is None or domain)
+            has_members = any(properties.members(subject, parameter)) and not known.is_partial
             is_spelled = processes.process_of(subject) if known.process else templates and has_members
             given += [known.words] * bool(is_spelled)
+            if known.is_positive:
+                self._give_sign([tree for tree in formulas if parameter in free_letters(tree)])
             for template in templates:
                 for member, index, limits in properties.members(subject, parameter):
                     ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
-                    latex = template.replace("#", member).replace("@", parameter)
+                    latex = template.replace("#", member).replace("@", parameter).replace("&", second)
                     following = properties.following(member, index)
                     if following or "<next>" not in latex:
                         latex = latex.replace("<next>", following)
                         self._spell_out(latex, ranges, clause, {index} - {""}, known.kind)
         return given
+
+    def _give_sign(self, mentions: Sequence[Tree]) -> None:
+        """The constant of "$L$-smooth" is positive, unless the text gives it a range of its own."""
+        if not mentions or not all(tree.is_plain_letter for tree in mentions):
+            return
+        if not self.scope.symbol(mentions[0].latex, self.scope.now).has_range:
+            sign = parsed(f"{mentions[0].latex} > 0", self.habits, mentions[0].at)
+            said = evidence(sign.latex, mentions[0].at, "customary")
+            self.scope.add(replace(self.prototype, formula=sign, evidence=said), self.region)
+
+    def _has_a_domain(self, key: str) -> bool:
+        """Whether it is a function on, or a point of, a set that may be less than the whole space."""
+        generation = self.scope.generation(key)
+        said = [e.value[1].evidence.fact for e in self.scope.in_force(generation.sorts, self.scope.now)]
+        said += [e.value.evidence.fact for e in self.scope.in_force(generation.hypotheses, self.scope.now)]
+        domains = (_DOMAIN.match(fact, len(key)) for fact in said if fact.startswith(key))
+        return any(found and not _WHOLE_SPACE.fullmatch(found[1] or found[2]) for found in domains)
 
     def _give_past(self, kind: str, subject: Tree, filtration: str) -> None:
         """File a process's facts. If its sentence names no filtration, it gets the paper's, or else one of its own."""

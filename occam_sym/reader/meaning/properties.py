@@ -21,6 +21,10 @@ def _is_a_quantity(tree: Tree) -> bool:
     return tree.kind not in ("relation", "list") and not is_interval(tree)
 
 
+def _is_a_name(tree: Tree) -> bool:
+    return tree.kind == "letter"
+
+
 def _is_a_square(tree: Tree) -> bool:
     return tree.kind == "letter" and tree.sup is not None and tree.sup.latex == "2"
 
@@ -38,8 +42,9 @@ def _is_a_filtration(tree: Tree) -> bool:
 class Property:
     """A description in words, and the facts that it stands for.
 
-    In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula and `#` the symbol. `<x>`
-    and `<y>` are any points of a function's domain, `<t>` is any number, and `<next>` follows `#` in a sequence.
+    In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula, `&` a second one, and `#` the
+    symbol. `<x>` and `<y>` are any points of a function's domain, `<t>` is any number, and `<next>` follows `#` in a
+    sequence.
     """
 
     words: str
@@ -49,12 +54,18 @@ class Property:
     of_numbers: tuple[str, ...] | None = None  # the facts for a function of one number, if they differ
     is_random: bool = False
     is_of_matrices: bool = False  # its words say something else of a kernel or of a random variable
+    is_of_functions: bool = False  # its words say something else of a symbol with no signature
+    is_global: bool = False  # its facts are false of a function on a part of the space
+    is_positive: bool = False  # its constant is positive by definition
+    is_partial: bool = False  # its words say more than its facts do
     kind: str = ""  # the property of its facts, where these are lists
     process: str = ""  # its name in `processes.py`, if it is said of a sequence
 
 
 _OF_NUMBERS = "( of( positive| non ?negative| real)* numbers)?"
 _TANGENT = r"#(<x>) + \langle \nabla #(<x>), <y> - <x> \rangle"
+_LINE = r"#(<x>) + #'(<x>) \cdot (<y> - <x>)"
+_MINIMISER = "((unique|global) )*(minimi[sz]er|minimum point)"
 _MIXED, _CHORD = "#(<t> <x> + (1 - <t>) <y>)", "<t> #(<x>) + (1 - <t>) #(<y>)"
 _CONVEX, _CONCAVE = (rf"0 \le <t> \le 1 \implies {_MIXED} {sign} {_CHORD}" for sign in (r"\le", r"\ge"))
 _MOMENT = r"\mathbb{E}[\exp(<t> \cdot (# - \mathbb{E}[#]))] \le \exp(<t>^2 \cdot (VARIANCE) / 2)"
@@ -90,26 +101,68 @@ def _monotone(words: str, example: str, sign: str) -> tuple[Property, Property]:
 
 
 PROPERTIES = [
-    Property("convex", "Let $f$ be convex.", (rf"#(<y>) \ge {_TANGENT}", _CONVEX), of_numbers=(_CONVEX,)),
-    Property("concave", "Let $f$ be concave.", (rf"#(<y>) \le {_TANGENT}", _CONCAVE), of_numbers=(_CONCAVE,)),
+    *(
+        Property(
+            word,
+            f"Let $f$ be {word}.",
+            (rf"#(<y>) {sign} {_TANGENT}", chord),
+            of_numbers=(rf"#(<y>) {sign} {_LINE}", chord),
+        )
+        for word, sign, chord in (("convex", r"\ge", _CONVEX), ("concave", r"\le", _CONCAVE))
+    ),
     Property(
         r"\$ strongly convex",
         "Let $f$ be $m$-strongly convex.",
         (rf"#(<y>) \ge {_TANGENT} + \frac{{@}}{{2}} \|<y> - <x>\|^2",),
-        of_numbers=(),
+        of_numbers=(rf"#(<y>) \ge {_LINE} + \frac{{@}}{{2}} (<y> - <x>)^2",),
+        is_positive=True,
     ),
     Property(
         r"\$ smooth",
         "Let $f$ be $L$-smooth.",
         (rf"#(<y>) \le {_TANGENT} + \frac{{@}}{{2}} \|<y> - <x>\|^2",),
         accepts=lambda tree: _is_a_quantity(tree) and not tree.latex.startswith(("C^", r"\mathcal{C}")),
-        of_numbers=(),
+        of_numbers=(rf"#(<y>) \le {_LINE} + \frac{{@}}{{2}} (<y> - <x>)^2",),
+        is_positive=True,
     ),
     Property(
-        r"\$ lipschitz",
+        r"\$ lipschitz( continuous)? gradients?",
+        "Let $f$ be a function with $L$-Lipschitz gradient.",
+        (r"\|\nabla #(<x>) - \nabla #(<y>)\| \le (@) \cdot \|<x> - <y>\|",),
+        of_numbers=(),
+        is_partial=True,
+    ),
+    Property(
+        r"\$ lipschitz( continuous)?",
         "Let $f$ be $L$-Lipschitz.",
         (r"|#(<x>) - #(<y>)| \le (@) \cdot \|<x> - <y>\|",),
         of_numbers=(r"|#(<x>) - #(<y>)| \le (@) \cdot |<x> - <y>|",),
+    ),
+    Property(
+        "non ?negative",
+        r"Let $f : \mathbb{R} \to \mathbb{R}$ be nonnegative.",
+        (r"#(<x>) \ge 0",),
+        is_of_functions=True,
+    ),
+    Property(
+        rf"{_MINIMISER} of \$",
+        "Let $p$ be a minimizer of $f$.",
+        (r"@(#) \le @(<y>)",),
+        _is_a_name,
+        is_global=True,
+    ),
+    Property(
+        rf"{_MINIMISER} \$",
+        "Let $f$ be a function with minimizer $p$.",
+        (r"#(@) \le #(<y>)",),
+        _is_a_name,
+        is_global=True,
+    ),
+    Property(
+        r"sub ?gradient of \$ at \$",
+        "Let $p$ be a subgradient of $f$ at $X$.",
+        (r"@(<y>) \ge @(&) + \langle #, <y> - (&) \rangle",),
+        _is_a_name,
     ),
     Property(
         "(a )?(pseudo ?)?metrics?",
@@ -274,7 +327,7 @@ PROPERTIES = [
     ),
 ]
 
-_OPENING = re.compile(" (s )?(be|is|are|(has|have)(?= (mean|zero|variance) )) ")
+_OPENING = re.compile(" (s )?(be|is|are|(has|have)(?= (mean|zero|variance|(an? )?\\$ lipschitz) )) ")
 _FILLER = re.compile(
     r"(an?|the|both|also|each|any|twice|continuous(ly)?|differentiable|real|valued|loss|functions?|random|variables?"
     r"|numbers?|vectors?|samples?|integer|signs?|i i d|iid|two|(square )?integrable"
@@ -302,20 +355,22 @@ def _subject(formula: Tree) -> Tree:
     return formula.args[0] if is_a_range else formula
 
 
-def described(words: str, formulas: Sequence[Tree]) -> Iterator[tuple[Property, str]]:
-    """The properties that `words` give a symbol, each with its formula. `words` has a `$` for each of the
+def described(words: str, formulas: Sequence[Tree]) -> Iterator[tuple[Property, list[str]]]:
+    """The properties that `words` give a symbol, each with its formulas. `words` has a `$` for each of the
     `formulas`.
     """
     opening = _OPENING.match(words)
     position = opening.end() if opening and " respectively " not in words else len(words) + 1
-    pending: list[tuple[Property, str]] = []
+    pending: list[tuple[Property, list[str]]] = []
     formulas = [_subject(formula) for formula in formulas]
     while position <= len(words):
-        following = formulas[words.count("$", 0, position) :][:1]
+        following = formulas[words.count("$", 0, position) :]
         matches = ((known, pattern.match(words, position)) for known, pattern in _WORDS)
-        fitting = ((k, m) for k, m in matches if m and ("$" not in m[0] or any(map(k.accepts, following))))
+        fitting = (
+            (k, m) for k, m in matches if m and ("$" not in m[0] or any(map(k.accepts, following[:1])))
+        )
         if found := next(fitting, None):
-            pending.append((found[0], following[0].latex if "$" in found[1][0] else ""))
+            pending.append((found[0], [tree.latex for tree in following[: found[1][0].count("$")]]))
             position = found[1].end()
         elif filler := _FILLER.match(words, position):
             position = filler.end()

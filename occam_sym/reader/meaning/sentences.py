@@ -112,6 +112,8 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
         governing = _governing(mention.before, governing, is_in_a_range)
         if governing and mention.cue in (None, Cue.THEN) and states(formula):
             mention.cue = governing
+        elif governing is Cue.ASSUME and mention.cue is None and _is_a_further_subject(mention):
+            mention.cue, mention.is_in_own_voice = governing, all(m.is_in_own_voice for m in mentions)
         if states(formula) and (hedges.DOUBTED_AFTER.match(mention.after) or runs[-1][-1:] == ["?"]):
             mention.cue = Cue.MENTION
         mention.is_in_a_scene |= bool(mentions and mentions[0].is_in_a_scene and mention.cue is not Cue.WHERE)
@@ -135,6 +137,11 @@ def mentions_in(parts: Sequence[str | Formula], states: Callable[[Formula], bool
             mention.is_qualified |= mention.cue is not Cue.FOR_ALL
     _find_main_clause([mention for mention in mentions if states(mention.formula)])
     return mentions
+
+
+def _is_a_further_subject(mention: Mention) -> bool:
+    """As the g of "suppose that f is convex and g is smooth"."""
+    return bool(re.search(r"\w and (that )?$", mention.before) and re.match(" (is|are) ", mention.after))
 
 
 def sets_a_scene(words: str) -> bool:
@@ -199,7 +206,8 @@ def _find_cue(mention: Mention, previous: Mention | None, states: Callable[[Form
     elif patterns.SUCH_THAT.search(words, end) and cue not in (Cue.THEN, Cue.GOAL):
         cue = cue if end else inherited
         cue = Cue.WHERE if cue in (Cue.DEFINE, Cue.EQUATE) and "satisfies" not in words else cue
-        mention.is_restricting = cue in SUPPOSING
+        # In "for all n, the sum satisfies", the comma has ended the range.
+        mention.is_restricting = cue in SUPPOSING and not re.search(r", (\w+ )+satisfies ", words[end:])
         if not mention.is_restricting:
             cue = Cue.THEN if "satisfies" in words else Cue.MENTION
     clause = _BREAK.split(words.rstrip(":, "))[-1]

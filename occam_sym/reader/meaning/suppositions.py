@@ -102,6 +102,10 @@ class Supposer:
         habits = self.passage.formulas.habits(mention.formula)
         signature = forms.signature_of(clause, habits)
         equation = forms.equated(clause, habits) if defines and not mention.is_restricting else None
+        if equation and mention.describes and equation[0].points:
+            # The "with f(0) = 0" of "let f be convex with f(0) = 0" is one more fact about f.
+            mention.is_restricting = not any(point.is_plain_letter for point in equation[0].points)
+            equation = None if mention.is_restricting else equation
         clause = forms.first_link(clause) if equation else clause
         names = (
             signature[0] if signature else [equation[0]] if equation else forms.subjects_of(clause, habits)

@@ -101,6 +101,16 @@ def _operator_norm_bounds(scope: Scope, goal: Term, norms: Sequence[Term]) -> It
     """Instances of `|A x| <= |A| |x|`, for each vector x whose Euclidean norm is in the goal."""
     squares = [t for t in outside_binders(goal) if t.op == "integral" and t.args[2].op == "pow"]
     vectors = [Term("Vector", [*t.args[:2], t.args[2].args[0]]) for t in squares if t.args[1].op == "range"]
+    found = list(filter(None, _stretched(scope, vectors, norms)))
+    # The image Bx may be stretched in turn, as in `|A B x|`.
+    images = [
+        Term("Vector", [*t.args[:2], t.args[2].args[0]])
+        for t in (f.conclusion.args[0].args[0] for f in found)
+    ]
+    yield from (*found, *_stretched(scope, images if len(norms) > 1 else [], norms))
+
+
+def _stretched(scope: Scope, vectors: Sequence[Term], norms: Sequence[Term]) -> Iterator[Theorem | None]:
     for clause in scope.clauses() if norms and vectors else ():
         small, large = clause.pattern.args if clause.pattern.op == "<=" else (ZERO, ZERO)
         if (

@@ -35,7 +35,8 @@ class Screen:
             return False
         # A fact about all reals is met only at a few of them, and the proof may need another.
         wanted = functions(claim)
-        return not any(f.check.is_sampled and wanted & functions(f.clause.core) for f in bench.enforcer.facts)
+        sampled = (fact for fact in bench.enforcer.facts if fact.check.is_sampled or fact.check.is_joint)
+        return not any(wanted & functions(fact.clause.core) for fact in sampled)
 
 
 def _is_of_existence(fact: Term) -> bool:

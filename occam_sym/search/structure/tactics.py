@@ -11,6 +11,7 @@ from occam_sym.search.prover import TacticSearch
 from occam_sym.search.structure import (
     arithmetic,
     conditioning,
+    descent,
     divergences,
     general_norms,
     integral_test,
@@ -237,6 +238,8 @@ def methods(c: Comparison) -> Iterable[Method]:
         yield _adding(lambda c: nests.under_suprema(c.scope, c.target))
         yield _adding(lambda c: laws.products_of_means(c.scope, c.sums(with_facts=False)))
         yield shapes.by_tangent
+        yield _adding(lambda c: descent.gradient_steps(c.scope, c.goal), engine.BRIEF)
+        yield _adding(lambda c: descent.quadratic_growth(c.scope, c.goal))
     if c.onward.depth < 0 or c.scope.style.screen.fails(c.scope.closed(c.goal)):
         return
     yield _by_far_facts
@@ -252,5 +255,6 @@ def methods(c: Comparison) -> Iterable[Method]:
             yield from (tactic.method for tactic in _OF_BINDERS if tactic.fits(c))
         yield _adding(lambda c: shapes.at_each_pair(c.scope, c.goal))
         yield from (shapes.by_one_pair, shapes.by_support)
+        yield from [descent.by_stationarity] * c.scope.style.opens_binders
         yield lambda c: stepwise.by_induction(c.scope, c.goal, c.onward)
     yield from (_by_elementary_search, _both_ways)

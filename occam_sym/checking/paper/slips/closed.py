@@ -1,24 +1,26 @@
 """Closed statements, which introduce all their letters in words that were all understood. If one fails, it is wrong."""
 
 import re
-from contextlib import suppress
-from fractions import Fraction
 
 from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt, with_more_fixed
 from occam_sym.checking.paper.searches import trial
+from occam_sym.checking.paper.slips.pinning import is_clear
 from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE, Fact, Symbol
+from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
+from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.search.refuter.trial import Failure
+from occam_sym.search.refuter.trial.clauses import is_only_an_index
 from occam_sym.search.refuter.trial.special_cases import special_case
 from occam_sym.terms.signature import NAMED_DOMAINS
-from occam_sym.terms.term import SAMPLE, Term, subterms
+from occam_sym.terms.term import SAMPLE, subterms
 
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
-_UNNAMED = re.compile(r"the outcomes|\\text\{range of")  # sets that the text has no letter for
-_FOUND_ROUGHLY = ("Limit", "LimitAt", "Eventually", "Sup", "Inf", "from", "sin", "cos", "Derivative")
+_UNNAMED = re.compile(r"the outcomes|\\text\{range of|dim(_\d*)?$")  # what the text has no letter for
+_DERIVED = re.compile(r"^\\nabla |'(?=\()")
 _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Rad)")  # the laws that facts describe in full
 
@@ -33,7 +35,7 @@ def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozen
         or not _has_only(introduced, situation, attempt)
     ):
         return None
-    if _has_a_loose_index(situation) or _has_a_vague_letter(situation, attempt):
+    if _has_a_loose_index(situation, attempt) or _has_a_vague_letter(situation, attempt):
         return None
     keys = keys_in(situation.claim.nodes)
     entries = {key.removesuffix("_") for key in keys} - keys  # what is said of p is said of its p_i
@@ -61,25 +63,31 @@ def _sure_failure(attempt: Attempt) -> Failure | None:
     return next(clear, failures[0] if failures and is_enough else None)
 
 
-def is_clear(failure: Failure, claim: Term) -> bool:
-    """Whether it is confirmed, or is far wider than the error of a quadrature, the only numerical method used."""
-    if failure.is_confirmed:
-        return True
-    kinds = {term.op for term in subterms(claim)}
-    if failure.sides is None or "interval" not in kinds or not kinds.isdisjoint(_FOUND_ROUGHLY):
-        return False
-    with suppress(ValueError):
-        left, right = (float(Fraction(side)) for side in failure.sides)
-        return abs(left - right) > max(abs(left), abs(right), 1e-3) / 10
-    return False
-
-
-def _has_a_loose_index(situation: Situation) -> bool:
+def _has_a_loose_index(situation: Situation, attempt: Attempt) -> bool:
     """Whether the claim has a free index with no stated range. Its "for all t" then means only the t of the family."""
+    if _is_alike_at_every_index(situation, attempt):
+        return False
     scripts = (part.sub for part in situation.claim.subtrees() if part.kind == "letter" and part.sub)
     indices = free_letters(situation.claim) & {x for script in scripts for x in free_letters(script)}
     starts = (_START.match(fact.formula.latex) for fact in situation.hypotheses if fact.formula)
     return any(not is_usually(Custom.COUNT, x) for x in indices - {start[1] for start in starts if start})
+
+
+def _is_alike_at_every_index(situation: Situation, attempt: Attempt) -> bool:
+    """Whether no fact or formula tells one index from another, as with a single step of a recurrence."""
+    problem = attempt.obligation.problem
+    trees = [situation.claim, *(fact.formula for fact in situation.hypotheses if fact.formula)]
+    parts = [part for tree in trees for part in tree.subtrees()]
+    scripts = [part.sub for part in parts if part.kind == "letter" and part.sub]
+    indices = free_letters(situation.claim) & {x for script in scripts for x in free_letters(script)}
+    return not (
+        any(fact.guards or fact.property for fact in situation.hypotheses)
+        or any(definition.name.indices for definition in situation.definitions)
+        or any(symbol.last_indices for symbol in situation.symbols.values())
+        or any(part.kind == "operator" for part in parts)
+        or any(script.kind == "number" for script in scripts)
+        or not all(is_only_an_index(x, t) for x in indices for t in (problem.claim, *problem.assumptions))
+    )
 
 
 def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
@@ -91,6 +99,8 @@ def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
     drawn |= {key for key, sort in situation.sorts.items() if sort.name == "event"}
     drawn |= {key for fact in situation.hypotheses if fact.property == "independent" for key in fact.keys}
     ranged = {key for fact in situation.hypotheses for key in fact.keys}
+    # The z of "let f(z) = ..." is any number.
+    ranged |= {point.latex for definition in situation.definitions for point in definition.name.points}
     for symbol, around in symbols_of(problem.claim).items():
         letter = re.split(r"[_(]", atoms.get(symbol.name, symbol.name))[0]
         is_drawn = any(binder.args[1] is SAMPLE and binder.args[0] in symbol.args for binder in around)
@@ -98,6 +108,7 @@ def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
             return True
         is_limited = letter in ranged or any(symbol.name in fact.free for fact in problem.assumptions)
         is_an_unread_part = "(" in atoms.get(symbol.name, "")
+        is_limited |= is_only_an_index(symbol.name, problem.claim)
         if symbol.op == "var" and (is_an_unread_part or not is_limited):
             return True
     return False
@@ -113,9 +124,13 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
         return False
     # The gradient of a function is known as far as a word such as "convex" speaks of it.
     facts = " ".join(fact.formula.latex for fact in situation.hypotheses if fact.formula)
-    written = [latex.removeprefix(r"\nabla ") if latex in facts else latex for latex in written]
-    # A process stays arbitrary when its start is given.
+    written = [_DERIVED.sub("", latex) if latex.partition("(")[0] in facts else latex for latex in written]
+    # A process stays arbitrary when its start is given, and a recurrence says all that is known of its iterates.
     known = {key for fact in situation.hypotheses if fact.property == MEASURABLE for key in fact.keys}
+    rules = (equated(fact.formula, fact.habits) for fact in situation.hypotheses if fact.formula)
+    known |= {rule[0].key for rule in rules if rule and rule[0].key in keys_in(rule[1].nodes)}
+    # So does the definition of a minimiser.
+    known |= {key for fact in situation.hypotheses if POINTS["<y>"] in fact.variables for key in fact.keys}
     arbitrary = (key for key in introduced if not situation.symbols.get(key, Symbol()).is_particular)
     letters = {key.rstrip("_") for key in (*arbitrary, *introduced & known)}
     return bool(written) and all(re.split(r"[_(]", latex)[0] in letters for latex in written)

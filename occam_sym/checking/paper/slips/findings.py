@@ -94,12 +94,14 @@ class _Examination:
     def of_closed(self) -> Flag | None:
         attempt = next((attempt for attempt in self.tried if attempt.choices.spells_out), self.whole)
         introduced = self.setting.introduced
+        if pinning.fails_with_no_symbol(attempt):
+            return failure_flag("counterexample", "its sides differ when they are computed", attempt)
         failure = closed.failure_as_stated(self.situation, attempt, introduced) if introduced else None
         if failure is None:
             return None
         misses = near_misses(attempt.obligation.problem, True)
         flag = near_miss_flag(misses, attempt, self.mender, self.timeout)
-        if flag or not closed.is_clear(failure, attempt.obligation.problem.claim):
+        if flag or not pinning.is_clear(failure, attempt.obligation.problem.claim):
             return flag
         return failure_flag(
             "counterexample", "it fails at values that its statement allows", attempt, failure

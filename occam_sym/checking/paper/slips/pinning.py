@@ -1,12 +1,18 @@
 """Whether the text says so much of a step's symbols that a failing instance counts against the step."""
 
+from contextlib import suppress
+from fractions import Fraction
+
 from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt
 from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.situation import Situation
+from occam_sym.search.refuter.trial import Failure
 from occam_sym.terms.binding import core_of
 from occam_sym.terms.signature import RELATIONS
-from occam_sym.terms.term import Term
+from occam_sym.terms.term import INFINITY, Term, subterms
+
+_NUMERICAL = ("interval", "from", "Limit", "LimitAt", "Derivative")
 
 
 def fails_within_ranges(situation: Situation, attempt: Attempt) -> bool:
@@ -19,14 +25,41 @@ def fails_within_ranges(situation: Situation, attempt: Attempt) -> bool:
 
 
 def is_plain_arithmetic(situation: Situation, attempt: Attempt) -> bool:
-    """Whether both sides are formulas in the same plain letters, and exact arithmetic confirms the failure."""
+    """Whether both sides are formulas in the same plain letters, and the failure is no numerical error."""
     obligation, failure = attempt.obligation, attempt.trial.failure
-    if not (failure and failure.is_confirmed and not failure.is_tie and obligation.is_exact):
-        return False
     claim = obligation.problem.claim
+    if not (failure and is_clear(failure, claim) and not failure.is_tie and obligation.is_exact):
+        return False
     return (
         has_the_same_symbols(claim) and symbols_of(claim).keys() == _plain_letters(situation, attempt).keys()
     )
+
+
+def fails_with_no_symbol(attempt: Attempt) -> bool:
+    """Whether the step clearly fails, and is about numbers alone, such as the value of a limit."""
+    obligation, failure = attempt.obligation, attempt.trial.failure
+    claim = obligation.problem.claim
+    is_plain = not (symbols_of(claim) or obligation.undeclared or obligation.doubt or obligation.remarks)
+    return bool(is_plain and failure and not failure.is_confirmed and is_clear(failure, claim))
+
+
+def is_clear(failure: Failure, claim: Term) -> bool:
+    """Whether it is confirmed, or is far wider than the error of the numerical methods that found it.
+
+    A search for an extremum may miss the peak, and a wave may fool any method that goes to infinity.
+    """
+    if failure.is_confirmed:
+        return True
+    parts = set(subterms(claim))
+    kinds = {term.op for term in parts}
+    is_endless = INFINITY in parts or not kinds.isdisjoint(("Limit", "LimitAt", "from"))
+    is_rough = not kinds.isdisjoint(("Eventually", "Sup", "Inf")) or (is_endless and kinds & {"sin", "cos"})
+    if failure.sides is None or is_rough or kinds.isdisjoint(_NUMERICAL):
+        return False
+    with suppress(ValueError):
+        left, right = (float(Fraction(side)) for side in failure.sides)
+        return abs(left - right) > max(abs(left), abs(right), 1e-3) / 10
+    return False
 
 
 def has_the_same_symbols(claim: Term) -> bool:

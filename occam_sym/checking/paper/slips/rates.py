@@ -14,40 +14,46 @@ from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt, attempts
 from occam_sym.checking.paper.slips.flags import Flag
 from occam_sym.checking.paper.slips.pinning import has_the_same_symbols
+from occam_sym.checking.paper.slips.setting import Setting
 from occam_sym.checking.steps import Slip
 from occam_sym.reader.meaning import orders
 from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.orders import Order, Regime
 from occam_sym.reader.meaning.readings import parsed
+from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.situation import Situation
+from occam_sym.search.refuter.trial.far_values import FAR, far_value, has_far_values
 from occam_sym.terms.term import Term, rational_value, subterms
 
-_FAR = [10 ** (6 * 2**k) for k in range(5)]  # each doubles the logarithm
-_NEAR = [4**k for k in range(2, 7)]  # for sums, which are added up term by term
+_NEAR = [4**k for k in range(2, 7)]  # for products and the like, which have no far values
 _OTHERS = (Fraction(2), Fraction(1), Fraction(1, 4), Fraction(5))
 _LEADING = ("T", "n", "m", "N", "t")  # a count such as K or d may well be bounded by these
+_VANISHING = (r"\delta", r"\epsilon", r"\varepsilon")
+_LEADS = (3, 8)
 _PRECISION, _WORK, _MOST_POINTS = 4000, 400_000, 16
 _LARGEST_NUMERAL, _HIGHEST_POWER = 100, 4  # beyond these, a sum may grow for long before it settles
 
 Values = Mapping[str, Fraction]
 
 
-def wrong_rate(situation: Situation) -> Flag | None:
+def wrong_rate(situation: Situation, setting: Setting) -> Flag | None:
     """The flag for an order with a wrong rate, or None. Raises `Unread` if its sides have no reading."""
     order = orders.order_of(situation.claim)
-    if order is None or situation.doubt or any(not orders.regime_in([c.nodes]) for c in situation.conditions):
+    if order is None or any(not orders.regime_in([c.nodes]) for c in situation.conditions):
+        return None
+    if (situation.doubt or setting.is_supposed) and not setting.introduced:
         return None
     for pair in order.pairs:
         claim = parsed(Order((pair,)).with_constant("1"), situation.habits, situation.claim.at)
         *_, attempt = attempts(replace(situation, claim=claim, conditions=(), remarks=()), situation.results)
-        if flag := _Ratio(situation, attempt).flag():
+        if flag := _Ratio(situation, attempt, setting).flag():
             return flag
     return None
 
 
 class _Ratio:
-    def __init__(self, situation: Situation, attempt: Attempt) -> None:
+    def __init__(self, situation: Situation, attempt: Attempt, setting: Setting) -> None:
         self.situation, self.obligation = situation, attempt.obligation
         self.problem = self.obligation.problem
         symbols = {s for term in (self.problem.claim, *self.problem.assumptions) for s in symbols_of(term)}
@@ -55,24 +61,46 @@ class _Ratio:
         self.letters = {
             self.obligation.atoms.get(s.name, s.name): s.name for s in sorted(symbols, key=lambda s: s.name)
         }
-        self.has_sums = any(t.op in ("integral", "Product") for t in subterms(self.problem.claim))
+        self.is_near = not has_far_values(self.problem.claim)
+        self.is_closed = self.letters.keys() <= setting.introduced and situation.doubt in ("", LIMITED)
+        self.is_supposed = bool(situation.doubt or setting.is_supposed)
 
     def flag(self) -> Flag | None:
-        regimes = self._regimes() if self.is_explicit and self._is_pinned() else []
-        found = [self._outgrown(regime) for regime in regimes]
-        if not found or not all(found):
+        if not self.is_explicit or self.situation.orders or not (self.is_closed or self._is_pinned()):
             return None
-        regime = regimes[0]
+        regimes = self._regimes()
+        found = [self._outgrown(regime, self._rays(regime)) for regime in regimes]
+        if found and all(found):
+            return self._flag(regimes[0], found[0])
+        for regime in self._lesser_regimes(regimes) if self.is_closed and not self.is_near else ():
+            found = [self._outgrown(regime, self._rays(regime, regimes, lead)) for lead in _LEADS]
+            if all(found):
+                return self._flag(regime, found[0])
+        return None
+
+    def _flag(self, regime: Regime, instance: str) -> Flag:
         course = "grows" if regime.is_infinite else f"tends to {regime.point}"
         message = f"the rate is wrong: no constant does as {regime.letter} {course}"
         used = (said for a in self.problem.assumptions for said in self.obligation.sources[a])
         context = tuple(dict.fromkeys([*self.obligation.reading, *used]))
-        return Flag(Slip("counterexample", message, instance=found[0]), context)
+        return Flag(Slip("counterexample", message, instance=instance), context)
 
     def _regimes(self) -> list[Regime]:
         if (regime := self.situation.regime) and (regime.letter or not regime.is_pointwise):
             return [regime] if regime.letter in self.letters and regime.point in (r"\infty", "0") else []
         return [Regime(letter, r"\infty") for letter in _LEADING if letter in self.letters]
+
+    def _lesser_regimes(self, leading: Sequence[Regime]) -> Iterator[Regime]:
+        r"""That a count such as d grows, or a \delta vanishes, if both sides have that letter."""
+        sides = [{symbol.name for symbol in symbols_of(side)} for side in self.problem.claim.args]
+        for letter, name in self.letters.items() if self.situation.regime is None else ():
+            is_shown = all(name in side for side in sides) and all(
+                letter != other.letter for other in leading
+            )
+            if is_shown and is_usually(Custom.COUNT, letter):
+                yield Regime(letter, r"\infty")
+            elif is_shown and letter in _VANISHING:
+                yield Regime(letter, "0")
 
     def _is_pinned(self) -> bool:
         """Whether every other letter is a count. A step size, say, may be tied to n in words that were not
@@ -85,15 +113,16 @@ class _Ratio:
             is_usually(Custom.COUNT, letter) and not situation.symbols.get(letter, Symbol()).is_particular
             for letter in others
         )
-        is_of_one_variable = len(self.letters) == 1 and (bool(stated) or self.has_sums)
-        is_supposed = any(not fact.formula for fact in situation.hypotheses) or bool(situation.orders)
+        has_sums = any(t.op in ("integral", "Product") for t in subterms(claim))
+        is_of_one_variable = len(self.letters) == 1 and (bool(stated) or has_sums)
+        is_supposed = any(not fact.formula for fact in situation.hypotheses) or self.is_supposed
         return are_counts and not is_supposed and (is_of_one_variable or has_the_same_symbols(claim))
 
-    def _outgrown(self, regime: Regime) -> str:
+    def _outgrown(self, regime: Regime, rays: Iterator[list[Values]]) -> str:
         """The ratio at the ends of a ray along which it grows without bound, in words."""
-        if self.has_sums and not _settles_early(self.problem.claim):
+        if self.is_near and not _settles_early(self.problem.claim):
             return ""
-        for ray in self._rays(regime):
+        for ray in rays:
             try:
                 if all(decide_closed(a, values) for values in ray for a in self.problem.assumptions):
                     logs = [self._log_ratio(values) for values in ray]
@@ -102,22 +131,29 @@ class _Ratio:
                 continue
         return ""
 
-    def _rays(self, regime: Regime) -> Iterator[list[Values]]:
-        moving = self.letters[regime.letter]
-        others = [name for name in self.letters.values() if name != moving]
+    def _rays(self, regime: Regime, leading: Sequence[Regime] = (), lead: int = 0) -> Iterator[list[Values]]:
+        """The `leading` letters run ahead, as the power `lead`, since an author may take them to be far larger."""
+        moving, ahead = self.letters[regime.letter], [self.letters[other.letter] for other in leading]
+        others = [name for name in self.letters.values() if name not in (moving, *ahead)]
         sign = -1 if regime.side == "^-" else 1
-        ladder = _NEAR if self.has_sums else _FAR
+        ladder = _NEAR if self.is_near else FAR[: 3 if ahead else None]
         points = [Fraction(n) if regime.is_infinite else Fraction(sign, n) for n in ladder]
         for chosen in islice(product(_OTHERS, repeat=len(others)), _MOST_POINTS):
             fixed = dict(zip(others, chosen, strict=True))
             if all(fixed[name].denominator == 1 for name in self.problem.integers & fixed.keys()):
-                yield [{**fixed, moving: point} for point in points]
+                yield [
+                    {**fixed, moving: point, **dict.fromkeys(ahead, Fraction(n**lead))}
+                    for n, point in zip(ladder, points, strict=True)
+                ]
 
     def _log_ratio(self, values: Values) -> float:
-        with working_precision(200 if self.has_sums else _PRECISION):
-            small, large = (arb(enclose(side, values, _WORK)) for side in self.problem.claim.args)
+        with working_precision(200 if self.is_near else _PRECISION):
+            small, large = (
+                arb(enclose(side, values, _WORK)) if self.is_near else far_value(side, values)
+                for side in self.problem.claim.args
+            )
             logarithm = (small / large).log()
-        if not (small > 0 and logarithm.rad() < 1e-6 * (1 + abs(logarithm.mid()))):
+        if not (small > 0 and logarithm.rad() < 0.05):
             raise ArithmeticError("the ratio is not known to be positive")
         return float(logarithm)
 
@@ -125,18 +161,22 @@ class _Ratio:
         if orders.hides_logarithms(self.situation.claim):
             # Only a power of the variable outgrows every logarithm.
             a, b, c = logs[-3:]
-            return not self.has_sums and 0 < 1.6 * (b - a) < c - b
-        if not self.has_sums:
+            return not self.is_near and 0 < 1.6 * (b - a) < c - b
+        if not self.is_near:
             return all(b - a > 0.2 for a, b in pairwise(logs))
         rises = [math.exp(b - logs[-1]) - math.exp(a - logs[-1]) for a, b in pairwise(logs)]
         return rises[-1] > 0.05 and all(0 <= 0.97 * a <= b for a, b in pairwise(rises))
 
     def _in_words(self, regime: Regime, ray: Sequence[Values], logs: Sequence[float]) -> str:
         moving = self.letters[regime.letter]
-        fixed = "".join(f"{x} = {ray[0][name]}, " for x, name in self.letters.items() if name != moving)
+        fixed = "".join(
+            f"{x} = {ray[0][name]}, " if ray[0][name] == ray[1][name] else f"with {x} far larger, "
+            for x, name in self.letters.items()
+            if name != moving
+        )
         first, last = (
             f"{_number(logs[n])} at {regime.letter} = {float(ray[n][moving]):.4g}"
-            for n in (0, -1 if self.has_sums else 2)
+            for n in (0, -1 if self.is_near else 2)
         )
         return f"{fixed}the ratio of the sides is {first}, and {last}"
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from occam_sym.search.refuter.trial import calculus
@@ -15,16 +15,27 @@ from occam_sym.search.refuter.trial.clauses import (
 )
 from occam_sym.search.refuter.trial.domains import Domains, all_hold, ends_of, own_size, scaled
 from occam_sym.search.refuter.trial.evaluation import Bound, Closure
-from occam_sym.search.refuter.trial.floats import Coded, coded, flattened, order, total, value_or_none, whole
+from occam_sym.search.refuter.trial.far_values import far_limit
+from occam_sym.search.refuter.trial.floats import (
+    NO_VALUE,
+    Coded,
+    ball_of,
+    coded,
+    flattened,
+    order,
+    total,
+    value_or_none,
+    whole,
+)
 from occam_sym.search.refuter.trial.model import Space
 from occam_sym.search.refuter.trial.outcomes import are_independent, binomial_masses, law_of
 from occam_sym.terms.binding import body_at, fresh
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
-from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms
+from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms, var
 
 _GRID = (-30.0, -4.0, -1.0, -0.2, 0.0, 0.02, 0.2, 0.5, 1.0, 2.0, 5.0, 30.0)
 _ROUGH = ("min", "max", "abs", "Indicator", "Piecewise", "floor", "ceil")
-_MOST_INTEGERS = 40
+_MOST_INTEGERS, _COST_OF_A_BALL = 40, 100
 
 
 class Evaluator(Domains):
@@ -224,7 +235,18 @@ class Evaluator(Domains):
         if any(t.op in FREE_FUNCTIONS and binder.args[0].name in t.free for t in subterms(binder.args[2])):
             return super()._binder(term, bound)
         ends = term.args[1:] if term.op == "LimitAt" else ()
-        return self._numerical(binder, bound, calculus.limit, *(self.of(end, bound) for end in ends))
+        name, body = binder.args[0].name, binder.args[2]
+        others = {other: self.of(var(other), bound) for other in sorted(body.free - {name})}
+
+        def limit(f: calculus.Function, *point: float) -> calculus.Estimate:
+            with suppress(*NO_VALUE):
+                self.model.spend(_COST_OF_A_BALL * body.size)
+                values = {other: ball_of(value()) for other, value in others.items()}
+                found = far_limit(body, name, values, *map(ball_of, point))
+                return found, 1e-7 * abs(found)
+            return calculus.limit(f, *point)
+
+        return self._numerical(binder, bound, limit, *(self.of(end, bound) for end in ends))
 
     def _column(self, variable: Term, bound: Bound) -> Closure:
         points = self.space(variable.args[1], bound)

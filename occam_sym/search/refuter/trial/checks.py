@@ -19,7 +19,7 @@ MOST_POINTS = {False: 64, True: 600}
 
 
 class Check:
-    def __init__(self, clause: Clause, evaluator: Evaluator, claim: Term) -> None:
+    def __init__(self, clause: Clause, evaluator: Evaluator, claim: Term, others: Sequence[Clause]) -> None:
         self.clause, self.evaluator, self.model = clause, evaluator, evaluator.model
         self.core = evaluator.of(clause.core, clause.bound)
         self.guards = [evaluator.of(guard, clause.bound) for guard in clause.guards]
@@ -33,6 +33,11 @@ class Check:
         self.is_sampled = (not self._is_of_tables and clause.is_universal) or any(
             not is_only_an_index(name, clause.core) and not self._is_an_argument(name) for name in reals
         )
+        # Two clauses may not extend together: a smooth function with a steep slope cannot stay positive.
+        points = {name for name in reals if not is_only_an_index(name, clause.core)}
+        shaped = {symbol_key(t) for t in subterms(clause.core) if t.op in FREE_FUNCTIONS and points & t.free}
+        bounds = [c for c in others if c.is_universal and c.core.op != "==" and shaped & c.symbols]
+        self.is_joint = clause in bounds and len(bounds) > 1
         self._levels = [self._level(n, claim) for n in range(len(clause.variables))]
 
     def _is_an_argument(self, name: str) -> bool:
@@ -71,7 +76,9 @@ class Check:
 
     def bindings(self, is_thorough: bool) -> list[Binding]:
         found = list(islice(self._bindings(0, {}, is_thorough), MOST_POINTS[is_thorough] + 1))
-        self.model.is_sampled |= is_thorough and (self.is_sampled or len(found) > MOST_POINTS[True])
+        self.model.is_sampled |= is_thorough and (
+            self.is_sampled or self.is_joint or len(found) > MOST_POINTS[True]
+        )
         return found
 
     def _bindings(self, depth: int, outer: Binding, is_thorough: bool) -> Iterator[Binding]:

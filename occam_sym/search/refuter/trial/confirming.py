@@ -1,11 +1,9 @@
 """A failure in floats is evaluated again in exact or ball arithmetic, so that rounding is never taken for a slip."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from occam_sym.balls.evaluate import compiled
 from occam_sym.balls.precision import working_precision
@@ -13,7 +11,7 @@ from occam_sym.balls.scope import VECTORS, Scope, key_of
 from occam_sym.balls.values import OutOfReach, Value
 from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.evaluation import ENTRIES
-from occam_sym.search.refuter.trial.floats import Coded, TooMuchWork, coded, rational, whole
+from occam_sym.search.refuter.trial.floats import Coded, TooMuchWork, ball_of, coded, rational, whole
 from occam_sym.terms.linear_algebra import is_linear_algebra
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import Term, subterms
@@ -21,16 +19,6 @@ from occam_sym.terms.term import Term, subterms
 _WORK, _PRECISION = 60_000, 128
 _NUMERICAL = ("from", "reals", "space")
 _SMOOTH = ("num", "var", "item", "call", "add", "neg", "mul", "pow", "exp", "binomial", "integral", "range")
-_DOUBT = 1e-10  # of a value that was solved for, relative to its size
-
-
-@lru_cache(maxsize=4096)
-def simple_fraction(x: float) -> fmpq | None:
-    """The short decimal or fraction that `x` is the rounding of."""
-    for near in (Fraction(f"{x:.6e}"), Fraction(x).limit_denominator(5000)):
-        if abs(near - Fraction(x)) <= 1e-14 * abs(x):
-            return fmpq(near.numerator, near.denominator)
-    return None
 
 
 class Overlap(ArithmeticError):
@@ -70,8 +58,7 @@ class _BallScope(Scope):
         if type(x) is Coded:
             self.codes[x] = x
             return rational(x)
-        exact = simple_fraction(x)
-        return arb(x, _DOUBT * abs(x)) if exact is None else exact
+        return ball_of(x)
 
     def number(self, x: Value) -> float:
         return self.codes.get(found := float(x), found)

@@ -31,7 +31,10 @@ class Fact:
 
     @property
     def check(self) -> Check:
-        self._check = self._check or Check(self.clause, self.plan.evaluator, self.claim)
+        plan = self.plan
+        self._check = self._check or Check(
+            self.clause, plan.evaluator, self.claim, (*plan.checked, *plan.built_in)
+        )
         return self._check
 
     @property

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import arb, fmpq
@@ -14,6 +16,7 @@ NO_VALUE = (ArithmeticError, ValueError)
 
 TIE = 1e-9  # two values this close, relative to their size, are equal
 CANCELLED = 1e-12  # a sum this small, relative to its terms, is 0
+_DOUBT = 1e-10  # of a value that was solved for, relative to its size
 
 
 class Unsupported(ArithmeticError):
@@ -80,6 +83,21 @@ def value_or_none(run: Callable[[], Any]) -> Any:
 
 def rational(x: float) -> fmpq:
     return fmpq(*x.as_integer_ratio())
+
+
+@lru_cache(maxsize=4096)
+def simple_fraction(x: float) -> fmpq | None:
+    """The short decimal or fraction that `x` is the rounding of."""
+    for near in (Fraction(f"{x:.6e}"), Fraction(x).limit_denominator(5000)):
+        if abs(near - Fraction(x)) <= 1e-14 * abs(x):
+            return fmpq(near.numerator, near.denominator)
+    return None
+
+
+def ball_of(x: float) -> fmpq | arb:
+    """The number that `x` stands for: a simple fraction, or else any that is very near."""
+    exact = simple_fraction(x)
+    return arb(x, _DOUBT * abs(x)) if exact is None else exact
 
 
 def _kl(q: float, p: float) -> float:

@@ -4,8 +4,9 @@ Trial can check such a fact at a few points only, so a failure may be that of an
 failure of the special case is a failure of the problem itself.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from functools import partial
 
 from occam_sym.search.refuter.trial.clauses import Clause, clauses_of, slot_of
 from occam_sym.terms.binding import for_all
@@ -18,9 +19,11 @@ _TIMES_TRIED = 3  # of a process that goes on for ever
 
 def special_case(problem: Problem) -> Problem:
     facts: list[Term] = []
+    every = (clause for fact in problem.assumptions for clause in clauses_of(fact))
+    curved = {clause.core.args[0].name for clause in every if _as_a_paraboloid(clause)}
     for fact in problem.assumptions:
         clauses = list(clauses_of(fact))
-        sufficient = [_sufficient(clause) for clause in clauses]
+        sufficient = [_sufficient(clause, curved) for clause in clauses]
         is_replaced = bool(clauses) and all(sufficient)
         facts += [part for parts in sufficient for part in parts] if is_replaced else [fact]
         facts += [part for clause in clauses for part in _with_tight_variance(clause)]
@@ -31,8 +34,18 @@ def special_case(problem: Problem) -> Problem:
     )
 
 
-def _sufficient(clause: Clause) -> list[Term]:
-    """Facts that imply the clause, and that an instance meets exactly; none if there are none."""
+def _sufficient(clause: Clause, curved: Set[str]) -> list[Term]:
+    """Facts that imply the clause, and that an instance meets exactly; none if there are none.
+
+    The `curved` functions are paraboloids in the special case.
+    """
+    if not clause.is_universal or clause.core.op not in ("<=", ">="):
+        return []
+    ways = (_as_a_paraboloid, partial(_by_the_vertex, curved), _by_steps, _by_a_range, _by_the_members)
+    return next(filter(None, (list(way(clause)) for way in ways)), [])
+
+
+def _as_a_paraboloid(clause: Clause) -> list[Term]:
     if not clause.is_universal or clause.core.op not in ("<=", ">="):
         return []
     value = clause.core.args[0]
@@ -41,9 +54,26 @@ def _sufficient(clause: Clause) -> list[Term]:
     of_one = replace(
         clause, variables=tuple(pair for pair in clause.variables if var(pair[0]) not in indices)
     )
-    shape = [for_all(family, fact) for way in (_by_a_paraboloid, _by_a_parabola) for fact in way(of_one)]
-    ways = (_by_steps, _by_a_range, _by_the_members)
-    return shape or next(filter(None, (list(way(clause)) for way in ways)), [])
+    ways = (_by_a_paraboloid, _by_a_line, _by_a_parabola)
+    return [for_all(family, fact) for way in ways for fact in way(of_one)]
+
+
+def _by_the_vertex(curved: Set[str], clause: Clause) -> Iterator[Term]:
+    """For a lower bound on a paraboloid: it opens upwards, and its vertex meets the bound."""
+    floor, value = clause.core.args[:: 1 if clause.core.op == "<=" else -1]
+    is_a_floor = len(clause.variables) == 1 and not clause.guards and clause.bound.isdisjoint(floor.free)
+    if not is_a_floor or value.name not in curved or len(value.args) != 1:
+        return
+    if not slot_of(value.args[0], clause.bound):
+        return
+    yield _unknown(value, "curvature") >= 0
+    if floor.name != value.name:
+        yield _unknown(value, "level") >= floor
+    elif (point := floor.args[0]).op == "Vector":
+        k, indices, entry = point.args
+        yield Term("ForAll", [k, indices, equal(_unknown(value, "centre", k), entry)])
+    else:
+        yield equal(_unknown(value, "centre"), point)
 
 
 def _unknown(function: Term, part: str, *args: Term) -> Term:
@@ -89,10 +119,34 @@ def _by_a_paraboloid(clause: Clause) -> Iterator[Term]:
     definition, index = _paraboloid(value), var("#index")
     point, head = definition.args[0], definition.args[2].args[0]
     along = curvature * (apply("Entry", point, index) - _unknown(value, "centre", index))
-    limit = 2 * bend[0].args[0] if bend else ZERO
     yield definition
     entry = gradient.with_args([*head.args, index])
     yield for_all([(point, REALS), (index, head.args[-1].args[1])], equal(entry, along))
+    yield from _curvature_bounds(clause, curvature, bend)
+
+
+def _by_a_line(clause: Clause) -> Iterator[Term]:
+    """The same for a function of one number, whose tangent is written with its derivative."""
+    value, line = clause.core.args
+    if len(clause.variables) != 2 or line.op != "add" or not value.args or value.args[-1].op != "var":
+        return
+    start, slope, *bend = _addends(line)
+    if start.name != value.name or slope.op != "mul" or len(bend) > 1 or len(slope.args) != 2:
+        return
+    derivative, step = slope.args
+    is_bent = all(part.op == "mul" and part.args[1:] == (step**2,) for part in bend)
+    if derivative.args != start.args or step is not value.args[-1] - start.args[-1] or not is_bent:
+        return
+    definition, curvature = _paraboloid(value), _unknown(value, "curvature")
+    point, head = definition.args[0], definition.args[2].args[0]
+    along = curvature * (point - _unknown(value, "centre"))
+    yield definition
+    yield Term("ForAll", [point, REALS, equal(derivative.with_args(head.args), along)])
+    yield from _curvature_bounds(clause, curvature, bend)
+
+
+def _curvature_bounds(clause: Clause, curvature: Term, bend: Sequence[Term]) -> Iterator[Term]:
+    limit = 2 * bend[0].args[0] if bend else ZERO
     yield apply(clause.core.op, curvature, limit)
     if bend and clause.core.op == "<=":
         yield curvature >= -limit  # "smooth" may also mean that the gradient is Lipschitz

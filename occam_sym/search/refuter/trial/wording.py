@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from occam_sym.balls.scope import key_of
 from occam_sym.search.refuter.trial.clauses import symbols_of
-from occam_sym.search.refuter.trial.confirming import simple_fraction
-from occam_sym.search.refuter.trial.floats import Coded
+from occam_sym.search.refuter.trial.floats import Coded, simple_fraction
 from occam_sym.search.refuter.trial.judging import Outcome
 from occam_sym.search.refuter.trial.planning import Plan
 from occam_sym.terms.signature import NAMED_DOMAINS
