@@ -56,7 +56,8 @@ def _may_depend(state: Elaborating, name: Name, arguments: Sequence[Term], draw:
     if stem(letter) in draw.letters and not name.brackets:
         is_of_the_law = draw.kind == "unnamed" and is_usually(Custom.OF_A_MODEL, stem(letter))
         return not (is_of_the_law and state.choices.fixes_parameters and take_as_fixed(state, name))
-    if draw.kind in _MEANS and (fixed := state.declared.fixed.get(name.template) or symbol.fixed):
+    said_fixed = None if symbol.may_depend_on_data else symbol.fixed
+    if draw.kind in _MEANS and (fixed := state.declared.fixed.get(name.template) or said_fixed):
         state.sorts_used.setdefault(fixed.fact, fixed)
         return False
     if name.is_plain and letter in state.declared.indices:

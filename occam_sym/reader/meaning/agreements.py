@@ -11,7 +11,7 @@ from occam_sym.reader.notation.usage import REDEFINED_LOG
 
 _NORMED_SPACE = re.compile(r"\b(equipped|endowed|throughout)\b.*\bnorm\b")
 _NEW_BRACKETS = re.compile(
-    r"(\[|\|)(\\cdot|[A-Za-z])(\]|\|) (\w+ ){1,4}(integer part|floor|nearest|round|fractional|determinant|rank)"
+    r"(\[|\|)\\?[A-Za-z]+(\]|\|) (\w+ ){1,4}(integer part|floor|nearest|round|fractional|determinant|rank|clip|trunc)"
 )
 _SQUARE_BRACKETS = re.compile(r"\bbrackets (\w+ ){0,4}(integer part|floor|nearest|round|indicator|iverson)")
 _EUCLIDEAN = re.compile(r"euclid|\\ell_2|\b[lL]_2|\\\|_2")

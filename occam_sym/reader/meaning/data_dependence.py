@@ -6,8 +6,10 @@ generalization bound, so a proof that needs such a symbol to be fixed is only co
 
 import re
 
-from occam_sym.reader.meaning import forms, patterns
+from occam_sym.reader.meaning import forms
 from occam_sym.reader.meaning.facts import Symbol
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import Name, name_of
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import words_of
 from occam_sym.reader.meaning.sentences import Mention
@@ -28,6 +30,23 @@ _IS_CHOSEN = re.compile(
     r" (, )?(\w+ ){0,4}(chosen|picked|selected|tuned|fit(ted)?|learn(ed|t)|trained|estimated|computed|optimi[sz]ed"
     r"|calibrated|determined|set|(data|sample) (dependent|driven)) "
 )
+_IS_DRAWN = re.compile(
+    r"\b(draw|sample)s? (an? (\w+ ){1,2})?\$ (uniformly|at random|randomly|from|according) "
+    r"|\brandom (number|time|index) \$"
+)
+_DESCRIPTION = re.compile(r" (to )?(be|is|denotes?|as) (?P<article>the|an?) (?P<phrase>[\w ]*)")
+_LOSS = words_of("loss|cost|error")
+_PARAMETER = words_of(
+    r"(hyper ?)?parameter|constant|coefficient|factor|exponent|rate|(step ?)?size|horizon|budget|dimension(ality)?"
+    r"|level|confidence|accuracy|precision|tolerance|threshold|margin|radius|bound|temperature|weight|scale|length"
+    r"|depth|width|degree|order|mean|expect\w+|variance|deviation|probability|gap|eigenvalue|index|round|step|epoch"
+    r"|iteration|current time|strength|bandwidth|number of (?!times|heads|succ|mistakes|errors|pulls|visits|plays)\w+"
+)
+_FROM_THE_DATA = words_of(
+    r"(sample|observed|realized) (mean|average|variance|standard)|(?<!non )random|conditional|normali[sz]\w+ constant"
+    r"|constant (given|that depends on the (sample|data))"
+)
+_SINGLED_OUT = words_of("first|last|that|which|when")
 
 
 def note_data_dependence(passage: Passage) -> None:
@@ -38,14 +57,29 @@ def note_data_dependence(passage: Passage) -> None:
             continue
         is_chosen = sees_data and (_CHOOSES.search(mention.before) or _IS_CHOSEN.match(mention.after))
         habits, scope = passage.formulas.habits(mention.formula), passage.scope
-        for name in (*forms.names_in(tree, habits), *forms.subjects_of(tree, habits)):
-            if is_chosen or (name.letter.text == r"\ell" and _is_no_loss(mention)):
+        is_chosen = is_chosen or _IS_DRAWN.search(f"{mention.before}${mention.after}")
+        names = [*forms.names_in(tree, habits), *forms.subjects_of(tree, habits)]
+        for name in [name_of(tree, habits)] if tree.kind == "letter" else names:  # which may be a square
+            if is_chosen or _is_of_another_kind(name, mention):
                 entry = scope.entry(Symbol(may_depend_on_data=True), passage.frame.region)
                 scope.generation(name.key).descriptions.append(entry)
 
 
-def _is_no_loss(mention: Mention) -> bool:
-    r"""A loss is given before the sample is drawn, but "the distance to the sample mean" may be called \ell too."""
-    described = patterns.DESCRIBED_AFTER.match(mention.after)
-    is_singled_out = described is not None and described["phrase"].startswith("the ")
-    return is_singled_out and not re.search(r"\b(loss|cost|error)", mention.description)
+def _is_of_another_kind(name: Name, mention: Mention) -> bool:
+    r"""Whether the text says what the letter is, and that is not the fixed thing that the letter usually names.
+
+    A loss or a rate is given before anything is drawn. But n may be "the number of mistakes", and \ell "the
+    distance to the sample mean".
+    """
+    described, letter = _DESCRIPTION.match(mention.after), name.letter.text
+    if described is None:
+        return False
+    phrase, is_definite = described["phrase"], described["article"] == "the"
+    if letter == r"\ell":
+        return is_definite and not _LOSS.search(mention.description)
+    if "constant" in phrase and _FROM_THE_DATA.search(phrase):
+        return True
+    is_a_parameter = _PARAMETER.search(phrase) and not (
+        _FROM_THE_DATA.search(phrase) or _SINGLED_OUT.search(phrase)
+    )
+    return is_definite and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) and not is_a_parameter

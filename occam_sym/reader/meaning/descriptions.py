@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from occam_sym.reader.meaning import forms, hedges, patterns, processes, properties
+from occam_sym.reader.meaning import forms, hedges, patterns, processes
 from occam_sym.reader.meaning.facts import DIFFERENCES, Fact, Symbol
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
@@ -13,6 +13,7 @@ from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
+from occam_sym.reader.meaning.subjects import is_subject
 from occam_sym.reader.meaning.unsaid.reasons import reasons_in
 from occam_sym.reader.notation.syntax import Tree
 
@@ -32,6 +33,7 @@ _VARIES_WITH = re.compile(
     r" ((is|may|can|to|allowed) ){0,3}((grow|scale|depend|increase|decrease|shrink|decay)s?|vary|varies|proportional)"
     r" (\w+ly )?(with|on|in|to|as|like) "
 )
+_NAMES = re.compile(r"\b(write \$ as|use \$ to denote) ")
 _INTRODUCING = (Cue.LET, Cue.FOR_ALL)
 _LONGEST_PHRASE = 90  # characters
 _PHRASE = r"(?P<phrase>((?!(an?|the|any|every|of) )[\w$]+ ){1,6})$"
@@ -85,10 +87,12 @@ def describe(
     subject = next((side for side in sides if forms.names_in(side, introducer.habits)), None)
     if phrase and subject and not hedges.DENIAL.search(phrase):
         is_told = (
-            (is_supposed or cue is None)
+            (is_supposed or cue is None or bool(_NAMES.search(f"{mention.before}${mention.after}")))
             and mention.is_in_own_voice
             and not hedges.QUALIFIES.search(mention.after[:60])
             and f"{phrase} or " not in mention.after
+            and not hedges.NO_COUNT.match(mention.after)
+            and (not _has_a_verb(mention) or is_subject(passage, mention))
         )
         given = introducer.describe(subject, names, phrase, mention.after, with_facts=is_told)
         passage.understood |= {
@@ -96,10 +100,16 @@ def describe(
         }
         is_limited = " given " in mention.after or "condition" in mention.after
         is_limited |= bool(re.match("given (the|an?) |condition", passage.words))
-        if is_told and given is not None and patterns.INDEPENDENT.search(phrase) and not is_limited:
+        is_limited |= bool(patterns.PARTLY_INDEPENDENT.search(mention.after))
+        if (
+            is_told
+            and given is not None
+            and patterns.DESCRIBED_AS_INDEPENDENT.search(phrase)
+            and not is_limited
+        ):
             _give_independence(passage, introducer, mention, subject)
     _note_from_neighbours(passage, introducer, mention, names)
-    if is_supposed and mention.is_in_own_voice and properties.is_subject(mention.before):
+    if is_supposed and mention.is_in_own_voice and is_subject(passage, mention):
         _give_properties(passage, introducer, mention, clause, names)
     if cue in _INTRODUCING and mention.is_understood and not mention.is_in_a_scene:
         words, formulas = _adjectives(passage, mention, after=_INTRODUCES)
@@ -155,6 +165,10 @@ def describe(
             introducer.note(name.key, Symbol(introducer.said(f"{name.latex} is fixed")))
 
 
+def _has_a_verb(mention: Mention) -> bool:
+    return bool(re.match(" (is|are|be) ", mention.after))
+
+
 def _adjectives(passage: Passage, mention: Mention, after: re.Pattern[str]) -> tuple[str, list[Tree]]:
     """The words of "an $L$-smooth function $f$" as if they followed "$f$ is", if they come `after` such words."""
     earlier = passage.mentions[: passage.mentions.index(mention)][-1:]
@@ -173,7 +187,7 @@ def _give_hearsay(
     introducer = Introducer(
         introducer.scope, introducer.scope.hearsay, introducer.habits, introducer.prototype
     )
-    if properties.is_subject(mention.before) or mention.before.endswith(" sequence of "):
+    if is_subject(passage, mention) or mention.before.endswith(" sequence of "):
         _give_properties(passage, introducer, mention, clause, names, is_hearsay=True)
     introducer.give_properties(clause, names, *_adjectives(passage, mention, after=_MENTIONS))
     if patterns.INDEPENDENT.search(mention.description or mention.before[-_LONGEST_PHRASE:]):

@@ -66,6 +66,8 @@ class Frame:
         return self.local
 
     def end(self, sentence: Sentence) -> None:
+        if hedges.CHANGES_LAWS.search(sentence.words):
+            self.scope.changes_of_law.append(self.scope.tick())
         if scenes.CONTRADICTS.search(sentence.words):
             self.end_case()
 

@@ -44,10 +44,16 @@ ALTERNATIVES = words_of("one of the following|either")
 # After a formula, these words begin a limit on it, unless it is one of the harmless ones.
 LIMITING = re.compile(
     r" (holds? )?(for|on|in|under|at|except|unless|up to|only|if|when(ever)?|provided|as long|as soon|most|almost|or"
+    r"|to (\w+ )?(order|within)|times|plus|minus|divided"
     r"|\( (resp|or)|\w+ly|infinitely|often|w h p|with (high|overwhelming|positive))\b"
 )
 _QUANTIFIED = (
     r"for( (all|any|every|each))?( (?!but|even|odd|large|small|suff|some|most|almost|the|at|a\b)\w+){0,2}"
+)
+# Most words after a definition only say what it is for, so fewer of them count as a limit.
+LIMITS_A_DEFINITION = re.compile(
+    r" ((if|unless|when(ever)?|except|only|plus|minus|times|divided) \w"
+    r"|(for|in|on|at) (all )?(odd|even|small|large|positive|negative|most|some) \w)"
 )
 HARMLESS = re.compile(
     rf" (holds? )?(({_QUANTIFIED}|if|when(ever)?|provided( that)?|as long as|in|on|at|for (some|an?"
@@ -61,6 +67,13 @@ HARMLESS = re.compile(
 RUNS_OVER = words_of(
     r"(sum(mation)?s?|products?|maximum|minimum|ind(ex|ices)|runs?|rang(es?|ing)) (\w+ ){0,3}over"
 )
+# After these, random variables need not have the laws that they were given.
+CHANGES_LAWS = words_of(
+    r"sorted|(sort|relabel|reorder|renumber|reindex|order)\w* (them|these|the (\w+ )?(sample|variable|observation)s?)"
+    r"|in (increasing|decreasing|ascending|descending) order|(^|we )condition on (the|an?) event"
+)
+# Such a "number" need not be whole, or may be negative.
+NO_COUNT = re.compile(r" \w+ the (total )?number (?!of (?!bits|nats|(\w+ )+(minus|per|divided) ))")
 SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
 OTHER_ARITHMETIC = words_of(
     "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|round(ed|ing)|integer division|degrees"

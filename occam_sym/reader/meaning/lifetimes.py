@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from occam_sym.reader.meaning import continuity, hedges, scenes
+from occam_sym.reader.meaning.embedding import is_embedded
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -100,6 +101,8 @@ def introducer_for(
     # As in "suppose that, after a burn-in, a_t < 1".
     is_unclear |= bool(re.search(r"\b(suppose|assume) that , (?!for (all|any|every|each))\w", mention.before))
     is_unclear |= bool(hedges.ROUGHLY.search(mention.before) or hedges.EXCEPTS.search(passage.previous.words))
+    is_unclear |= cue is Cue.DEFINE and bool(hedges.LIMITS_A_DEFINITION.match(mention.after))
+    is_unclear |= clause.kind == "relation" and is_embedded(passage, mention)
     return Introducer(passage.scope, region, habits, replace(model, is_unclear=is_unclear))
 
 

@@ -70,9 +70,8 @@ _CUES = [
     ),
     Pattern(
         Cue.IF,
-        r"(?<!only )if|when(ever)?|while(?= $)|provided|as (long|soon) as|(?<!this )(?<!that )case( \d)?( [:(])?(?= "
-        + _NOUNS
-        + "$)|on the event",
+        r"(?<!only )if|when(ever)?|(while|once)(?= $)|provided|as (long|soon) as"
+        r"|(?<!this )(?<!that )case( \d)?( [:(])?(?= " + _NOUNS + "$)|on the event",
         "If $x > 0$.",
     ),
     Pattern(
@@ -96,8 +95,10 @@ _CUES = [
     Pattern(
         Cue.MENTION,
         r"whether|unless|until|either|or(?= $)|iff|only if|equivalent(ly)?( to)?|solv(e|es|ing)|solutions?( (of|to))?"
-        r"|(event|probability|chance) (that|of)|(the|a|this) (event|condition|constraint|test|equation)s?(?= $)"
-        r"|subject to|(need|want|require)s?|(like|wish) to|(number|set|fraction) of \w+ (with|where|for which)"
+        r"|(event|probability|chance|indicator( function)?) (that|of)|hypothesis (be|is)(?= $)"
+        r"|(the|a|this) (event|condition|constraint|test|equation)s?(?= $)"
+        r"|subject to|(need|want|require)s?|(like|wish) to"
+        r"|(number|set|fraction) of \w+ (with|where|when|(for|in|at|on) which)"
         r"|e g|for (example|instance)|instead of|rather than|than|limit",
         "We ask whether $x > 0$.",
     ),
@@ -148,21 +149,46 @@ class Trait:
     example: str
     sort: SortName | None = None
     fact: str = ""
+    is_adjective: bool = False
     is_fixed: bool = False
     is_random: bool = False
     is_density: bool = False
 
 
+# An adjective states a fact only if no prefix or adverb weakens it, as in "non-i.i.d." or "nearly independent".
+_WEAKENING = ("non", "not", "almost", "near", "quasi", "semi", "half", "wise", "pairwise", "maybe", "perhaps")
+_STRENGTHENING = (
+    "strictly",
+    "mutually",
+    "jointly",
+    "statistically",
+    "stochastically",
+    "uniformly",
+    "universally",
+)
+_UNHEDGED = "".join(rf"(?<!\b{word} )" for word in _WEAKENING) + (
+    "(?:(?<!ly )" + "".join(rf"|(?<=\b{word} )" for word in _STRENGTHENING) + ")"
+)
+# An adjective is about the symbol only if such words lead up to it. That of "the log positive ratio" is not.
+_LEADING = (
+    r"^((an?|the|any|all|every|each|some|two|three|for|given|let|fix|with|another|other|arbitrary|fixed|given|known"
+    r"|unknown|small|large|suitable|appropriate|certain|universal|absolute|numerical|finite|bounded|real|valued|even|odd"
+    r"|distinct|unique|smallest|largest|least|greatest|positive|non|(non)?(negative|zero)|independent|i|d|iid|random"
+    r"|deterministic|constant|(non)?(in|de)creasing|continuous|measurable|integrable|and|\w+ly) )*"
+)
 _ITSELF = "(an?|the|any|every|with|for|fixed|constant|given) "  # and not, say, its logarithm
 _TRAITS = [
     Trait(
-        r"(?<!non )(?<!not )positive(?! (semi|definite|or|part|example|class|label|root))",
+        r"positive(?!.*(?<!non )negative)(?! (semi|definite|or|part|example|class|label|root))",
         "Let $x$ be a positive real.",
         fact="# > 0",
+        is_adjective=True,
     ),
-    Trait("non ?negative(?! definite)", "Let $x$ be non-negative.", fact=r"# \ge 0"),
-    Trait("non ?zero(?! (vector|matri))", "Let $x$ be a nonzero real.", fact=r"# \ne 0"),
-    Trait("(?<!non )integers?", "Let $x$ be an integer.", "number", r"# \in \mathbb{Z}"),
+    Trait(
+        "non ?negative(?! (definite|matri))", "Let $x$ be non-negative.", fact=r"# \ge 0", is_adjective=True
+    ),
+    Trait("non ?zero(?! (vector|matri))", "Let $x$ be a nonzero real.", fact=r"# \ne 0", is_adjective=True),
+    Trait("integers?(?! (program|solution))", "Let $x$ be an integer.", "number", r"# \in \mathbb{Z}"),
     Trait("natural numbers?", "Let $x$ be a natural number.", "number", r"# \in \mathbb{N}"),
     Trait("(?<=the )(total )?number$", "Let $x$ be the number of arms.", "number", r"# \in \mathbb{N}"),
     Trait(
@@ -177,7 +203,7 @@ _TRAITS = [
     Trait("reals?( numbers?)?$|scalars?$|numbers?$", "Let $x$ be a real number.", "number"),
     Trait("constants?|deterministic|non ?random", "Let $x$ be a constant.", is_fixed=True),
     Trait(
-        "(?<!non )random|stopping time|i i d|iid|martingale|estimator|posterior",
+        "(?<!non )random|stopping time|i i d|iid|martingale|estimator|posterior|noise( term| variable)?s?( and)?$",
         "Let $x$ be a random variable.",
         is_random=True,
     ),
@@ -204,23 +230,42 @@ _TRAITS = [
         "function",
     ),
     Trait(
-        "complex(?! (model|class))|quaternions?|th root$|tensors?$|permutations?$",
+        "complex(?! (model|class))|quaternions?|th root$|tensors?$|permutations?$|fourier transforms?$",
         "Let $x$ be a complex number.",
         "complex",
     ),
 ]
-TRAITS = [(trait, re.compile(rf"\b({trait.words})(?!\w)")) for trait in _TRAITS]
+
+
+def _rule_of(trait: Trait) -> re.Pattern[str]:
+    start = _LEADING if trait.is_adjective else r"\b"
+    return re.compile(rf"{start}{_UNHEDGED * (bool(trait.fact) or trait.is_fixed)}({trait.words})(?!\w)")
+
+
+TRAITS = [(trait, _rule_of(trait)) for trait in _TRAITS]
 CHANGING_CONSTANT = words_of(
     r"(chang|vary|differ)\w* (\w+ ){0,3}(line|place|occurrence|appearance)s?|generic constants?"
 )
-INDEPENDENT = words_of("(?<!not )(?<!pairwise )(?<!conditionally )independent(?! of)|i i d|iid")
+INDEPENDENT = words_of(f"{_UNHEDGED}(independent(?! of)|i i d|iid)")
+# In a noun phrase, the adjective is about the symbol only if it is led up to as any other is.
+DESCRIBED_AS_INDEPENDENT = re.compile(rf"{_LEADING}{_UNHEDGED}(?<!the )(independent(?! of)|i i d|iid)\b")
+# The words around `X_i \sim P`, with a `$` for it, that make the members independent.
+DRAWN_INDEPENDENTLY = re.compile(
+    rf"\b{_UNHEDGED}(independent|i i d|iid) ((random|variables?|samples?|draws|copies|examples|points|noises?) )*\$"
+    r"|\$ ([,(] )?(that |which )?((be|are) )?((drawn|sampled|generated) )?(mutually )?(independent(?! of)|i i d|iid)\b"
+)
+# These words say of what else the variables are independent, or that only some of them are.
+PARTLY_INDEPENDENT = words_of(
+    r"independent (from|between|within|under|across(?! rounds| time| $))"
+    r"|(independent|i i d|iid) (\w+ ){0,2}(, )?(except|unless|apart|once|after|if|when|only)"
+)
 
 # The words that describe a symbol: after it, as in "be a positive integer", or before it, as in "any integer".
 _ENDS_A_PHRASE = (
-    "of|on|in|with|that|which|whose|such|for|from|at|to|and (the|let|a)|by|if|then|where|we|is|so|or"
+    "of|on|in|with|that|which|whose|such|for|from|at|to|and (the|let|a)|by|if|then|where|we|is|so|or|between"
 )
 _PHRASE = rf"((?!({_ENDS_A_PHRASE})\b)\w+ ?)"
-DESCRIBED_AFTER = re.compile(rf" ?(be|is|are|denotes?|represents?|as) (?P<phrase>{_PHRASE}{{1,7}})")
+DESCRIBED_AFTER = re.compile(rf" ?((to )?(be|denotes?|represents?)|is|are|as) (?P<phrase>{_PHRASE}{{1,7}})")
 DESCRIBED_BEFORE = re.compile(
     rf"(^|\b)(?P<phrase>(an?|the|any|all|every|each|some|two|for|given|let|fix|with) {_PHRASE}{{1,4}})$"
 )

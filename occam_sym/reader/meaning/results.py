@@ -8,6 +8,7 @@ from itertools import groupby
 from occam_sym.reader.layout.vocabulary import DEFINITIONS
 from occam_sym.reader.meaning import continuity, forms, hedges, scenes
 from occam_sym.reader.meaning.chances import chance_of
+from occam_sym.reader.meaning.embedding import is_embedded
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import stated
 from occam_sym.reader.meaning.names import free_letters, keys_in
@@ -140,7 +141,8 @@ def _filed(passage: Passage, mention: Mention, tree: Tree, chain: Sequence[Readi
     if not mention.is_understood:
         return None
     is_passing = bool(frame.case and frame.case.suppositions) and not frame.states_a_theorem
-    fact = replace(fact, is_passing=is_passing, is_unclear=not continuity.is_left_as_stated(mention.after))
+    is_unclear = not continuity.is_left_as_stated(mention.after) or is_embedded(passage, mention)
+    fact = replace(fact, is_passing=is_passing, is_unclear=is_unclear)
     if frame.states_a_theorem:
         if mention.is_in_a_scene:
             fact = replace(fact, guards=(*fact.guards, Fact(None, first.habits, said)))

@@ -63,6 +63,7 @@ class Scope:
         self.hearsay = Region()
         self.breaks: list[int] = []  # when each sentence began that may have left a case
         self.renamings: list[int] = []  # those that may have given some letter another meaning
+        self.changes_of_law: list[int] = []  # when each sentence ended that may have changed a law
         self._stacks: dict[str, list[Generation]] = defaultdict(lambda: [Generation()])
         self._history: dict[str, list[tuple[int, Generation]]] = defaultdict(list)
 
@@ -136,8 +137,11 @@ class Scope:
 
     def is_renamed(self, since: int, until: int) -> bool:
         """Whether a letter may have been given another meaning between two times, within a few sentences of both."""
-        count = bisect_right(self.renamings, until)
-        return count > 0 and max(since, until - _NEARBY) < self.renamings[count - 1] < since + _NEARBY
+        return _falls_between(self.renamings, since, until)
+
+    def is_law_changed(self, since: int, until: int) -> bool:
+        """As `is_renamed`, for a sentence that sorts random variables or conditions on an event."""
+        return _falls_between(self.changes_of_law, since, until)
 
     def in_force(self, entries: list[Entry[T]], time: int) -> Iterator[Entry[T]]:
         """The entries that hold at `time`, the latest first."""
@@ -150,3 +154,8 @@ class Scope:
         for entry in self.in_force(self.generation(key, time).descriptions, time):
             found |= entry.value
         return found
+
+
+def _falls_between(times: list[int], since: int, until: int) -> bool:
+    count = bisect_right(times, until)
+    return count > 0 and max(since, until - _NEARBY) < times[count - 1] < since + _NEARBY

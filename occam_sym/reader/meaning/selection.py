@@ -243,6 +243,8 @@ class _Selection:
         if isinstance(piece, Fact) and POINTS["<x>"] in piece.variables:  # it says what shape a function has
             times = (time for key in piece.keys for time in self.discourse.described_anew.get(key, ()))
             is_left |= any(entry.time < time < self.time for time in times)
+        if isinstance(piece, Fact) and _is_about_a_law(piece):
+            is_left |= self.scope.is_law_changed(entry.time, self.time)
         if is_left or piece.is_unclear or self.scope.is_renamed(entry.time, self.time):
             self.in_doubt.add(piece.evidence)
         return piece
@@ -347,6 +349,11 @@ def _bears_on(fact: Fact, own: frozenset[str]) -> bool:
 def _constrained(declared: Declarations) -> set[str]:
     """The symbols of which the user has assumed something, so that the text's ranges for them no longer count."""
     return {key for fact in declared.facts if fact.property != "integer" for key in fact.keys}
+
+
+def _is_about_a_law(fact: Fact) -> bool:
+    parts = fact.formula.subtrees() if fact.formula else ()
+    return fact.property == "independent" or any(p.text == "mean" or p.signs == (r"\sim",) for p in parts)
 
 
 def _bounds_with(fact: Fact, constants: set[str]) -> bool:

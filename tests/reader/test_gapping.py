@@ -1,0 +1,23 @@
+import pytest
+
+from tests.papers import check
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Let $x$ be a real number and $z$ a positive number.",
+        "Let $x$ be a real number, $y$ an integer, and $z$ a positive constant.",
+        "Suppose that $x$ is a real number and $z$ the step size.",
+        "We denote by $z$ the step size.",
+        "We write $z$ for the step size.",
+        "We use $z$ to denote the step size.",
+    ],
+)
+def test_a_description_without_its_verb_gives_a_fact(text):
+    assert check(rf"{text} Then \[ z^3 \ge 0. \]")[-1].verdict == "proved"
+
+
+def test_a_list_ends_with_its_clause():
+    text = r"Let $x$ be a real number; we pass $x$ and $z$ a positive number. Then \[ z^3 \ge 0. \]"
+    assert check(text)[-1].verdict != "proved"
