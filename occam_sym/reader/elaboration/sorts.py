@@ -13,11 +13,13 @@ from occam_sym.reader.meaning.evidence import Basis
 from occam_sym.reader.meaning.facts import Sort, SortName, evidence
 from occam_sym.reader.meaning.letters import Custom, is_bold, is_capital, is_usually, stem
 from occam_sym.reader.meaning.names import Name, name_of, symbol_in
+from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import ONE, Term, apply
 
 ARRAYS = ("vector", "matrix")
 _LINEAR_OPERATORS = ("sum", "mean", "integral")
+_OF_ARRAYS = re.compile(r"\\(\||langle|top|nabla|mathbf|vec)")
 _HESSIAN = re.compile(r"\\nabla\^2")
 
 
@@ -32,6 +34,8 @@ def sort_of(state: Elaborating, name: Name, place: Place) -> Sort | None:
 
 def _usual_sort(state: Elaborating, name: Name, place: Place) -> Sort | None:
     letter, section = name.letter.text, place.habits.section
+    if name.latex in POINTS.values() and _is_about_random_numbers(state):
+        return Sort("number", evidence("the function takes numbers", state.situation.claim.at, "inferred"))
     if letter.startswith(r"\nabla"):
         values = state.situation.sorts.get(name.template.partition(" ")[2])
         is_matrix = bool(_HESSIAN.match(letter)) or (values is not None and values.name in ARRAYS)
@@ -44,6 +48,13 @@ def _usual_sort(state: Elaborating, name: Name, place: Place) -> Sort | None:
     if state.choices.trusts_section and not name.brackets and is_an_array and not is_entry:
         return _guess(name, "matrix" if is_capital(letter) else "vector", "inferred")
     return None
+
+
+def _is_about_random_numbers(state: Elaborating) -> bool:
+    """Whether the step has a mean and no sign of a vector, so that a convex function in it is one of numbers."""
+    claim, sorts = state.situation.claim, state.situation.sorts
+    has_arrays = _OF_ARRAYS.search(claim.latex) or any(sort.name in ARRAYS for sort in sorts.values())
+    return not has_arrays and any(part.text == "mean" for part in claim.subtrees())
 
 
 def _guess(name: Name, sort: SortName, basis: Basis) -> Sort:

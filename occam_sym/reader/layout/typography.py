@@ -314,6 +314,8 @@ def _is_whole_argument(before: list[Node], run: Run) -> bool:
 def _accented(accent: str, base: list[Node], token: Token) -> Node:
     if accent == r"\vec" and len(base) == 1 and base[0].kind == "number" and base[0].is_plain:
         return Node("symbol", rf"\vec{{{base[0].text}}}", token)
+    if accent in (r"\bar", r"\dot") and spell(base).strip("0").isdecimal():
+        return bad("a repeating decimal", "write it as a fraction", token)
     if len(base) == 1 and base[0].is_letter and spell(base[0].sup or []).isdecimal():
         power = spell([replace(base[0], sub=None)])  # the mean of a square is not the square of the mean
         return replace(base[0], kind="symbol", text=f"{accent}{{{power}}}", sup=None, at=token)
