@@ -128,6 +128,13 @@ ENTRIES = [
         level=BY_SHAPE,
     ),
     lemma(
+        "sum_of_rises",
+        "Integer(a), Integer(b), a <= b + 1, G[a - 1] <= 0, ForAll((i, a, b), G[i] <= G[i - 1] + F[i])",
+        "G[b] <= Sum(F[i], (i, a, b))",
+        "telescope; F[i] := G[i] - G[i - 1]",
+        "Sum(G[i] - G[i - 1], (i, a, b)) <= Sum(F[i], (i, a, b))",
+    ),
+    lemma(
         "scaled_vector",
         "Integer(d)",
         f"And({_inner(_SCALED)} == c*{_SQUARES}, {_length(_SCALED)} == sqrt(c**2*{_SQUARES}))",

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from occam_sym.reader.elaboration import distributions, filtrations, laws
+from occam_sym.reader.elaboration import distributions, events, filtrations, laws
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Draw, Place
-from occam_sym.reader.elaboration.statements import is_a_complement
 from occam_sym.reader.elaboration.subscripts import Range, Unclear, bound, letters_of
 from occam_sym.reader.elaboration.symbols import opaque
 from occam_sym.reader.layout.binding import is_written
@@ -15,6 +14,7 @@ from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning import own_means
 from occam_sym.reader.meaning.facts import MEASURABLE
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
+from occam_sym.reader.meaning.names import symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
@@ -111,16 +111,15 @@ def _is_given_an_event(state: Elaborating, tree: Tree, body: Tree, conditions: S
         condition.kind in ("relation", "logic") and r"\sim" not in condition.signs for condition in conditions
     ):
         return True
-    named = [part for part in conditions if part.kind == "letter" and not part.sub]
-    sorts = (state.situation.sorts.get(part.text) for part in named)
-    complements = {part.text for part in state.situation.claim.subtrees() if is_a_complement(part)}
-    if len(named) == len(conditions) and {part.text for part in named} <= complements:
+    if all(events.is_named_as_an_event(state, part) for part in conditions):
         return True
-    if sum(sort is not None and sort.name == "event" for sort in sorts) == len(conditions):
+    plain = [events.complemented(state, part) or part for part in conditions]
+    names = (symbol_in(part, state.situation.habits) for part in plain)
+    sorts = (name and state.situation.sorts.get(name.template) for name in names)
+    if all(sort and sort.name == "event" for sort in sorts):
         return True
     are_letters = all(
-        (part.is_plain_letter or is_a_complement(part)) and len(part.text) == 1 and is_capital(part.text)
-        for part in conditions
+        part.is_plain_letter and len(part.text) == 1 and is_capital(part.text) for part in plain
     )
     is_variable = any(is_usually(Custom.RANDOM, part.text) for part in (body, *conditions))
     return tree.text == "probability" and body.kind in ("letter", "logic") and are_letters and not is_variable

@@ -28,14 +28,13 @@ def of_claim(state: Elaborating, claim: Term) -> Iterator[tuple[Term, Evidence]]
             yield from ((law, said) for law in _laws(state, norm, ranges))
     has_a_product = any(term.op == "integral" for term in subterms(claim))
     for norm, around in norms if has_a_product else ():
-        if _OPERATOR_NORM.fullmatch(norm.name):
-            said = evidence(f"{state.written.get(norm, '')} is the operator norm", at, "customary")
-            yield for_all_within(around, _stretch(state, norm)), said
+        # A plain norm may be that of Frobenius, of which these laws are true as well.
         is_usual = norm.name == _PLAIN_MATRIX_NORM and not state.situation.has_general_norm
         if is_usual or _OPERATOR_NORM.fullmatch(norm.name):
-            said = evidence(
-                f"the norm in {state.written.get(norm, '')} is submultiplicative", at, "customary"
-            )
+            written = state.written.get(norm, "")
+            said = evidence(f"the norm in {written} is submultiplicative", at, "customary")
+            is_operator = evidence(f"{written} is the operator norm", at, "customary")
+            yield for_all_within(around, _stretch(state, norm)), said if is_usual else is_operator
             yield from ((for_all_within(around, law), said) for law in _of_a_product(norm))
 
 

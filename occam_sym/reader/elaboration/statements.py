@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from occam_sym.reader.elaboration import binders, ellipses, limits, products, sets, symbols
+from occam_sym.reader.elaboration import binders, ellipses, events, limits, products, sets, symbols
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Place
@@ -74,15 +74,12 @@ def formula(state: Elaborating, tree: Tree, place: Place, *, is_event: bool) -> 
     raise Unread("no statement", "a comparison is needed here", tree.at)
 
 
-def is_a_complement(tree: Tree) -> bool:
-    return tree.sup is not None and tree.sup.latex in sets.COMPLEMENTS and tree.kind in ("letter", "scripted")
-
-
 def _named_event(state: Elaborating, tree: Tree, place: Place) -> Term | None:
     """An event that only has a name is `A == 1`, with A as its indicator."""
-    if is_a_complement(tree):
-        plain = Tree("letter", [replace(tree.node, sup=None)], tree.text, (), tree.sub)
-        return apply("Not", state.event(plain if tree.kind == "letter" else tree.args[0], place))
+    if plain := events.complemented(state, tree):
+        if plain.text != tree.text and plain.kind == tree.kind == "letter":
+            state.note(f"{tree.latex} is the complement of {plain.latex}", tree, "customary")
+        return apply("Not", state.event(plain, place))
     name = name_of(tree, place.habits) if tree.kind == "letter" else symbol_in(tree, place.habits)
     if name is None or name.power or name.latex in place.bindings or not is_capital(name.letter.text):
         return None  # the k of `Pr(k)` is a value, and names no event by itself

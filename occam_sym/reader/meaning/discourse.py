@@ -8,6 +8,7 @@ from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.meaning import asymptotics, continuity, results, roles, scenes
 from occam_sym.reader.meaning.agreements import Agreements
 from occam_sym.reader.meaning.closed import ClosedStatements
+from occam_sym.reader.meaning.complements import described_bars
 from occam_sym.reader.meaning.data_dependence import note_data_dependence
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.frames import Frame
@@ -27,6 +28,7 @@ class Discourse:
     def __init__(self, root: Block, formulas: Formulas) -> None:
         self.scope, self.formulas = Scope(), formulas
         self.agreements = Agreements(root, formulas)
+        formulas.usage.described_bars.update(described_bars(root, formulas))
         self.vicinity = Vicinity()
         self.readings: list[Reading] = []
         self.steps: list[Reading] = []

@@ -45,6 +45,7 @@ class Usage:
     redefined_brackets: set[str] = field(default_factory=set)  # as the `[` of an integer part
     # Letters that the prose names, as in "Φ is the normal cdf".
     special: dict[str, str] = field(default_factory=dict)
+    described_bars: set[str] = field(default_factory=set)  # as in "let $\bar{A}$ be the closure"
     has_increments: bool = False  # `\Delta x` stands alone as one quantity
     has_unnormalised: bool = False  # the prose speaks of weights that need not add up to one
     has_exp: bool = False

@@ -4,17 +4,25 @@ The *code* of an array is the `Vector` term that stands for it as a whole.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, product
+from typing import cast
 
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core.context import Context
 from occam_sym.search.core.forms import built, outside_binders, parts
-from occam_sym.search.core.linearity import summands
+from occam_sym.search.core.linearity import limits, summands
+from occam_sym.search.core.session import backwards, rewritten, right
+from occam_sym.search.structure import arithmetic
+from occam_sym.search.structure.binders import with_body
 from occam_sym.search.structure.clauses import Clause
+from occam_sym.search.structure.combinations import multiples, triangles
 from occam_sym.search.structure.matching import best_values, entries, functions
+from occam_sym.search.structure.pairs import polarities
 from occam_sym.search.structure.scope import Scope
-from occam_sym.terms.binding import body_at, same
+from occam_sym.terms.binding import body_at, replace, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import ONE, REALS, ZERO, Term, total
+from occam_sym.terms.term import ONE, REALS, ZERO, Term
 
 _MOST_ARRAYS, _MOST_PIECES = 6, 4
 
@@ -58,13 +66,18 @@ class _Arrays:
         fixed = [(f, n) for f, n in factors if indices.isdisjoint(f.free)]
         return built(c, fixed), built(1, [pair for pair in factors if pair not in fixed])
 
-    def splits(self, whole: Term, others: Sequence[Term]) -> list[tuple[Term, Term]]:
-        """Pairs that add up to `whole`: two of the `others` up to their signs, or else its own terms."""
+    def splits(self, whole: Term, others: Sequence[Term], is_bounded: bool) -> list[tuple[Term, Term]]:
+        """Pairs that add up to `whole`: two of the `others` up to their signs, or else its terms one by one.
+
+        If the goal bounds its norm, those terms are multiples of the `others` where that is possible.
+        """
         signed = ((s * f, r * g) for f, g in combinations(others, 2) for s, r in product((1, -1), repeat=2))
         found = [(f, g) for f, g in signed if self.inside.normal.of(whole - f - g) is ZERO]
-        pieces = summands(whole)
-        own = [(pieces[n], total(pieces[n + 1 :])) for n in range(len(pieces) - 1)]
-        return found or (own if len(pieces) <= _MOST_PIECES else [])
+        indices = {index.name for index, _ in self.binders}
+        pieces = multiples(self.inside, whole, others, indices) if is_bounded and not found else []
+        if len(pieces) < 2:
+            pieces = summands(whole) if len(summands(whole)) <= _MOST_PIECES else []
+        return found or [(first, rest) for _, first, rest in triangles(whole, pieces)]
 
 
 def instances(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
@@ -77,15 +90,59 @@ def instances(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
         arrays = _Arrays(scope, like.args[0])
         found = [arrays.entry(norm.args[0]) for norm in norms if norm.name == like.name]
         known = [entry for entry in found if entry is not None][:_MOST_ARRAYS]
+        small = [norm for norm, sign in polarities(goal) if sign < 0 and norm.name == like.name]
+        bounded = {arrays.entry(norm.args[0]) for norm in small}
         pairs = [
-            pair for whole in known for pair in arrays.splits(whole, [e for e in known if e is not whole])
+            pair
+            for whole in known
+            for pair in arrays.splits(whole, [e for e in known if e is not whole], whole in bounded)
         ]
         for pair in pairs:
             yield _at(scope, triangle, *map(arrays.code, pair))
         for entry in dict.fromkeys([*known, *(entry for pair in pairs for entry in pair)]):
             c, rest = arrays.scaled(entry)
             yield None if c is ONE else _at(scope, law, c, arrays.code(rest))
+        for entry in (entry for entry in known if entry in bounded):
+            yield from _of_a_sum(scope, goal, like, arrays, entry, law)
     yield from _operator_norm_bounds(scope, goal, norms)
+
+
+def _of_a_sum(
+    scope: Scope, goal: Term, like: Term, arrays: _Arrays, entry: Term, law: Clause
+) -> Iterator[Theorem | None]:
+    """The norm of a finite sum is at most the sum of the norms, by induction on its last index."""
+    wholes = [
+        part for part in (entry.args if entry.op in ("mul", "div") else [entry]) if part.op == "integral"
+    ]
+    domains = [t.args[1] for t in outside_binders(goal) if t.op == "integral"]
+    for whole in (t for t in wholes if t.args[1].op == "range" and any(same(t.args[1], d) for d in domains)):
+        (i, domain, body), n = whole.args, scope.entering(whole)[0]
+        start = whole.with_args([i, domain.with_args([domain.args[0], n]), body])
+        so_far, each = (like.with_args([arrays.code(part)]) for part in (start, replace(body, {i: n})))
+        lemma = scope.session.use("sum_of_rises", **limits(whole), G=(n, so_far), F=(n, each))
+        *_, base, steps = lemma.conclusion.args[0].args
+        nothing = _at(scope, law, ZERO, arrays.code(ZERO))
+        first = nothing and arithmetic.consequence(scope, base, [nothing])
+        later = first and scope.for_all(steps, partial(body_at, steps), _induction_step)
+        yield first and later and scope.discharged(lemma, [first, later])
+
+
+def _induction_step(context: Context, goal: Term) -> Theorem | None:
+    scope = cast(Scope, context)
+    if (apart := _last_term_apart(scope, goal.args[0].args[0])) is None:
+        return None
+    spelled = rewritten(goal, apart)
+    laws = list(filter(None, instances(scope, right(spelled))))
+    theorem = arithmetic.consequence(scope, right(spelled), laws)
+    return theorem and backwards(spelled, theorem)
+
+
+def _last_term_apart(scope: Scope, code: Term) -> Theorem | None:
+    if code.op != "Vector":
+        return scope.apply("sum_last", **limits(code), F=code.args[::2])
+    index, inside = scope.entering(code)
+    equation = _last_term_apart(inside, body_at(code, index))
+    return equation and with_body(code, index, equation)
 
 
 def _has_the_shape(clause: Clause, like: Term) -> bool:
@@ -108,6 +165,15 @@ def _operator_norm_bounds(scope: Scope, goal: Term, norms: Sequence[Term]) -> It
         for t in (f.conclusion.args[0].args[0] for f in found)
     ]
     yield from (*found, *_stretched(scope, images if len(norms) > 1 else [], norms))
+    # A bilinear form is the inner product of an image with another vector.
+    has_a_form = any(t.op == "integral" and t not in squares for t in outside_binders(goal))
+    for image, vector in product(images, vectors) if has_a_form else ():
+        if same(image.args[1], vector.args[1]):
+            k = scope.entering(vector)[0]
+            f, g = body_at(vector, k), body_at(image, k)
+            yield scope.apply(
+                "cauchy_schwarz_roots", D=vector.args[1], F=(k, f**2), G=(k, g**2), H=(k, f * g)
+            )
 
 
 def _stretched(scope: Scope, vectors: Sequence[Term], norms: Sequence[Term]) -> Iterator[Theorem | None]:

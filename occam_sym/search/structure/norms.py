@@ -7,9 +7,11 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.forms import built, outside_binders, parts
 from occam_sym.search.core.linearity import summands
 from occam_sym.search.core.session import Symbol
+from occam_sym.search.structure.combinations import multiples, triangles
+from occam_sym.search.structure.pairs import polarities
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.term import ONE, ZERO, Term, total
+from occam_sym.terms.term import ONE, ZERO, Term
 
 _MOST_VECTORS, _MOST_SUMS = 6, 8
 
@@ -18,11 +20,12 @@ def inequalities(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Th
     own = [t for t in outside_binders(goal) if t.op == "integral"]
     sums = list({canonical(t): t for t in [*own, *outside_binders(*facts)] if t.op == "integral"}.values())
     roots = {canonical(t.args[0]) for t in outside_binders(goal, *facts) if t.op == "sqrt"}
+    bounded = {canonical(t.args[0]) for t, sign in polarities(goal) if t.op == "sqrt" and sign < 0}
     for domain in dict.fromkeys(canonical(t.args[1]) for t in own):
         alike = [t for t in sums if same(t.args[1], domain)][:_MOST_SUMS]
         yield from _cauchy_schwarz(scope, alike, own)
         norms = [t for t in alike if canonical(t) in roots and _root(t.args[2]) is not None]
-        yield from _triangles(scope, norms[:_MOST_VECTORS]) if len(norms) > 1 else ()
+        yield from _triangles(scope, norms[:_MOST_VECTORS], bounded) if len(norms) > 1 else ()
         nested = [
             t for t in alike if t.args[2].op == "integral" and t.args[1].op == t.args[2].args[1].op == "range"
         ]
@@ -53,9 +56,10 @@ def _cauchy_schwarz(scope: Scope, sums: list[Term], own: list[Term]) -> Iterator
                 yield scope.apply("cauchy_schwarz_roots", D=domain, F=(x, f), G=(x, g), H=(x, middle))
 
 
-def _triangles(scope: Scope, norms: list[Term]) -> Iterator[Theorem | None]:
+def _triangles(scope: Scope, norms: list[Term], bounded: set[Term]) -> Iterator[Theorem | None]:
+    """`bounded` has the sums of squares whose roots the goal bounds from above."""
     x, inside = scope.entering(norms[0])
-    vectors = [u for t in norms if (u := _root(body_at(t, x))) is not None]
+    vectors = {u: canonical(t) for t in norms if (u := _root(body_at(t, x))) is not None}
 
     def triangle(h: Term, f: Term, g: Term) -> Theorem | None:
         """The lemma is about squares, so that the signs of the vectors do not matter."""
@@ -75,10 +79,10 @@ def _triangles(scope: Scope, norms: list[Term]) -> Iterator[Theorem | None]:
         others = [u for u in vectors if u is not h]
         found = list(filter(None, (triangle(h, f, g) for f, g in combinations(others, 2))))
         yield from found
-        pieces = summands(h)
-        if not found and 1 < len(pieces) <= _MOST_VECTORS:
-            for n in range(len(pieces) - 1):
-                yield triangle(h if n == 0 else total(pieces[n:]), pieces[n], total(pieces[n + 1 :]))
+        if not found:
+            pieces = multiples(inside, h, others, x.free) if vectors[h] in bounded else []
+            pieces = pieces if len(pieces) > 1 else summands(h)
+            yield from (triangle(*three) for three in triangles(h, pieces) if len(pieces) <= _MOST_VECTORS)
 
 
 def _of_matrices(scope: Scope, sums: list[Term], roots: set[Term]) -> Iterator[Theorem | None]:

@@ -1,0 +1,54 @@
+"""Which letters name events, and which of those are the complement of another."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.filtrations import MEANS, conditions_of
+from occam_sym.reader.elaboration.sets import COMPLEMENTS
+from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
+from occam_sym.reader.meaning.names import key_of
+from occam_sym.reader.notation.syntax import Tree
+
+_BARRED = re.compile(r"\\bar\{(.+)\}")
+
+
+def complemented(state: Elaborating, tree: Tree) -> Tree | None:
+    r"""The A of `A^c`, or of a `\bar{A}` that the text does not explain. `tree` must stand where an event does."""
+    if tree.sup is not None and tree.sup.latex in COMPLEMENTS and tree.kind in ("letter", "scripted"):
+        plain = Tree("letter", [replace(tree.node, sup=None)], tree.text, (), tree.sub)
+        return plain if tree.kind == "letter" else tree.args[0]
+    barred, paper = _BARRED.fullmatch(tree.text), state.situation.habits.paper
+    if not barred or tree.kind != "letter" or not _may_name_an_event(barred[1]):
+        return None
+    if tree.text in paper.described_bars or key_of(tree.node) in paper.defined:
+        return None
+    return Tree("letter", [replace(tree.node, text=barred[1])], barred[1], (), tree.sub, tree.sup)
+
+
+def _may_name_an_event(letter: str) -> bool:
+    r"""A barred X is a sample mean, and the `P(\bar{X})` of it a density."""
+    is_a_variable = is_usually(Custom.RANDOM, stem(letter)) and not letter.startswith(r"\mathcal")
+    return letter == r"\xi" or (is_capital(letter) and not is_a_variable)
+
+
+def is_named_as_an_event(state: Elaborating, condition: Tree) -> bool:
+    """Whether the step shows the condition to be an event and no random variable, by taking its complement."""
+    events = filter(None, (complemented(state, part) for part in _events_in(state.situation.claim)))
+    return (complemented(state, condition) or condition).latex in {event.latex for event in events}
+
+
+def _events_in(claim: Tree) -> Iterator[Tree]:
+    """What stands where only an event can. Elsewhere `X^c` is a power."""
+    for part in claim.subtrees():
+        is_an_operator = part.kind == "operator" and part.text in MEANS
+        conditions = conditions_of(part) if is_an_operator else ()
+        yield from (condition for condition in conditions if condition.sup)
+        if part.args and (part.text == "indicator" or (is_an_operator and part.text == "probability")):
+            yield from _joined(part.args[0].args[0] if conditions else part.args[0])
+
+
+def _joined(event: Tree) -> Iterator[Tree]:
+    is_compound = event.kind in ("logic", "list", "group") or event.text in ("union", "intersection")
+    yield from (part for arg in event.args for part in _joined(arg)) if is_compound else (event,)
