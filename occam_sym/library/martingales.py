@@ -50,6 +50,20 @@ ENTRIES = [
         "Equivalent(ForAll((j, 0, n), F[j] < c), And(ForAll((j, 0, n - 1), F[j] < c), F[n] < c))",
         "Implies(And(ForAll((j, 0, n - 1), F[j] < c), F[n] < c), ForAll((j, 0, n), Or(j <= n - 1, j == n)))",
     ),
+    *(
+        lemma(
+            name,
+            f"Integer(m), m >= 0, ForAll((n, 0, m), {integrable('M[n, s]')}), "
+            f"ForAll((n, 1, m), {always(given('M[n, s]', 'Y[n, s]') + f' {drift} M[n - 1, s]')})",
+            f"{_END} {drift} {_START}",
+            f"ForAll((n, 1, m), {expect('M[n, s]')} {drift} {expect('M[n - 1, s]')})",
+            f"ForAll((n, 1, m), Implies({expect('M[n - 1, s]')} {drift} {_START}, "
+            f"{expect('M[n, s]')} {drift} {_START}))",
+            f"{_START} {drift} {_START}",
+            f"induction_up_to; Holds(P, n) := {expect('M[n, s]')} {drift} {_START}",
+        )
+        for name, drift in (("mean_falls", "<="), ("mean_rises", ">="))
+    ),
     lemma("none_before", "", "ForAll((j, 0, 0 - 1), F[j] < c)", "ForAll((j, 0, 0 - 1), False)"),
     lemma(
         "stopped_at_first",

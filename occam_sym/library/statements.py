@@ -17,6 +17,7 @@ from occam_sym.library import (
     extrema,
     factorials,
     hoeffding,
+    independent_events,
     information,
     integrals,
     jensen,
@@ -35,8 +36,10 @@ from occam_sym.library import (
     posteriors,
     power_weights,
     probability,
+    product_laws,
     products,
     relaxations,
+    second_moments,
     series,
     signs,
     special_functions,
@@ -104,6 +107,9 @@ ENTRIES = [
         symmetrization,
         vector_means,
         vajda,
+        second_moments,
+        independent_events,
+        product_laws,
     )
     for entry in part.ENTRIES
 ]

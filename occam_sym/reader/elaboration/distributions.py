@@ -1,7 +1,10 @@
 """Reads a distribution as its density. That loses nothing: countably many have densities against one measure."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
+from operator import mul
 
 from occam_sym.reader.elaboration import sets, sorts, symbols
 from occam_sym.reader.elaboration.arrays import Array, up_to
@@ -9,7 +12,7 @@ from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Binding, Draw, Place
 from occam_sym.reader.elaboration.subscripts import range_of
 from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, Fact, evidence
-from occam_sym.reader.meaning.names import Name, symbol_in
+from occam_sym.reader.meaning.names import Name, keys_in, symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import ONE, Term, all_of, apply, equal
@@ -20,6 +23,10 @@ _POINT = r"\xi'''"
 def _stated(state: Elaborating, law: Tree) -> Fact | None:
     facts = (fact for fact in state.situation.hypotheses if fact.property in (DISTRIBUTION, DISCRETE))
     return next((f for f in facts if f.formula and f.formula.items()[0].latex == law.latex), None)
+
+
+def is_stated(state: Elaborating, law: Tree) -> bool:
+    return _stated(state, law) is not None
 
 
 def _summed_over(state: Elaborating, law: Tree) -> set[str]:
@@ -66,7 +73,17 @@ def common_domain(state: Elaborating, laws: list[Tree], place: Place) -> Term:
     return next(filter(None, found), everywhere)
 
 
-def _mass(state: Elaborating, name: Name, x: Term, place: Place) -> Term:
+def _is_indexed(state: Elaborating, law: Tree) -> bool:
+    """Whether the step writes the masses of `law` as `p_i`."""
+    trees = [state.situation.claim, *(definition.value for definition in state.situation.definitions)]
+    is_counted = law.is_plain_letter and law.latex.islower() and _stated(state, law) is not None
+    return is_counted and any(law.text + "_" in keys_in(tree.nodes) for tree in trees)
+
+
+def _mass(state: Elaborating, law: Tree, name: Name, x: Term, place: Place) -> Term:
+    if _is_indexed(state, law):
+        member = parsed(f"{law.latex}_{{{_POINT}}}", place.habits, law.at)
+        return state.number(member, replace(place, in_argument=False).binding({_POINT: Binding(x)}))
     point = parsed(_POINT, place.habits, name.letter.at)
     bracket = parsed(f"({_POINT})", place.habits, name.letter.at)
     applied = replace(name, brackets="(#)", points=(point,), nodes=[*name.nodes, bracket.node])
@@ -81,7 +98,7 @@ def density(state: Elaborating, law: Tree, x: Term, domain: Term, place: Place) 
     if entries := _entries(state, law, place):
         return entries.entry(x, ONE)
     if domain.op != "space" and name and not name.brackets:
-        return _mass(state, name, x, place)
+        return _mass(state, law, name, x, place)
     label = f"density on {domain.name}"
     return state.unknown(label, [state.argument(law, place), x], f"the density of {law.latex}", "density")
 
@@ -91,10 +108,37 @@ def is_a_density(x: Term, domain: Term, value: Term) -> Term:
     return all_of([each, equal(Term("integral", [x, domain, value]), ONE)])
 
 
+def rates_of_coins(state: Elaborating, laws: list[Tree], place: Place) -> list[Term]:
+    """The parameters, if all the laws are Bernoulli."""
+    coins = [law for law in laws if re.match(r"\\mathrm\{Ber", law.latex) and law.kind == "beside"]
+    rates = [coin.args[1].args for coin in coins]
+    are_all = len(rates) == len(laws) and all(rate and rate[0].kind != "list" for rate in rates)
+    return [state.number(rate[0], place) for rate in rates] if are_all else []
+
+
+def factors_of(laws: list[Tree]) -> tuple[list[Tree], list[Tree]] | None:
+    r"""The first factors and the second factors, if each law is a product such as `P_1 \otimes P_2`."""
+    are_products = all(
+        len(law.nodes) == 3 and law.nodes[1].is_sign(r"\times", r"\otimes") and len(law.args) == 2
+        for law in laws
+    )
+    if not are_products or any(part.kind != "letter" for law in laws for part in law.args):
+        return None
+    return [law.args[0] for law in laws], [law.args[1] for law in laws]
+
+
 def integrated(
     state: Elaborating, laws: list[Tree], place: Place, body: Callable[..., Term], x: Term | None = None
 ) -> Term:
     """The integral of `body`, which takes the density of each of the `laws`."""
+    if x is None and (rates := rates_of_coins(state, laws, place)):
+        return body(*rates) + body(*(1 - rate for rate in rates))
+    if x is None and (pairs := factors_of(laws)):
+        # The density of a product is the product of the densities.
+        def inner(*outer: Term) -> Term:
+            return integrated(state, pairs[1], place, lambda *own: body(*map(mul, outer, own)))
+
+        return integrated(state, pairs[0], place, inner)
     x, domain = x or state.fresh("x"), common_domain(state, laws, place)
     densities = [density(state, law, x, domain, place) for law in laws]
     whole = Term("integral", [x, domain, body(*densities)])
@@ -108,23 +152,30 @@ def integrated(
 def meaning_of(state: Elaborating, fact: Fact, place: Place) -> list[Term]:
     """The formulas that say that something is a distribution, if the step has its masses."""
     law = fact.formula.items()[0] if fact.formula else None
-    domain = (
-        support(state, law, place) if law and (_summed_over(state, law) or _is_applied(state, law)) else None
-    )
+    has_masses = law and (_summed_over(state, law) or _applications(state, law) or _is_indexed(state, law))
+    domain = support(state, law, place) if law and has_masses else None
     if law is None or domain is None:
         return []
     x = state.fresh("x")
     return [is_a_density(x, domain, density(state, law, x, domain, place))]
 
 
-def _is_applied(state: Elaborating, law: Tree) -> bool:
-    parts = state.situation.claim.subtrees()
-    return any(part.kind == "beside" and part.args[0].latex == law.latex for part in parts)
+def _applications(state: Elaborating, law: Tree) -> list[Tree]:
+    """The brackets after `law` in the step."""
+    rows = (part.args for part in state.situation.claim.subtrees() if part.kind == "beside")
+    return [
+        b for row in rows for a, b in pairwise(row) if a.latex == law.latex and b.is_group("(") and b.args
+    ]
+
+
+def _is_of_events(state: Elaborating, law: Tree) -> bool:
+    return any(_is_an_event(state, bracket.args[0]) for bracket in _applications(state, law))
 
 
 def has_a_density(state: Elaborating, law: Tree, place: Place) -> bool:
-    """Whether means under `law` are to be spelled out: it stands in a divergence, or has masses that are summed."""
-    is_linked = law.latex in state.known.compared or bool(_stated(state, law) and _summed_over(state, law))
+    """Whether means under `law` are to be spelled out: it stands in a divergence, or the step has its masses."""
+    is_linked = law.latex in state.known.compared
+    is_linked |= bool(_stated(state, law) and (_summed_over(state, law) or _is_of_events(state, law)))
     state.may_spell_out |= is_linked
     return is_linked and state.choices.spells_out
 
@@ -132,21 +183,19 @@ def has_a_density(state: Elaborating, law: Tree, place: Place) -> bool:
 def chance_of_event(state: Elaborating, name: Name, place: Place) -> Term | None:
     """The term for `P(A)`, where P is a distribution and A an event."""
     law = parsed(replace(name, nodes=name.nodes[:1]).latex, place.habits, name.letter.at)
-    if (
-        name.brackets != "(#)"
-        or law.latex not in state.known.compared
-        or not _is_an_event(state, name, place)
-    ):
-        return None
-    if not has_a_density(state, law, place):
+    return chance_under(state, law, name.points[0], place) if name.brackets == "(#)" else None
+
+
+def chance_under(state: Elaborating, law: Tree, event: Tree, place: Place) -> Term | None:
+    is_a_law = law.latex in state.known.compared or _stated(state, law)
+    if not (is_a_law and _is_an_event(state, event) and has_a_density(state, law, place)):
         return None
     x = state.fresh("x")
-    event = _holds_at(state, name.points[0], x, place)
-    return integrated(state, [law], place, lambda p: apply("Indicator", event) * p, x)
+    holds = _holds_at(state, event, x, place)
+    return integrated(state, [law], place, lambda p: apply("Indicator", holds) * p, x)
 
 
-def _is_an_event(state: Elaborating, name: Name, place: Place) -> bool:
-    [event] = name.points
+def _is_an_event(state: Elaborating, event: Tree) -> bool:
     letters = [part for part in event.subtrees() if part.kind == "letter" and part.latex not in ("c", "C")]
     found = (state.situation.sorts.get(letter.text) for letter in letters)
     return event.kind in ("letter", "logic") and all(s and s.name in ("event", "set") for s in found)

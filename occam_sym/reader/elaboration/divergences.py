@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from occam_sym.reader.elaboration import distributions
 from occam_sym.reader.elaboration.elaborating import Elaborating
-from occam_sym.reader.elaboration.laws import normal_divergence
+from occam_sym.reader.elaboration.laws import named_divergence
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import evidence
@@ -22,7 +22,7 @@ _KL = re.compile(rf"(KL|[Dd]_KL){_PAIR}|D\(#\\\|#\)")
 _TV = re.compile(rf"(TV|([Dd]|\\delta)_TV){_PAIR}")
 _CHI_SQUARE = re.compile(rf"(\\chi\^2|[Dd]_\\chi\^2){_PAIR}")
 _ENTROPY = re.compile(r"H\(#\)")
-_COPIES = re.compile(r"\\otimes ?([a-zA-Z])")
+_COPIES = re.compile(r"(?:\\otimes ?|(?=[nm]$))([a-zA-Z])")
 
 
 def _plain(latex: str) -> str:
@@ -50,12 +50,14 @@ def _dominated(
     state: Elaborating, name: Name, laws: list[Tree], place: Place, body: Callable[[Term, Term], Term]
 ) -> Term:
     """A divergence that is infinite unless the second density is positive wherever the first is."""
-    x, domain = state.fresh("x"), distributions.common_domain(state, laws, place)
-    p, q = (distributions.density(state, law, x, domain, place) for law in laws)
-    whole = distributions.integrated(state, laws, place, body, x)
+    whole = distributions.integrated(state, laws, place, body)
+    said = evidence(f"{name.latex} is finite", name.letter.at, "inferred")
     state.unbounded[whole] = name.latex
-    finite = Term("ForAll", [x, domain, apply("Implies", p > 0, q > 0)])
-    state.implied[whole].append((finite, evidence(f"{name.latex} is finite", name.letter.at, "inferred")))
+    state.implied[whole].append((Term("Integrable", whole.args), said))
+    for pair in distributions.factors_of(laws) or [laws]:
+        x, domain = state.fresh("x"), distributions.common_domain(state, pair, place)
+        p, q = (distributions.density(state, law, x, domain, place) for law in pair)
+        state.implied[whole].append((Term("ForAll", [x, domain, apply("Implies", p > 0, q > 0)]), said))
     return whole
 
 
@@ -69,7 +71,9 @@ def _copies(state: Elaborating, laws: list[Tree], place: Place) -> tuple[list[Tr
     letters = {count and count[1] for count in counts}
     if len(letters) != 1 or not (letter := letters.pop()):
         return None
-    bases = [parsed(re.sub(r"\^\{\\otimes.*?\}", "", law.latex), place.habits, law.at) for law in laws]
+    bases = [parsed(re.sub(r"\^(\{.*?\}|[nm])", "", law.latex), place.habits, law.at) for law in laws]
+    if "otimes" not in laws[0].latex and not all(distributions.is_stated(state, base) for base in bases):
+        return None  # the n of `Q^n` may be a label
     return bases, state.number(parsed(letter, place.habits, laws[0].at), place)
 
 
@@ -99,15 +103,6 @@ def _of_products(state: Elaborating, name: Name, laws: list[Tree], count: Term, 
     return whole
 
 
-def _of_coins(state: Elaborating, laws: list[Tree], place: Place) -> Term | None:
-    rates = [
-        law.args[1].args for law in laws if re.match(r"\\mathrm\{Ber", law.latex) and law.kind == "beside"
-    ]
-    if len(rates) != 2 or not all(rate and rate[0].kind != "list" for rate in rates):
-        return None
-    return apply("kl", *(state.number(rate[0], place) for rate in rates))
-
-
 def _variation(state: Elaborating, whole: Tree, laws: list[Tree], place: Place) -> Term:
     state.note("the total variation is half the integral of the densities' distance", whole, "customary")
     return distributions.integrated(state, laws, place, lambda p, q: apply("abs", p - q)) / 2
@@ -131,15 +126,15 @@ def divergence(state: Elaborating, name: Name, place: Place) -> Term | None:
         )
     if _TV.fullmatch(form):
         return _variation(state, laws[0], laws, place)
+    if _CHI_SQUARE.fullmatch(form) and distributions.rates_of_coins(state, laws, place):
+        return distributions.integrated(state, laws, place, lambda p, q: (p - q) ** 2 / q)
     if _CHI_SQUARE.fullmatch(form):
         return _dominated(state, name, laws, place, lambda p, q: _where_positive(q, (p - q) ** 2 / q))
     if copies := _copies(state, laws, place):
         return _of_products(state, name, *copies, place)
-    return (
-        _of_coins(state, laws, place)
-        or normal_divergence(state, laws, place)
-        or _relative_entropy(state, name, laws, place)
-    )
+    if rates := distributions.rates_of_coins(state, laws, place):
+        return apply("kl", *rates)
+    return named_divergence(state, laws, place) or _relative_entropy(state, name, laws, place)
 
 
 def distance(state: Elaborating, whole: Tree, inside: Tree, kind: str, place: Place) -> Term | None:

@@ -147,6 +147,15 @@ def _goes_with_a_sample(state: Elaborating, name: Name) -> bool:
     return is_given and any(call.args[0].latex == letter for call in calls)
 
 
+def _is_weighted_by_signs(state: Elaborating, name: Name) -> bool:
+    r"""Whether it is the x_i of `\sum_i \sigma_i x_i`, where the text says only in which space it lies."""
+    symbol, samples = state.symbol(name.key), sample_letters(state)
+    is_plain = name.letter.text.islower() and bool(name.indices) and not name.brackets
+    is_chosen = symbol.is_random or symbol.is_particular or symbol.may_depend_on_data or symbol.depends_on
+    has_only_signs = bool(samples) and all(is_usually(Custom.SIGN, letter) for letter in samples)
+    return is_plain and has_only_signs and symbol.is_introduced and symbol.has_range and not is_chosen
+
+
 def is_fixed_by_custom(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
     letter, symbol = name.letter.text, state.symbol(name.key)
     is_defined = name.key in defined_keys(state)
@@ -163,6 +172,8 @@ def is_fixed_by_custom(state: Elaborating, name: Name, draw: Draw, is_outside: b
     )
     if is_weight and is_outside and name.indices and draw.kind == "sample":
         return not is_usually(Custom.RANDOM | Custom.SMALL, letter)
+    if is_outside and draw.kind == "sample" and not is_defined and _is_weighted_by_signs(state, name):
+        return True
     if not is_constant or is_defined:
         return False
     is_an_array = name.is_plain and name.template in state.known.opened

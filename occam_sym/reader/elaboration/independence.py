@@ -61,7 +61,11 @@ def meaning_of(state: Elaborating, fact: Fact, tree: Tree, claim: Term) -> Itera
     place, members = Place(fact.habits).drawing(SAMPLE_DRAW), unbracketed(tree).items()
     is_alike = fact.is_alike and not fact.guards
     if len(members) > 1 and not any(member.is_dots for member in members):
-        variables = [_value(state, member, place) for member in members]
+        are_events = any(_is_an_event(state, member) for member in members)
+        variables = [
+            _of_event(state.event(member, place)) if are_events else state.number(member, place)
+            for member in members
+        ]
         yield from (Term("Independent", list(map(_random, pair))) for pair in combinations(variables, 2))
         for other in variables[1:] if is_alike else ():
             yield from _copied(state, claim, other, variables[0])
@@ -76,6 +80,15 @@ def meaning_of(state: Elaborating, fact: Fact, tree: Tree, claim: Term) -> Itera
             )
         if is_alike and member.args[2].args == (counter, OUTCOME):
             yield from (_for_each(family, law) for law in _one_law(state, member.args[2], _first(family)))
+            first = _first(family)
+            has_squares = any(
+                t.op == "pow" and member.args[2].name in {u.name for u in subterms(t)}
+                for t in subterms(claim)
+            )
+            moments = [
+                Term("integral", [OUTCOME, SAMPLE, power]) for power in (first, first**2)
+            ] * has_squares
+            yield from (_for_each(family, as_much(mean, first, member.args[2])) for mean in moments)
             yield from _like_any_member(claim, family, family)
 
 

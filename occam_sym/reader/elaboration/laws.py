@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial, reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
@@ -23,7 +25,9 @@ from occam_sym.terms.term import (
     Term,
     all_of,
     apply,
+    conjuncts,
     equal,
+    larger_and_smaller,
     subterms,
 )
 
@@ -55,7 +59,7 @@ def _poisson(x: Term, rate: Term) -> Density:
 
 def _normal(x: Term, mean: Term, variance: Term) -> Density:
     weight = apply("exp", -(x**2) / 2) / apply("sqrt", 2 * PI)
-    value = mean + apply("sqrt", variance) * x
+    value = x if (mean, variance) == (ZERO, ONE) else mean + apply("sqrt", variance) * x
     return Density(
         variance >= 0, apply("interval", -INFINITY, INFINITY), value, weight, moments=(mean, variance)
     )
@@ -92,22 +96,31 @@ def _is_plain(name: str, make: Callable[..., Density], parameters: tuple[Tree, .
 
 
 def _part_where(event: Term, x: Term, domain: Term) -> tuple[Term, list[Term]] | None:
-    """The part of an interval on one side of a point, with the statement that the point lies in it."""
-    if domain.op != "interval" or event.op not in INEQUALITIES or event.args[0] is not x:
-        return None
-    (low, high), point = domain.args, event.args[1]
-    if x.name in point.free:
-        return None
-    inside = [low <= point] if high is INFINITY else [low <= point, point <= high]
-    return apply("interval", *((low, point) if event.op[0] == "<" else (point, high))), inside
+    """The part of an interval that lies beyond or between some points, with the statement that these lie in it."""
+    lows, highs = list[Term](), list[Term]()
+    for bound in conjuncts(event):
+        large, small = larger_and_smaller(bound) if bound.op in INEQUALITIES else (ZERO, ZERO)
+        if domain.op != "interval" or x not in (large, small) or x.name in large.free & small.free:
+            return None
+        (lows if large is x else highs).append(small if large is x else large)
+    low, high = (
+        reduce(partial(apply, op), ends) if ends else end
+        for op, ends, end in (("max", lows, domain.args[0]), ("min", highs, domain.args[1]))
+    )
+    order = dict.fromkeys([domain.args[0], low, high, domain.args[1]])
+    finite = [end for end in order if INFINITY not in subterms(end)]
+    return apply("interval", low, high), [a <= b for a, b in pairwise(finite)]
 
 
-def normal_divergence(state: Elaborating, laws: list[Tree], place: Place) -> Term | None:
-    """The mean, under the first of two normal laws, of the log of the ratio of their densities."""
+def named_divergence(state: Elaborating, laws: list[Tree], place: Place) -> Term | None:
+    """The mean, under the first of two named laws, of the log of the ratio of their densities."""
     x = state.fresh("x")
     first, second = (_density(state, law, x, place) for law in laws)
-    if not (first and second and first.moments and second.moments):
+    if not (first and second) or first.domain is not second.domain:
         return None
+    if not first.moments:
+        ratio = apply("log", first.weight / second.weight)
+        return Term("integral", [x, first.domain, Term("mul", [ratio, first.weight])])
     (_, own), (centre, variance) = first.moments, second.moments
     ratio = apply("log", variance / own) / 2 - x**2 / 2 + (first.value - centre) ** 2 / (2 * variance)
     return Term("integral", [x, first.domain, Term("mul", [ratio, first.weight])])
@@ -177,12 +190,15 @@ def _law_of(state: Elaborating, statement: Tree, x: Term, place: Place) -> tuple
     return (variable, density) if variable and density and OUTCOME.name in variable.free else None
 
 
-def _against(mean: Term, variable: Term, density: Density, x: Term) -> tuple[Term, list[Term]] | None:
+def _against(
+    mean: Term, variable: Term, density: Density, x: Term, *, allows_conditions: bool = True
+) -> tuple[Term, list[Term]] | None:
     """A mean or a probability as an integral against the density, with the further conditions for that."""
     body = replace(mean.args[2], {variable: density.value})
     if OUTCOME.name in body.free or body is mean.args[2]:
         return None
-    if mean.op == "Pr" and (part := _part_where(body, x, density.domain)):
+    part = _part_where(body, x, density.domain) if mean.op == "Pr" else None
+    if part and (allows_conditions or not part[1]):
         return Term("integral", [x, part[0], density.weight]), part[1]
     weighted = Term("mul", [apply("Indicator", body) if mean.op == "Pr" else body, density.weight])
     return Term("integral", [x, density.domain, weighted]), []
@@ -199,9 +215,9 @@ def spelled_out(state: Elaborating, mean: Term) -> Term:
                 continue  # it is about a vector, and may have nothing to do with the step
             finally:
                 state.surveys = surveys
-            found = law and _against(mean, *law, x)
+            found = law and _against(mean, *law, x, allows_conditions=False)
             state.may_spell_out |= bool(found)
-            if law and found and not found[1] and state.choices.spells_out:
+            if law and found and state.choices.spells_out:
                 state.implied[found[0]].append((law[1].parameters, fact.evidence))
                 state.sorts_used.setdefault(fact.evidence.fact, fact.evidence)
                 return found[0]
@@ -232,6 +248,7 @@ def meaning_of(state: Elaborating, statement: Tree, terms: Iterable[Term], place
         yield moments
     for mean in means:
         found = None if any("#" in name for name in mean.free) else _against(mean, variable, density, x)
-        if found:
+        # An integral of an indicator would only distract the search from the normal law's tail bounds.
+        if found and not (density.moments and mean.op == "Pr" and found[0].args[2] is not density.weight):
             exists = [Term("Integrable", mean.args)] if mean.op == "integral" else []
             yield apply("Implies", all_of([density.parameters, *exists, *found[1]]), equal(mean, found[0]))

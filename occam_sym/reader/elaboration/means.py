@@ -28,6 +28,10 @@ def read(state: Elaborating, tree: Tree, place: Place) -> Value:
     if is_listed or (tree.sup and tree.sup.kind == "number"):
         raise Unclear
     place = replace(place, in_argument=False)
+    if tree.text == "probability" and tree.nodes[0].text == "P" and not (conditions or tree.sub or tree.sup):
+        chance = distributions.chance_under(state, parsed("P", place.habits, tree.at), body, place)
+        if chance is not None:  # `P(A \cup B)` goes with the `P(A)` beside it
+            return chance
     if conditions and _is_given_an_event(state, tree, body, conditions):
         return _ratio(state, tree, body, conditions, place)
     if conditions and (given := _given_a_variable(state, tree, body, conditions, place)) is not None:

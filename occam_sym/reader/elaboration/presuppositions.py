@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.meaning.evidence import Evidence
-from occam_sym.reader.meaning.facts import evidence
+from occam_sym.reader.meaning.facts import MEASURABLE, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import key_of
 from occam_sym.terms.binding import core_of, for_all_within
 from occam_sym.terms.signature import BINDERS, EXTREMA, NAMED_DOMAINS
 from occam_sym.terms.term import (
@@ -116,6 +117,15 @@ def places(term: Term, around: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tu
     yield term, around
 
 
+def _whole_times(state: Elaborating) -> set[str]:
+    """The counts that index a process in the step, as n does in `M_n`. A time t or T may be continuous."""
+    situation = state.situation
+    processes = {key for fact in situation.hypotheses if fact.property == MEASURABLE for key in fact.keys}
+    members = (part for part in situation.claim.subtrees() if part.kind == "letter" and part.sub)
+    times = {member.sub.latex for member in members if member.sub and key_of(member.node) in processes}
+    return {time for time in times if is_usually(Custom.COUNT, time) and time != "T"}
+
+
 def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
     """That limits of sums and dimensions are whole, as are letters up to which the paper sums. A declaration
     overrules this.
@@ -152,6 +162,8 @@ def of_sizes(state: Elaborating, formulas: Sequence[Term]) -> Presupposed:
             and not state.symbol(written).has_range
         ):
             least[term] = 1
+        elif term.op == "var" and term.name in formulas[0].free and written in _whole_times(state):
+            least.setdefault(term, 1)
     for count, bound in least.items():
         written = state.written.get(count) or "the dimension"
         if written in state.declared.free:

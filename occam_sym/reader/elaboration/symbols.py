@@ -9,7 +9,7 @@ from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.dependence import draws_of
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_of
 from occam_sym.reader.elaboration.hidden_variables import hidden_variables
-from occam_sym.reader.elaboration.place import Binding, Place
+from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Place
 from occam_sym.reader.layout.nodes import Node, spell, walk
 from occam_sym.reader.meaning.facts import Definition, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
@@ -20,11 +20,13 @@ from occam_sym.reader.notation.reach import is_expectation_sign
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.notation.usage import undecorated
 from occam_sym.reader.tex.tokens import Unread
-from occam_sym.terms.term import ONE, OUTCOME, Term
+from occam_sym.terms.term import ONE, OUTCOME, SAMPLE, Term
 
 NOT_REAL = "a quantity that is not real"
 
 _DIVERGENCE = re.compile(r"(\\mathrm\{(KL|TV|kl)\}|[Dd]_\{\\mathrm\{(KL|TV|kl)\}\})\(#[^#]+#\)")
+
+_COVARIANCE = re.compile(r"\\mathrm\{[Cc]ov\}[(\[]#,#[)\]]")
 
 
 class Captured(Exception):
@@ -46,6 +48,8 @@ def read(state: Elaborating, name: Name, place: Place) -> Value:
         except Captured:
             pass
         state.folded[definition] = None
+    elif (covariance := _covariance(state, name, place)) is not None:
+        return covariance
     sort = sorts.sort_of(state, name, place)
     if sort is not None and sort.name in sorts.ARRAYS:
         if (constant := sorts.constant_array(state, name, place)) is not None:
@@ -69,6 +73,19 @@ def read(state: Elaborating, name: Name, place: Place) -> Value:
     if name.brackets and (is_usual or state.symbol(name.key).is_density):
         return state.size(term, name.latex)
     return state.size(term, name.latex) if _is_divergence(state, name, term) else term
+
+
+def _covariance(state: Elaborating, name: Name, place: Place) -> Term | None:
+    """The covariance of two numbers. That of vectors is a matrix, and stays unknown."""
+    if not _COVARIANCE.fullmatch(name.template) or any(draw.kind != "sample" for draw in place.draws):
+        return None
+    inner = replace(place, in_argument=False).drawing(SAMPLE_DRAW)
+    if any(isinstance(state.value(point, inner), Array) for point in name.points):
+        return None
+    x, y = (state.number(point, inner) for point in name.points)
+    x, y = (value - Term("integral", [OUTCOME, SAMPLE, value]) for value in (x, y))
+    state.note(f"{name.latex} is the mean of the product of the deviations", name.points[0], "customary")
+    return Term("integral", [OUTCOME, SAMPLE, x * y])
 
 
 def _is_divergence(state: Elaborating, name: Name, term: Term) -> bool:

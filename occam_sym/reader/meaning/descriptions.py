@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from occam_sym.reader.meaning import forms, hedges, patterns, processes
+from occam_sym.reader.meaning import forms, hedges, joint_laws, patterns, processes
 from occam_sym.reader.meaning.facts import DIFFERENCES, Fact, Symbol
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
@@ -19,10 +19,6 @@ from occam_sym.reader.notation.syntax import Tree
 
 _MOST_PARAMETERS = 6
 _MOST_DESCRIBING_FORMULAS = 3
-_PLAINLY_INDEPENDENT = re.compile(
-    r" (be|are) (two )?(independent|i i d|iid) ((random|variables|real|valued|copies) )*([.;]|and |with |, then |$)"
-)
-_ALIKE = re.compile(r" (be|are) (two )?(i i d|iid|independent (, |and )?identically distributed) ")
 _FIXES = re.compile(r" (fix|fixed)( an?| any| some)?( hypothesis| function| classifier| predictor)? $")
 _CHANGES_LITTLE = re.compile(
     r"\b((where|that) changing (any one|one|any|a single) (argument|coordinate|variable|input) changes \$ by at most"
@@ -40,6 +36,11 @@ _PHRASE = r"(?P<phrase>((?!(an?|the|any|every|of) )[\w$]+ ){1,6})$"
 _INTRODUCES = re.compile(
     rf"\b((consider|fix|given) (an?|any|two)( sequence of)?|for (any|every|each|all)|consider|given) {_PHRASE}"
 )
+_BEFORE_A_LIST = re.compile(
+    r"\b(for|consider|given|fix) (an?|any|all|every|two)? ?"
+    r"(?P<phrase>(\w+ ){0,5}(variables?|distributions?|measures?|vectors?) )$"
+)
+_GOES_ON_DESCRIBING = re.compile(" (with|on|over|in|taking|of) ")
 _MENTIONS = re.compile(rf"(^|\b(an?|the|any|every|each|all|of|two|for|given|consider)) {_PHRASE}")
 _TAKES_A_CONSTANT = re.compile(" (smooth|lipschitz|strongly convex|sub ?gaussian) ")
 _ENDS_A_NOUN_PHRASE = re.compile(r" ($|[,;:]|and |we |it |with )")
@@ -66,7 +67,6 @@ _SAID_INDEPENDENT = re.compile(
     r"( random variables)? ($|[,;:)]|we |and |with )"
 )
 _LIMITS_A_REASON = re.compile(r"\b(given|condition\w*|as if|would|were)\b")
-_INDEPENDENT = "(mutually )?independent( and identically distributed)?|i i d|iid"
 
 
 def describe(
@@ -101,19 +101,21 @@ def describe(
         is_limited = " given " in mention.after or "condition" in mention.after
         is_limited |= bool(re.match("given (the|an?) |condition", passage.words))
         is_limited |= bool(patterns.PARTLY_INDEPENDENT.search(mention.after))
+        is_drawn = given is not None or phrase.endswith("events")
         if (
             is_told
-            and given is not None
-            and patterns.DESCRIBED_AS_INDEPENDENT.search(phrase)
+            and is_drawn
             and not is_limited
+            and not joint_laws.give_copies(passage, introducer, mention, subject)
         ):
-            _give_independence(passage, introducer, mention, subject)
+            joint_laws.give_pairs(passage, introducer, mention)
+            if patterns.DESCRIBED_AS_INDEPENDENT.search(phrase):
+                joint_laws.give_independence(passage, introducer, mention, subject)
     _note_from_neighbours(passage, introducer, mention, names)
     if is_supposed and mention.is_in_own_voice and is_subject(passage, mention):
         _give_properties(passage, introducer, mention, clause, names)
     if cue in _INTRODUCING and mention.is_understood and not mention.is_in_a_scene:
-        words, formulas = _adjectives(passage, mention, after=_INTRODUCES)
-        introducer.give_properties(clause, names, words, formulas)
+        _give_adjectives(passage, introducer, mention, clause, names)
     if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
         introducer.suppose(None)
     is_explained = bool(
@@ -178,6 +180,24 @@ def _adjectives(passage: Passage, mention: Mention, after: re.Pattern[str]) -> t
     found = after.search(before[-_LONGEST_PHRASE:])
     is_whole = found is not None and _ENDS_A_NOUN_PHRASE.match(mention.after)
     return (f" is {found['phrase']}; " if found and is_whole else ""), constants * has_a_constant
+
+
+def _give_adjectives(
+    passage: Passage, introducer: Introducer, mention: Mention, clause: Tree, names: Sequence[Name]
+) -> None:
+    """In "for distributions $P$ and $Q$ on $S$", the words before the list and after it describe each member."""
+    first, *_, last = joint_laws.listed_with(passage, mention) * 2
+    words, formulas = _adjectives(passage, first, after=_INTRODUCES)
+    before = _BEFORE_A_LIST.search(first.before[-_LONGEST_PHRASE:])
+    if before and _GOES_ON_DESCRIBING.match(last.after):
+        rest, later = _words_after(passage, last)
+        given = introducer.give_properties(clause, names, f" is {before['phrase']}{rest[1:]}", later)
+        passage.understood |= {(last.formula, pattern) for pattern in given}
+        if given:
+            return
+    if first is mention or first.description.endswith("s"):
+        given = introducer.give_properties(clause, names, words, formulas)
+        passage.understood |= {(last.formula, pattern) for pattern in given}
 
 
 def _give_hearsay(
@@ -245,6 +265,15 @@ def _note_from_neighbours(
             introducer.note(name.key, Symbol(depends_on=free_letters(trees[0])))
 
 
+def _words_after(passage: Passage, mention: Mention) -> tuple[str, list[Tree]]:
+    """The rest of the sentence, with a `$` for each formula, and those formulas."""
+    later = passage.mentions[passage.mentions.index(mention) + 1 :]
+    read = list(takewhile(lambda other: other.formula in passage.inline, later[:_MOST_PARAMETERS]))
+    runs = [*(other.before for other in later[: len(read) + 1]), (later or [mention])[-1].after]
+    words = "$".join(runs[: len(read) + 1]) + "$ " * (len(read) < len(later))
+    return words, [passage.inline[other.formula] for other in read]
+
+
 def _give_properties(
     passage: Passage,
     introducer: Introducer,
@@ -254,13 +283,9 @@ def _give_properties(
     *,
     is_hearsay: bool = False,
 ) -> None:
-    later = passage.mentions[passage.mentions.index(mention) + 1 :]
-    if mention.after == " and " and later and re.match(" (be|are) ", later[0].after):
-        mention, *later = later  # as in "let $p$ and $q$ be"
-    read = list(takewhile(lambda other: other.formula in passage.inline, later[:_MOST_PARAMETERS]))
-    runs = [*(other.before for other in later[: len(read) + 1]), (later or [mention])[-1].after]
-    words = "$".join(runs[: len(read) + 1]) + "$ " * (len(read) < len(later))
-    formulas = [passage.inline[other.formula] for other in read]
+    last = joint_laws.listed_with(passage, mention)[-1]
+    mention = last if re.match(" (be|are) ", last.after) else mention  # as in "let $p$ and $q$ be"
+    words, formulas = _words_after(passage, mention)
     if is_hearsay:  # what follows a property need not be understood
         introducer.give_properties(
             clause, names, _OTHER_WORDS.sub(" ; ", _SAYS_IS.sub(" is ", words)), formulas
@@ -268,24 +293,6 @@ def _give_properties(
         return
     given = introducer.give_properties(clause, names, words, formulas)
     passage.understood |= {(mention.formula, pattern) for pattern in given}
-
-
-def _give_independence(passage: Passage, introducer: Introducer, mention: Mention, subject: Tree) -> None:
-    """File that the members of a list or a family are independent, or the two of "let $X$ and $Y$ be independent"."""
-    if mention.shared and re.fullmatch(" (, |, and |and )", mention.after):
-        return
-    earlier = passage.mentions[: passage.mentions.index(mention)]
-    listed = list(takewhile(lambda other: other.shared, reversed(earlier)))
-    other = passage.inline.get(listed[0].formula) if listed else None
-    if other is not None and other.kind == subject.kind == "letter":
-        if not _PLAINLY_INDEPENDENT.match(mention.after) or re.search("given|condition", passage.words):
-            return
-        subject = parsed(f"{other.latex}, {subject.latex}", introducer.habits, subject.at)
-        listed = listed[1:]
-    is_alike = bool(_ALIKE.match(mention.after)) and not re.search("given|condition", passage.words)
-    introducer.suppose(subject, property="independent", is_alike=is_alike)
-    if subject.kind != "letter" and not listed:
-        passage.understood.add((mention.formula, _INDEPENDENT))
 
 
 def note_bounded_differences(passage: Passage, first: Mention, second: Mention) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import Fact, evidence
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
-from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, keys_in, symbol_in
+from occam_sym.reader.meaning.names import Name, bound_letters, free_letters, symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
@@ -30,9 +30,6 @@ def customary_facts(claim: Tree, habits: Habits, arrays: Set[str]) -> list[Fact]
         *_divergences(names, operators),
         *_densities(names, operators),
         *_means_as_sums(names, operators),
-        *_covariances(
-            {latex: name for latex, name in names.items() if arrays.isdisjoint(keys_in(name.nodes))}
-        ),
     ]
     facts = []
     for latex, variables in list(dict.fromkeys(found))[:_MOST_FACTS]:
@@ -108,13 +105,6 @@ def _means_as_sums(names: dict[str, Name], operators: list[Tree]) -> Found:
             if total.text == "sum" and _variable(total) == x:
                 weighted = rf"{spell(total.nodes[:1])} {law}({x}) \cdot \left({mean.args[0].latex}\right)"
                 yield rf"{spell(mean.nodes[:1])}\left[{mean.args[0].latex}\right] = {weighted}", frozenset()
-
-
-def _covariances(names: dict[str, Name]) -> Found:
-    for name in names.values():
-        if re.fullmatch(r"\\mathrm\{[Cc]ov\}[(\[]#,#[)\]]", name.template):
-            x, y = (rf"({point.latex} - \mathbb{{E}}[{point.latex}])" for point in name.points)
-            yield rf"{name.latex} = \mathbb{{E}}[{x} \cdot {y}]", frozenset()
 
 
 def _dual_norms(claim: Tree) -> Found:

@@ -15,6 +15,7 @@ from occam_sym.reader.notation.syntax import Tree
 DEFINING = (Cue.DEFINE, Cue.EQUATE, Cue.LET, Cue.CHOOSE, Cue.WHERE)
 
 _COMPARING = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\implies", r"\iff", *DEFINITIONS)
+_DIVERGENCE = re.compile(r"([Dd]_\{)?\\mathrm\{(KL|TV)\}|\\chi\^2|D\(.*\\\|")
 
 
 def settle_cue(passage: Passage, mention: Mention) -> None:
@@ -146,6 +147,10 @@ def _is_new(passage: Passage, mention: Mention, tree: Tree) -> bool:
         d.name.template == name.template for d in declared.definitions
     )
     is_derivative = name.key.startswith(r"\nabla") or (name.key.endswith("'") and bool(name.brackets))
+    # A divergence between laws that are written out has its value already.
+    is_declared |= bool(_DIVERGENCE.match(name.latex)) and any(
+        p.kind != "letter" or p.sup for p in name.points
+    )
     if is_declared or is_derivative or patterns.DERIVES.search(mention.before):
         return False
     if passage.frame.block.is_proof or not mention.formula.environment or (name.indices and not name.points):

@@ -21,6 +21,29 @@ from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.roles import DEFINING
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
 from occam_sym.reader.notation.syntax import Tree
+from occam_sym.reader.tex.tokens import as_text
+
+
+def _give_each_its_law(introducer: Introducer, clause: Tree, names: Sequence[Name]) -> bool:
+    r"""Spell `X_1, \dots, X_n \sim P` out for each member, if P is a law that has a name."""
+    is_a_family = clause.signs == (r"\sim",) and any(member.is_dots for member in clause.args[0].items())
+    return is_a_family and bool(
+        introducer.give_properties(clause.args[0], names, " is $ distributed ; ", clause.args[1:])
+    )
+
+
+def _are_drawn_independently(mention: Mention) -> bool:
+    r"""Whether the words around `X_i \sim P` say so, or a label on its sign."""
+    is_labelled = re.search(
+        r"\\(overset|stackrel)\W*(\\\w+ ?\{)?i\.? ?i\.? ?d", as_text(mention.formula.tokens)
+    )
+    return bool(is_labelled or patterns.DRAWN_INDEPENDENTLY.search(f"{mention.before}${mention.after}"))
+
+
+def _is_any_number(mention: Mention, clause: Tree) -> bool:
+    r"""Whether it only bounds numbers by a numeral, as in "for all $s, t \ge 0$". Such a number is not random."""
+    is_a_bound = clause.signs in ((">",), (r"\ge",)) and clause.args[1].kind == "number"
+    return is_a_bound and mention.is_plainly_described and not mention.is_restricting
 
 
 class Supposer:
@@ -129,9 +152,14 @@ class Supposer:
             introducer.define(clause, *equation)
         elif is_statement:
             introducer.note_sorts(clause, names)
-            introducer.suppose(clause)
-            if clause.signs[:1] == (r"\sim",) and patterns.INDEPENDENT.search(mention.before + mention.after):
+            if not _give_each_its_law(introducer, clause, names):
+                introducer.suppose(clause)
+            for name in names if cue is Cue.FOR_ALL and _is_any_number(mention, clause) else ():
+                if name.is_plain and len(name.latex) == 1 and name.latex.islower():
+                    introducer.note(name.key, Symbol(introducer.said(f"{name.latex} is fixed")))
+            if clause.signs[:1] == (r"\sim",) and _are_drawn_independently(mention):
                 introducer.suppose(clause.args[0], property="independent")
+                self.passage.understood.add((mention.formula, "independent(ly)?|i i d|iid"))
         if names and not reading:
             describe(self.passage, introducer, mention, clause, names, cue)
 

@@ -1,18 +1,22 @@
 """Ville's and Doob's inequalities for the maximum of a martingale, and the variance of a martingale."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.session import Symbol
+from occam_sym.search.structure import second_moments
 from occam_sym.search.structure.conditioning import conditional_means
 from occam_sym.search.structure.deviations import bounding, pasts_of
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, replace
-from occam_sym.terms.signature import INEQUALITIES
-from occam_sym.terms.term import ONE, OUTCOME, SAMPLE, ZERO, Term, larger_and_smaller
+from occam_sym.terms.signature import FREE_FUNCTIONS, INEQUALITIES
+from occam_sym.terms.term import ONE, OUTCOME, SAMPLE, ZERO, Term, apply, larger_and_smaller
+
+_DRIFTS = {"<=": "mean_falls", ">=": "mean_rises"}
 
 
 def tail_of_largest(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
@@ -49,8 +53,27 @@ def tail_of_largest(scope: Scope, atom: Term, bound: Term, search: Prover) -> Th
     return None
 
 
+def against_the_start(scope: Scope, means: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
+    """The mean of a supermartingale at one time is at most its mean at time 0, and that of a submartingale at least."""
+    drifts = {clause.pattern.op for clause in conditional_means(scope)} & _DRIFTS.keys()
+    for mean in means if len(drifts) == 1 and len(means) <= 2 and scope.session.has("mean_falls") else ():
+        s, _ = scope.entering(mean)
+        value = body_at(mean, s)
+        if value.op not in FREE_FUNCTIONS or len(value.args) != 2 or value.args[0].op != "var":
+            continue
+        last, times = value.args[0], apply("range", ONE, value.args[0])
+        j, at_time = scope.entering(Term("integral", [scope.session.fresh(last), times, ZERO]))
+        s, inside = at_time.entering(mean)
+        member = value.with_args([j, s])
+        for past, _ in islice(pasts_of(inside, member, s), 1):
+            lemma = scope.session.use(_DRIFTS[min(drifts)], m=last, M=(j, s, member), Y=(j, s, past))
+            yield searched(scope, lemma, search)
+
+
 def variances(scope: Scope, means: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
     """The mean square of each sum of martingale differences."""
+    yield from against_the_start(scope, means, search)
+    yield from second_moments.of_means(scope, means, search)
     for mean in means if conditional_means(scope) and scope.session.has("martingale_variance") else ():
         s, at_outcome = scope.entering(mean)
         square = body_at(mean, s)

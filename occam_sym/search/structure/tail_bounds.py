@@ -8,7 +8,7 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Context, Prover
 from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.session import Symbol
-from occam_sym.search.structure import arithmetic, deviations, martingales
+from occam_sym.search.structure import arithmetic, deviations, martingales, second_moments
 from occam_sym.search.structure.deviations import bounds_moments
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
@@ -24,7 +24,7 @@ def bounds(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]
     """Bound each probability of the goal by a named inequality: on one side or both, for the event or its
     complement.
     """
-    if not _has_laws(scope):
+    if not (_has_laws(scope) or _has_a_variance(scope)):
         return
     search = partial(_by_arithmetic_first, search)
     for mean, is_small, bound in needed_bounds(scope, goal, ("integral",)):
@@ -52,6 +52,13 @@ def _has_laws(scope: Scope) -> bool:
         or "ExpectGiven" in names(clause.pattern)
         or bounds_moments(clause)
         for clause in scope.clauses()
+    )
+
+
+def _has_a_variance(scope: Scope) -> bool:
+    means = (clause.pattern.args[0] for clause in scope.clauses() if clause.pattern.op == "==")
+    return any(
+        mean.op == "integral" and mean.args[1] is SAMPLE and mean.args[2].op == "pow" for mean in means
     )
 
 
@@ -163,6 +170,8 @@ def _tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | No
     large, small = larger_and_smaller(event)
     if large.op == "Sup" and (union := _of_each(scope, atom, large, bound, search)):
         return union
+    if theorem := second_moments.tail(scope, atom, bound, search):
+        return theorem
     if large.op != "abs":
         return _one_tail(scope, atom, bound, search)
     sides = [Term(event.op.replace("<", ">"), [u, small]) for u in (large.args[0], -large.args[0])]

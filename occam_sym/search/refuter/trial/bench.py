@@ -33,6 +33,8 @@ _TAIL_STRATEGIES = (
     Strategy(1, edges=0.3, tight=1.0, spread=0.3),
     Strategy(2, edges=0.3, tight=1.0),
 )
+# A bound that lacks its factor n shows only on several fair coins.
+_FAIR_COINS = tuple(Strategy(size, is_alike=True, edges=0.3, tight=1.0) for size in (3, 2, 5))
 _TAIL_ROUNDS, _LEVEL_REACH, _LEVEL_HALVINGS = 3, 6.0, 7  # the reach is in doublings
 
 _FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, SampleSpaceGrew)
@@ -141,7 +143,7 @@ class Bench:
             return
         levels = [self.model.symbol(name) for name in sorted(chance.free & self.claim.args[1].free)]
         levels = [symbol for symbol in levels if not symbol.is_integer]
-        for strategy in _TAIL_STRATEGIES * _TAIL_ROUNDS:
+        for strategy in (*_TAIL_STRATEGIES * _TAIL_ROUNDS, *_FAIR_COINS * _TAIL_ROUNDS):
             case = (
                 None
                 if self.tally.failing or self.model.spent > end
