@@ -65,13 +65,11 @@ def _by_chernoff_at_once(context: Context, goal: Term, search: Search) -> Theore
 
 
 _TACTICS = [
-    Tactic("witnesses", logic.by_witnesses),
     Tactic("like terms", termwise.by_like_terms),
     Tactic("taking logs", _by_logs_at_once, is_quick=True),
     Tactic("tails through kl", _by_chernoff_at_once),
     Tactic("probability rules", probability.by_probability, work_a_turn=2000),
     Tactic("simple lemmas", _by_lemmas(0, engine.BRIEF), is_quick=True),
-    Tactic("the given cases", cases.by_disjunctions),
     Tactic("closed forms of sums", sums.by_closed_forms),
     Tactic("squaring a sum", reshaping.by_squaring_a_sum),
     Tactic("termwise comparison", termwise.by_terms),
@@ -103,6 +101,11 @@ class TacticSearch(Search):
             return None
         context.session.spend(0.2)
         context.notice(goal)
+        # Sample points know nothing of an `Exists`, so its witness is named before they are asked.
+        if goal.op in (*RELATIONS, "False") and (
+            theorem := _guarded(logic.by_witnesses, context, goal, self)
+        ):
+            return theorem
         if context.guide.falsifies(goal):
             return None
         context.failed[2, goal] = self.depth  # no goal is tried within itself

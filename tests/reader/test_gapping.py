@@ -21,3 +21,11 @@ def test_a_description_without_its_verb_gives_a_fact(text):
 def test_a_list_ends_with_its_clause():
     text = r"Let $x$ be a real number; we pass $x$ and $z$ a positive number. Then \[ z^3 \ge 0. \]"
     assert check(text)[-1].verdict != "proved"
+
+
+@pytest.mark.parametrize("kind", ["a random variable", "a random vector"])
+def test_jensen_needs_no_signature(kind):
+    text = (
+        rf"Let $f$ be a convex function and $x$ {kind}. Then \[ f(\mathbb{{E}} x) \le \mathbb{{E}} f(x). \]"
+    )
+    assert check(text)[-1].verdict == "proved"

@@ -64,6 +64,17 @@ def test_known_implications_are_split_into_their_cases():
     )
 
 
+@pytest.mark.parametrize("known", ["Exists((x, Reals), x**2 < c)", "Exists((i, 1, n), exp(a[i]) < c)"])
+def test_what_is_known_to_exist_is_used(known):
+    assert verdict("c > 0", [known]).verdict == "proved"
+
+
+@pytest.mark.slow
+def test_an_inverse_is_bounded_through_its_equation():
+    assume = ["0 < q < 1/2", "0 < c < 1"]
+    assert verdict("kl_inv(q, c) >= q + c*q*(1 - q)/100", assume).verdict == "proved"
+
+
 def test_an_exchange_of_means_needs_absolute_convergence():
     result = verdict("Expect(Expect(L[h, e], e, T), h, R) == Expect(Expect(L[h, e], h, R), e, T)")
     assert result.verdict == "conditional"

@@ -23,6 +23,7 @@ from occam_sym.reader.meaning.letters import (
     stem,
 )
 from occam_sym.reader.meaning.names import Name, key_of, keys_in
+from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.notation.syntax import Tree
 
 _PARAMETERS = Custom.PARAMETER | Custom.COEFFICIENT | Custom.COUNT | Custom.POSITIVE | Custom.OF_A_MODEL
@@ -93,6 +94,12 @@ def take_as_fixed(state: Elaborating, name: Name) -> bool:
         state.sorts_used.setdefault(fact, evidence(fact, name.letter.at, "customary"))
     state.guessed.append(name.template)
     return True
+
+
+def _has_a_shape(state: Elaborating, name: Name) -> bool:
+    """Whether the function is supposed to be convex, Lipschitz or the like."""
+    hypotheses = state.situation.hypotheses
+    return any(name.key in fact.keys and POINTS["<x>"] in fact.variables for fact in hypotheses)
 
 
 def _ends_a_family(state: Elaborating, letter: str) -> bool:
@@ -166,6 +173,8 @@ def is_fixed_by_custom(state: Elaborating, name: Name, draw: Draw, is_outside: b
         return not (is_usually(Custom.POSTERIOR, letter) and is_capital(draw.label))
     if draw.kind == "sample" and not is_defined and _goes_with_a_sample(state, name):
         return True
+    if is_outside and name.brackets and not name.indices and not is_defined and _has_a_shape(state, name):
+        return not symbol.is_particular
     is_constant = not name.brackets and all(index.kind == "number" for index in name.indices)
     is_weight = (
         not name.brackets and is_usually(Custom.PARAMETER | Custom.COEFFICIENT, letter) and not is_defined
