@@ -58,6 +58,13 @@ def _paley_zygmund(name: str, sign: str) -> list[Entry]:
 
 ENTRIES = [
     lemma(
+        "squares_positive",
+        f"Countable(D), {has_mean('F[x]**2')}, Not({each('F[x] == 0')})",
+        f"{_FF} > 0",
+        "sum_above_term; F[x] := F[x]**2",
+        f"Implies({_FF} <= 0, {each('F[x] == 0')})",
+    ),
+    lemma(
         "above_every_part",
         "ForAll((t, Reals), Implies(And(t > 0, t < 1), a >= (1 - t)*b))",
         "a >= b",

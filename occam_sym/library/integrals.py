@@ -261,6 +261,28 @@ ENTRIES = [
         level=2,
     ),
     lemma(
+        "normal_tail_above",
+        "a > 0",
+        "NormalCDF(-a) >= a/(1 + a**2)*exp(-a**2/2)/sqrt(2*pi)",
+        "Phi; x := a",
+        sums_to(
+            f"(1 + 1/t**2)*a**2/(1 + a**2)*({_BELL})", f"t, {_RAY}", "a/(1 + a**2)*exp(-a**2/2)/sqrt(2*pi)"
+        ),
+        f"ForAll((t, {_RAY}), (1 + 1/t**2)*a**2/(1 + a**2)*({_BELL}) <= {_BELL})",
+        f"sum_monotone; D := (_, {_RAY}); F[t] := (1 + 1/t**2)*a**2/(1 + a**2)*({_BELL}); G[t] := {_BELL}",
+    ),
+    lemma(
+        "mills_ratio_reversed",
+        "x != 0",
+        "And(Implies(x < 0, (1 + x**2)*NormalCDF(x) >= -x*exp(-x**2/2)/sqrt(2*pi)),"
+        " Implies(x > 0, (1 + x**2)*(1 - NormalCDF(x)) >= x*exp(-x**2/2)/sqrt(2*pi)))",
+        "normal_tail_above; a := x",
+        "normal_tail_above; a := -x",
+        "Phi_mirror",
+        on="NormalCDF(x)",
+        level=3,
+    ),
+    lemma(
         "normal_tail_by_half",
         "a >= 0",
         "NormalCDF(-a) <= exp(-a**2/2)/2",

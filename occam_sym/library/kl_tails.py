@@ -4,7 +4,7 @@ Q is a count over its number of trials, or an average of independent losses. All
 exponential moments are at most those of m coins of bias p.
 """
 
-from occam_sym.library.entry import lemma
+from occam_sym.library.entry import Entry, lemma
 from occam_sym.library.notation import always, every_rate, expect, integrable, random
 
 
@@ -41,7 +41,100 @@ _BELOW, _ABOVE = (f"And(Holds(P, s), Q[s] {sign} p)" for sign in ("<=", ">="))
 _THRESHOLD = "0 < p, p < 1, exp(-m*kl(z, p)) <= d"
 _BETWEEN = f"(({_EVENT} + d)/2)"
 
+_COUNT = f"Binomial({random('K[s]')}, m, p), Integer(m), m >= 1, 0 <= p, p <= 1, u == m*p"
+_TOTAL, _TILTED = "Sum(X[i, s], (i, 1, m))", expect("exp(t*X[i, s])")
+_LOSSES = (
+    f"Integer(m), m >= 1, Independent({random('X[i, s]')}, (i, 1, m)), "
+    f"ForAll((i, 1, m), {always('And(0 <= X[i, s], X[i, s] <= 1)')}), u == Sum({expect('X[i, s]')}, (i, 1, m))"
+)
+
+
+def _like_poisson(count: str, t: str = "t") -> str:
+    return f"And({integrable(f'exp({t}*{count})')}, {expect(f'exp({t}*{count})')} <= exp(u*(exp({t}) - 1)))"
+
+
+def _multiplicative(name: str, premises: str, count: str) -> list[Entry]:
+    """Chernoff's bound at r times the mean u, for a count whose moments are at most Poisson's."""
+    exact = [
+        lemma(
+            f"{name}_{side}",
+            f"{premises}, {ratio}",
+            f"{_chance(f'{count} {sign} r*u')} <= exp(u*(r - 1 - r*log(r)))",
+            f"{name}_like_poisson; t := log(r)",
+            f"poisson_{side}; K[s] := {count}",
+        )
+        for side, sign, ratio in _SIDES
+    ]
+    rational = [
+        lemma(
+            f"{name}_far_{side}",
+            f"{premises}, {ratio}, {_ENOUGH}",
+            f"{_chance(f'{count} {sign} r*u')} <= b",
+            f"{name}_{side}",
+            "u >= 0",
+            "poisson_rate",
+        )
+        for side, sign, ratio in _SIDES
+    ]
+    return exact + rational
+
+
+_SIDES = (("above", ">=", "r >= 1"), ("below", "<=", "r > 0, r <= 1"))
+_RATE = "3*(r - 1)**2/(2*(r + 2))"
+_ENOUGH = "b > 0, Implies(u >= 0, 2*(r + 2)*log(b) >= -3*u*(r - 1)**2)"
+_MULTIPLICATIVE = [
+    lemma(
+        "poisson_rate",
+        f"r > 0, u >= 0, {_ENOUGH}",
+        "exp(u*(r - 1 - r*log(r))) <= b",
+        "log_bernstein; x := r",
+        f"r - 1 - r*log(r) <= -{_RATE}",
+        f"u*(r - 1 - r*log(r)) <= -u*{_RATE}",
+        f"-u*{_RATE} <= log(b)",
+        "exp_rises; x := u*(r - 1 - r*log(r)); y := log(b)",
+    ),
+    *(
+        lemma(
+            f"poisson_{side}",
+            f"{ratio}, {_like_poisson('K[s]', 'log(r)')}",
+            f"{_chance(f'K[s] {sign} r*u')} <= exp(u*(r - 1 - r*log(r)))",
+            "markov; D := (_, Sample); F[s] := exp(log(r)*K[s]); t := exp(log(r)*r*u)",
+            always(f"Implies(K[s] {sign} r*u, log(r)*K[s] >= log(r)*r*u)"),
+            f"{_chance(f'K[s] {sign} r*u')} <= {_chance('exp(log(r)*K[s]) >= exp(log(r)*r*u)')}",
+        )
+        for side, sign, ratio in _SIDES
+    ),
+    lemma(
+        "count_like_poisson",
+        _COUNT,
+        _like_poisson("K[s]"),
+        "binomial_mean; F[x] := exp(t*x)",
+        "count_exp_mean",
+        "1 - p + p*exp(t) > 0",
+        "log(1 - p + p*exp(t)) <= p*(exp(t) - 1)",
+        "(1 - p + p*exp(t))**m <= exp(u*(exp(t) - 1))",
+    ),
+    lemma(
+        "loss_like_poisson",
+        f"{always('And(0 <= K[s], K[s] <= 1)')}, u == {expect('K[s]')}",
+        _like_poisson("K[s]"),
+        "coin_moment; D := (_, Sample); F[s] := K[s]; p := u; t := -t",
+        "1 - u + u*exp(t) <= exp(u*(exp(t) - 1))",
+    ),
+    lemma(
+        "total_like_poisson",
+        _LOSSES,
+        _like_poisson(_TOTAL),
+        f"loss_like_poisson; K[s] := X[i, s]; u := {expect('X[i, s]')}; for i := (_, 1, m)",
+        f"product_monotone; a := 1; b := m; F[i] := {_TILTED}; G[i] := exp({expect('X[i, s]')}*(exp(t) - 1))",
+        f"Product({_TILTED}, (i, 1, m)) <= Product(exp({expect('X[i, s]')}*(exp(t) - 1)), (i, 1, m))",
+    ),
+    *_multiplicative("count", _COUNT, "K[s]"),
+    *_multiplicative("total", _LOSSES, _TOTAL),
+]
+
 ENTRIES = [
+    *_MULTIPLICATIVE,
     lemma(
         "losses_like_coins",
         f"Integer(m), m >= 1, Independent({random('X[i, s]')}, (i, 1, m)), "

@@ -195,9 +195,11 @@ def constant(state: Elaborating, tree: Tree, place: Place) -> Term | None:
     if node.kind == "symbol" and not (is_exponential and "e" not in habits.display.bare):
         # A bare e may be an error or an edge. It is Euler's number only beside logarithms or factorials, or alone.
         is_alone = habits.display.bare <= {"e"} and not habits.display.called
-        is_alone |= habits.display.has_limit and "e" not in habits.display.multiplied
+        is_alone |= (
+            habits.display.has_limit or bool(state.situation.regime)
+        ) and "e" not in habits.display.multiplied
         is_usual = is_alone or habits.section.has_exp or habits.section.has_ln or habits.display.has_log
-        is_usual |= bool(re.search(r"\\binom|!", state.situation.claim.latex))
+        is_usual |= bool(re.search(r"\\binom|!|\\Gamma", state.situation.claim.latex))
         if is_introduced or not is_usual or habits.section.called["e"] or "e" in habits.section.defined:
             return None
         state.note("e is Euler's number", tree, "customary")

@@ -212,6 +212,8 @@ def inner_product(state: Elaborating, tree: Tree, place: Place) -> Value:
 
 
 def _are_numbers(state: Elaborating, tree: Tree, place: Place) -> bool:
+    if tree.kind in ("add", "negative"):
+        return all(_are_numbers(state, part, place) for part in tree.args)
     name = symbol_in(tree, place.habits)
     return name is not None and sorts.is_number(state, name, place)
 

@@ -56,6 +56,15 @@ _SPECIAL_FUNCTIONS = [
     )
     for meaning, words in _SPECIAL_WORDS.items()
 ]
+_NOUN = "|".join(_OF_THE_NORMAL_LAW.values())
+_TWO_NAMED = re.compile(
+    rf"(?<!\S)(?P<first>{_LETTER}){_ITS_POINT} (?:and |, ?)(?P<second>{_LETTER}){_ITS_POINT} (?:are|be|denote|for) the "
+    rf"(?:standard (?:normal|gaussian) |(?=.{{,60}} of (?:the|a) {_STANDARD}))(?P<one>{_NOUN}) and (?:the |its )?"
+    rf"(?:standard (?:normal|gaussian) )?(?P<other>{_NOUN})(?: of (?:the|a) {_STANDARD})?(?: ,? ?respectively)?"
+)
+_MODULUS = re.compile(
+    r"(?<!\S)(\\?[A-Za-z]+) (?:smooth|lipschitz|strongly)\b"
+)  # a number, so `L(a - b)` is a product
 _DESCRIBED_LETTER = re.compile(rf"(?<!\S)({_LETTER}){_ITS_POINT} (?:be|denotes?) (?:the|an?) ")
 _DESCRIBED_PRIME = re.compile(
     r"\bwrite (\S+')(?:\(\S+\))? for (?!(?:\w+ ){0,3}(?:derivative|slope|gradient))"
@@ -74,6 +83,9 @@ _DESCRIBED_NORM = re.compile(
 
 def _note_special_functions(text: str, special: dict[str, str]) -> None:
     """Note which letters name Gamma or the normal law. One that the section also describes otherwise names neither."""
+    for pair in _TWO_NAMED.finditer(text):  # the words fit the second letter only by their order
+        first, second = (f"the standard normal {pair[noun]}" for noun in ("one", "other"))
+        text = text.replace(pair[0], f"{pair['first']} is {first} , {pair['second']} is {second}")
     named = {
         found["before"] or found["after"]: meaning
         for meaning, phrase in _SPECIAL_FUNCTIONS
@@ -110,6 +122,8 @@ class Agreements:
             formulas.usage.has_odd_norm |= bool(_ODD_NORM.search(text))
             if sentence.formulas:
                 _note_special_functions(text, formulas.habits(sentence.formulas[0]).section.special)
+                for constant in _MODULUS.findall(text):
+                    formulas.habits(sentence.formulas[0]).section.multiplied[constant] += 1
             if _SQUARE_BRACKETS.search(text):
                 formulas.usage.redefined_brackets.add("[")
             formulas.usage.has_unnormalised |= "KL" in text and bool(_UNNORMALISED.search(text))

@@ -27,6 +27,7 @@ _EMPTY_WORDS = re.compile(
     "|such|fix|arbitrary|almost|surely|random|variables?|real|valued|numbers?|vectors?|events?|square|integrable"
     "|bounded|constants?|filtration|finite|non|(non)?empty|set|functions?|differentiable|denotes?"
     "|if|since|fixed|given|consider|define|integers?|twice|continuous(ly)?|matri(x|ces)|points?|as|assuming"
+    "|satisf(y|ies|ying)"
 )
 # The usual names of what is read in the usual way.
 _NOTATION = re.compile(
@@ -53,6 +54,9 @@ _ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
 class ClosedStatements:
     def __init__(self) -> None:
         self._introduced: frozenset[str] = frozenset()  # by the sentences that lead up to this one
+        self._parameters: set[str] = (
+            set()
+        )  # those that only stand for any argument, as the x of "let f(x) = ..."
         self._are_alike = False  # whether they say that variables have one law, which no fact records
 
     def read(self, passage: Passage) -> None:
@@ -63,8 +67,9 @@ class ClosedStatements:
         if not self._introduced:
             self._are_alike = False
         # To introduce a letter again is to forget what was said of it.
-        is_read &= self._introduced.isdisjoint(_subjects(passage))
+        is_read &= (self._introduced - self._parameters).isdisjoint(_subjects(passage))
         if is_read:
+            self._parameters = (self._parameters - set(_subjects(passage))) | _parameters(passage)
             self._introduced |= {*_subjects(passage), *_first_seen(passage)}
             self._are_alike |= bool(_ALIKE.search(f" {passage.words} "))
         for step in claims if is_read else ():
@@ -89,6 +94,17 @@ def _supposed(passage: Passage) -> Iterator[tuple[Mention, Tree]]:
     for mention in passage.mentions:
         if mention.formula in passage.inline and not passage.steps[mention.formula]:
             yield mention, passage.inline[mention.formula]
+
+
+def _parameters(passage: Passage) -> set[str]:
+    points, others = set[str](), set[str]()
+    for mention, tree in _supposed(passage):
+        equation = forms.equated(tree, passage.formulas.habits(mention.formula))
+        if equation and equation[0].points:
+            points |= {point.latex for point in equation[0].points}
+        elif mention.cue is not Cue.FOR_ALL:
+            others |= keys_in(tree.nodes)
+    return points - others
 
 
 def _first_seen(passage: Passage) -> set[str]:

@@ -199,7 +199,7 @@ class Introducer:
             is_spelled = processes.process_of(subject) if known.process else templates and has_members
             given += [known.words] * bool(is_spelled)
             if known.is_positive:
-                self._give_sign([tree for tree in formulas if parameter in free_letters(tree)])
+                self._give_sign(parameter, formulas)
             for template in templates:
                 for member, index, limits in properties.members(subject, parameter):
                     ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
@@ -210,13 +210,15 @@ class Introducer:
                         self._spell_out(latex, ranges, clause, {index} - {""}, known.kind)
         return given
 
-    def _give_sign(self, mentions: Sequence[Tree]) -> None:
+    def _give_sign(self, constant: str, formulas: Sequence[Tree]) -> None:
         """The constant of "$L$-smooth" is positive, unless the text gives it a range of its own."""
-        if not mentions or not all(tree.is_plain_letter for tree in mentions):
-            return
-        if not self.scope.symbol(mentions[0].latex, self.scope.now).has_range:
-            sign = parsed(f"{mentions[0].latex} > 0", self.habits, mentions[0].at)
-            said = evidence(sign.latex, mentions[0].at, "customary")
+        letter = next((tree for tree in formulas if tree.latex == constant and tree.is_plain_letter), None)
+        ranged = {
+            member.latex for tree in formulas if tree.signs for side in tree.args for member in side.items()
+        }
+        if letter and constant not in ranged and not self.scope.symbol(constant, self.scope.now).has_range:
+            sign = parsed(f"{constant} > 0", self.habits, letter.at)
+            said = evidence(sign.latex, letter.at, "customary")
             self.scope.add(replace(self.prototype, formula=sign, evidence=said), self.region)
 
     def _has_a_domain(self, key: str) -> bool:
@@ -261,6 +263,12 @@ class Introducer:
             self.note_sorts(trees[0], forms.subjects_of(trees[0], self.habits))
         self.scope.add(fact, self.region)
 
+    def _has_a_shape(self, name: Name) -> bool:
+        known = self.scope.in_force(
+            self.scope.generation(name.key.removeprefix(r"\nabla ").rstrip("'")).hypotheses, self.scope.now
+        )
+        return any(properties.POINTS["<y>"] in entry.value.variables for entry in known)
+
     def _is_a_process(self, name: Name) -> bool:
         return self._has_a_past(name.key) and all(index.kind == "number" for index in name.indices)
 
@@ -273,8 +281,12 @@ class Introducer:
         self.note(
             name.key, Symbol(is_introduced=True, is_particular=True, templates=frozenset([name.template]))
         )
-        # The start of a process stays a member of it, for the facts about all its members.
+        # The start of a process stays a member of it, for the facts about all its members. So does one value of a
+        # convex function.
         is_a_start = bool(name.indices) and not keys_in(value.nodes) and self._is_a_process(name)
+        is_a_start |= bool(definition and name.points and not definition.parameters) and self._has_a_shape(
+            name
+        )
         if definition and not self.prototype.guards and clause.signs[0] != r"\gets" and not is_a_start:
             self.scope.define(
                 replace(

@@ -137,6 +137,7 @@ PROPERTIES = [
         "Let $f$ be $L$-Lipschitz.",
         (r"|#(<x>) - #(<y>)| \le (@) \cdot \|<x> - <y>\|",),
         of_numbers=(r"|#(<x>) - #(<y>)| \le (@) \cdot |<x> - <y>|",),
+        is_positive=True,
     ),
     Property(
         "non ?negative",

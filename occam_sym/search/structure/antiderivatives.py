@@ -52,7 +52,7 @@ def _of_a_gaussian(inside: Scope, piece: Term, x: Term) -> Term | None:
     """An antiderivative of `x**n` times a multiple of a normal density, by integration by parts."""
     factors = parts(piece)[1]
     n, gaussian = dict(factors).get(x, 0), built(1, [(f, k) for f, k in factors if f is not x])
-    is_plain = 0 <= n <= _HIGHEST_MOMENT and all(f.op == "exp" for f, _ in factors if f is not x)
+    is_plain = (n == -2 or 0 <= n <= _HIGHEST_MOMENT) and all(f.op == "exp" for f, _ in factors if f is not x)
     if not is_plain or (found := gaussian_of(inside, gaussian, x)) is None:
         return None
     mean, deviation = found
@@ -63,6 +63,8 @@ def _of_a_gaussian(inside: Scope, piece: Term, x: Term) -> Term | None:
         * apply("sqrt", 2 * PI)
         * apply("Phi", (x - mean) / deviation)
     )
+    if n < 0:
+        return -gaussian / x - mass / variance if mean is ZERO else None
     moments = [ZERO, mass]
     for k in range(n):
         earlier = [mean * moments[-1]] * (mean is not ZERO) + [k * variance * moments[-2]] * (k > 0)

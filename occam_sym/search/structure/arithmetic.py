@@ -13,13 +13,14 @@ from occam_sym.search.core.instances import Instances
 from occam_sym.search.core.linearity import limits
 from occam_sym.search.core.model import Model
 from occam_sym.search.core.session import backwards, right
+from occam_sym.search.refuter.solving import inverse as solved
 from occam_sym.search.structure.clauses import shape_of
 from occam_sym.search.structure.divergences import positive_total
 from occam_sym.search.structure.matching import best_values, entries, functions
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
 from occam_sym.terms.signature import BINDERS, FREE_FUNCTIONS
-from occam_sym.terms.term import ONE, TRUE, Term, apply, conjuncts, unrestricted, var
+from occam_sym.terms.term import ONE, TRUE, ZERO, Term, apply, conjuncts, equal, unrestricted, var
 
 NEVER_NEGATIVE = ("abs", "exp", "sqrt", "Indicator", "Pr", "Phi", "Gamma", "factorial")
 _POSITIVE = ("exp", "Phi", "Gamma", "factorial")
@@ -85,6 +86,11 @@ def _signs(scope: Scope, atom: Term) -> Iterator[Theorem | None]:
     if atom.op == "integral" and atom.args[2] is ONE and (count := scope.apply("count_positive", C=domain)):
         yield count
         return
+    if atom.op == "integral" and atom.args[2].op == "pow" and atom.args[2].args[1].value == 2:
+        x, entry = atom.args[0], atom.args[2].args[0]
+        is_nonzero = Term("Not", [Term("ForAll", [x, domain, equal(entry, ZERO)])])
+        if canonical(is_nonzero) in scope.known:
+            yield scope.apply("squares_positive", D=domain, F=(x, entry))
     weak = sign(scope, atom, ">=")
     may_be_positive = weak and may_be_nonnegative(scope, atom.args[2], is_strict=True)
     yield (may_be_positive and sign(scope, atom, ">")) or weak
@@ -133,7 +139,7 @@ def at_points(scope: Scope, atom: Term, around: Sequence[Term]) -> Iterator[Theo
 
 
 def critical_points(scope: Scope, atom: Term) -> list[Term]:
-    """Where the slope of an explicit function is 0, if that is a linear equation in a power of x."""
+    """Where the slope of an explicit function is 0, if that equation is linear in a power of x, or has x once."""
     if unrestricted(atom.args[1]).op not in ("reals", "interval"):
         return []
     x, inside = scope.entering(atom)
@@ -150,6 +156,8 @@ def critical_points(scope: Scope, atom: Term) -> list[Term]:
                 degree = max(groups)
                 root = apply("sqrt", root) if degree == 2 else root ** (ONE / degree) if degree > 2 else root
                 points.append(scope.normal.of(apply(inverse, root) if inverse else root))
+    if not points and (only := solved(slope, x, ZERO)):
+        points.append(scope.normal.of(only))
     limits_ = conjuncts(membership(x, atom.args[1]))
     return points + [end for c in limits_ if c.op in ("<=", ">=") for end in c.args if x.name not in end.free]
 

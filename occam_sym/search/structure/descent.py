@@ -1,14 +1,17 @@
 """Smooth and strongly convex functions, at points that the goal does not name, such as one gradient step away."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
-from occam_sym.kernel.logic import assume, discharge, generalise
+from occam_sym.kernel.logic import assume, discharge, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
+from occam_sym.search.core import engine
+from occam_sym.search.core.forms import names, outside_binders
+from occam_sym.search.core.session import Symbol
 from occam_sym.search.structure import arithmetic
 from occam_sym.search.structure.clauses import Clause
-from occam_sym.search.structure.comparison import Comparison
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, fresh, same
 from occam_sym.terms.signature import FREE_FUNCTIONS
@@ -52,9 +55,9 @@ def _floors(scope: Scope, tangent: Tangent) -> Iterator[tuple[Clause, Term]]:
 
 
 def _points(goal: Term, tangent: Tangent) -> list[Term]:
-    names = (tangent.value.name, tangent.gradient.name)
+    called = (tangent.value.name, tangent.gradient.name)
     found: list[Term] = []
-    for point in (t.args[0] for t in subterms(goal) if t.op in FREE_FUNCTIONS and t.name in names):
+    for point in (t.args[0] for t in subterms(goal) if t.op in FREE_FUNCTIONS and t.name in called):
         if point.op == "Vector" and point.free <= goal.free and not any(same(point, p) for p in found):
             found.append(point)
     return found[:_MOST_POINTS]
@@ -93,30 +96,89 @@ def _step(goal: Term, smooth: Tangent, start: Term, tilt: Term | None = None) ->
     return _moved(goal, start, along)
 
 
-def by_stationarity(c: Comparison) -> Theorem | None:
-    """The gradient of a smooth function vanishes at a minimiser, or else a step from there would fall lower."""
-    scope = c.scope
-    for smooth in (t for t in _tangents(scope, "<=") if t.modulus and scope.quick(t.modulus > 0)):
-        for floor, least in _floors(scope, smooth):
-            if least.name != smooth.value.name or floor.pattern in scope.retired:
-                continue
-            best, z = least.args[0], _step(c.goal, smooth, least.args[0])
-            k, inside = scope.entering(best)
-            facts = [_at(scope, smooth.clause, best, z), _at(scope, floor, z)]
-            squares = smooth.slope(best, k) ** 2
-            each = inside.quick(squares >= 0)
-            facts.append(
-                each
-                and scope.apply(
-                    "sum_above_term", generalise(k, best.args[1], each), D=best.args[1], F=(k, squares)
-                )
-            )
-            known = inside.extended(*filter(None, facts))
-            if flat := c.onward(known, equal(smooth.slope(best, k), ZERO)):
-                informed = scope.extended(generalise(k, best.args[1], flat))
-                informed.retired |= {floor.pattern}
-                return c.onward(informed, c.goal)
-    return None
+def inner_products(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
+    """The tangents between two points, with what bounds the inner product of a gradient and their difference.
+
+    At a minimiser or a stationary point that product is 0. Elsewhere Cauchy and Schwarz bound it.
+    """
+    has_a_norm = any(t.op == "sqrt" for t in outside_binders(goal))
+    for tangent in (*_tangents(scope, ">="), *_tangents(scope, "<=")):
+        flat = dict(_stationary_points(scope, goal, tangent))
+        points = [*flat, *(p for p in _points(goal, tangent) if not any(same(p, q) for q in flat))]
+        for x, y in permutations(points[:_MOST_POINTS], 2) if flat or has_a_norm else ():
+            k, inside = scope.entering(x)
+            slope, step = tangent.slope(x, k), body_at(y, k) - body_at(x, k)
+            yield _at(scope, tangent.clause, x, y)
+            if x in flat:
+                entry = inside.discharged(specialise(flat[x], k))
+                each = entry and arithmetic.consequence(inside, equal(slope * step, ZERO), [entry])
+                values: dict[str, Symbol] = {"D": x.args[1], "F": (k, slope * step), "G": (k, ZERO)}
+                yield each and scope.apply("sum_congruent", generalise(k, x.args[1], each), **values)
+            elif has_a_norm:
+                sums: dict[str, Symbol] = {"F": (k, slope**2), "G": (k, step**2), "H": (k, slope * step)}
+                yield scope.apply("cauchy_schwarz_roots", D=x.args[1], **sums)
+                yield from (_at(scope, bound, x) for bound in _gradient_bounds(scope, tangent))
+
+
+def _gradient_bounds(scope: Scope, tangent: Tangent) -> Iterator[Clause]:
+    for clause in scope.clauses():
+        if [domain for _, domain in clause.binders] == [REALS] and tangent.gradient.name in names(
+            clause.pattern
+        ):
+            yield clause
+
+
+def _stationary_points(scope: Scope, goal: Term, tangent: Tangent) -> Iterator[tuple[Term, Theorem]]:
+    """Each point at which the gradient is said to vanish, or must, with the theorem that all its entries are 0."""
+    for clause in scope.clauses():
+        entry, value = clause.pattern.args if clause.pattern.op == "==" else (ONE, ONE)
+        is_flat = entry.name == tangent.gradient.name and value is ZERO and entry.args[0].op == "Vector"
+        if is_flat and [x for x, _ in clause.binders] == [entry.args[1]]:
+            k, inside = scope.entering(entry.args[0])
+            if each := _at(inside, clause, k):
+                yield entry.args[0], generalise(k, entry.args[0].args[1], each)
+    is_smooth = tangent.clause.pattern.op == "<=" and tangent.modulus
+    sign = scope.quick((tangent.modulus or ZERO) > 0) if is_smooth else None
+    for floor, least in _floors(scope, tangent) if sign and _points(goal, tangent) else ():
+        if least.name != tangent.value.name:
+            continue
+        # Otherwise a gradient step from the minimiser would fall lower still.
+        best, z = least.args[0], _step(goal, tangent, least.args[0])
+        k, inside = scope.entering(best)
+        terms = scope.apply("sum_above_term", D=best.args[1], F=(k, tangent.slope(best, k) ** 2))
+        facts = [_at(scope, tangent.clause, best, z), _at(scope, floor, z), sign]
+        facts.append(terms and inside.discharged(specialise(terms, k)))
+        vanishes = equal(tangent.slope(best, k), ZERO)
+        if flat := arithmetic.consequence(inside, vanishes, list(filter(None, facts)), engine.BRIEF):
+            yield best, generalise(k, best.args[1], flat)
+
+
+def steepest_rises(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
+    """A Lipschitz function has short subgradients, since it rises by a squared length along each."""
+    squares = [t for t in outside_binders(goal) if t.op == "integral" and t.args[2].op == "pow"]
+    for lipschitz in scope.clauses() if squares else ():
+        change = lipschitz.pattern.args[0] if lipschitz.pattern.op == "<=" else ZERO
+        if change.op != "abs" or change.args[0].op != "add" or len(lipschitz.binders) != 2:
+            continue
+        for clause, x, slope in _subgradients(scope, goal, change.args[0].args[0].name):
+            if any(slope(t.args[0]) is t.args[2].args[0] for t in squares):
+                z = _moved(goal, x, slope)
+                yield from (_at(scope, clause, *(x, z)[-len(clause.binders) :]), _at(scope, lipschitz, z, x))
+
+
+def _subgradients(
+    scope: Scope, goal: Term, name: str
+) -> Iterator[tuple[Clause, Term, Callable[[Term], Term]]]:
+    """Each fact that gives a tangent below the function, with its point and the entries of its slope."""
+    for convex in (t for t in _tangents(scope, ">=") if t.value.name == name):
+        yield from ((convex.clause, x, partial(convex.slope, x)) for x in _points(goal, convex))
+    for clause in scope.clauses():
+        value, line = clause.pattern.args if clause.pattern.op == ">=" else (ZERO, ZERO)
+        if len(clause.binders) == 1 and value.name == name != "" and line.op == "add" and len(line.args) == 2:
+            start, total = line.args
+            if start.name == name and total.op == "integral" and total.args[2].op == "mul":
+                entries = Term("Vector", [*total.args[:2], total.args[2].args[0]])
+                yield clause, start.args[0], partial(body_at, entries)
 
 
 def quadratic_growth(scope: Scope, goal: Term) -> Iterator[Theorem | None]:

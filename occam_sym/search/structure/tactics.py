@@ -239,7 +239,9 @@ def methods(c: Comparison) -> Iterable[Method]:
         yield _adding(lambda c: laws.products_of_means(c.scope, c.sums(with_facts=False)))
         yield shapes.by_tangent
         yield _adding(lambda c: descent.gradient_steps(c.scope, c.goal), engine.BRIEF)
+        yield _adding(lambda c: descent.steepest_rises(c.scope, c.goal), engine.BRIEF)
         yield _adding(lambda c: descent.quadratic_growth(c.scope, c.goal))
+        yield _adding(lambda c: descent.inner_products(c.scope, c.goal), engine.BRIEF)
     if c.onward.depth < 0 or c.scope.style.screen.fails(c.scope.closed(c.goal)):
         return
     yield _by_far_facts
@@ -255,6 +257,5 @@ def methods(c: Comparison) -> Iterable[Method]:
             yield from (tactic.method for tactic in _OF_BINDERS if tactic.fits(c))
         yield _adding(lambda c: shapes.at_each_pair(c.scope, c.goal))
         yield from (shapes.by_one_pair, shapes.by_support)
-        yield from [descent.by_stationarity] * c.scope.style.opens_binders
         yield lambda c: stepwise.by_induction(c.scope, c.goal, c.onward)
     yield from (_by_elementary_search, _both_ways)

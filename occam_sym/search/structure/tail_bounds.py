@@ -10,6 +10,7 @@ from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.session import Symbol
 from occam_sym.search.structure import arithmetic, deviations, martingales, second_moments
 from occam_sym.search.structure.deviations import bounds_moments
+from occam_sym.search.structure.relative_tails import by_multiples
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.bounded_variables import by_hoeffding, known_mean
@@ -117,6 +118,7 @@ def _by_differences(scope: Scope, atom: Term, bound: Term, search: Prover) -> Th
 
 def _one_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     ways = (
+        by_multiples,
         by_hoeffding,
         _sub_gaussian_tail,
         _by_differences,

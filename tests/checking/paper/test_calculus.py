@@ -11,12 +11,63 @@ from tests.sweeps import sampled
 CASES = Path(__file__).parents[2] / "cases" / "calculus_steps.jsonl"
 STEPS = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
 SOME_SLOW = sampled(STEPS, every=10)
+TWINS = [json.loads(line) for line in CASES.with_name("flagged_twins.jsonl").read_text("utf-8").splitlines()]
+CONVEX = r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be convex and $L$-smooth"
 
 
 @pytest.mark.parametrize("step", SOME_SLOW)
 def test_a_true_step_is_proved_and_its_twin_is_not(step):
     assert check(step["true"], 3)[-1].verdict == "proved"
     assert check(step["false"], 0.3)[-1].verdict != "proved"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", TWINS)
+def test_a_false_twin_is_flagged_and_the_true_step_is_not(step):
+    true, false = check(step["true"], 3)[-1], check(step["false"], 0.3)[-1]
+    assert true.slip is None
+    assert true.verdict == "proved" or step.get("is_open")
+    assert false.slip is not None
+    assert false.verdict != "proved"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "paper",
+    [
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be $L$-smooth. For all $x, y \in \mathbb{R}^d$,"
+        r" \[ \|\nabla f(x) - \nabla f(y)\|_2 \le L \|x - y\|_2 \]",
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ be convex and differentiable with minimizer $x^*$. Then"
+        r" \[ \|\nabla f(x^*)\|_2 = 0 \]",
+        r"Let $T \ge 1$ and $K \ge 2$, and set $\eta = \sqrt{\log K / T}$. Then"
+        r" \[ \frac{\log K}{\eta} + \eta T \lesssim \sqrt{T \log K} \]",
+        r"For $n, d \ge 1$, \[ \frac{d}{n} + \frac{d^2}{n^2} = O(d/n) \]",
+        r"For $\epsilon > 0$, \[ \frac{1}{\epsilon} + \frac{1}{\epsilon^2} = O(\epsilon^{-2}) \]",
+        r"For $n \ge 1$, \[ \sum_{k=1}^n e^{-(k - n/3)^2} = \Omega(1) \]",
+        r"Let $f : \mathbb{R} \to \mathbb{R}$ and $x \in \mathbb{R}$. By boundedness, \[ f(x)^2 \le 1 \]",
+    ],
+)
+def test_a_step_that_holds_as_it_is_meant_is_not_flagged(paper):
+    assert check(paper, 0.3)[-1].slip is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "paper",
+    [
+        r"Let $f : K \to \mathbb{R}$ be $L$-smooth with minimizer $x^*$. Then \[ \|\nabla f(x^*)\|^2 \le 0 \]",
+        CONVEX + r", and let $x^*$ be a minimizer of $f$ over $K$. Then \[ \|\nabla f(x^*)\|^2 \le 0 \]",
+        CONVEX + r", and let $x^* \in K$ be a minimizer of $f$. Then \[ \|\nabla f(x^*)\|^2 \le 0 \]",
+        r"Let $f$ be smooth, and let $x^*$ be a local minimizer of $f$. Then \[ f(x^*) \le f(x) \]",
+        r"Let $x^*$ be an approximate minimizer of $f$. Then \[ f(x^*) \le f(x) \]",
+        r"Let $g$ be a stochastic subgradient of $f$ at $x$. Then \[ f(x) - f(u) \le \langle g, x - u \rangle \]",
+        r"Let $f$ be $\mu$-strongly convex with $\mu \ge 0$. Then \[ \mu + 1 > 1 \]",
+        r"Let $\Phi$ and $\phi$ be the standard normal distribution function and density. Then \[ \phi(0) = 1/2 \]",
+        r"Suppose that $f$ is convex and $g$ is not $L$-Lipschitz. Then \[ |g(x) - g(y)| \le L |x - y| \]",
+    ],
+)
+def test_a_description_gives_no_more_than_it_says(paper):
+    assert check(paper, 0.5)[-1].verdict != "proved"
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.search.refuter.trial import Failure
 from occam_sym.search.refuter.trial.clauses import is_only_an_index
 from occam_sym.search.refuter.trial.special_cases import special_case
+from occam_sym.search.refuter.trial.special_shapes import Shapes
 from occam_sym.terms.signature import NAMED_DOMAINS
 from occam_sym.terms.term import SAMPLE, subterms
 
@@ -22,7 +23,7 @@ _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
 _UNNAMED = re.compile(r"the outcomes|\\text\{range of|dim(_\d*)?$")  # what the text has no letter for
 _DERIVED = re.compile(r"^\\nabla |'(?=\()")
 _START = re.compile(r"(\w)\\ge ?[1-9]")
-_FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Rad)")  # the laws that facts describe in full
+_FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Bin|Rad)")  # the laws that facts describe in full
 
 
 def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozenset[str]) -> Failure | None:
@@ -36,6 +37,10 @@ def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozen
     ):
         return None
     if _has_a_loose_index(situation, attempt) or _has_a_vague_letter(situation, attempt):
+        return None
+    spoken_of = {key for fact in obligation.facts for key in fact.keys}
+    unused = (d for d in situation.definitions if d not in attempt.choices.unfolded)
+    if any(definition.name.key.removeprefix(r"\nabla ") in spoken_of for definition in unused):
         return None
     keys = keys_in(situation.claim.nodes)
     entries = {key.removesuffix("_") for key in keys} - keys  # what is said of p is said of its p_i
@@ -53,13 +58,14 @@ def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozen
 def _sure_failure(attempt: Attempt) -> Failure | None:
     """A failure on an instance that meets every fact at all its points. A confirmed one is preferred."""
     problem, failures = attempt.obligation.problem, []
-    for found in (attempt.trial, trial(special_case(problem))):
+    # "Smooth" may mean more than its fact says, and only the special case meets every meaning.
+    for found in (*[attempt.trial] * (not Shapes(problem).has_smoothness), trial(special_case(problem))):
         failure = found.failure
         if failure and not (failure.is_sampled or failure.is_tie or found.waived):
             failures.append(failure)
     # A quadrature misses the jumps of a probability.
     is_enough = SAMPLE not in subterms(problem.claim)
-    clear = (failure for failure in failures if is_clear(failure, problem.claim))
+    clear = (failure for failure in failures if is_clear(failure, problem.claim, attempt.trial))
     return next(clear, failures[0] if failures and is_enough else None)
 
 

@@ -40,7 +40,7 @@ def flag_of(
         return examination.of_refuted(result)
     if slip := growing_tail(tried[0].obligation):
         return Flag(slip, ())
-    if any(attempt.trial.tested for attempt in tried):
+    if any(attempt.trial.tested for attempt in tried) or pinning.fails_by_its_method(whole):
         return None
     if whole.obligation.doubt not in ("", LIMITED):
         # Whatever the words make of a chain, each of its equations is meant to hold.
@@ -101,7 +101,7 @@ class _Examination:
             return None
         misses = near_misses(attempt.obligation.problem, True)
         flag = near_miss_flag(misses, attempt, self.mender, self.timeout)
-        if flag or not pinning.is_clear(failure, attempt.obligation.problem.claim):
+        if flag or not pinning.is_clear(failure, attempt.obligation.problem.claim, attempt.trial):
             return flag
         return failure_flag(
             "counterexample", "it fails at values that its statement allows", attempt, failure

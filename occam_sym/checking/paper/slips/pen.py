@@ -137,6 +137,7 @@ class PenSlips:
     def may_lack_a_range(self, usual: Problem) -> bool:
         is_equation = core_of(usual.claim).op == "=="
         settled = ranges.settled_symbols(self.whole.obligation, self.source.sign)
+        settled |= ranges.said_to_be_real(self.situation, self.whole.obligation, self.source.sign)
         return bool(trial(usual).tested) or (not is_equation and ranges.holds_in_a_regime(usual, settled))
 
 

@@ -7,12 +7,12 @@ from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt
 from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.situation import Situation
-from occam_sym.search.refuter.trial import Failure
+from occam_sym.search.refuter.trial import Failure, Trial
 from occam_sym.terms.binding import core_of
 from occam_sym.terms.signature import RELATIONS
 from occam_sym.terms.term import INFINITY, Term, subterms
 
-_NUMERICAL = ("interval", "from", "Limit", "LimitAt", "Derivative")
+_NUMERICAL = ("interval", "from", "Limit", "LimitAt", "Derivative", "Sup", "Inf")
 
 
 def fails_within_ranges(situation: Situation, attempt: Attempt) -> bool:
@@ -28,7 +28,9 @@ def is_plain_arithmetic(situation: Situation, attempt: Attempt) -> bool:
     """Whether both sides are formulas in the same plain letters, and the failure is no numerical error."""
     obligation, failure = attempt.obligation, attempt.trial.failure
     claim = obligation.problem.claim
-    if not (failure and is_clear(failure, claim) and not failure.is_tie and obligation.is_exact):
+    if not (
+        failure and is_clear(failure, claim, attempt.trial) and not failure.is_tie and obligation.is_exact
+    ):
         return False
     return (
         has_the_same_symbols(claim) and symbols_of(claim).keys() == _plain_letters(situation, attempt).keys()
@@ -39,21 +41,33 @@ def fails_with_no_symbol(attempt: Attempt) -> bool:
     """Whether the step clearly fails, and is about numbers alone, such as the value of a limit."""
     obligation, failure = attempt.obligation, attempt.trial.failure
     claim = obligation.problem.claim
-    is_plain = not (symbols_of(claim) or obligation.undeclared or obligation.doubt or obligation.remarks)
-    return bool(is_plain and failure and not failure.is_confirmed and is_clear(failure, claim))
+    is_plain = not (
+        symbols_of(claim) or obligation.undeclared.keys() - {"e"} or obligation.doubt or obligation.remarks
+    )
+    return bool(is_plain and failure and not failure.is_confirmed and is_clear(failure, claim, attempt.trial))
 
 
-def is_clear(failure: Failure, claim: Term) -> bool:
+def fails_by_its_method(attempt: Attempt) -> bool:
+    """Whether an equation holds on nearly all instances, so that a numerical method probably went wrong on the rest."""
+    claim, found = attempt.obligation.problem.claim, attempt.trial
+    is_rare = (
+        found.failure is not None and not found.failure.is_confirmed and found.counted > 4 * found.failures
+    )
+    return is_rare and claim.op == "==" and any(term.op in _NUMERICAL for term in subterms(claim))
+
+
+def is_clear(failure: Failure, claim: Term, found: Trial) -> bool:
     """Whether it is confirmed, or is far wider than the error of the numerical methods that found it.
 
-    A search for an extremum may miss the peak, and a wave may fool any method that goes to infinity.
+    A search for an extremum may miss the peak now and then, and a wave may fool any method that goes to infinity.
     """
     if failure.is_confirmed:
         return True
     parts = set(subterms(claim))
     kinds = {term.op for term in parts}
     is_endless = INFINITY in parts or not kinds.isdisjoint(("Limit", "LimitAt", "from"))
-    is_rough = not kinds.isdisjoint(("Eventually", "Sup", "Inf")) or (is_endless and kinds & {"sin", "cos"})
+    is_rough = "Eventually" in kinds or (is_endless and not kinds.isdisjoint(("sin", "cos")))
+    is_rough |= not kinds.isdisjoint(("Sup", "Inf")) and found.counted >= found.failures
     if failure.sides is None or is_rough or kinds.isdisjoint(_NUMERICAL):
         return False
     with suppress(ValueError):

@@ -7,6 +7,7 @@ from itertools import permutations
 from occam_sym.checking.paper import conditions
 from occam_sym.checking.paper.searches import trial
 from occam_sym.reader.elaboration.obligation import Obligation
+from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.tex.tokens import Token
 from occam_sym.search.refuter.trial.clauses import opened
 from occam_sym.terms.binding import bound_over, core_of
@@ -67,6 +68,18 @@ def settled_symbols(obligation: Obligation, at: Token) -> set[str]:
         and abs(said.line - at.line) <= _NEAR
     ]
     return {side.name for fact in near if fact.op in INEQUALITIES for side in fact.args if side.op == "var"}
+
+
+def said_to_be_real(situation: Situation, obligation: Obligation, at: Token) -> set[str]:
+    """The symbols that the text lets be any real number, right beside the step."""
+    near = [
+        fact.formula.args[0]
+        for fact in situation.hypotheses
+        if fact.formula and fact.formula.latex.endswith(r"\in\mathbb{R}")
+        if fact.evidence.file == at.file and abs(fact.evidence.line - at.line) <= _NEAR
+    ]
+    letters = {letter.latex for listed in near for letter in listed.items()}
+    return {name for name, latex in obligation.atoms.items() if latex in letters}
 
 
 def _regimes(claim: Term, settled: Collection[str]) -> Iterator[list[Term]]:

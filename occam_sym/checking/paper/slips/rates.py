@@ -62,7 +62,10 @@ class _Ratio:
             self.obligation.atoms.get(s.name, s.name): s.name for s in sorted(symbols, key=lambda s: s.name)
         }
         self.is_near = not has_far_values(self.problem.claim)
-        self.is_closed = self.letters.keys() <= setting.introduced and situation.doubt in ("", LIMITED)
+        self.is_closed = situation.doubt in ("", LIMITED) and all(
+            x in setting.introduced and not situation.symbols.get(x, Symbol()).is_particular
+            for x in self.letters
+        )
         self.is_supposed = bool(situation.doubt or setting.is_supposed)
 
     def flag(self) -> Flag | None:
@@ -97,10 +100,19 @@ class _Ratio:
             is_shown = all(name in side for side in sides) and all(
                 letter != other.letter for other in leading
             )
-            if is_shown and is_usually(Custom.COUNT, letter):
+            if is_shown and (is_usually(Custom.COUNT, letter) or self._is_kept_from_zero(name)):
                 yield Regime(letter, r"\infty")
             elif is_shown and letter in _VANISHING:
                 yield Regime(letter, "0")
+
+    def _is_kept_from_zero(self, name: str) -> bool:
+        r"""As by `\kappa \ge 2`, which leaves an order only the large values to be about."""
+        floors = (
+            fact.args[1]
+            for fact in self.problem.assumptions
+            if fact.op[0] == ">" and fact.args[0].name == name
+        )
+        return any((rational_value(floor) or 0) > 0 for floor in floors)
 
     def _is_pinned(self) -> bool:
         """Whether every other letter is a count. A step size, say, may be tied to n in words that were not

@@ -33,7 +33,7 @@ from occam_sym.terms.binding import body_at, fresh
 from occam_sym.terms.signature import FREE_FUNCTIONS, RELATIONS
 from occam_sym.terms.term import INFINITY, REALS, Term, all_of, apply, subterms, var
 
-_GRID = (-30.0, -4.0, -1.0, -0.2, 0.0, 0.02, 0.2, 0.5, 1.0, 2.0, 5.0, 30.0)
+_GRID = (-30.0, -4.0, -1.0, -0.2, 0.0, 0.02, 0.2, 0.5, 1.0, 2.0, 5.0, 30.0, 1e-4, 1e3)
 _ROUGH = ("min", "max", "abs", "Indicator", "Piecewise", "floor", "ceil")
 _MOST_INTEGERS, _COST_OF_A_BALL = 40, 100
 

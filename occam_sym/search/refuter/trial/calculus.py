@@ -110,9 +110,9 @@ def maximum(f: Callable[[list[float]], tuple[float, list[float]]], starts: Seque
     best, at = max(map(tried, starts))
     if best == -math.inf:
         raise ArithmeticError("no point of the domain was found")
-    step, size, history = 0.3 * (max(map(abs, at)) or 0.3), 0.0, [best]
+    step, history = 0.3 * (max(map(abs, at)) or 0.3), [best]
     for _ in range(60):
-        before, drops = best, [0.0] * len(at)
+        before, drops, size = best, [0.0] * len(at), abs(best)
         for n in range(len(at)):
             around = []
             for change in (step, -step):
@@ -133,7 +133,7 @@ def maximum(f: Callable[[list[float]], tuple[float, list[float]]], starts: Seque
         history.append(best)
         if step < (1e-5 if len(at) == 1 else 3e-3) * (reach or 1e-2):
             error = (1e-6 if len(at) == 1 else 3e-4) * abs(best) + 1e-12 * size + 4 * sum(drops)
-            return _estimate(best, error, size)
+            return _estimate(best, error, max(abs(best), 1e-2))
     return _estimate(best, 10 * (best - history[-4:][0]) + 1e-5 * abs(best), abs(best))
 
 
