@@ -19,6 +19,7 @@ from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.meaning.unsaid.facts import unsaid_facts
 from occam_sym.reader.meaning.unsaid.ranges import with_usual_dimension
+from occam_sym.reader.meaning.unsaid.reasons import CENTERED, facts_of_reasons
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.refuter.trial.bench import WORK, Bench
 from occam_sym.terms.term import var
@@ -50,6 +51,18 @@ def with_benefit_of_doubt(strict: Situation) -> Granted | None:
                 least = next(filter(_is_confirmed, passed[: -_MOST_CONFIRMED - 1 : -1]), None)
                 return _granted(strict, least, customs) if least else None
             choices = _deeper(situation, attempt)
+    return None
+
+
+def by_another_definition(strict: Situation) -> Granted | None:
+    """Grant only what some authors count as part of a word's meaning: that a sub-Gaussian variable is centered."""
+    situation = strict.lenient or strict
+    if CENTERED not in situation.reasons:
+        return None
+    centered = list(facts_of_reasons(replace(situation, reasons=frozenset([CENTERED]))))
+    with suppress(Unread):
+        attempt = attempt_of(situation, [*strict.hypotheses, *centered], Choices())
+        return _granted(strict, attempt, centered) if _is_confirmed(attempt) else None
     return None
 
 

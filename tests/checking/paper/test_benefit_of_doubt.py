@@ -167,3 +167,16 @@ def test_what_is_said_of_a_distribution_keeps_its_entries_from_being_flagged():
 )
 def test_a_step_that_holds_as_it_is_meant_is_no_near_miss(latex):
     assert check(latex, None)[-1].slip is None
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"For $\gamma \in [0,1)$ and $|r_t| \le 1$, \[ |\sum_{t=0}^\infty \gamma^t r_t| \le \frac{1}{1-\gamma}. \]",
+        r"Let $X$ be $\sigma$-subgaussian. Then for $u > 0$, \[ \mathbb{P}(X \ge u) \le e^{-u^2/(2\sigma^2)}. \]",
+    ],
+)
+def test_a_step_that_holds_as_it_is_usually_meant_is_not_flagged(text):
+    step = check(text)[-1]
+    assert step.tested and not step.slip and step.verdict != "proved"

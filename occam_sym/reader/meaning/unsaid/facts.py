@@ -1,7 +1,11 @@
 """Gathers what is unsaid of one step."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from occam_sym.reader.meaning.facts import Fact, evidence
-from occam_sym.reader.meaning.names import keys_in
+from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import bound_letters, free_letters, keys_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.reader.meaning.unsaid import fields, ranges, reasons, sums
@@ -24,7 +28,20 @@ def unsaid_facts(situation: Situation) -> list[Fact]:
         *reasons.facts_of_reasons(situation),
         *(fact for fact in facts if not _is_the_claim(fact, situation)),
         *fields.random_signs(names, situation),
+        *_at_every_index(situation),
     ]
+
+
+def _at_every_index(situation: Situation) -> Iterator[Fact]:
+    r"""Before a sum over t, "if $r_t \le 1$" mostly speaks of every t, though it may open a case for one."""
+    claim = situation.claim
+    summed = {letter for part in claim.subtrees() for letter in bound_letters(part)} - free_letters(claim)
+    for fact in situation.hypotheses:
+        if fact.formula and not (fact.at_every_outcome or fact.property or fact.guards):
+            indices = frozenset(x for x in free_letters(fact.formula) & summed if is_usually(Custom.INDEX, x))
+            said = f"{fact.formula.latex} for every {', '.join(sorted(indices))}"
+            if indices - fact.variables and fact.keys - indices:
+                yield replace(fact, variables=indices, evidence=evidence(said, fact.formula.at, "customary"))
 
 
 def _is_the_claim(fact: Fact, situation: Situation) -> bool:

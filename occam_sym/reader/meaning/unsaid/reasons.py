@@ -29,6 +29,7 @@ class Reason:
 
 
 _INCREASING, _DECREASING = "(?<!non )increasing|non ?decreasing", "(?<!non )decreasing|non ?increasing"
+CENTERED = "centered"
 REASONS = [
     Reason(r"(?<!non )(?<!strong )(?<!strongly )convex(ity)?|jensen", "function", "convex"),
     Reason(r"(?<!non )concav(e|ity)", "function", "concave"),
@@ -51,7 +52,8 @@ REASONS = [
     Reason(_DECREASING, "sequence", "decreasing sequence"),
     Reason(r"independen(t|ce|tly)(?! of $)|i i d|iid", "variable", "independent"),
     Reason(r"identical(ly)? distribut\w+|same (distribution|law)|i i d|iid", "variable", "i i d"),
-    Reason(r"mean zero|zero mean|cent(e?red|ered)", "variable", "centered"),
+    # Many authors count a zero mean as a part of being sub-Gaussian.
+    Reason(r"mean zero|zero mean|cent(e?red|ered)|sub ?gaussian\w*", "variable", CENTERED),
     Reason(r"sub ?gaussian\w*", "variable", "$ sub gaussian", r"\sigma R"),
     Reason(r"triangle|triangular inequality|metric", "distance", "a metric"),
 ]
