@@ -262,7 +262,7 @@ READINGS = {
     r"\sum_{i=1}^k a_i + b_i + \sum_{i=k}^n c_i + d_i = 0": (
         "Sum(a[i] + b[i], (i, 1, k)) + Sum(c[i] + d[i], (i, k, n)) == 0"
     ),
-    r"\Pr[\exists s \in A, n \in B : s < n] = 0": "Pr(exists_s_in_A_n_in_B_s_lt_n == 1) == 0",
+    r"\Pr[\exists s \in A, n \in B : s < n] = 0": "Pr(Exists((s, Set(A)), Exists((n, Set(B)), s < n))) == 0",
     r"\forall x > 0, y > 0, \quad xy > 0": "Implies(And(x > 0, y > 0), x*y > 0)",
     r"E_{((x, y), z) \sim P}[z] = 0": "Expect(z[x_y_z], x_y_z, P) == 0",
     r"\eta D \Sigma(w) D \nabla f = N B \nabla f": (

@@ -1,17 +1,14 @@
 """Which letters name events, and which of those are the complement of another."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.filtrations import MEANS, conditions_of
 from occam_sym.reader.elaboration.sets import COMPLEMENTS
-from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
+from occam_sym.reader.meaning.letters import event_under_bar
 from occam_sym.reader.meaning.names import key_of
 from occam_sym.reader.notation.syntax import Tree
-
-_BARRED = re.compile(r"\\bar\{(.+)\}")
 
 
 def complemented(state: Elaborating, tree: Tree) -> Tree | None:
@@ -19,18 +16,12 @@ def complemented(state: Elaborating, tree: Tree) -> Tree | None:
     if tree.sup is not None and tree.sup.latex in COMPLEMENTS and tree.kind in ("letter", "scripted"):
         plain = Tree("letter", [replace(tree.node, sup=None)], tree.text, (), tree.sub)
         return plain if tree.kind == "letter" else tree.args[0]
-    barred, paper = _BARRED.fullmatch(tree.text), state.situation.habits.paper
-    if not barred or tree.kind != "letter" or not _may_name_an_event(barred[1]):
+    letter, paper = event_under_bar(tree.text), state.situation.habits.paper
+    if not letter or tree.kind != "letter":
         return None
     if tree.text in paper.described_bars or key_of(tree.node) in paper.defined:
         return None
-    return Tree("letter", [replace(tree.node, text=barred[1])], barred[1], (), tree.sub, tree.sup)
-
-
-def _may_name_an_event(letter: str) -> bool:
-    r"""A barred X is a sample mean, and the `P(\bar{X})` of it a density."""
-    is_a_variable = is_usually(Custom.RANDOM, stem(letter)) and not letter.startswith(r"\mathcal")
-    return letter == r"\xi" or (is_capital(letter) and not is_a_variable)
+    return Tree("letter", [replace(tree.node, text=letter)], letter, (), tree.sub, tree.sup)
 
 
 def is_named_as_an_event(state: Elaborating, condition: Tree) -> bool:

@@ -34,11 +34,18 @@ def is_set(state: Elaborating, tree: Tree, place: Place) -> bool:
     if tree.kind == "add" and tree.args[-1].kind == "negative" and tree.args[-1].args[0].is_group(r"\{"):
         return is_set(state, tree.args[0], place)  # a difference of sets
     if tree.is_group(r"\{"):
-        return not tree.args or tree.args[0].kind in ("list", "relation", "letter", "number", "quantifier")
+        return not tree.args or tree.args[0].kind in ("list", "letter", "number") or is_a_condition(tree)
     if name := symbol_in(tree, place.habits):
         sort = sorts.sort_of(state, name, place)
         return sort is not None and sort.name in ("set", "event")
     return tree.kind == "sign" and tree.text in (r"\emptyset", r"\varnothing")
+
+
+def is_a_condition(tree: Tree) -> bool:
+    r"""Whether it is an event that is written as its condition in braces, as `\{X > 0, Y > 0\}` is."""
+    inside = tree.args[0] if tree.is_group(r"\{") and tree.args else None
+    parts = [] if inside is None else inside.args if inside.text in (",", "and", "or") else [inside]
+    return bool(parts) and all(part.kind in ("relation", "quantifier") for part in parts)
 
 
 def has_members(state: Elaborating, tree: Tree, place: Place) -> bool:

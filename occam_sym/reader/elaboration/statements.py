@@ -49,7 +49,8 @@ def formula(state: Elaborating, tree: Tree, place: Place, *, is_event: bool) -> 
         return read(tree.args[0], place)
     if tree.kind == "relation":
         return all_of(_chain(state, tree, place, is_event))
-    if tree.kind == "quantifier" or (is_event and tree.text in ("union", "intersection")):
+    is_joined = tree.text in ("union", "intersection") and (is_event or sets.is_a_condition(tree.args[0]))
+    if tree.kind == "quantifier" or is_joined:
         return binders.quantified(state, tree, place, is_event=is_event)
     if tree.kind == "logic" and tree.signs:
         parts = [read(part, place) for part in tree.args]
@@ -246,10 +247,7 @@ def _optimal(state: Elaborating, left: Tree, sign: str, right: Tree, place: Plac
 
 def _compared_sets(state: Elaborating, small: Tree, large: Tree, sign: str, place: Place) -> Term:
     op = "Equivalent" if sign == "=" else "Implies"
-    inside = [
-        part for side in (small, large) for part in side.subtrees() if part.is_group(r"\{") and part.args
-    ]
-    if any(part.args[0].kind in ("relation", "quantifier") for part in inside):
+    if any(sets.is_a_condition(part) for side in (small, large) for part in side.subtrees()):
         return apply(op, state.event(small, place), state.event(large, place))
     x = state.fresh("x")
     members = (sets.membership(state, x, side, place) for side in (small, large))

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from occam_sym.reader.meaning.facts import Fact, evidence
 from occam_sym.reader.meaning.passage import Passage
-from occam_sym.reader.meaning.readings import Chance
+from occam_sym.reader.meaning.readings import Chance, parsed
 from occam_sym.reader.meaning.scenes import WITH_PROBABILITY
 
 _FOR_EACH = re.compile(r"\bfor (each|every|any|all|a fixed|fixed)\b")
+_CONFIDENCE = re.compile(r"(?:\\ge)?1-[2-9]?(\\delta'?)")
 
 
 def chance_of(passage: Passage) -> Chance | None:
@@ -21,6 +23,17 @@ def chance_of(passage: Passage) -> Chance | None:
     )
     level = next((passage.inline[formula].latex for formula in after), "")
     return Chance(level, passage.began, bool(_FOR_EACH.search(passage.words, 0, found.start())))
+
+
+def file_confidence(passage: Passage) -> None:
+    r"""File that the \delta of "with probability at least $1 - \delta$" is between 0 and 1. Else that says nothing."""
+    chance = chance_of(passage)
+    if chance and (level := _CONFIDENCE.fullmatch(chance.level)):
+        formula = next(formula for formula, tree in passage.inline.items() if tree.latex == chance.level)
+        habits, at = passage.formulas.habits(formula), passage.inline[formula].at
+        tree = parsed(f"0 < {level[1]} < 1", habits, at)
+        fact = Fact(tree, habits, evidence(tree.latex, at, "inferred"))
+        passage.scope.add(fact, passage.frame.case or passage.frame.region)
 
 
 def add_up_to(premises: Sequence[Chance], claim: Chance) -> bool:

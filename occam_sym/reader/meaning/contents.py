@@ -1,20 +1,23 @@
 """What a formula holds, by which facts are matched with a step: its symbols, its parts and its functions."""
 
 from occam_sym.reader.layout.nodes import Node
+from occam_sym.reader.meaning.letters import event_under_bar
 from occam_sym.reader.meaning.names import key_of, keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.notation.usage import is_derivative
 
 
 def uses_in(tree: Tree) -> set[tuple[str, bool]]:
-    """Each symbol's key, with whether it may be called. The derivative `f'(x)` uses f."""
+    """Each symbol's key, with whether it may be called. The derivative `f'(x)` uses f, and a complement its event."""
     called = {key_of(part.args[0].node) for part in tree.subtrees() if part.kind == "beside"}
     called |= {key.rstrip("'").removeprefix(r"\nabla ") for key in called}
     slopes = (
         part for part in tree.subtrees() if part.kind == "other" and part.nodes and _differentiates(part.node)
     )
     called = called.union(*(keys_in(part.nodes) for part in slopes))
-    return {(key, False) for key in keys_in(tree.nodes)} | {(key, True) for key in called}
+    keys = keys_in(tree.nodes)
+    keys |= set(filter(None, map(event_under_bar, keys)))
+    return {(key, False) for key in keys} | {(key, True) for key in called}
 
 
 def _differentiates(node: Node) -> bool:

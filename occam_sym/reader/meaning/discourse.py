@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from occam_sym.reader.document.tree import Block, Sentence
-from occam_sym.reader.meaning import asymptotics, continuity, results, roles, scenes
+from occam_sym.reader.meaning import asymptotics, chances, continuity, events, results, roles, scenes
 from occam_sym.reader.meaning.agreements import Agreements
 from occam_sym.reader.meaning.closed import ClosedStatements
 from occam_sym.reader.meaning.complements import described_bars
@@ -77,6 +77,7 @@ class Discourse:
     def _read(self, sentence: Sentence, frame: Frame) -> None:
         """Read one sentence: file its suppositions first, then its reasons, and then its claims."""
         passage = Passage(sentence, self._last, frame, frame.begin(sentence), self.formulas, self._seen)
+        events.mark_conditions(passage)
         for mention in passage.mentions:
             roles.settle_cue(passage, mention)
             readings = roles.readings_of(passage, mention)
@@ -91,6 +92,8 @@ class Discourse:
             if mention.formula in passage.inline and continuity.describes_anew(sentence, mention.after):
                 self.described_anew[passage.inline[mention.formula].latex].append(self.scope.tick())
         Supposer(passage).file_all()
+        events.file_events(passage)
+        chances.file_confidence(passage)
         note_data_dependence(passage)
         restate(passage)
         self._closed.read(passage)

@@ -24,13 +24,15 @@ OWN_VOICE = re.compile(
     r"(^|[,:;()]|\b(we|us|and|also|now|further(more)?|may|can|will|shall|to|then|first(ly)?|next|by"
     r"|therefore|thus|hence"
     r"|so|is|are|be|was|generality|wlog|always|simply|just|here|throughout|finally|moreover|additionally|again|the|our"
+    r"|similarly|likewise|as well"
     r"|this|induction|inductive|if|upon|after|on|for|with|simplicity|that|proof|where|when|and so|\d)) $"
 )
 # Words that make a formula hold only in part, or only in thought.
 QUALIFIES = words_of(
     "(?<!for )some|one of|most|least (one|half)|half|either|all but|even|odd|sufficiently|enough|infinitely|finitely"
     "|many|few|resp|respectively|approximately|roughly|typically|usually|often|sometimes"
-    "|eventually|outcome|average|expectation"
+    "|eventually|outcome|average(?! (iterate|point))"
+    "|(?<!linearity of )(?<!law of total )(?<!definition of )expectation"
 )
 # A sentence with these, or the one after it, supposes or defines a thing only roughly or in part.
 ROUGHLY = words_of(

@@ -55,6 +55,7 @@ for _custom, _letters in _TABLE.items():
         _BY_LETTER[_letter] = _BY_LETTER.get(_letter, Custom.NONE) | _custom
 
 _FONT = re.compile(r"\\(math[a-z]+|vec)\{(.*)\}")
+_BARRED = re.compile(r"\\bar\{(.+)\}(_?)")
 _CAPITAL = re.compile(r"[A-Z]|\\(var)?[A-Z][a-z]+")
 _SET = re.compile(r"\\math(cal|bb|scr|frak)\{.*|\\(Theta|Omega)")
 
@@ -80,6 +81,14 @@ def is_bold(letter: str) -> bool:
 def is_estimate(letter: str) -> bool:
     """A hat, a bar or a tilde marks what is computed from the sample."""
     return bool(re.search(r"\\(hat|bar|tilde)\{", letter))
+
+
+def event_under_bar(letter: str) -> str:
+    r"""The A of `\bar{A}`, if that may name an event; else "". A barred X is a sample mean."""
+    barred = _BARRED.fullmatch(letter)
+    plain, inner = (barred[1], barred[1] + barred[2]) if barred else ("", "")
+    is_a_variable = is_usually(Custom.RANDOM, stem(plain)) and not plain.startswith(r"\mathcal")
+    return inner if plain == r"\xi" or (is_capital(plain) and not is_a_variable) else ""
 
 
 def is_usually_a_set(letter: str) -> bool:

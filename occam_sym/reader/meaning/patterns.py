@@ -59,7 +59,7 @@ _CUES = [
     ),
     Pattern(
         Cue.FOR_ALL,
-        r"for (all|any|every|each|arbitrary)|(any|every)(?= $)|for(?= " + _NOUNS + "$)",
+        r"for (all|any|every|each|arbitrary)( given)?|(any|every)(?= $)|for(?= " + _NOUNS + "$)",
         "For all $x > 0$.",
     ),
     Pattern(Cue.EXISTS, r"there (exists?|is|are)|for (some|at least one)", "There is a constant $c > 0$."),

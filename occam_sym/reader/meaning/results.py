@@ -16,7 +16,7 @@ from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import DESCRIBED_AFTER, Cue
 from occam_sym.reader.meaning.readings import Reading
 from occam_sym.reader.meaning.scope import Entry
-from occam_sym.reader.meaning.sentences import SUPPOSING, Mention, mentions_in
+from occam_sym.reader.meaning.sentences import SUPPOSING, Mention, mentions_in, sets_a_scene
 from occam_sym.reader.notation.syntax import Tree
 
 LIMITED = "the words around the step may rule this out"
@@ -42,6 +42,10 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         passage.words
     )
     is_elsewhere = mention.is_in_a_scene or continuity.may_leave_a_case(passage.sentence)
+    began = passage.began if is_elsewhere else 0
+    if any(passage.steps[m.formula] for m in passage.mentions[: passage.mentions.index(mention)]):
+        # In "here A, and on the complement B", even the sentence's own A is left behind.
+        began = scope.tick() if steps and sets_a_scene(mention.before.partition(",")[2]) else began
     chance = chance_of(passage) if steps else None
     has_ranges_in_words = bool(hedges.RUNS_OVER.search(f"{passage.previous.words} {passage.words}"))
     reasons = [
@@ -52,7 +56,7 @@ def file_claims(passage: Passage, mention: Mention) -> Iterator[Entry[Fact]]:
         for reading in chain:
             reading.time, reading.is_supposed = scope.tick(), is_supposed
             reading.chance, reading.has_ranges_in_words = chance, has_ranges_in_words
-            reading.scene_began = passage.began if is_elsewhere else 0
+            reading.scene_began = began
             reading.described = _described(passage) if reading.declared.free else frozenset()
             if not reading.is_inline:
                 reading.remarks += tuple(reason for reason in reasons if reason.kind == "relation")

@@ -36,6 +36,7 @@ CONTRADICTS = words_of(_CONTRADICTION)
 ENDS_A_CASE = words_of(
     r"^(else|if not|failing|or else)\b|otherwise|cases|case \d"
     r"|(other|second|next|remaining|either|each|any|general) case"
+    r"|(assume|suppose) (\w+ ){0,4}(fails|does not (hold|occur)|is violated)"
     rf"|converse(ly)?|{_CONTRADICTION}"
 )
 OTHERWISE = re.compile(r"(otherwise|else|if not|failing)\b")

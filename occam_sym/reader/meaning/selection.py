@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, takewhile
 
+from occam_sym.reader.meaning import definedness
 from occam_sym.reader.meaning.asymptotics import holds_in, place_of
 from occam_sym.reader.meaning.chances import add_up_to
-from occam_sym.reader.meaning.contents import functions_in, may_be_undefined, uses_in
+from occam_sym.reader.meaning.contents import functions_in, uses_in
 from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
@@ -76,8 +77,10 @@ class _Selection:
         hypotheses += facts_of_subscripts(reading.tree, reading.habits)
         symbols = {key: self.scope.symbol(key, self.time) for key in self.keys}
         generic = {key for key, symbol in symbols.items() if symbol.is_generic}
-        results = [*cited, *self._definedness(own_definitions), *found]
         sure = [fact for fact in hypotheses if fact.evidence not in self.in_doubt]
+        defined = [*definedness.of_the_chain(reading, self.discourse.steps)]
+        defined += [*definedness.of_definitions(own_definitions), *self._defined_earlier(own, sure)]
+        results = [*cited, *defined, *found]
         unguarded = {fact: _without_guards(fact, sure) for fact in results if not fact.keys & generic}
         regime = self.discourse.regimes.get(place_of(reading.tree.at))
         orders = (
@@ -231,7 +234,13 @@ class _Selection:
         return any(rule and rule.latex == name.latex for rule in later)
 
     def _weighed(self, entry: Entry[Piece]) -> Piece:
-        """Return the entry's value, and note it as in doubt if the prose may have left it behind.
+        """Return the entry's value, and note it if it is in doubt."""
+        if self._is_in_doubt(entry):
+            self.in_doubt.add(entry.value.evidence)
+        return entry.value
+
+    def _is_in_doubt(self, entry: Entry[Piece]) -> bool:
+        """Whether the prose may have left the entry behind.
 
         A supposition of a case is in doubt after any sentence that is not understood. If the step's own sentence
         opens a scene, as "for a fractional solution" does, every bound outside its theorem is in doubt too.
@@ -245,9 +254,7 @@ class _Selection:
             is_left |= any(entry.time < time < self.time for time in times)
         if isinstance(piece, Fact) and _is_about_a_law(piece):
             is_left |= self.scope.is_law_changed(entry.time, self.time)
-        if is_left or piece.is_unclear or self.scope.is_renamed(entry.time, self.time):
-            self.in_doubt.add(piece.evidence)
-        return piece
+        return is_left or piece.is_unclear or self.scope.is_renamed(entry.time, self.time)
 
     def _arrays(self) -> set[str]:
         stated = {name.partition("{#")[0] for name, sort in self._sorts().items() if sort.name != "number"}
@@ -285,34 +292,18 @@ class _Selection:
             if all("cite" in steps[number].marks for number in entry.value.evidence.steps):
                 yield entry.value
 
-    def _definedness(self, definitions: list[Definition]) -> Iterator[Fact]:
-        """To claim `a = 1/x` is to claim that x is not zero, so the next step of the chain may divide by it."""
-        reading = self.reading
-        before = self.discourse.steps[reading.number - 1] if reading.position and reading.number > 0 else None
-        if (
-            before
-            and may_be_undefined(reading.tree)
-            and before.formula is reading.formula
-            and reading.tree.kind == "relation"
-            and not before.conditions
-        ):
-            left = reading.tree.args[0]
-            said = replace(evidence(f"{left.latex} is defined", before.at, "stated"), steps=(before.number,))
-            yield Fact(
-                left, reading.habits, said, is_hypothesis=False, at_every_outcome=False, property="defined"
+    def _defined_earlier(self, own: set[str], sure: list[Fact]) -> Iterator[Fact]:
+        """From the earlier results of the same proof or section, unless they are in doubt."""
+        steps, block = self.discourse.steps, self.reading.within[-1]
+        entries = (
+            entry
+            for entry in self._near(sorted(own))
+            if all(
+                steps[n].within[-1] is block and n < self.reading.number for n in entry.value.evidence.steps
             )
-        for definition in definitions:
-            if definition.evidence.basis == "stated" and may_be_undefined(definition.value):
-                said = replace(definition.evidence, fact=f"{definition.value.latex} is defined")
-                yield Fact(
-                    definition.value,
-                    definition.habits,
-                    said,
-                    (),
-                    definition.parameters,
-                    False,
-                    property="defined",
-                )
+        )
+        facts = (_without_guards(entry.value, sure) for entry in entries if not self._is_in_doubt(entry))
+        return definedness.of_results(self.reading, own, facts)
 
     def _near(self, keys: Iterable[str]) -> list[Entry[Fact]]:
         found = (

@@ -15,10 +15,11 @@ from itertools import groupby, islice
 from occam_sym.reader.document.tree import Block
 from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning import forms, hedges, scenes
+from occam_sym.reader.meaning.events import named_conditions
 from occam_sym.reader.meaning.facts import Definition, Fact
 from occam_sym.reader.meaning.glossary import Glossary, Occurrence
 from occam_sym.reader.meaning.introductions import stated
-from occam_sym.reader.meaning.names import free_letters, key_of, keys_in
+from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Reading
@@ -31,8 +32,6 @@ from occam_sym.reader.notation.syntax import Tree
 
 _SENTENCES_BACK, _FORMULAS_BACK, _FORMULAS_AHEAD = 6, 30, 8
 _ENTRIES_BACK, _MOST_OF_A_SYMBOL = 24, 6
-_EVENT = re.compile(r"([EG]|\\math(cal|scr|bb)\{[A-Z]\}|\\xi|\\Omega)(_\S+)?")
-_ON = re.compile(r"\b(on|under|assum\w+( that)?|suppose( that)?|if|when) (the (\w+ )?event )?$")
 _MOST_EVENTS, _MOST_ENTRIES = 3, 4
 _WISHED = re.compile(r"\b(need|want|require|wish|whether|suffice)")
 _UNCLAIMED = (Cue.GOAL, Cue.MENTION, Cue.EXISTS)
@@ -76,7 +75,7 @@ class Vicinity:
         is_claimed = not (passage.frame.is_stating or scenes.CONTRADICTS.search(passage.words))
         for mention in passage.mentions:
             self._events[passage.frame.block] += [
-                (self._sentences, fact) for fact in _good_event(passage, mention)
+                (self._sentences, fact) for fact in named_conditions(passage, mention)
             ]
             self._add_to_glossary(passage, mention)
             for tree, steps in self._statements(passage, mention):
@@ -163,34 +162,6 @@ class Vicinity:
                 yield Fact(
                     said.tree, said.habits, stated(said.tree, said.steps), (), said.variables, not said.steps
                 )
-
-
-def _good_event(passage: Passage, mention: Mention) -> Iterator[Fact]:
-    """The condition of the event in "on $E$" or "assume that $E$ holds"."""
-    tree, scope = passage.inline.get(mention.formula), passage.scope
-    if (
-        tree is None
-        or not tree.nodes
-        or not _ON.search(mention.before)
-        or re.search(r"\^\{?c|\\bar", tree.latex[:20])
-    ):
-        return
-    if " event " not in mention.before and not _EVENT.fullmatch(tree.latex.partition("=")[0]):
-        return
-    habits = passage.formulas.habits(mention.formula)
-    known = [
-        e.value.value
-        for e in scope.supposed[key_of(tree.node)][-_ENTRIES_BACK:]
-        if isinstance(e.value, Definition)
-    ]
-    for value in tree.args[1:2] if tree.signs == ("=",) else known[-1:]:
-        for event in value.args if value.text == r"\cap" else [value]:
-            if (
-                event.is_group(r"\{")
-                and event.args
-                and event.args[0].kind in ("relation", "quantifier", "logic")
-            ):
-                yield Fact(event.args[0], habits, stated(event.args[0]))
 
 
 def _words(passage: Passage) -> Iterator[str]:

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from occam_sym.reader.layout.binding import quantifier_parts
 from occam_sym.reader.layout.nodes import ROW, Node, Nodes, split, split_at
 from occam_sym.reader.layout.vocabulary import OPENERS
+from occam_sym.reader.notation import quantifiers
 from occam_sym.reader.notation.parsing import Parsing
+from occam_sym.reader.notation.quantifiers import QUANTIFIERS
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 
-_QUANTIFIERS = (r"\forall", r"\exists")
 _SET_OPERATIONS = (r"\cup", r"\cap", r"\setminus")
 _OTHERWISE = ("otherwise", "else", "o.w", "o/w", "elsewhere")
 
@@ -22,11 +23,17 @@ def parse(parser: Parsing, nodes: Nodes) -> Tree:
         return parser.expression(nodes)
     if all(node.kind == "sign" and (node.is_relation or node.text in ("+", "-", "/")) for node in signs):
         return _compared(parser, nodes, [])  # as most are, with nothing above the comparison
-    if nodes[0].is_sign(*_QUANTIFIERS):
-        return _quantified(parser, nodes)
-    scope = next((i for i, node in enumerate(nodes) if node.is_sign(*_QUANTIFIERS)), len(nodes))
-    if scope < len(nodes) and not quantifier_parts(nodes[scope + 1 :])[1]:
-        return _quantified_after(parser, nodes, scope)
+    if nodes[0].is_sign(*QUANTIFIERS):
+        return quantifiers.before(parser, nodes)
+    scope = next((i for i, node in enumerate(nodes) if node.is_sign(*QUANTIFIERS)), len(nodes))
+    rest = nodes[scope + 1 :]
+    # After a whole comparison, and with no comma before it, the quantifier cannot begin a new statement.
+    is_attached = (
+        _compares(nodes[:scope]) and not nodes[scope - 1].joins and not nodes[scope - 1].is_sign(",", ":")
+    )
+    is_attached &= nodes[scope - 1].kind != "text" and quantifiers.only_lists_variables(rest)
+    if scope < len(nodes) and (is_attached or not quantifier_parts(rest)[1]):
+        return quantifiers.after(parser, nodes, scope)
 
     def cut(is_cut: Callable[[Node], bool]) -> tuple[list[list[Node]], list[Node]]:
         runs, cuts = split(nodes[:scope], is_cut)
@@ -37,6 +44,9 @@ def parse(parser: Parsing, nodes: Nodes) -> Tree:
         runs, cuts = cut(lambda node: node.is_sign(separator) and node.is_plain)  # noqa: B023
         if cuts:
             return Tree("list", nodes, separator, tuple(map(parser.tree, runs)))
+    worded = next((i for i, node in enumerate(nodes[:scope]) if quantifiers.in_words(node)), 0)
+    if worded and _compares(nodes[:worded]):
+        return quantifiers.after(parser, nodes, worded)
     runs, cuts = cut(lambda node: node.is_connective)
     if cuts:
         return Tree("logic", nodes, "", tuple(map(parser.tree, runs)), signs=tuple(c.text for c in cuts))
@@ -107,26 +117,6 @@ def _listed(parser: Parsing, nodes: Nodes, runs: list[list[Node]]) -> Tree:
     return members[0] if len(members) == 1 else Tree("list", nodes, ",", tuple(members))
 
 
-def _quantified(parser: Parsing, nodes: Nodes) -> Tree:
-    sign = nodes[0]
-    head, body = (sign.sub, nodes[1:]) if sign.sub else quantifier_parts(nodes[1:])
-    if not head or not body:
-        raise Unread("a quantifier", r"write \forall x \in A : ...", sign.at)
-    first, *later = split_at(own := split_at(body, *_QUANTIFIERS)[0], ",")
-    lists_more = bool(later) and len(first) > 2 and first[0].is_letter and first[1].is_sign(r"\in")
-    if lists_more or any(node.is_sign(":") for node in own):
-        raise Unread("a quantifier", f"give each variable its own {sign.text}", sign.at)
-    with parser.nested():
-        return Tree("quantifier", nodes, sign.text, (parser.tree(head), parser.tree(body)))
-
-
-def _quantified_after(parser: Parsing, nodes: Nodes, scope: int) -> Tree:
-    sign = nodes[scope]
-    if not sign.is_sign(r"\forall") or any(node.is_connective or node.is_sign(r"\mid") for node in nodes):
-        raise Unread("a quantifier", "put it before what it governs", sign.at)
-    return Tree("quantifier", nodes, sign.text, (parser.tree(nodes[scope + 1 :]), parser.tree(nodes[:scope])))
-
-
 def cases(parser: Parsing, node: Node) -> Tree:
     pieces: list[Tree] = []
     for row in filter(None, split_at(node.parts[0], ROW)):
@@ -151,7 +141,7 @@ def states_something(nodes: Nodes) -> bool:
         return states_something(nodes[0].parts[0])
     return _compares(nodes) or any(
         node.is_connective
-        or node.is_sign(*_QUANTIFIERS, r"\bigcup", r"\bigcap", r"\cup", r"\cap", r"\neg")
+        or node.is_sign(*QUANTIFIERS, r"\bigcup", r"\bigcap", r"\cup", r"\cap", r"\neg")
         or _is_word(node, "and")
         or _is_word(node, "or")
         for node in nodes

@@ -99,7 +99,7 @@ def test_a_reason_is_a_fact_only_where_it_names_its_subject(words, verdict):
     [
         r"\begin{algorithm} Set $\alpha_t = \frac12\ln\frac{1-p_t}{p_t}$. \end{algorithm}"
         r" \[ e^{\alpha_s} = \sqrt{\frac{1-p_s}{p_s}} \]",
-        r"Define $\mathcal{E} = \{\forall i: |a_i - b_i| \le c\}$. On $\mathcal{E}$, \[ a_j \ge b_j - c \]",
+        r"Define $\mathcal{E} = \{\forall i: |a_i - b_i| \le c\}$. We work on $\mathcal{E}$. So \[ a_j \ge b_j - c \]",
         r"The rewards $X_{i,t}$ lie in $[0,1]$. Thus \[ \sum_{t=1}^n X_{i,t}^2 \le n \]",
         r"Let $v \in S^{d-1}$. Then \[ \langle u, v\rangle \le \|u\|_2 \]",
         r"\[ \sum_{t=1}^T (B_\psi(u,x_t) - B_\psi(u,x_{t+1})) \le B_\psi(u,x_1) \]",

@@ -5,6 +5,7 @@ import pytest
 from tests.papers import check
 
 VECTORS, MATRICES = r"Let $a, b, c, x, y$ be vectors. ", r"Let $A, B, C, D$ be matrices. "
+GOOD = r"Let $E = \{X \le 1\}$. "
 
 # A text with `#` for the part in which the twins differ, the true part, and the false one.
 TWINS = [
@@ -45,6 +46,42 @@ TWINS = [
     ),
     (r"# \[ \Pr[\overline{E}] = 1 - \Pr[E] \]", "", r"Let $\overline{E} = \{X > 1\}$."),
     (r"\[ \Pr[\bar{#}] = 1 - \Pr[#] \]", r"\mathcal{E}", "X"),
+    (r"\[ \Pr[X_t > c \text{ for # } t \le T] \ge \Pr[X_T > c] \]", "some", "all"),
+    (r"\[ \Pr[X_t > c \text{ for # } t \le T] \le \Pr[X_T > c] \]", "all", "any"),
+    (
+        r"\[ \Pr[\exists t \in [T], i \in [K] : X_{i,t} > 0] \le \sum_{t=1}^T # \Pr[X_{i,t} > 0] \]",
+        r"\sum_{i=1}^K",
+        "",
+    ),
+    (r"Let $E$ be the event that $X \le 1$#. Then \[ \Pr[E^c] = \Pr[X > 1] \]", "", " or the run stops"),
+    (r"Let $E$ be the # event that $X \le 1$. On $E$, we have \[ X \le 2 \]", "good", "complementary"),
+    (r"Let $E$ be the event that $X_t \le 1$ for # $t$. On $E$, we have \[ X_t \le 2 \]", "all", "some"),
+    (GOOD + r"On $#$, we have \[ X \le 2 \]", "E", "E^c"),
+    (GOOD + r"On $E$, we have $X \le 1$, and # \[ X \le 2 \]", "so", "on its complement"),
+    (GOOD + r"Assume that $E$ holds. Then $X < 2$. # \[ X \le 3 \]", "Hence", "Assume that $E$ fails. Then"),
+    (GOOD + r"Assume that $E$ holds. Then \[ # \le 2 \]", "X", r"\mathbb{E}[X]"),
+    (r"Let $E_t = \{X_t \le 1\}$. If $E_t$ holds, then \[ # \le 2 \]", "X_t", "X_s"),
+    (
+        r"Let $E = # _{i=1}^K \{X_i \le 1\}$. On $E$, we have \[ \sum_{i=1}^K X_i \le K \]",
+        r"\bigcap",
+        r"\bigcup",
+    ),
+    (
+        r"\begin{proof} # $X = m$, the graph is uniform. Thus \[ X^2 = m^2 \] \end{proof}",
+        "Since",
+        "Conditioned on",
+    ),
+    (r"\begin{proof} # $X = m$, the graph is uniform. Thus \[ X^2 = m^2 \] \end{proof}", "As", "Given that"),
+    (
+        r"# \[ a \le \log x . \] Next, \[ \log(x^2) + \log\frac1x = \log(x^2) - \log x \]",
+        "We have",
+        "If $x > 0$ then",
+    ),
+    (
+        r"With probability at least $#$, $R \le 1$. Also \[ \log(1/\delta) > 0 \]",
+        r"1 - \delta",
+        r"1 - e^{-\delta}",
+    ),
 ]
 
 
