@@ -74,8 +74,10 @@ class Document:
             text = token.text
             if text == " ":
                 continue
-            if token.is_word or text.isdecimal():
+            if token.is_word:
                 self._outline.word(text)
+            elif text.isdecimal():
+                self._outline.word(self._numeral(text))
             elif text == "$":
                 following = self._stream.take()
                 if following.text == "$":
@@ -91,6 +93,20 @@ class Document:
                 self._command(token)
                 if text == r"\end{document}" and not self._documents:
                     return
+
+    def _numeral(self, digits: str) -> str:
+        """The whole of a number in the prose. The point of "0.5" or "Theorem 3.2" ends no sentence.
+
+        It is spelled `_`, so that patterns take the number for one word.
+        """
+        while True:
+            ahead = [self._stream.take()]
+            if ahead[0].text == ".":
+                ahead.append(self._stream.take())
+            if not ahead[-1].text.isdecimal():
+                self._stream.push(ahead)
+                return digits
+            digits += "".join(token.text for token in ahead).replace(".", "_")
 
     def _command(self, token: Token) -> None:
         text = token.text

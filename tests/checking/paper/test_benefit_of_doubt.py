@@ -180,3 +180,9 @@ def test_a_step_that_holds_as_it_is_meant_is_no_near_miss(latex):
 def test_a_step_that_holds_as_it_is_usually_meant_is_not_flagged(text):
     step = check(text)[-1]
     assert step.tested and not step.slip and step.verdict != "proved"
+
+
+@pytest.mark.slow
+def test_a_recurrence_that_trial_could_not_follow_raises_no_alarm():
+    text = r"Suppose $a_{t+1} \le (1-\rho) a_t$ for all $t \ge 0$, with $\rho \in (0,1)$ and $a_0 \ge 0$. "
+    assert not check(text + r"Then for all $T \in \mathbb{N}$, \[ a_T \le e^{-\rho T} a_0. \]")[-1].slip

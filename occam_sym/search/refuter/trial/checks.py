@@ -7,6 +7,7 @@ from occam_sym.search.refuter.trial.binders import Evaluator
 from occam_sym.search.refuter.trial.clauses import Clause, is_only_an_index, symbol_key, values_matching
 from occam_sym.search.refuter.trial.domains import all_hold, own_size
 from occam_sym.search.refuter.trial.floats import NO_VALUE, Unsupported
+from occam_sym.search.refuter.trial.model import CircularValue
 from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import REALS, Term, apply, subterms, var
 
@@ -61,16 +62,21 @@ class Check:
         many = evaluator.sample_points(name, limits, parts, outer, hints)
         few = evaluator.sample_points(name, limits, parts, outer, hints, are_few=self._is_of_tables)
         is_integer = apply("Integer", var(name)) in limits
+        is_a_recurrence = domain is REALS and _links_neighbours(name, clause.core)
         ends = [evaluator.of(end, outer) for end in domain.args]
 
         def points(is_thorough: bool) -> Sequence[float]:
             if ends and (last := ends[1]()) - (first := ends[0]()) < _LONGEST_RANGE:
                 return [float(x) for x in range(round(first), round(last) + 1)]
             found = many() if is_thorough and self.is_sampled else few()
-            if is_thorough and is_integer and found and max(found) - min(found) < _LONGEST_RANGE:
-                # A recurrence links each index to the next, so none may be skipped.
-                return [float(x) for x in range(round(min(found)), round(max(found)) + 1)]
-            return found
+            if not (is_thorough and found and (is_integer or is_a_recurrence)):
+                return found
+            # A recurrence links each index to the next, so none may be skipped.
+            if max(found) - min(found) >= _LONGEST_RANGE:
+                self.model.is_sampled |= is_a_recurrence
+                return found
+            whole = [float(x) for x in range(round(min(found)), round(max(found)) + 1)]
+            return whole if is_integer else sorted({*whole, *found})
 
         return name, points, [evaluator.of(limit, clause.bound) for limit in limits]
 
@@ -108,5 +114,13 @@ class Check:
             return not self.applies(binding) or bool(self.core())
         except Unsupported:
             raise
-        except NO_VALUE:
+        except NO_VALUE as error:
+            # The clause may well be defined here, so a failure on this instance is not sure.
+            self.model.is_sampled |= isinstance(error, OverflowError | CircularValue)
             return self.clause.is_universal
+
+
+def _links_neighbours(name: str, core: Term) -> bool:
+    """Whether the clause relates two members of one family, as `a[t + 1] <= a[t]` does."""
+    members = {term for term in subterms(core) if term.op == "item" and name in term.free}
+    return is_only_an_index(name, core) and len({term.name for term in members}) < len(members)

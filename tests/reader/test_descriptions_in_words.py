@@ -1,6 +1,6 @@
 import pytest
 
-from tests.papers import check
+from tests.papers import check, paper_of
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,8 @@ def test_jensen_needs_no_signature(kind):
         rf"Let $f$ be a convex function and $x$ {kind}. Then \[ f(\mathbb{{E}} x) \le \mathbb{{E}} f(x). \]"
     )
     assert check(text)[-1].verdict == "proved"
+
+
+def test_the_point_of_a_number_ends_no_sentence():
+    text = r"Previous work, as in Section 3.2, assumes $x > 1$. Then \[ x > 0. \]"
+    assert len(paper_of(text).document.root.parts) == 2
