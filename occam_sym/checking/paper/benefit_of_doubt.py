@@ -17,9 +17,9 @@ from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.situation import Situation
+from occam_sym.reader.meaning.unsaid.conventions import by_other_conventions
 from occam_sym.reader.meaning.unsaid.facts import unsaid_facts
 from occam_sym.reader.meaning.unsaid.ranges import with_usual_dimension
-from occam_sym.reader.meaning.unsaid.reasons import CENTERED, facts_of_reasons
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.refuter.trial.bench import WORK, Bench
 from occam_sym.terms.term import var
@@ -54,16 +54,15 @@ def with_benefit_of_doubt(strict: Situation) -> Granted | None:
     return None
 
 
-def by_another_definition(strict: Situation) -> Granted | None:
-    """Grant only what some authors count as part of a word's meaning: that a sub-Gaussian variable is centered."""
+def holds_by_another_convention(strict: Situation) -> bool:
+    """Whether a step that fails stops failing once its words are understood as other authors define them."""
     situation = strict.lenient or strict
-    if CENTERED not in situation.reasons:
-        return None
-    centered = list(facts_of_reasons(replace(situation, reasons=frozenset([CENTERED]))))
     with suppress(Unread):
-        attempt = attempt_of(situation, [*strict.hypotheses, *centered], Choices())
-        return _granted(strict, attempt, centered) if _is_confirmed(attempt) else None
-    return None
+        if facts := list(by_other_conventions(situation)):
+            own = attempt_of(situation, strict.hypotheses, Choices())
+            granted = attempt_of(situation, [*strict.hypotheses, *facts], Choices())
+            return bool(own.trial.failure) and not granted.trial.failure
+    return False
 
 
 def _passing_if_any(

@@ -7,7 +7,11 @@ from fractions import Fraction
 
 from occam_sym.balls.evaluate import decide_closed
 from occam_sym.checking.paper import conditions
-from occam_sym.checking.paper.benefit_of_doubt import Granted, by_another_definition, with_benefit_of_doubt
+from occam_sym.checking.paper.benefit_of_doubt import (
+    Granted,
+    holds_by_another_convention,
+    with_benefit_of_doubt,
+)
 from occam_sym.checking.paper.cache import postponing
 from occam_sym.checking.paper.proving import (
     Attempt,
@@ -53,10 +57,11 @@ class Judge:
         timeout = self.timeout / SHARES if self.is_declared else self.timeout
         flag = flag_of(self.situation, setting, tried, self.whole, finding.result, timeout)
         may_be_true = finding.result.verdict != "refuted" and not self.is_declared
+        if flag and may_be_true and holds_by_another_convention(self.situation):
+            flag = None
         # An edit that mends the step shows nothing if the step also holds as its author probably meant it.
-        is_open_to_doubt = flag is None or flag.slip.kind == "near-miss"
-        grant = with_benefit_of_doubt if is_open_to_doubt else by_another_definition
-        if may_be_true and (granted := grant(self.situation)):
+        may_be_true &= flag is None or flag.slip.kind == "near-miss"
+        if may_be_true and (granted := with_benefit_of_doubt(self.situation)):
             return self._granting(granted, finding)
         if flag is None:
             return finding
