@@ -45,6 +45,7 @@ class Knowledge:
 
     sorts: dict[str, Sort] = field(default_factory=dict)
     opened: set[str] = field(default_factory=set)  # arrays and sets whose entries or members matter
+    indexed: set[str] = field(default_factory=set)  # arrays of unknown size over whose entries a sum runs
     applied: set[str] = field(default_factory=set)  # letters that name a function and are also passed around
     surroundings: dict[str, set[frozenset[Draw]]] = field(default_factory=lambda: defaultdict(set))
     varying: set[str] = field(default_factory=set)  # alone under a mean, so they cannot be fixed
@@ -57,7 +58,7 @@ class Knowledge:
         """How much is known. A pass that leaves this number unchanged has learnt nothing."""
         under_means = sum(len(around) for around in self.surroundings.values() if any(around))
         sets = (self.sorts, self.opened, self.applied, self.varying, self.compared, self.on_vectors)
-        return sum(map(len, sets)) + under_means
+        return sum(map(len, sets)) + len(self.indexed) + under_means
 
 
 class Elaborating(ABC):

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.filtrations import MEANS, conditions_of
-from occam_sym.reader.elaboration.sets import COMPLEMENTS
+from occam_sym.reader.elaboration.sets import COMPLEMENTS, is_a_condition
 from occam_sym.reader.meaning.letters import event_under_bar
-from occam_sym.reader.meaning.names import key_of
+from occam_sym.reader.meaning.names import key_of, symbol_in
 from occam_sym.reader.notation.syntax import Tree
 
 
@@ -28,6 +28,16 @@ def is_named_as_an_event(state: Elaborating, condition: Tree) -> bool:
     """Whether the step shows the condition to be an event and no random variable, by taking its complement."""
     events = filter(None, (complemented(state, part) for part in _events_in(state.situation.claim)))
     return (complemented(state, condition) or condition).latex in {event.latex for event in events}
+
+
+def is_introduced_as_an_event(state: Elaborating, condition: Tree) -> bool:
+    """Whether the text calls it an event, or defines it by a condition in braces."""
+    situation, name = state.situation, symbol_in(condition, state.situation.habits)
+    if name is None:
+        return is_a_condition(condition)
+    sort = situation.sorts.get(name.template)
+    values = [known.value for known in situation.definitions if known.name.template == name.template]
+    return (sort is not None and sort.name == "event") or any(map(is_a_condition, values[:1]))
 
 
 def _events_in(claim: Tree) -> Iterator[Tree]:

@@ -14,7 +14,6 @@ from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning import own_means
 from occam_sym.reader.meaning.facts import MEASURABLE
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
-from occam_sym.reader.meaning.names import symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.habits import Habits
 from occam_sym.reader.notation.syntax import Tree
@@ -118,9 +117,7 @@ def _is_given_an_event(state: Elaborating, tree: Tree, body: Tree, conditions: S
     if all(events.is_named_as_an_event(state, part) for part in conditions):
         return True
     plain = [events.complemented(state, part) or part for part in conditions]
-    names = (symbol_in(part, state.situation.habits) for part in plain)
-    sorts = (name and state.situation.sorts.get(name.template) for name in names)
-    if all(sort and sort.name == "event" for sort in sorts):
+    if all(events.is_introduced_as_an_event(state, part) for part in plain):
         return True
     are_letters = all(
         part.is_plain_letter and len(part.text) == 1 and is_capital(part.text) for part in plain

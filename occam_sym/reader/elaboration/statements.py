@@ -36,6 +36,7 @@ NO_COMPARISON = "a relation that is no comparison"
 
 _INCLUSIONS = (r"\subset", r"\subseteq", r"\supset", r"\supseteq")
 _NEGATED = {r"\nleq": r"\le", r"\ngeq": r"\ge", r"\nless": "<", r"\ngtr": ">", r"\notin": r"\in"}
+_NEGATED |= {r"\npreceq": r"\preceq", r"\nsucceq": r"\succeq"}
 _LOEWNER = {r"\preceq": "<=", r"\preccurlyeq": "<=", r"\succeq": ">=", r"\succcurlyeq": ">="}
 _LOEWNER |= {r"\prec": "<", r"\succ": ">"}
 _JOINTS = {"and": "And", r"\land": "And", r"\cap": "And", "or": "Or", r"\lor": "Or", r"\cup": "Or"}

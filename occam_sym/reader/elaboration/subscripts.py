@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from occam_sym.reader.elaboration import ranges, sets
 from occam_sym.reader.elaboration.elaborating import Elaborating
+from occam_sym.reader.elaboration.entries import range_of_entries
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import spell, walk
@@ -148,7 +149,7 @@ def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, body: Tree,
             if not place.draws:  # the facts leave the same range open
                 state.identify(_open_range(state, subject, place, is_summed=True), domain)
             return domain
-    return None
+    return range_of_entries(state, subject, body, place) if subject in below.items() else None
 
 
 def _parts(below: Tree) -> Sequence[Tree]:

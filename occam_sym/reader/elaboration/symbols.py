@@ -35,6 +35,8 @@ class Captured(Exception):
 
 def read(state: Elaborating, name: Name, place: Place) -> Value:
     """The value of a symbol, without its power."""
+    if name.letter.text == r"\angle" and len(name.points) != 2:
+        raise Unread("an angle", r"write \angle(x, y)", name.letter.at)
     if binding := place.bindings.get(name.latex):
         return _bound(state, name, binding, place)
     if definition := definition_of(state, name, place):
@@ -145,6 +147,7 @@ def _entry(state: Elaborating, name: Name, place: Place) -> Term | None:
         has_size = (
             sort is not None and len(sort.dimensions) == len(name.indices) and text in state.known.opened
         )
+        has_size |= text in state.known.indexed and place.bindings.keys() >= {i.latex for i in name.indices}
         array = read(state, whole, replace(place, in_argument=False)) if is_given or has_size else None
         if isinstance(array, Array) and array.is_vector == (len(name.indices) == 1):
             row, column, *_ = (*(state.argument(index, place) for index in name.indices), ONE)
@@ -152,22 +155,26 @@ def _entry(state: Elaborating, name: Name, place: Place) -> Term | None:
     return None
 
 
-def _with_length(state: Elaborating, vector: str, entry: Name, place: Place) -> Sort | None:
-    r"""Beside the vector x, `\sum_{i=1}^n x_i` runs over its entries. So x has n of them."""
-    sort = state.known.sorts.get(vector) or state.situation.sorts.get(vector)
-    if sort is None or sort.name != "vector" or sort.dimensions or vector not in state.known.opened:
+def _with_length(state: Elaborating, array: str, entry: Name, place: Place) -> Sort | None:
+    r"""Beside the vector x, `\sum_{i=1}^n x_i` runs over its entries, so x has n of them. A matrix has two sizes."""
+    sort = state.known.sorts.get(array) or state.situation.sorts.get(array)
+    fitting = {1: "vector", 2: "matrix"}.get(len(entry.indices))
+    if sort is None or sort.name != fitting or sort.dimensions or array not in state.known.opened:
         return sort
-    [index, *more] = entry.indices
-    is_summed = state.in_claim and not more and index.latex in place.bindings and not place.unfolding
-    total = ranges.whole_range(state.situation.claim, index.latex, index) if is_summed else None
-    if not (
-        total and total.sub and total.sup and total.sup.is_plain_letter and total.sub.args[1].latex == "1"
-    ):
-        return sort
+    sizes = []
+    for index in entry.indices:
+        is_summed = state.in_claim and index.latex in place.bindings and not place.unfolding
+        total = ranges.whole_range(state.situation.claim, index.latex, index) if is_summed else None
+        if not (
+            total and total.sub and total.sup and total.sup.is_plain_letter and total.sub.args[1].latex == "1"
+        ):
+            return sort
+        sizes.append(total.sup)
+    ends = " and ".join(size.latex for size in sizes)
     said = evidence(
-        f"{vector} is the vector of the {entry.latex} up to {total.sup.latex}", index.at, "inferred"
+        f"{array} is the {sort.name} of the {entry.latex} up to {ends}", entry.letter.at, "inferred"
     )
-    state.known.sorts[vector] = Sort("vector", said, (total.sup,))
+    state.known.sorts[array] = Sort(sort.name, said, tuple(sizes))
     raise Learnt
 
 

@@ -22,6 +22,7 @@ _QUALIFYING = re.compile(r"(\\[a-z]+\{)?([dpDPL?!]|law|dist|a\.s\.?|\\cdot|\.)[ 
 _IN_LAW = re.compile(r"(\\[a-z]+\{)?([dDL]|law|dist)[ }]*")
 _PAIRS = {":=": r"\coloneqq", "=:": r"\eqqcolon", "<=": r"\le", ">=": r"\ge", "==": "=", "<<": r"\ll"}
 _PAIRS |= {">>": r"\gg", r"\not=": r"\ne", r"\not\in": r"\notin", "..": r"\dots", r"\dots.": r"\dots"}
+_PAIRS |= {r"\not\preceq": r"\npreceq", r"\not\succeq": r"\nsucceq"}
 _PAIRS |= {r"\not\le": r"\nleq", r"\not\ge": r"\ngeq", r"\coloneqq=": r"\coloneqq"}
 _PAIRS |= {"::": r"\vdash", r"\vdash=": r"\vdash"}  # a type, or a rule of a grammar
 _SIGNS = known.RELATIONS | known.CONNECTIVES | known.INFIX | known.BIG_OPERATORS | known.OTHER_SIGNS

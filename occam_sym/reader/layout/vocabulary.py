@@ -15,7 +15,7 @@ GREEK = _commands(
     "Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varSigma varPhi varPsi varOmega varUpsilon varXi varPi"
 )
 LETTERS = GREEK | _commands(
-    "ell hbar imath jmath aleph heartsuit diamondsuit clubsuit spadesuit wp digamma beth eth mho Bbbk"
+    "ell hbar imath jmath aleph heartsuit diamondsuit clubsuit spadesuit wp digamma beth eth mho Bbbk angle"
 )
 
 ACCENTS = _commands(
@@ -133,14 +133,14 @@ CONNECTIVES = _commands("iff implies impliedby")
 TIMES = _commands("cdot times") | {"*"}
 MATRIX_PRODUCTS = _commands("odot otimes circ")
 TRANSPOSES = (r"\top", r"\dagger", r"\mathrm{T}", r"\mathsf{T}", r"-\top")
-INFIX = TIMES | MATRIX_PRODUCTS | _commands("pm mp cup cap setminus land lor oplus") | {"+", "-", "/"}
+INFIX = TIMES | MATRIX_PRODUCTS | _commands("pm mp cup cap setminus land lor oplus") | {"+", "-", "/", "@"}
 INFIX |= _commands("ominus oslash uplus sqcup sqcap boxplus boxtimes circledast ltimes rtimes bowtie amalg")
 # Nothing is known of these but how far they reach.
 OTHER_BIG_OPERATORS = _commands("bigvee bigwedge bigoplus bigotimes bigodot bigsqcup biguplus coprod")
 BIG_OPERATORS = _commands("sum prod int iint iiint oint bigcup bigcap nabla partial") | OTHER_BIG_OPERATORS
 OTHER_SIGNS = _commands(
     "infty dots forall exists nexists neg mid top bot perp dagger prime emptyset varnothing bullet "
-    "sharp flat angle bigcirc triangle square Box diamond uparrow downarrow bmod mod pmod # % & _ | "
+    "sharp flat bigcirc triangle square Box diamond uparrow downarrow bmod mod pmod # % & _ | "
     "searrow nearrow nmid complement ddagger natural lozenge Diamond bigstar vartriangle triangledown bigtriangleup "
     "bigtriangledown triangleleft triangleright lhd rhd"
 )

@@ -45,6 +45,8 @@ def settle_cue(passage: Passage, mention: Mention) -> None:
         mention.cue = Cue.CHOOSE if is_equation else Cue.IF
     elif cue is None and is_introduction and mention.continues_a_let:
         mention.cue = Cue.LET  # as in "let X be a random variable, $t > 0$ and ..."
+    elif cue is None and is_equation and mention.continues_a_let and _is_new(passage, mention, tree):
+        mention.cue = Cue.LET  # as in "let x be a vector, and $y = 2x$"
     elif cue is Cue.WHERE and (kind == "theorem" or mention.describes) and not is_equation:
         mention.is_restricting = not is_introduction
     elif cue in (Cue.WHERE, Cue.EXISTS) and not (is_introduction or is_equation):

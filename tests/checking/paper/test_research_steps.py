@@ -82,6 +82,13 @@ TWINS = [
         r"1 - \delta",
         r"1 - e^{-\delta}",
     ),
+    (r"\[ \|x\|^2 = \sum_i x_i^2 \] #", "", "where the sum runs over the active set."),
+    (r"Let $x \in \mathbb{R}^d$ and $x_1, \dots, x_# > 0$. \[ \|x\|^2 = \sum_i x_i^2 \]", "d", "m"),
+    (r"\[ \mathbf{p}^\top M \mathbf{q} = \sum_i \sum_j p_i q_j M_{#} \]", "ij", "ji"),
+    (r"\[ \|A\|_F^2 # \sum_{i=1}^m \sum_{j=1}^n A_{ij}^2 \]", "=", "<"),
+    (GOOD + r"\[ \mathbb{E}[X \mid E] # 1 \]", r"\le", r"\ge"),
+    (r"Let $x$ be a real number, and # $y = 2x$. \[ y - x = x \]", "", "ask whether"),
+    (r"\[ # \]", r"\cos\angle(a, b) \le 1", r"\angle(a + b) = \angle a + \angle b"),
 ]
 
 
