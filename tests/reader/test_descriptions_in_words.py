@@ -34,3 +34,16 @@ def test_jensen_needs_no_signature(kind):
 def test_the_point_of_a_number_ends_no_sentence():
     text = r"Previous work, as in Section 3.2, assumes $x > 1$. Then \[ x > 0. \]"
     assert len(paper_of(text).document.root.parts) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "is_proved"),
+    [
+        (r"If $0 \le X \le 1$, then \[ \mathbb{E}[X^2] \le \mathbb{E}[X]. \]", True),
+        (r"If $X \le Y$ almost surely, then \[ \mathbb{E}[X] \le \mathbb{E}[Y]. \]", True),
+        (r"If $X \ge 0$, then \[ X + \mathbb{E}[X] \ge 0. \]", False),
+        (r"On the event $X \ge 0$, we have \[ \mathbb{E}[X] \ge 0. \]", False),
+    ],
+)
+def test_an_if_is_about_every_outcome_only_before_a_claim_about_means(text, is_proved):
+    assert (check(text)[-1].verdict == "proved") == is_proved

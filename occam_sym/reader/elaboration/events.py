@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
-from occam_sym.reader.elaboration.filtrations import MEANS, conditions_of
+from occam_sym.reader.elaboration.filtrations import conditions_of
 from occam_sym.reader.elaboration.sets import COMPLEMENTS, is_a_condition
+from occam_sym.reader.meaning.contents import MEANS
 from occam_sym.reader.meaning.letters import event_under_bar
 from occam_sym.reader.meaning.names import key_of, symbol_in
 from occam_sym.reader.notation.syntax import Tree

@@ -3,12 +3,11 @@
 from occam_sym.reader.elaboration import ellipses, symbols
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Place
-from occam_sym.reader.meaning.names import key_of, symbol_in
+from occam_sym.reader.meaning.contents import MEANS
+from occam_sym.reader.meaning.names import symbol_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.term import OUTCOME, SAMPLE, Term
-
-MEANS = ("mean", "probability", "variance")
 
 
 def conditions_of(mean: Tree) -> tuple[Tree, ...]:
@@ -26,12 +25,6 @@ def is_random_itself(tree: Tree) -> bool:
     return (
         tree.sub is None and bool(conditions) and not any(c.kind in ("relation", "logic") for c in conditions)
     )
-
-
-def keys_outside_means(tree: Tree) -> set[str]:
-    if tree.kind == "operator" and tree.text in MEANS:
-        return set()
-    return {key_of(tree.node)} if tree.kind == "letter" else set().union(*map(keys_outside_means, tree.args))
 
 
 def _generated(state: Elaborating, members: tuple[Tree, ...], place: Place) -> Term | None:

@@ -12,6 +12,7 @@ from occam_sym.reader.elaboration.symbols import opaque
 from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning import own_means
+from occam_sym.reader.meaning.contents import MEANS
 from occam_sym.reader.meaning.facts import MEASURABLE
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually, stem
 from occam_sym.reader.meaning.readings import parsed
@@ -167,7 +168,7 @@ def _drawn(state: Elaborating, tree: Tree, conditions: Sequence[Tree], place: Pl
 
 def _draws_one_family(state: Elaborating, mean: Tree, place: Place) -> bool:
     """Such a mean is read over the sample, so that the laws that the text gives the family apply to it."""
-    inner = [part for part in mean.args[0].subtrees() if part.text in filtrations.MEANS]
+    inner = [part for part in mean.args[0].subtrees() if part.text in MEANS]
     family = own_means.family_drawn_by(mean)
     if not family or any(draw.kind == "sample" for draw in place.draws):
         return False
@@ -175,7 +176,7 @@ def _draws_one_family(state: Elaborating, mean: Tree, place: Place) -> bool:
         return False
     if own_means.is_of_signs(mean):
         return True
-    means = (part for part in state.situation.claim.subtrees() if part.text in filtrations.MEANS)
+    means = (part for part in state.situation.claim.subtrees() if part.text in MEANS)
     is_only = all(own_means.family_drawn_by(part) == family for part in means) and not own_means.law_of(mean)
     is_usual = is_usually(Custom.SIGN, family) or (is_only and not is_usually(Custom.OF_A_MODEL, family))
     return state.choices.fixes_parameters and is_usual

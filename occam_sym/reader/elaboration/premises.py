@@ -12,6 +12,7 @@ from occam_sym.reader.elaboration.place import OUTCOME_AT_HAND, SAMPLE_DRAW, Bin
 from occam_sym.reader.elaboration.statements import binomial_law
 from occam_sym.reader.elaboration.subscripts import Range
 from occam_sym.reader.meaning import notations
+from occam_sym.reader.meaning.contents import MEANS, keys_outside_means
 from occam_sym.reader.meaning.facts import COPIES, DIFFERENCES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
@@ -61,7 +62,7 @@ class Premises:
             return []
         if self.state.choices.spells_out and notations.is_of_densities(fact):
             return []
-        has_mean = any(part.text in filtrations.MEANS for part in tree.subtrees())
+        has_mean = any(part.text in MEANS for part in tree.subtrees())
         self.state.surveys = has_mean or r"\sim" in tree.signs
         if fact.property == "independent":
             return list(independence.meaning_of(self.state, fact, tree, self.claim))
@@ -125,7 +126,7 @@ class Premises:
             return [()]
         if not has_mean:
             return [(), *self.worlds]
-        is_drawn = any(state.symbol(key).is_random for key in filtrations.keys_outside_means(tree))
+        is_drawn = any(state.symbol(key).is_random for key in keys_outside_means(tree))
         return [(), *[(OUTCOME_AT_HAND,)] * (is_drawn and fact.is_hypothesis)]
 
     def _defined(self, fact: Fact, tree: Tree) -> list[Term]:

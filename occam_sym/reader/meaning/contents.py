@@ -6,6 +6,14 @@ from occam_sym.reader.meaning.names import key_of, keys_in
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.notation.usage import is_derivative
 
+MEANS = ("mean", "probability", "variance")  # the operators that average over the outcomes
+
+
+def keys_outside_means(tree: Tree) -> set[str]:
+    if tree.kind == "operator" and tree.text in MEANS:
+        return set()
+    return {key_of(tree.node)} if tree.kind == "letter" else set().union(*map(keys_outside_means, tree.args))
+
 
 def uses_in(tree: Tree) -> set[tuple[str, bool]]:
     """Each symbol's key, with whether it may be called. The derivative `f'(x)` uses f, and a complement its event."""

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from occam_sym.reader.meaning import continuity, hedges, scenes
+from occam_sym.reader.meaning.contents import keys_outside_means
 from occam_sym.reader.meaning.embedding import is_embedded
 from occam_sym.reader.meaning.facts import Fact
 from occam_sym.reader.meaning.introductions import Introducer, stated
@@ -20,6 +21,9 @@ from occam_sym.reader.meaning.scope import Region
 from occam_sym.reader.meaning.sentences import Mention
 from occam_sym.reader.meaning.spaces import is_interval
 from occam_sym.reader.notation.syntax import Tree
+
+_CONDITIONING = re.compile(r"\\mid|\\mathbb\{[EP]\}_")
+_SURELY = re.compile(" (almost surely|a s|with probability one) (,|then|and) ")
 
 
 def introducer_for(
@@ -62,7 +66,8 @@ def introducer_for(
     if is_example and region is frame.paper:
         region = frame.region
     has_a_law = any(passage.scope.symbol(key, passage.scope.now).has_law for key in keys)
-    is_an_event = cue is Cue.IF or is_in_a_scene or (region is frame.case and frame.block.is_proof)
+    is_an_event = cue is Cue.IF and not _is_about_every_outcome(passage, mention, keys)
+    is_an_event |= is_in_a_scene or (region is frame.case and frame.block.is_proof)
     is_an_event |= cue is Cue.ASSUME and (frame.is_on_an_event or has_a_law)
     earlier = passage.mentions[: passage.mentions.index(mention) + 1]
     is_an_event |= any(scenes.ON_AN_EVENT.search(other.before) for other in earlier) and not are_parameters(
@@ -104,6 +109,25 @@ def introducer_for(
     is_unclear |= cue is Cue.DEFINE and bool(hedges.LIMITS_A_DEFINITION.match(mention.after))
     is_unclear |= clause.kind == "relation" and is_embedded(passage, mention)
     return Introducer(passage.scope, region, habits, replace(model, is_unclear=is_unclear))
+
+
+def _is_about_every_outcome(passage: Passage, mention: Mention, keys: frozenset[str]) -> bool:
+    r"""Whether an "if" supposes a thing surely, as in "if $X \ge 0$, then $\mathbb{E}[X] \ge 0$".
+
+    That claim has X only under a mean, so it cannot be about the outcomes of a case.
+    """
+    if _SURELY.match(mention.after):
+        return True
+    claims = [step.tree for steps in passage.steps.values() for step in steps]
+    drawn = {key for key in keys if is_usually(Custom.RANDOM, key.rstrip("_"))}
+    is_a_rule = (
+        passage.words.startswith("if ") and not passage.frame.block.is_proof and bool(drawn and claims)
+    )
+    # A conditional mean is random itself.
+    return is_a_rule and all(
+        drawn <= keys_in(claim.nodes) - keys_outside_means(claim) and not _CONDITIONING.search(claim.latex)
+        for claim in claims
+    )
 
 
 def region_for(

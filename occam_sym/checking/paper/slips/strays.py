@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from occam_sym.reader.elaboration.filtrations import MEANS
 from occam_sym.reader.layout.nodes import Node, spell, walk
+from occam_sym.reader.meaning.contents import MEANS
 from occam_sym.reader.meaning.letters import Custom, is_bold, is_usually, stem
 from occam_sym.reader.meaning.names import bound_letters, free_letters
 from occam_sym.reader.notation.syntax import Tree
