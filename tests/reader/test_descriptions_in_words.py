@@ -47,3 +47,9 @@ def test_the_point_of_a_number_ends_no_sentence():
 )
 def test_an_if_is_about_every_outcome_only_before_a_claim_about_means(text, is_proved):
     assert (check(text)[-1].verdict == "proved") == is_proved
+
+
+@pytest.mark.parametrize(("bound", "is_proved"), [(r"\sqrt{d}", True), ("1", False)])
+def test_the_entries_of_a_point_in_a_cube_are_bounded(bound, is_proved):
+    step = check(rf"Let $x \in [-1,1]^d$. Then \[ \|x\|_2 \le {bound}. \]")[-1]
+    assert (step.verdict == "proved") == is_proved

@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 
 from occam_sym.reader.elaboration import sorts, symbols
+from occam_sym.reader.elaboration.arrays import up_to
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.meaning.facts import evidence
 from occam_sym.reader.meaning.letters import is_usually_a_set
 from occam_sym.reader.meaning.names import symbol_in
-from occam_sym.reader.meaning.spaces import space_of
+from occam_sym.reader.meaning.spaces import is_interval, space_of
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.term import CLASS, FALSE, INFINITY, ONE, REALS, TRUE, Term, all_of, any_of, apply, equal
@@ -127,6 +128,8 @@ def membership(state: Elaborating, element: Tree | Term, tree: Tree, place: Plac
     if (space := space_of(tree)) and space.name in sorts.ARRAYS:
         if space.is_whole:
             return TRUE
+        if space.dimensions and isinstance(element, Tree) and element.kind == "letter" and _is_a_cube(tree):
+            return _in_a_cube(state, element, tree.args[0], place)
     elif (numbers := _NUMBER_SET.fullmatch(tree.latex)) and (
         found := _in_numbers(x(), numbers[1], numbers[2])
     ) is not None:
@@ -159,6 +162,18 @@ def membership(state: Elaborating, element: Tree | Term, tree: Tree, place: Plac
         return membership(state, x(is_number=False), *unfolded)
     named = _named(state, tree, place)
     return TRUE if named is CLASS else apply("In", x(is_number=False), named)
+
+
+def _is_a_cube(tree: Tree) -> bool:
+    return tree.kind == "scripted" and tree.sub is None and is_interval(tree.args[0])
+
+
+def _in_a_cube(state: Elaborating, element: Tree, interval: Tree, place: Place) -> Term:
+    array = state.array(element, place)
+    row, column = state.fresh("i"), ONE if array.is_vector else state.fresh("j")
+    inside = membership(state, array.entry(row, column), interval, place)
+    inside = inside if column is ONE else Term("ForAll", [column, up_to(array.columns), inside])
+    return Term("ForAll", [row, up_to(array.rows), inside])
 
 
 def _in_numbers(x: Term, letter: str, scripts: str) -> Term | None:

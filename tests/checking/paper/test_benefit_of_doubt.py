@@ -175,6 +175,8 @@ def test_a_step_that_holds_as_it_is_meant_is_no_near_miss(latex):
     [
         r"For $\gamma \in [0,1)$ and $|r_t| \le 1$, \[ |\sum_{t=0}^\infty \gamma^t r_t| \le \frac{1}{1-\gamma}. \]",
         r"Let $X$ be $\sigma$-subgaussian. Then for $u > 0$, \[ \mathbb{P}(X \ge u) \le e^{-u^2/(2\sigma^2)}. \]",
+        r"Let $p \in \Delta_K$ and $\ell \in [0,1]^K$. Then \[ \langle p, \ell \rangle \le 1. \]",
+        r"For $\gamma \in (0,1)$ and $H \ge \frac{\log(1/\epsilon)}{1-\gamma}$, \[ \gamma^H \le \epsilon. \]",
         r"Let $n \in \mathbb{N}$. Then \[ \sqrt{n+1} \le 2\sqrt{n}. \]",
         r"Let $\sigma_1,\dots,\sigma_n$ be Rademacher variables. Then \[ \mathbb{E}(\sum_{i=1}^n \sigma_i)^2 = n. \]",
     ],

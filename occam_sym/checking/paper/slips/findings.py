@@ -21,6 +21,8 @@ from occam_sym.reader.meaning.results import LIMITED
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.search.refuter.trial import Failure
 from occam_sym.search.refuter.trial.clauses import opened
+from occam_sym.terms.problem import Problem
+from occam_sym.terms.term import subterms
 
 
 def flag_of(
@@ -97,7 +99,7 @@ class _Examination:
         if pinning.fails_with_no_symbol(attempt):
             return failure_flag("counterexample", "its sides differ when they are computed", attempt)
         failure = closed.failure_as_stated(self.situation, attempt, introduced) if introduced else None
-        if failure is None:
+        if failure is None or _has_an_unknown_range(attempt.obligation.problem):
             return None
         misses = near_misses(attempt.obligation.problem, True)
         flag = near_miss_flag(misses, attempt, self.mender, self.timeout)
@@ -134,3 +136,9 @@ class _Examination:
                     message = f"the result at line {lemma.evidence.line} needs {needs}, which may fail here"
                     return failure_flag("range", message, self.whole)
         return None
+
+
+def _has_an_unknown_range(problem: Problem) -> bool:
+    r"""Whether a fact puts a symbol in a set that only its name explains, as `p \in \Delta_K` does."""
+    sets = (fact.args[1] for fact in subterms(*problem.assumptions) if fact.op == "In")
+    return not set(sets) <= set(subterms(problem.claim))
