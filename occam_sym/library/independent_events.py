@@ -1,7 +1,7 @@
 """The chance that all of some independent events happen, as when a maximum stays below a level."""
 
 from occam_sym.library.entry import BY_SHAPE, Entry, lemma
-from occam_sym.library.notation import always, expect
+from occam_sym.library.notation import always, chance, expect
 
 _FAMILY = "Integer(m), m >= 1, Independent(Random(X[i, s], s), (i, 1, m))"
 
@@ -81,9 +81,47 @@ def _of_an_extreme(name: str, whole: str, each: str, of_all: str, *steps: str) -
     )
 
 
+_SOME = "Exists((i, 1, m), X[i, s] == c)"
+
 ENTRIES = [
     *_all_happen("all_equal", "=="),
     *_all_happen("all_at_most", "<="),
+    *_all_happen("all_different", "!="),
+    lemma(
+        "some_of_independent",
+        _FAMILY,
+        f"{_chance(_SOME)} == 1 - {_product('1 - ' + _chance('X[i, s] == c'))}",
+        "all_different",
+        f"complement; D := Sample; Holds(P, s) := {_SOME}",
+        "exists; D := (1, m); Holds(P, i) := X[i, s] == c; for s := Sample",
+        always(f"Equivalent({_all('m', 'Not(X[i, s] == c)')}, {_all('m', 'X[i, s] != c')})"),
+        always(f"Equivalent(Not({_SOME}), {_all('m', 'X[i, s] != c')})"),
+        f"event_inclusion; D := Sample; Holds(P, s) := Not({_SOME}); Holds(Q, s) := {_all('m', 'X[i, s] != c')}",
+        f"event_inclusion; D := Sample; Holds(Q, s) := Not({_SOME}); Holds(P, s) := {_all('m', 'X[i, s] != c')}",
+        _all("m", f"{_chance('X[i, s] != c')} == 1 - {_chance('X[i, s] == c')}"),
+        f"product_congruent; a := 1; b := m; F[i] := {_chance('X[i, s] != c')}; G[i] := 1 - {_chance('X[i, s] == c')}",
+        on=_chance(_SOME),
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "inclusion_exclusion",
+        "Probability(D)",
+        f"{chance('Or(F[x] == a, G[x] == b)')} == "
+        f"{chance('F[x] == a')} + {chance('G[x] == b')} - {chance('And(F[x] == a, G[x] == b)')}",
+        on=chance("Or(F[x] == a, G[x] == b)"),
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "either_of_independent",
+        "Independent(Random(X[s], s), Random(Y[s], s))",
+        f"{_chance('Or(X[s] == a, Y[s] == b)')} == 1 - (1 - {_chance('X[s] == a')})*(1 - {_chance('Y[s] == b')})",
+        "inclusion_exclusion; D := Sample; F[s] := X[s]; G[s] := Y[s]",
+        "independent_product; F[x] := Indicator(x == a); G[x] := Indicator(x == b)",
+        f"{_chance('And(X[s] == a, Y[s] == b)')} == {expect('Indicator(X[s] == a)*Indicator(Y[s] == b)')}",
+        f"{_chance('And(X[s] == a, Y[s] == b)')} == {_chance('X[s] == a')}*{_chance('Y[s] == b')}",
+        on=_chance("Or(X[s] == a, Y[s] == b)"),
+        level=BY_SHAPE,
+    ),
     _of_an_extreme(
         "largest_of_independent",
         "Sup(X[i, s], (i, 1, m)) <= c",

@@ -18,6 +18,7 @@ from occam_sym.library import (
     factorials,
     hoeffding,
     independent_events,
+    independent_sums,
     information,
     integrals,
     jensen,
@@ -110,6 +111,7 @@ ENTRIES = [
         second_moments,
         independent_events,
         product_laws,
+        independent_sums,
     )
     for entry in part.ENTRIES
 ]

@@ -137,7 +137,7 @@ def _ratio(state: Elaborating, tree: Tree, body: Tree, conditions: Sequence[Tree
         joint = span.bind("Pr", all_of([state.event(body, span.place), given]))
     else:
         joint = span.bind("integral", state.number(body, span.place) * apply("Indicator", given))
-    chance = span.bind("Pr", given)
+    joint, chance = (laws.spelled_out(state, mean) for mean in (joint, span.bind("Pr", given)))
     state.conditioned.setdefault(chance, ", ".join(condition.latex for condition in conditions))
     return joint / chance
 

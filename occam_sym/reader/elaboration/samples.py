@@ -1,5 +1,6 @@
 """What goes without saying about a sample: its random signs are independent of it, and a bare Z is one more point."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
@@ -8,11 +9,14 @@ from occam_sym.reader.elaboration.presuppositions import Presupposed, places
 from occam_sym.reader.meaning.facts import Fact, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.terms.binding import body_at, for_all_within
-from occam_sym.terms.signature import BINDERS
-from occam_sym.terms.term import OUTCOME, SAMPLE, TRUE, Term, apply, subterms
+from occam_sym.terms.signature import BINDERS, INEQUALITIES
+from occam_sym.terms.term import OUTCOME, SAMPLE, TRUE, Term, apply, equal, subterms
+
+_SUB_GAUSSIAN = re.compile(r"\\mathbb\{E\}\[\\exp\( ?\\zeta'''")  # as the reader spells that word
 
 
 def of_claim(state: Elaborating, claim: Term, stated: Sequence[tuple[Term, Fact | None]]) -> Presupposed:
+    yield from _centred(state, claim, stated)
     families = {
         formula: fact
         for formula, fact in stated
@@ -26,6 +30,43 @@ def of_claim(state: Elaborating, claim: Term, stated: Sequence[tuple[Term, Fact 
         for family in signs:
             if family.args[1] is sample.args[1] and not _are_linked(state, family, sample):
                 yield from _with_signs(state, claim, family, sample)
+
+
+def _centred(state: Elaborating, claim: Term, stated: Sequence[tuple[Term, Fact | None]]) -> Presupposed:
+    """Many authors mean "centred" as a part of "sub-Gaussian". One who bounds a tail with no word of a mean does."""
+    is_a_bound = claim.op in INEQUALITIES and any(part.op in ("exp", "log") for part in subterms(claim))
+    for formula, fact in stated if is_a_bound else ():
+        if fact is None or fact.formula is None or not _SUB_GAUSSIAN.match(fact.formula.latex):
+            continue
+        mean = next(filter(_is_the_mean_of_a_symbol, subterms(formula)), None)
+        if mean is None:
+            continue
+        others = [claim, *(other for other, said in stated if said and said.evidence is not fact.evidence)]
+        means = (t for t in subterms(*others) if _is_the_mean_of_a_symbol(t))
+        if any(other.args[2].name == mean.args[2].name for other in means) or _compares_two(claim, mean):
+            continue
+        said = evidence("a sub-Gaussian variable is centred", state.situation.claim.at, "customary")
+        yield _with_core(formula, equal(mean, 0)), said
+
+
+def _is_the_mean_of_a_symbol(term: Term) -> bool:
+    return term.op == "integral" and term.args[1] is SAMPLE and term.args[2].op == "item"
+
+
+def _compares_two(claim: Term, mean: Term) -> bool:
+    """Whether the claim subtracts something from the variable, which may be its mean under another name."""
+    name = mean.args[2].name
+    differences = (t for t in subterms(claim) if t.op == "add" and any(a.op == "neg" for a in t.args))
+    return any(part.name == name for part in subterms(*differences))
+
+
+def _with_core(formula: Term, core: Term) -> Term:
+    """`core` under the quantifiers and conditions of `formula` that are about its own variables."""
+    if formula.op not in ("ForAll", "Implies"):
+        return core
+    inner = _with_core(formula.args[-1], core)
+    is_idle = formula.op == "ForAll" and formula.args[0].name not in inner.free
+    return inner if is_idle else formula.with_args([*formula.args[:-1], inner])
 
 
 def _member(family: Term) -> Term:

@@ -21,18 +21,36 @@ _REASON = re.compile(
     "|data processing|linearity|cauchy schwarz|jensen|markov|hoeffding|pinsker)"
     "( of (total )?(expectation|probability|variance))? "
 )
+# These name the way to the claim, and may have a formula in them or right after them.
+_METHOD = re.compile(
+    r" (?:((the|an?) )?((?!and |for |with |that |if )\w+ ){0,4}(inequality|lemma|theorem|bound|method|formula|identity"
+    r"|computation|calculation|symmetri[sz]ation) (gives|yields|implies|shows|states|says|reads|asserts|tells us)"
+    r"|(applying|using) (the )?(\w+ ){1,3}(inequality|lemma|bound) to|conditioning on|(optimi|minimi)[sz]ing over"
+    r"|we (get|obtain|find|see|conclude)|it (is (well known|standard)|follows)|since the cross terms vanish"
+    r"|its (moment generating function|mgf|mean|variance|second moment|tail) (is|equals|satisfies)"
+    r"|(is additive|tensori[sz]es)( over products| over product measures)?|by symmetri[sz]ation)(?= )"
+)
+# A reason that only repeats what the statement has supposed, with the words by which it does so.
+_REPEATS = {
+    r"(by|using) (the )?independence( of the \$( s)?)?|since (they|the \$( s)?|the \w+s) are independent": (
+        r"independent|i i d|iid|otimes"
+    ),
+    r"by symmetry": r"normal|gaussian|rademacher|\bN\(|mathcal\{N\}|copy",
+    r"by the (super|sub)?martingale property": "martingale",
+}
 # A trial has finitely many outcomes, so its variables are bounded and have all their moments.
 _EMPTY_WORDS = re.compile(
     r"[$,.:;]|let|be|is|are|an?|and|two|then|for|all|any|every|each|with|where|we|have|it|holds|that|suppose|assume"
     "|such|fix|arbitrary|almost|surely|random|variables?|real|valued|numbers?|vectors?|events?|square|integrable"
     "|bounded|constants?|filtration|finite|non|(non)?empty|set|functions?|differentiable|denotes?"
     "|if|since|fixed|given|consider|define|integers?|twice|continuous(ly)?|matri(x|ces)|points?|as|assuming"
-    "|satisf(y|ies|ying)"
+    "|satisf(y|ies|ying)|put|write|measurable|class"
 )
 # The usual names of what is read in the usual way.
 _NOTATION = re.compile(
     " ((the|its|their) (binary |shannon )?((relative )?entropy|(kl|kullback leibler) divergence"
-    "|total variation( distance)?)( satisf(y|ies))?|finite (variances?|means?|second moments?)) "
+    "|total variation( distance)?)( satisf(y|ies))?|finite (variances?|means?|second moments?)"
+    "|the divergence|(?:(?<=class )|(?<=\\$ ))of( bounded)?( real valued)? functions) "
 )
 # A phrase with no formula of its own may name the bound or the method. These words may bring in a fact instead.
 _BRINGS_A_FACT = words_of(
@@ -47,8 +65,6 @@ _BRINGS_A_FACT = words_of(
 _NAME = re.compile(
     r"(?<= )the( (?!of |with |for |in |on |and )\w+){1,4} $"
 )  # before the formula that defines it
-_TAIL = re.compile(r"\\Pr|\\mathbb\{P\}|P\W")
-_ALIKE = re.compile(r" (i i d|iid|identically distributed) ")
 
 
 class ClosedStatements:
@@ -57,37 +73,26 @@ class ClosedStatements:
         self._parameters: set[str] = (
             set()
         )  # those that only stand for any argument, as the x of "let f(x) = ..."
-        self._are_alike = False  # whether they say that variables have one law, which no fact records
+        self._said = ""  # the words and formulas of those sentences
 
     def read(self, passage: Passage) -> None:
         """If the sentence completes a closed statement, tell its steps which symbols the statement introduces."""
         steps = [step for steps in passage.steps.values() for step in steps if step.role != "hypothesis"]
         claims = [step for step in steps if step.role != "definition"]
-        is_read = _is_wholly_read(passage)
-        if not self._introduced:
-            self._are_alike = False
+        latex = " ".join(passage.formulas.tree(mention.formula).latex for mention in passage.mentions)
+        self._said = f"{self._said * bool(self._introduced)} {latex}"
+        is_read = _is_wholly_read(passage, self._said + " ".join(m.after for m in passage.mentions[:-2]))
+        self._said += f" {passage.words}"
         # To introduce a letter again is to forget what was said of it.
         is_read &= (self._introduced - self._parameters).isdisjoint(_subjects(passage))
         if is_read:
             self._parameters = (self._parameters - set(_subjects(passage))) | _parameters(passage)
             self._introduced |= {*_subjects(passage), *_first_seen(passage)}
-            self._are_alike |= bool(_ALIKE.search(f" {passage.words} "))
         for step in claims if is_read else ():
-            if not self._are_alike or self._is_a_tail_of_all(step.restated or step.tree):
-                step.introduced = self._introduced
+            counts = {key for key in keys_in(step.tree.nodes) if is_usually(Custom.COUNT, key)}
+            step.introduced = self._introduced and self._introduced | (counts - passage.seen)
         if claims or not is_read:
             self._introduced = frozenset()
-
-    def _is_a_tail_of_all(self, claim: Tree) -> bool:
-        """Whether it bounds a probability and singles out no member of a family, so that it needs no common law."""
-        if not _TAIL.match(claim.latex) or claim.signs == ("=",):
-            return False
-        families = {key.removesuffix("_") for key in self._introduced if key.endswith("_")}
-        members = [part for part in claim.subtrees() if part.kind == "letter" and part.text in families]
-        free = free_letters(claim)
-        return bool(members) and all(
-            m.sub and m.sub.is_plain_letter and m.sub.latex not in free for m in members
-        )
 
 
 def _supposed(passage: Passage) -> Iterator[tuple[Mention, Tree]]:
@@ -126,13 +131,20 @@ def _subjects(passage: Passage) -> Iterator[str]:
             )
 
 
-def _is_wholly_read(passage: Passage) -> bool:
+def _is_wholly_read(passage: Passage, said: str) -> bool:
     if not passage.mentions or not all(_is_filed(passage, mention) for mention in passage.mentions):
         return False
     words = "".join(_telling_words(passage, mention) + "$" for mention in passage.mentions)
     words += passage.mentions[-1].after
     for _, pattern in sorted(passage.understood, key=lambda pair: -len(pair[1])):
         words = re.sub(rf"(?<= )(?:{pattern}) ", "", words, count=1)
+    for reason, supposition in _REPEATS.items():
+        words = (
+            re.sub(rf" (?:{reason}) ", " ", words)
+            if re.search(supposition, re.sub(reason, "", said))
+            else words
+        )
+    words = _METHOD.sub("", words)
     return " constant random " not in words and all(
         map(_EMPTY_WORDS.fullmatch, _NOTATION.sub(" ", _REASON.sub(" ", words)).split())
     )
@@ -157,4 +169,8 @@ def _telling_words(passage: Passage, mention: Mention) -> str:
 def _is_filed(passage: Passage, mention: Mention) -> bool:
     if passage.steps[mention.formula] or not passage.formulas.states(mention.formula):
         return True
-    return mention.cue in (*SUPPOSING, Cue.DEFINE) and mention.cue is not Cue.EXISTS and mention.is_understood
+    return (
+        mention.cue in (*SUPPOSING, Cue.DEFINE, Cue.EQUATE)
+        and mention.cue is not Cue.EXISTS
+        and mention.is_understood
+    )

@@ -72,7 +72,7 @@ _RENAMES = words_of(
 _STATES = words_of("let|define|denote|assume|suppose|write|fix|set")
 _OPENS_A_SCENE = re.compile(
     rf" (afterwards?|thereafter|later|subsequently|from (here|now|then) on|(?!{_VERB} |{_SELECTS}"
-    r"|tak|choos|sett|lett|assum|suppos|fix)\w+ing) "
+    r"|hoeffding|stirling|tak|choos|sett|lett|assum|suppos|fix)\w+ing) "
 )
 # What may follow a formula, or the first comma after it, without limiting the formula.
 _SEQUEL = re.compile(

@@ -37,10 +37,10 @@ _INTRODUCES = re.compile(
     rf"\b((consider|fix|given) (an?|any|two)( sequence of)?|for (any|every|each|all)|consider|given) {_PHRASE}"
 )
 _BEFORE_A_LIST = re.compile(
-    r"\b(for|consider|given|fix) (an?|any|all|every|two)? ?"
+    r"\b(for|consider|given|fix) (an?|any|all|every|(any )?two)? ?"
     r"(?P<phrase>(\w+ ){0,5}(variables?|distributions?|measures?|vectors?) )$"
 )
-_GOES_ON_DESCRIBING = re.compile(" (with|on|over|in|taking|of) ")
+_GOES_ON_DESCRIBING = re.compile(" (with|on|over|in|taking|of|,) ")
 _MENTIONS = re.compile(rf"(^|\b(an?|the|any|every|each|all|of|two|for|given|consider)) {_PHRASE}")
 _TAKES_A_CONSTANT = re.compile(" (smooth|lipschitz|strongly convex|sub ?gaussian) ")
 _ENDS_A_NOUN_PHRASE = re.compile(r" ($|[,;:]|and |we |it |with )")
@@ -114,7 +114,7 @@ def describe(
     _note_from_neighbours(passage, introducer, mention, names)
     if is_supposed and mention.is_in_own_voice and is_subject(passage, mention):
         _give_properties(passage, introducer, mention, clause, names)
-    if cue in _INTRODUCING and mention.is_understood and not mention.is_in_a_scene:
+    if cue in _INTRODUCING and mention.is_in_own_voice:
         _give_adjectives(passage, introducer, mention, clause, names)
     if is_supposed and (not mention.is_plainly_described or cue is Cue.EXISTS):
         introducer.suppose(None)
@@ -189,13 +189,21 @@ def _give_adjectives(
     first, *_, last = joint_laws.listed_with(passage, mention) * 2
     words, formulas = _adjectives(passage, first, after=_INTRODUCES)
     before = _BEFORE_A_LIST.search(first.before[-_LONGEST_PHRASE:])
-    if before and _GOES_ON_DESCRIBING.match(last.after):
+    is_plain = mention.is_understood and not mention.is_in_a_scene
+    # After "for", the facts end with the sentence, and words that limit them would not be understood.
+    if before and _GOES_ON_DESCRIBING.match(last.after) and (is_plain or mention.cue is Cue.FOR_ALL):
         rest, later = _words_after(passage, last)
-        given = introducer.give_properties(clause, names, f" is {before['phrase']}{rest[1:]}", later)
-        passage.understood |= {(last.formula, pattern) for pattern in given}
+        head = f" is {before['phrase']}"
+        given = introducer.give_properties(clause, names, head + rest[1:], later)
+        for found in filter(
+            None, (re.search(rf"(?<= )(?:{words})(?= )", head + rest[1:]) for words in given)
+        ):
+            cut = max(0, len(head) - found.start())  # the list stands there in the sentence
+            pieces = (found[0][:cut].strip(), found[0][cut:].strip())
+            passage.understood |= {(last.formula, re.escape(piece)) for piece in pieces if piece}
         if given:
             return
-    if first is mention or first.description.endswith("s"):
+    if is_plain and (first is mention or first.description.endswith("s")):
         given = introducer.give_properties(clause, names, words, formulas)
         passage.understood |= {(last.formula, pattern) for pattern in given}
 

@@ -70,6 +70,12 @@ class Introducer:
         entry = self.scope.entry((name.template, Sort(sort, self.said(fact), dimensions)), self.region)
         self.scope.generation(name.key).sorts.append(entry)
 
+    def note_deviation(self, law: Tree) -> None:
+        r"""The `\sigma` of `N(\mu, \sigma^2)` is positive, unless the text gives it a range of its own."""
+        squares = [part for part in law.subtrees() if part.latex == r"\sigma^2"]
+        if squares and re.match(r"\\mathcal\{N\}|N\(", law.latex):
+            self._give_sign(squares[0].latex, squares)
+
     def note_sorts(self, clause: Tree, names: Sequence[Name]) -> None:
         r"""File the sorts that `x \in \mathbb{R}^d` or `x > 0` shows, whether it is supposed or claimed."""
         if clause.signs[:1] in forms.MATRIX_ORDERS:
@@ -197,22 +203,27 @@ class Introducer:
             templates = (known.of_numbers or ()) if is_of_numbers else known.facts
             has_members = any(properties.members(subject, parameter)) and not known.is_partial
             is_spelled = processes.process_of(subject) if known.process else templates and has_members
-            given += [known.words] * bool(is_spelled)
+            given += [known.words] * bool(
+                is_spelled or not (known.facts or known.process or known.of_numbers)
+            )
             if known.is_positive:
-                self._give_sign(parameter, formulas)
+                self._give_sign(second or parameter, formulas)
             for template in templates:
                 for member, index, limits in properties.members(subject, parameter):
                     ranges = [rf"{index} \in \mathbb{{Z}}", limits] if index else []
                     latex = template.replace("#", member).replace("@", parameter).replace("&", second)
+                    kind = known.kind * (template is templates[0])
                     following = properties.following(member, index)
                     if following or "<next>" not in latex:
                         latex = latex.replace("<next>", following)
-                        self._spell_out(latex, ranges, clause, {index} - {""}, known.kind)
+                        self._spell_out(latex, ranges, clause, {index} - {""}, kind)
         return given
 
     def _give_sign(self, constant: str, formulas: Sequence[Tree]) -> None:
         """The constant of "$L$-smooth" is positive, unless the text gives it a range of its own."""
-        letter = next((tree for tree in formulas if tree.latex == constant and tree.is_plain_letter), None)
+        letter = next((tree for tree in formulas if tree.latex == constant and tree.kind == "letter"), None)
+        constant = constant.removesuffix("^2")  # the root of a variance is not negative
+        letter = letter if re.fullmatch(r"\\?[A-Za-z]+", constant) else None
         ranged = {
             member.latex for tree in formulas if tree.signs for side in tree.args for member in side.items()
         }

@@ -6,7 +6,7 @@ from itertools import combinations
 from occam_sym.reader.meaning import forms, patterns, processes
 from occam_sym.reader.meaning.facts import COPIES, Symbol
 from occam_sym.reader.meaning.introductions import Introducer
-from occam_sym.reader.meaning.letters import is_capital
+from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.sentences import Mention
@@ -23,11 +23,12 @@ _INDEPENDENT = f"{_IID}|(mutually )?independent"
 _PLAINLY = re.compile(rf" (be|are) (two |three )?({_INDEPENDENT}) (uniform on \$ |{_KINDS}{_ENDS})")
 _BEFORE_A_LIST = re.compile(rf"\b(for|consider|given|fix|any|two) ({_INDEPENDENT}) {_KINDS}$")
 _ALIKE = re.compile(rf" (be|are) (two |three )?({_IID}) ")
+_OF_ANOTHER = re.compile(" (be|is) independent of ")
 _LIMITED = re.compile("given|condition")
 _RANDOM = "(an? |the )?((real|valued|bounded|square|integrable) )*(random variable )?"
 _COPY_OF = re.compile(rf" (be|is|are|denotes?) (an? )?(independent|i i d|iid) cop(y|ies) of {_RANDOM}")
-_GHOST = r"(an? )?((independent|i i d|iid) (ghost sample|copy( of the sample)?|copies)|ghost sample)"
-_IS_A_GHOST = re.compile(rf" (be|is|are|denotes?) {_GHOST} ([.;,] |and |$)")
+_GHOST = r"((independent|i i d|iid) (ghost sample|copy( of the sample)?|copies)|ghost sample)"
+_IS_A_GHOST = re.compile(rf" (be|is|are|denotes?) (an? )?{_GHOST} ([.;,] |and |$)")
 _OF_A_PAIR = {
     "uncorrelated": r"\mathbb{E}[# \cdot @] = \mathbb{E}[#] \cdot \mathbb{E}[@]",
     "disjoint(?= events)|mutually exclusive": r"\Pr(# \cap @) = 0",
@@ -69,6 +70,20 @@ def give_independence(passage: Passage, introducer: Introducer, mention: Mention
         [passage.inline[other.formula] for other in listed],
         _BEFORE_A_LIST.search(listed[0].before),
     )
+    later = passage.mentions[passage.mentions.index(mention) + 1 :]
+    if _OF_ANOTHER.fullmatch(mention.after) and later and re.match(r" ([.;,] |and let |$)", later[0].after):
+        pair = [*trees, passage.inline.get(later[0].formula, subject)]
+        if (
+            len(pair) == 2
+            and all(is_usually(Custom.RANDOM, tree.latex) for tree in pair)
+            and not _LIMITED.search(passage.words)
+        ):
+            introducer.suppose(
+                parsed(", ".join(t.latex for t in pair), introducer.habits, subject.at),
+                property="independent",
+            )
+            passage.understood.add((mention.formula, "independent of"))
+        return
     is_joined = len(listed) > 1 and all(tree.kind == "letter" for tree in trees)
     if is_joined:
         if not (_PLAINLY.match(mention.after) or before) or _LIMITED.search(passage.words):

@@ -285,9 +285,11 @@ QUANTITY = words_of(
     "|quantity|factor|coefficient|margin|complexity|degree|depth|width|round|sample|temperature|range|volume)s?"
 )
 NAMED_LAW = words_of(
-    "normal|(?<!sub )gaussian|bernoulli|binomial|uniform|poisson|(?<!sub )exponential|rademacher|cauchy"
+    "normal|(?<!sub )gaussian|bernoulli|binomial|uniform|poisson|(?<!sub )exponential|rademacher|cauchy(?! schwar)"
 )
-INFINITE = words_of("(is|be|possibly|perhaps) (infinite|infinity)|extended real|cauchy|heavy tailed|pareto")
+INFINITE = words_of(
+    "(is|be|possibly|perhaps) (infinite|infinity)|extended real|cauchy(?! schwar)|heavy tailed|pareto"
+)
 FROM_DATA = words_of(
     "(comput|estimat|select|tun|learn|train|fitt|obtain|deriv|bas)ed|chosen (by|from|on|using)|adaptive(ly)?"
     r"|empirical|depend\w+|function of|stochastic"

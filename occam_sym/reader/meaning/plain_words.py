@@ -37,6 +37,12 @@ _REWRITES = [
     (rf"(, |\( ){_MAY_DEPEND} (\) |(?=[,.;] |$))", ""),
     (rf"(?<=variables )(defined )?on {_SPACE} (?!\$)", ""),
     (rf"(?:(?<=measures )|(?<=distributions ))(defined )?on ({_SPACE}|the same space) (?!\$)", ""),
+    (r"(?:(?<=measures )|(?<=distributions ))on an? (common )?measurable space (?=\$)", "on "),
+    (
+        r"(suppose|assume|if)( that)? the (events|random variables) (\$( and \$)?) are (independent|i i d|iid)(?! of)",
+        r"\1\2 \4 are \6 \3",
+    ),
+    (r"consider (two )?((independent|i i d|iid) (\w+ ){0,4}variables) (\$( and \$)?)", r"let \5 be \2"),
     (r"(?<= a )measurable set(?= [,.;]| and | $)", "event"),
 ]
 _RULES = [(re.compile(rf"(?<= )(?:{words})"), plain) for words, plain in _REWRITES]

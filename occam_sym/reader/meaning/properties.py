@@ -4,11 +4,11 @@ A description counts only as far as every word of it is known, so "a convex set"
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE
-from occam_sym.reader.meaning.processes import process_of, unbracketed
+from occam_sym.reader.meaning.processes import unbracketed
+from occam_sym.reader.meaning.property_words import Property, is_a_quantity
+from occam_sym.reader.meaning.random_properties import RANDOM_PROPERTIES
 from occam_sym.reader.meaning.spaces import is_interval
 from occam_sym.reader.notation.syntax import Tree
 
@@ -17,49 +17,8 @@ def _is_a_space(tree: Tree) -> bool:
     return tree.latex.startswith(r"\mathbb{R}")
 
 
-def _is_a_quantity(tree: Tree) -> bool:
-    return tree.kind not in ("relation", "list") and not is_interval(tree)
-
-
 def _is_a_name(tree: Tree) -> bool:
     return tree.kind == "letter"
-
-
-def _is_a_square(tree: Tree) -> bool:
-    return tree.kind == "letter" and tree.sup is not None and tree.sup.latex == "2"
-
-
-def _is_a_deviation(tree: Tree) -> bool:
-    """Whether it surely stands for a standard deviation. Other letters may stand for a variance."""
-    return tree.latex == "1" or (tree.kind == "letter" and tree.sup is None and tree.text in (r"\sigma", "R"))
-
-
-def _is_a_filtration(tree: Tree) -> bool:
-    return process_of(tree) is not None
-
-
-@dataclass(frozen=True)
-class Property:
-    """A description in words, and the facts that it stands for.
-
-    In `words`, `$` is a formula that `accepts` takes. In `facts`, `@` is that formula, `&` a second one, and `#` the
-    symbol. `<x>` and `<y>` are any points of a function's domain, `<t>` is any number, and `<next>` follows `#` in a
-    sequence.
-    """
-
-    words: str
-    example: str
-    facts: tuple[str, ...]
-    accepts: Callable[[Tree], bool] = _is_a_quantity
-    of_numbers: tuple[str, ...] | None = None  # the facts for a function of one number, if they differ
-    is_random: bool = False
-    is_of_matrices: bool = False  # its words say something else of a kernel or of a random variable
-    is_of_functions: bool = False  # its words say something else of a symbol with no signature
-    is_global: bool = False  # its facts are false of a function on a part of the space
-    is_positive: bool = False  # its constant is positive by definition
-    is_partial: bool = False  # its words say more than its facts do
-    kind: str = ""  # the property of its facts, where these are lists
-    process: str = ""  # its name in `processes.py`, if it is said of a sequence
 
 
 _OF_NUMBERS = "( of( positive| non ?negative| real)* numbers)?"
@@ -68,19 +27,6 @@ _LINE = r"#(<x>) + #'(<x>) \cdot (<y> - <x>)"
 _MINIMISER = "((unique|global) )*(minimi[sz]er|minimum point)"
 _MIXED, _CHORD = "#(<t> <x> + (1 - <t>) <y>)", "<t> #(<x>) + (1 - <t>) #(<y>)"
 _CONVEX, _CONCAVE = (rf"0 \le <t> \le 1 \implies {_MIXED} {sign} {_CHORD}" for sign in (r"\le", r"\ge"))
-_MOMENT = r"\mathbb{E}[\exp(<t> \cdot (# - \mathbb{E}[#]))] \le \exp(<t>^2 \cdot (VARIANCE) / 2)"
-_DISTRIBUTIONS = "(probability )?(distributions?|mass functions?)|probability measures?"
-_FINITE_SET = (
-    "(on|over) (an?|the|the same|a common|some) (finite|countable|discrete) (set|alphabet|space|domain|class)"
-)
-_PAST = r"(with respect to|w r t( \.)?|adapted to|relative to|for) ((the|a) filtration )?\$"
-_PROCESSES = {
-    "differences": "martingale differences?( sequences?)?",
-    "supermartingale": "super ?martingales?",
-    "submartingale": "sub ?martingales?",
-    "martingale": "martingales?",
-    "predictable": "predictable( (process|sequence))?",
-}
 
 
 def _monotone(words: str, example: str, sign: str) -> tuple[Property, Property]:
@@ -101,6 +47,7 @@ def _monotone(words: str, example: str, sign: str) -> tuple[Property, Property]:
 
 
 PROPERTIES = [
+    *RANDOM_PROPERTIES,
     *(
         Property(
             word,
@@ -121,7 +68,7 @@ PROPERTIES = [
         r"\$ smooth",
         "Let $f$ be $L$-smooth.",
         (rf"#(<y>) \le {_TANGENT} + \frac{{@}}{{2}} \|<y> - <x>\|^2",),
-        accepts=lambda tree: _is_a_quantity(tree) and not tree.latex.startswith(("C^", r"\mathcal{C}")),
+        accepts=lambda tree: is_a_quantity(tree) and not tree.latex.startswith(("C^", r"\mathcal{C}")),
         of_numbers=(rf"#(<y>) \le {_LINE} + \frac{{@}}{{2}} (<y> - <x>)^2",),
         is_positive=True,
     ),
@@ -193,89 +140,7 @@ PROPERTIES = [
     Property(r"in \$", r"Let $p$ be a probability vector in $\mathbb{R}^n$.", (r"# \in @",), _is_a_space),
     Property(r"on \$", r"Let $f$ be convex on $\mathbb{R}^n$.", (), _is_a_space),
     Property(
-        r"(common |the same )?(mean|expectation) \$",
-        "Let $X$ be a random variable with mean $m$.",
-        (r"\mathbb{E}[#] = @",),
-        is_random=True,
-    ),
-    Property(
-        "mean zero|zero mean|cent(e?red|ered)",
-        "Let $X$ be a centered random variable.",
-        (r"\mathbb{E}[#] = 0",),
-        is_random=True,
-    ),
-    Property(
-        r"(common |the same )?variance \$",
-        "Let $X$ be a random variable with variance $v$.",
-        (r"\mathbb{E}[(# - \mathbb{E}[#])^2] = @",),
-        is_random=True,
-    ),
-    Property(
-        "rademacher",
-        "Let $X$ be a Rademacher variable.",
-        (r"# = 1 \lor # = -1", r"\mathbb{E}[#] = 0"),
-        is_random=True,
-    ),
-    Property(
-        r"\$ sub ?gaussian",
-        r"Let $X$ be $\sigma^2$-sub-Gaussian.",
-        (_MOMENT.replace("VARIANCE", "@"),),
-        _is_a_square,
-        is_random=True,
-    ),
-    Property(
-        r"\$ sub ?gaussian",
-        r"Let $X$ be $\sigma$-sub-Gaussian.",
-        (_MOMENT.replace("VARIANCE", "(@)^2"),),
-        _is_a_deviation,
-        is_random=True,
-    ),
-    Property(
-        r"(uniformly distributed|uniform|(drawn|distributed) uniformly) (on|over|in|from) \$",
-        "Let $X$ be uniformly distributed on $[0, 1]$.",
-        (r"# \sim \mathrm{Unif}@",),
-        is_interval,
-        is_random=True,
-    ),
-    Property(
-        r"(exponentially distributed|exponential( random)?( variables?)?) with rate \$",
-        "Let $X$ be exponentially distributed with rate $r$.",
-        (r"# \sim \mathrm{ExpRate}(@)",),
-        is_random=True,
-    ),
-    Property(
-        r"poisson( distributed| random)?( variables?)? with (mean|parameter|rate) \$",
-        "Let $X$ be a Poisson variable with mean $m$.",
-        (r"# \sim \mathrm{Poisson}(@)",),
-        is_random=True,
-    ),
-    Property(
-        r"bernoulli( distributed| random)?( variables?)? with (mean|parameter|success probability) \$",
-        "Let $X$ be a Bernoulli variable with mean $m$.",
-        (r"# \sim \mathrm{Bernoulli}(@)",),
-        is_random=True,
-    ),
-    Property(
-        r"(taking |with )?values in \$",
-        r"Let $X$ be a random variable with values in $\mathbb{N}$.",
-        (r"# \in @",),
-        lambda tree: tree.latex.startswith((r"\mathbb{N}", r"\mathbb{Z}", r"\{")),
-    ),
-    Property(
         "(with )?positive (entries|coordinates)", "Let $p$ be a vector with positive entries.", ("# > 0",)
-    ),
-    Property(
-        r"\$(?= (distributed|random|variables?) )",
-        r"Let $X$ be a $\mathrm{Bernoulli}(p)$ random variable.",
-        (r"# \sim @",),
-        lambda tree: bool(re.match(r"\\math(rm\{(Ber|Bin|Poi|Exp|Unif)|cal\{N\}\()", tree.latex)),
-        is_random=True,
-    ),
-    Property(
-        "standard (normal|gaussian)s?",
-        "Let $X$ be a standard Gaussian variable.",
-        (r"# \sim \mathcal{N}(0, 1)",),
-        is_random=True,
     ),
     Property("unit vectors?", "Let $p$ be a unit vector.", (r"\|#\|_2 = 1",)),
     Property(
@@ -284,55 +149,13 @@ PROPERTIES = [
         (r"\|# <x>\|_2^2 = \|<x>\|_2^2",),
         is_of_matrices=True,
     ),
-    Property(
-        "probability vectors?",
-        "Let $p$ be a probability vector.",
-        (r"# \ge 0", r"\|#\|_1 = 1"),
-    ),
-    *(
-        Property(f"({_DISTRIBUTIONS}){words}", f"Let $p$ be a distribution{example}.", (fact,), kind=kind)
-        for words, example, fact, kind in (
-            (rf" {_FINITE_SET} \$", " on a finite set $S$", "#, @", DISCRETE),
-            (f" {_FINITE_SET}", " on a finite set", "#", DISCRETE),
-            (r" (on|over) ((an?|the) (set|space) )?\$", " on $S$", "#, @", DISTRIBUTION),
-            ("", "", "#", DISTRIBUTION),
-        )
-    ),
-    *(
-        Property(
-            form.replace("#", words),
-            f"Let $(X_t)$ be a {example.replace('#', 'martingale difference' if name == 'differences' else name)}.",
-            (),
-            _is_a_filtration,
-            is_random=True,
-            process=name,
-        )
-        for name, words in _PROCESSES.items()
-        for form, example in ((f"# {_PAST}", "# for $(F_t)$"), (r"\$ #", "$(F_t)$-#"), ("#", "#"))
-    ),
-    Property(
-        r"((process|sequence) )?adapted to ((the|a) filtration )?\$|\$ adapted( (process|sequence))?",
-        "Let $(X_t)$ be adapted to $(F_t)$.",
-        (),
-        _is_a_filtration,
-        is_random=True,
-        process="adapted",
-    ),
-    Property("filtration", "Let $(X_t)$ be a filtration.", (), is_random=True, process="filtration"),
-    Property(
-        r"\$ measurable|measurable with respect to \$",
-        "Let $X$ be $F$-measurable.",
-        ("#, @",),
-        is_random=True,
-        kind=MEASURABLE,
-    ),
 ]
 
-_OPENING = re.compile(" (s )?(be|is|are|(has|have)(?= (mean|zero|variance|(an? )?\\$ lipschitz) )) ")
+_OPENING = re.compile(" (s )?(be|is|are|(has|have)(?= (mean|zero|unit|variance|(an? )?\\$ lipschitz) )) ")
 _FILLER = re.compile(
     r"(an?|the|both|also|each|any|twice|continuous(ly)?|differentiable|real|valued|loss|functions?|random|variables?"
     r"|numbers?|vectors?|samples?|integer|signs?|i i d|iid|two|(square )?integrable"
-    r"|(mutually )?independent|identically|distributed|positive|non ?negative|bounded(?! in)) "
+    r"|(mutually )?independent|events|identically|distributed|positive|non ?negative|bounded(?! in)) "
 )
 _JOINT = re.compile(
     r"(,|and|with)( and| with)? (?!(with )?respect|w r t|(?!in \$)(in|on|for|over|given|condition\w+|under) )"
@@ -340,7 +163,7 @@ _JOINT = re.compile(
 _END = re.compile(r"$|[.;:] |(then|where|such that|so that|we) ")
 _WORDS = [(known, re.compile(f"(?:{known.words}) ")) for known in PROPERTIES]
 INDEX = r"\iota'''"
-POINTS = {"<x>": r"\xi'''", "<y>": r"\xi''''", "<t>": r"\zeta'''"}
+POINTS = {"<x>": r"\xi'''", "<y>": r"\xi''''", "<t>": r"\zeta'''", "<f>": "f'''"}
 
 
 def is_subject(before: str) -> bool:
@@ -368,7 +191,7 @@ def described(words: str, formulas: Sequence[Tree]) -> Iterator[tuple[Property, 
         following = formulas[words.count("$", 0, position) :]
         matches = ((known, pattern.match(words, position)) for known, pattern in _WORDS)
         fitting = (
-            (k, m) for k, m in matches if m and ("$" not in m[0] or any(map(k.accepts, following[:1])))
+            (k, m) for k, m in matches if m and ("$" not in m[0] or k.takes(following[: m[0].count("$")]))
         )
         if found := next(fitting, None):
             pending.append((found[0], [tree.latex for tree in following[: found[1][0].count("$")]]))
@@ -413,6 +236,7 @@ def legible(latex: str) -> str:
         (POINTS["<y>"], "v"),
         (POINTS["<x>"], "u"),
         (POINTS["<t>"], "s"),
+        (POINTS["<f>"], "f"),
         (INDEX + "'", "j"),
         (INDEX, "i"),
     ):

@@ -17,11 +17,13 @@ from occam_sym.reader.meaning.lifetimes import are_parameters, introducer_for, r
 from occam_sym.reader.meaning.names import Name, free_letters
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
-from occam_sym.reader.meaning.readings import Reading
+from occam_sym.reader.meaning.readings import Reading, parsed
 from occam_sym.reader.meaning.roles import DEFINING
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import as_text
+
+_OWN_ENTRIES = re.compile(r"([a-z])=\(\1_1,(?:\1_2,)?\\dots,\1_([a-zA-Z])\)")
 
 
 def _give_each_its_law(introducer: Introducer, clause: Tree, names: Sequence[Name]) -> bool:
@@ -71,10 +73,22 @@ class Supposer:
                     and tree.args[0].is_plain_letter
                 ):
                     tree = tree.args[1]  # its index is free anyway
-                for clause in forms.clauses_of(tree):
+                for clause in forms.clauses_of(self._as_a_vector(mention, tree)):
                     self._inline(mention, clause)
         for first, second in pairwise(passage.mentions):
             note_bounded_differences(passage, first, second)
+
+    def _as_a_vector(self, mention: Mention, tree: Tree) -> Tree:
+        r"""In "let $p = (p_1, \dots, p_n)$ be a probability vector", the equation only gives the length."""
+        listed = _OWN_ENTRIES.fullmatch(tree.latex)
+        if not (
+            listed
+            and re.match(" (and |be (an? )?probability vector)", mention.after)
+            and "probability vector" in self.passage.words
+        ):
+            return tree
+        habits = self.passage.formulas.habits(mention.formula)
+        return parsed(rf"{listed[1]} \in \mathbb{{R}}^{listed[2]}", habits, tree.at)
 
     def _in_words(self) -> None:
         """Note a supposition that only words state, such as "by symmetry", so that results under it stay there."""
@@ -157,11 +171,17 @@ class Supposer:
             for name in names if cue is Cue.FOR_ALL and _is_any_number(mention, clause) else ():
                 if name.is_plain and len(name.latex) == 1 and name.latex.islower():
                     introducer.note(name.key, Symbol(introducer.said(f"{name.latex} is fixed")))
+            if clause.signs[:1] == (r"\sim",) and not self._is_given_a_range(r"\sigma"):
+                introducer.note_deviation(clause.args[1])
             if clause.signs[:1] == (r"\sim",) and _are_drawn_independently(mention):
                 introducer.suppose(clause.args[0], property="independent")
                 self.passage.understood.add((mention.formula, "independent(ly)?|i i d|iid"))
         if names and not reading:
             describe(self.passage, introducer, mention, clause, names, cue)
+
+    def _is_given_a_range(self, letter: str) -> bool:
+        trees = [tree for tree in self.passage.inline.values() if tree.signs]
+        return any(member.latex == letter for tree in trees for side in tree.args for member in side.items())
 
     def _only_defines(self) -> bool:
         passage = self.passage

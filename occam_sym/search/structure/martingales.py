@@ -7,7 +7,6 @@ from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
 from occam_sym.search.core.session import Symbol
-from occam_sym.search.structure import second_moments
 from occam_sym.search.structure.conditioning import conditional_means
 from occam_sym.search.structure.deviations import bounding, pasts_of
 from occam_sym.search.structure.named import searched
@@ -72,8 +71,6 @@ def against_the_start(scope: Scope, means: Sequence[Term], search: Prover) -> It
 
 def variances(scope: Scope, means: Sequence[Term], search: Prover) -> Iterator[Theorem | None]:
     """The mean square of each sum of martingale differences."""
-    yield from against_the_start(scope, means, search)
-    yield from second_moments.of_means(scope, means, search)
     for mean in means if conditional_means(scope) and scope.session.has("martingale_variance") else ():
         s, at_outcome = scope.entering(mean)
         square = body_at(mean, s)

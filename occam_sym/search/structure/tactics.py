@@ -14,6 +14,7 @@ from occam_sym.search.structure import (
     descent,
     divergences,
     general_norms,
+    independent_sums,
     integral_test,
     integrals,
     laws,
@@ -28,6 +29,7 @@ from occam_sym.search.structure import (
     potentials,
     products,
     reshaping,
+    second_moments,
     shapes,
     stepwise,
     substitution,
@@ -189,6 +191,9 @@ _OF_BINDERS = [
     Tactic(_adding(lambda c: norms.inequalities(c.scope, c.goal, c.formulas[1:])), for_equations=False),
     Tactic(_adding(lambda c: nests.in_one_order(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
+    Tactic(_adding(lambda c: independent_sums.moments(c.scope, c.goal, c.onward)), is_opened=True),
+    Tactic(_adding(lambda c: second_moments.of_means(c.scope, c.sums(with_facts=False), c.onward))),
+    Tactic(_adding(lambda c: martingales.against_the_start(c.scope, c.sums(with_facts=False), c.onward))),
     Tactic(_adding(lambda c: martingales.variances(c.scope, c.sums(with_facts=False), c.onward))),
     Tactic(_adding(lambda c: laws.means_by_tails(c.scope, c.goal, c.onward)), for_equations=False),
     Tactic(
@@ -247,6 +252,7 @@ def methods(c: Comparison) -> Iterable[Method]:
     yield _by_far_facts
     if not c.scope.style.opens_binders and (
         tail_bounds.is_a_tail(c.scope, c.goal)
+        or independent_sums.is_a_moment(c.scope, c.goal)
         or divergences.is_a_test(c.goal)
         or divergences.changes_measure(c.goal)
     ):

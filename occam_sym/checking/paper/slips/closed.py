@@ -6,7 +6,8 @@ from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt, with_more_fixed
 from occam_sym.checking.paper.searches import trial
 from occam_sym.checking.paper.slips.pinning import is_clear
-from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, MEASURABLE, Fact, Symbol
+from occam_sym.reader.elaboration.filtrations import MEANS
+from occam_sym.reader.meaning.facts import COPIES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact, Symbol
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
@@ -14,14 +15,18 @@ from occam_sym.reader.meaning.properties import POINTS
 from occam_sym.reader.meaning.situation import Situation
 from occam_sym.search.refuter.trial import Failure
 from occam_sym.search.refuter.trial.clauses import is_only_an_index
+from occam_sym.search.refuter.trial.named_laws import has_named_laws
 from occam_sym.search.refuter.trial.special_cases import special_case
 from occam_sym.search.refuter.trial.special_shapes import Shapes
 from occam_sym.terms.signature import NAMED_DOMAINS
 from occam_sym.terms.term import SAMPLE, subterms
 
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
-_UNNAMED = re.compile(r"the outcomes|\\text\{range of|dim(_\d*)?$")  # what the text has no letter for
+_UNNAMED = re.compile(
+    r"the (outcomes|ratio of|space of)|\\text\{range of|dim(_\d*)?$"
+)  # what the text has no letter for
 _DERIVED = re.compile(r"^\\nabla |'(?=\()")
+_POWER = re.compile(r"\^(\{\\otimes.*\}|[nm])$")
 _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Bin|Rad)")  # the laws that facts describe in full
 
@@ -29,8 +34,9 @@ _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Bin|Rad)")  # the laws that facts desc
 def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozenset[str]) -> Failure | None:
     """An instance that a closed statement allows and fails on. `introduced` has the keys that it introduces."""
     obligation = attempt.obligation
+    used = {fact.formula.latex for fact in obligation.facts if fact.formula}
     if (
-        obligation.remarks
+        not {remark.latex for remark in situation.remarks} <= used
         or obligation.needs
         or obligation.folded
         or not _has_only(introduced, situation, attempt)
@@ -102,7 +108,10 @@ def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
     """
     problem, atoms = attempt.obligation.problem, attempt.obligation.atoms
     drawn = {key for key, symbol in situation.symbols.items() if symbol.is_random}
-    drawn |= {key for key, sort in situation.sorts.items() if sort.name == "event"}
+    drawn |= {key.partition("{#")[0] for key, sort in situation.sorts.items() if sort.name == "event"}
+    means = (part for fact in situation.hypotheses if fact.formula for part in fact.formula.subtrees())
+    averaged = {key for part in means if part.text in MEANS for key in keys_in(part.nodes)}
+    drawn |= {key for key in averaged if is_usually(Custom.RANDOM, key.rstrip("_"))}
     drawn |= {key for fact in situation.hypotheses if fact.property == "independent" for key in fact.keys}
     ranged = {key for fact in situation.hypotheses for key in fact.keys}
     # The z of "let f(z) = ..." is any number.
@@ -123,8 +132,15 @@ def _has_a_vague_letter(situation: Situation, attempt: Attempt) -> bool:
 def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt) -> bool:
     """Whether each symbol of the problem's claim is one of the `introduced` letters."""
     atoms, claim = attempt.obligation.atoms, attempt.obligation.problem.claim
-    domains = (term for term in subterms(claim) if term.op in NAMED_DOMAINS and term.name[0] != "#")
+    domains = [term for term in subterms(claim) if term.op in NAMED_DOMAINS and term.name[0] != "#"]
+    if _has_unlinked_laws(situation, attempt):
+        return False
     written = [atoms.get(symbol.name, symbol.name) for symbol in (*symbols_of(claim), *domains)]
+    written = [latex.replace(POINTS["<f>"], "f") for latex in written]
+    if any(
+        latex.startswith("the ratio of") for latex in written
+    ):  # its facts say all about `P^n` that it needs
+        written = [_POWER.sub("", latex) for latex in written]
     written = [latex.removeprefix("the density of ") for latex in written if not _UNNAMED.match(latex)]
     if any(_is_made_of_a_law(latex, situation) for latex in written):
         return False
@@ -139,7 +155,25 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
     known |= {key for fact in situation.hypotheses if POINTS["<y>"] in fact.variables for key in fact.keys}
     arbitrary = (key for key in introduced if not situation.symbols.get(key, Symbol()).is_particular)
     letters = {key.rstrip("_") for key in (*arbitrary, *introduced & known)}
+    # A member of a class is as arbitrary as the class.
+    belows = (part.sub for part in situation.claim.subtrees() if part.kind == "operator" and part.sub)
+    letters |= {t.args[0].latex for t in belows if t.signs == (r"\in",) and t.args[1].latex in letters}
     return bool(written) and all(re.split(r"[_(]", latex)[0] in letters for latex in written)
+
+
+def _has_unlinked_laws(situation: Situation, attempt: Attempt) -> bool:
+    """Whether a distribution stands beside a plain mean, or is applied to something that may be an event."""
+    laws = {
+        fact.formula.items()[0].latex
+        for fact in situation.hypotheses
+        if fact.formula and fact.property in (DISTRIBUTION, DISCRETE)
+    }
+    claim, atoms = attempt.obligation.problem.claim, attempt.obligation.atoms
+    for symbol, around in symbols_of(claim).items() if laws else ():
+        head, bracket, _ = atoms.get(symbol.name, "").partition("(")
+        if bracket and head in laws and not any(binder.args[0].name in symbol.free for binder in around):
+            return True
+    return bool(laws & keys_in(situation.claim.nodes)) and SAMPLE in subterms(claim)
 
 
 def _is_made_of_a_law(latex: str, situation: Situation) -> bool:
@@ -154,7 +188,10 @@ def _is_in(attempt: Attempt, fact: Fact) -> bool:
     """Whether the problem has all that `fact` says."""
     formula, obligation = fact.formula, attempt.obligation
     if formula is not None and formula.signs == (r"\sim",) and not _FEW_VALUES.match(formula.args[1].latex):
-        return SAMPLE not in subterms(obligation.problem.claim)  # its means are written out
+        is_drawn = fact in obligation.facts and has_named_laws(obligation.problem.assumptions)
+        return is_drawn or SAMPLE not in subterms(obligation.problem.claim)  # or its means are written out
+    if (fact.is_alike or fact.property == COPIES) and (fact.guards or not attempt.choices.spells_out):
+        return False  # only the last attempt says that variables have one law
     return fact in obligation.facts or fact.property in (DISTRIBUTION, DISCRETE) or _is_a_sort(fact)
 
 

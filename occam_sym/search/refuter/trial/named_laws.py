@@ -34,6 +34,10 @@ def _is_met_by_a_sample(clause: Clause) -> bool:
     return are_means or clause.core.op in ("Independent", "IndependentFamily")
 
 
+def has_named_laws(facts: Sequence[Term]) -> bool:
+    return any(_variable_of(clause) is not None for fact in facts for clause in clauses_of(fact))
+
+
 def simulator_for(model: Model, claim: Term, facts: Sequence[Term]) -> tuple["Simulator | None", list[Term]]:
     """A simulator if one fits, and the facts that the instances have still to be made to meet."""
     clauses = {fact: list(clauses_of(fact)) for fact in facts}

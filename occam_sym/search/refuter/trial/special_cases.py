@@ -12,6 +12,7 @@ from occam_sym.search.refuter.trial.special_shapes import Shapes, addends
 from occam_sym.terms.binding import for_all
 from occam_sym.terms.binding import replace as substituted
 from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import FREE_FUNCTIONS
 from occam_sym.terms.term import ONE, REALS, SAMPLE, Term, all_of, apply, equal, subterms, var
 
 _TIMES_TRIED = 3  # of a process that goes on for ever
@@ -71,9 +72,16 @@ def _by_a_range(clause: Clause) -> Iterator[Term]:
     rate, centred = exponent.args if exponent.op == "mul" and len(exponent.args) == 2 else (ONE, ONE)
     variable, *rest = addends(centred)
     is_centred = rest == [-Term("integral", [outcome, SAMPLE, variable])]
-    if rate.name in clause.bound and is_centred and clause.core.op == "<=" and rate**2 in subterms(bound):
+    is_plain = not rest and variable.op in FREE_FUNCTIONS and outcome in variable.args
+    is_gaussian = rate.name in clause.bound and clause.core.op == "<=" and rate**2 in subterms(bound)
+    if is_gaussian and (is_centred or is_plain) and rate.name not in substituted(bound, {rate**2: ONE}).free:
         deviation = apply("sqrt", 2 * substituted(bound.args[0], {rate: ONE}))
         within = Term("ForAll", [outcome, SAMPLE, all_of([-deviation <= variable, variable <= deviation])])
+        within = (
+            within
+            if is_centred
+            else all_of([within, equal(Term("integral", [outcome, SAMPLE, variable]), 0)])
+        )
         others = [(var(name), domain) for name, domain in clause.variables if name != rate.name]
         yield for_all(others, apply("Implies", all_of(clause.guards), within) if clause.guards else within)
 
