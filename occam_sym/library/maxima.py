@@ -1,6 +1,6 @@
 """The largest of finitely many random variables X[h]: its tail and its mean."""
 
-from occam_sym.library.entry import BY_SHAPE, axiom_on, lemma
+from occam_sym.library.entry import BY_SHAPE, Entry, axiom_on, lemma
 from occam_sym.library.notation import always, chance, each, every_rate, expect, has_mean, integrable, mean
 
 
@@ -39,6 +39,38 @@ _WEIGHTED = "Sum(X[i, s]*A[i], (i, 1, m))"
 _FACTOR = "exp(t*A[i]*X[i, s])"
 _BEST = "Sup(Sum(X[i, s]*A[h, i], (i, 1, m)), (h, C))"
 _CORRELATION = "exp(t*Sum(X[i, s]*A[h, i], (i, 1, m)))"
+_NONE, _SOME = _every("Holds(Q, h, x)"), "Exists((h, C), Holds(P, h, x))"
+
+
+def _reached_below(name: str, relation: str, domain: str, of_suprema: str) -> Entry:
+    mirrored = relation.replace("<", ">")
+    return lemma(
+        name,
+        f"{domain}, HasInf(F[h], (h, C)), Inf(F[h], (h, C)) {relation} c",
+        f"Exists((h, C), F[h] {relation} c)",
+        "has_inf; D := (_, C)",
+        "inf; D := (_, C)",
+        f"{of_suprema}; F[h] := -F[h]; c := -c",
+        f"exists; D := (_, C); Holds(P, h) := -F[h] {mirrored} -c",
+        f"exists; D := (_, C); Holds(P, h) := F[h] {relation} c",
+        f"Implies({_every(f'Not(F[h] {relation} c)')}, {_every(f'Not(-F[h] {mirrored} -c)')})",
+    )
+
+
+def _tail(name: str, extremum: str, relation: str, domain: str, witness: str) -> Entry:
+    """The union bound for an extremum. The threshold G may be random too."""
+    whole, one = (f"{side} {relation} G[x]" for side in (f"{extremum}(X[h, x], (h, C))", "X[h, x]"))
+    return lemma(
+        name,
+        f"Probability(D), {domain}, {each(f'Has{extremum}(X[h, x], (h, C))')}, Integrable({chance(one)}, (h, C))",
+        f"{chance(whole)} <= {_total(chance(one))}",
+        f"{witness}; F[h] := X[h, x]; c := G[x]; for x := (_, D)",
+        each(f"Implies({whole}, Exists((h, C), {one}))"),
+        f"event_inclusion; Holds(P, x) := {whole}; Holds(Q, x) := Exists((h, C), {one})",
+        f"union_bound; Holds(P, h, x) := {one}",
+        on=chance(whole),
+        level=BY_SHAPE,
+    )
 
 
 ENTRIES = [
@@ -94,23 +126,26 @@ ENTRIES = [
         "exists; D := (_, C); Holds(P, h) := F[h] > c",
         f"Implies({_every('Not(F[h] > c)')}, {_every('F[h] <= c')})",
     ),
-    *(
-        lemma(
-            name,
-            f"Probability(D), {domain}, {_EXISTS}, Integrable({chance(f'X[h, x] {relation} c')}, (h, C))",
-            f"{chance(f'{_LARGEST} {relation} c')} <= {_total(chance(f'X[h, x] {relation} c'))}",
-            f"{witness}; F[h] := X[h, x]; for x := (_, D)",
-            each(f"Implies({_LARGEST} {relation} c, Exists((h, C), X[h, x] {relation} c))"),
-            f"event_inclusion; Holds(P, x) := {_LARGEST} {relation} c; "
-            f"Holds(Q, x) := Exists((h, C), X[h, x] {relation} c)",
-            f"union_bound; Holds(P, h, x) := X[h, x] {relation} c",
-            on=chance(f"{_LARGEST} {relation} c"),
-            level=BY_SHAPE,
-        )
-        for name, relation, domain, witness in (
-            ("tail_of_supremum", ">", "Countable(C)", "sup_exceeds"),
-            ("tail_of_maximum", ">=", _FINITE, "finite_sup_reaches"),
-        )
+    _reached_below("inf_falls_short", "<", "Countable(C)", "sup_exceeds"),
+    _reached_below("finite_inf_reaches", "<=", _FINITE, "finite_sup_reaches"),
+    _tail("tail_of_supremum", "Sup", ">", "Countable(C)", "sup_exceeds"),
+    _tail("tail_of_maximum", "Sup", ">=", _FINITE, "finite_sup_reaches"),
+    _tail("tail_of_infimum", "Inf", "<", "Countable(C)", "inf_falls_short"),
+    _tail("tail_of_minimum", "Inf", "<=", _FINITE, "finite_inf_reaches"),
+    lemma(
+        "none_happens",
+        f"Probability(D), {each(_every('Equivalent(Holds(Q, h, x), Not(Holds(P, h, x)))'))}",
+        f"{chance(_NONE)} == 1 - {chance(_SOME)}",
+        "exists; D := (_, C); Holds(P, h) := Holds(P, h, x); for x := (_, D)",
+        each(f"Implies({_NONE}, {_every('Not(Holds(P, h, x))')})"),
+        each(f"Implies({_every('Not(Holds(P, h, x))')}, {_NONE})"),
+        each(f"Implies({_NONE}, Not({_SOME}))"),
+        each(f"Implies(Not({_SOME}), {_NONE})"),
+        f"event_inclusion; Holds(P, x) := {_NONE}; Holds(Q, x) := Not({_SOME})",
+        f"event_inclusion; Holds(Q, x) := {_NONE}; Holds(P, x) := Not({_SOME})",
+        f"complement; Holds(P, x) := {_SOME}",
+        on=f"{chance(_NONE)}; {chance(_SOME)}",
+        level=BY_SHAPE,
     ),
     lemma(
         "below_soft_maximum_at",

@@ -45,6 +45,8 @@ class Knowledge:
 
     sorts: dict[str, Sort] = field(default_factory=dict)
     opened: set[str] = field(default_factory=set)  # arrays and sets whose entries or members matter
+    # For the template of entries that gave an array its size: that array, and its sort before.
+    unsized: dict[str, tuple[str, Sort]] = field(default_factory=dict)
     indexed: set[str] = field(default_factory=set)  # arrays of unknown size over whose entries a sum runs
     applied: set[str] = field(default_factory=set)  # letters that name a function and are also passed around
     surroundings: dict[str, set[frozenset[Draw]]] = field(default_factory=lambda: defaultdict(set))

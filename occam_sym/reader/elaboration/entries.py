@@ -1,9 +1,10 @@
-r"""The range of a bare sum over the entries of an array that the step has whole, as in `\|x\|^2 = \sum_i x_i^2`."""
+r"""Ties the entries in a sum to an array that the step has whole, as in `\|x\|^2 = \sum_i x_i^2`."""
 
 from contextlib import suppress
 
 from occam_sym.reader.elaboration import sorts
 from occam_sym.reader.elaboration.arrays import up_to
+from occam_sym.reader.elaboration.components import ENTRY_INDICES
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.meaning.names import name_of
@@ -11,12 +12,10 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.terms.term import Term
 
-_ENTRY_INDICES = ("i", "j", "k")
-
 
 def range_of_entries(state: Elaborating, index: Tree, body: Tree, place: Place) -> Term | None:
     situation = state.situation
-    if index.latex not in _ENTRY_INDICES or situation.has_ranges_in_words or place.unfolding:
+    if index.latex not in ENTRY_INDICES or situation.has_ranges_in_words or place.unfolding:
         return None
     written = {part.text for part in situation.claim.subtrees() if part.kind == "letter" and not part.sub}
     sizes = []

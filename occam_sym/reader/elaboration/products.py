@@ -6,6 +6,7 @@ from itertools import combinations
 
 from occam_sym.reader.elaboration import divergences, sorts
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value, up_to
+from occam_sym.reader.elaboration.components import has_entries
 from occam_sym.reader.elaboration.elaborating import Elaborating, misfit
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.meaning.facts import evidence
@@ -226,6 +227,7 @@ def _is_function(state: Elaborating, tree: Tree, place: Place) -> bool:
         if part.kind == "letter" and (name := symbol_in(part, place.habits)):
             sort = sorts.sort_of(state, name, place)
             is_called = place.habits.section.called[name.key] > 0 and is_usual_function(part.node)
+            is_called &= not has_entries(state, name, place)
             is_stated = sort is not None and sort.evidence.basis in ("declared", "stated")
             if sort.name == "function" if sort and is_stated else is_called or stem(part.text) == "f":
                 return True

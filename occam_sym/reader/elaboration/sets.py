@@ -164,8 +164,13 @@ def membership(state: Elaborating, element: Tree | Term, tree: Tree, place: Plac
     return TRUE if named is CLASS else apply("In", x(is_number=False), named)
 
 
+def _lists_numbers(tree: Tree) -> bool:
+    return tree.is_group(r"\{") and bool(re.fullmatch(r"\\\{[-+\d,]+\\\}", tree.latex))
+
+
 def _is_a_cube(tree: Tree) -> bool:
-    return tree.kind == "scripted" and tree.sub is None and is_interval(tree.args[0])
+    base = tree.args[0] if tree.args else tree
+    return tree.kind == "scripted" and tree.sub is None and (is_interval(base) or _lists_numbers(base))
 
 
 def _in_a_cube(state: Elaborating, element: Tree, interval: Tree, place: Place) -> Term:
@@ -210,9 +215,11 @@ def domain(state: Elaborating, tree: Tree, place: Place, *, is_summed: bool = Tr
         test = state.event(builder[2], place.binding({builder[0].latex: Binding(x)}))
         return Term("where", [x, domain(state, outer, place, is_summed=is_summed), test])
     if outer:
-        return Term(
-            "where", [x, domain(state, outer, place, is_summed=is_summed), membership(state, x, tree, place)]
-        )
+        tests = [membership(state, x, part, place) for part in tree.args[1:]]
+        test = all_of(tests if tree.text == r"\cap" else (apply("Not", test) for test in tests))
+        return Term("where", [x, domain(state, outer, place, is_summed=is_summed), test])
+    if is_summed and tree.kind == "logic" and tree.text == r"\cup":
+        return _union(state, tree, place)
     if tree.latex in (r"\mathbb{N}^*", r"\mathbb{N}_+", r"\mathbb{N}^+"):
         return apply("from", ONE)
     if tree.latex == r"\mathbb{N}":  # whether it starts at 0 is the author's choice
@@ -226,6 +233,16 @@ def domain(state: Elaborating, tree: Tree, place: Place, *, is_summed: bool = Tr
     if test.op == "In":
         return test.args[1]
     return REALS if test is TRUE else Term("where", [x, REALS, test])
+
+
+def _union(state: Elaborating, tree: Tree, place: Place) -> Term:
+    """A set of its own, with the facts that define it."""
+    union, x = _named(state, tree, place), state.fresh("x")
+    said = evidence(f"{tree.latex} is a union", tree.at, "inferred")
+    facts = [Term("ForAll", [x, union, membership(state, x, tree, place)])]
+    facts += [Term("ForAll", [x, domain(state, part, place), apply("In", x, union)]) for part in tree.args]
+    state.implied[union] = [(fact, said) for fact in facts]
+    return union
 
 
 def _unfolded(state: Elaborating, tree: Tree, place: Place) -> tuple[Tree, Place] | None:

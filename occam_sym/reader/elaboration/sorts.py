@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from occam_sym.reader.elaboration.arrays import COLUMN, ROW, Array, Value
+from occam_sym.reader.elaboration.components import vector_of
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, columns_of, misfit, rows_of
 from occam_sym.reader.elaboration.place import Place
 from occam_sym.reader.layout.nodes import spell, walk
@@ -41,6 +42,7 @@ def _usual_sort(state: Elaborating, name: Name, place: Place) -> Sort | None:
         is_matrix = bool(_HESSIAN.match(letter)) or (values is not None and values.name in ARRAYS)
         return _guess(name, "matrix" if is_matrix else "vector", "customary")
     is_entry = (len(name.indices) > 1 and is_capital(letter)) or name.brackets.startswith("[")
+    is_entry |= not is_bold(letter) and vector_of(state, name, place) is not None
     if is_bold(letter) and not is_entry and not (name.brackets and is_capital(letter)):
         return _guess(name, "matrix" if is_capital(letter) else "vector", "customary")
     is_a_number = name.key in section.scalars or is_usually(Custom.NUMBER, letter)
@@ -212,6 +214,8 @@ def _mark_symbol(state: Elaborating, name: Name, place: Place) -> None:
         state.known.opened.add(template)
         state.known.sorts.setdefault(template, sort)
     elif sort is None and (state.in_claim or template not in state.known.numbers):
+        # If the x_i are vectors, their number is not the length of x.
+        state.known.sorts.update(filter(None, [state.known.unsized.pop(template, None)]))
         state.known.sorts.setdefault(
             template, _guess(name, "matrix" if is_capital(name.letter.text) else "vector", "inferred")
         )

@@ -248,7 +248,9 @@ def _optimal(state: Elaborating, left: Tree, sign: str, right: Tree, place: Plac
 
 def _compared_sets(state: Elaborating, small: Tree, large: Tree, sign: str, place: Place) -> Term:
     op = "Equivalent" if sign == "=" else "Implies"
-    if any(sets.is_a_condition(part) for side in (small, large) for part in side.subtrees()):
+    names = [symbol_in(side, place.habits) for side in (small, large)]
+    are_events = all(name and name.template + " as an event" in state.known.varying for name in names)
+    if are_events or any(sets.is_a_condition(part) for side in (small, large) for part in side.subtrees()):
         return apply(op, state.event(small, place), state.event(large, place))
     x = state.fresh("x")
     members = (sets.membership(state, x, side, place) for side in (small, large))

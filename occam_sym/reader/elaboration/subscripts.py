@@ -14,7 +14,7 @@ from occam_sym.reader.layout.binding import is_written
 from occam_sym.reader.layout.nodes import spell, walk
 from occam_sym.reader.meaning.facts import Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
-from occam_sym.reader.meaning.names import symbol_in
+from occam_sym.reader.meaning.names import keys_in, symbol_in
 from occam_sym.reader.meaning.spaces import space_of
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.terms.term import (
@@ -56,8 +56,11 @@ def range_of(
     state: Elaborating, below: Tree, above: Tree | None, body: Tree, place: Place, *, is_summed: bool
 ) -> Range:
     r"""The range that an operator has below it: `i = 1`, `x \in S`, `1 \le i < j \le n`, `j \ne i` or `i : p_i > 0`."""
-    clauses = [_usual_form(clause) for part in _parts(below) for clause in _clauses(part)]
-    listed = clauses[: len(_clauses(_parts(below)[0]))]
+    groups = [
+        [one for clause in _clauses(part) for one in _by_factor(_usual_form(clause))]
+        for part in _parts(below)
+    ]
+    listed, clauses = groups[0], [clause for group in groups for clause in group]
     variables: list[tuple[Term, Term]] = []
     own: set[str] = set()
     for clause in clauses:
@@ -121,6 +124,23 @@ def _usual_form(clause: Tree) -> Tree:
         )
     subject = ranges.as_one_sequence(clause.args[0]) if clause.signs == (r"\in",) else clause.args[0]
     return clause if subject is clause.args[0] else replace(clause, args=(subject, *clause.args[1:]))
+
+
+def _by_factor(clause: Tree) -> list[Tree]:
+    r"""`(i, j) \in A \times B` as `i \in A` and `j \in B`, and `(i, j) \in [n]^2` likewise."""
+    if clause.signs != (r"\in",) or not clause.args[0].is_group("(") or not clause.args[0].args:
+        return [clause]
+    letters, product = clause.args[0].args[0].items(), clause.args[1]
+    is_a_power = product.kind == "scripted" and not product.sub and product.sup is not None
+    is_a_power = is_a_power and product.sup is not None and product.sup.latex == str(len(letters))
+    factors = product.args * len(letters) if is_a_power else product.args * (product.text == r"\times")
+    if len(factors) != len(letters) or not all(letter.is_plain_letter for letter in letters):
+        return [clause]
+    if len({letter.latex for letter in letters}) < len(letters) or keys_in(product.nodes) & keys_in(
+        clause.args[0].nodes
+    ):
+        return [clause]
+    return [replace(clause, args=pair) for pair in zip(letters, factors, strict=True)]
 
 
 def _range_elsewhere(state: Elaborating, subject: Tree, below: Tree, body: Tree, place: Place) -> Term | None:

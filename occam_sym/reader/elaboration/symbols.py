@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from occam_sym.reader.elaboration import differences, ranges, sorts
+from occam_sym.reader.elaboration import components, differences, ranges, sorts
 from occam_sym.reader.elaboration.arrays import Array, Value
 from occam_sym.reader.elaboration.dependence import draws_of
 from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_of
@@ -52,6 +52,8 @@ def read(state: Elaborating, name: Name, place: Place) -> Value:
         state.folded[definition] = None
     elif (covariance := _covariance(state, name, place)) is not None:
         return covariance
+    if (entry := _entry_of_a_member(state, name, place)) is not None:
+        return entry
     sort = sorts.sort_of(state, name, place)
     if sort is not None and sort.name in sorts.ARRAYS:
         if (constant := sorts.constant_array(state, name, place)) is not None:
@@ -155,25 +157,46 @@ def _entry(state: Elaborating, name: Name, place: Place) -> Term | None:
     return None
 
 
+def _entry_of_a_member(state: Elaborating, name: Name, place: Place) -> Term | None:
+    """`g_{t,j}` as an entry of the vector `g_t`, and `w(i)` as one of w."""
+    found = components.vector_of(state, name, place)
+    own = state.known.sorts.get(name.template) or state.situation.sorts.get(name.template)
+    if found is None or (own and own.name != "number") or place.in_argument:
+        return None
+    whole, index = found
+    if (sort := sorts.sort_of(state, whole, place)) is None or sort.name != "vector":
+        return None
+    if not isinstance(array := read(state, whole, place), Array):
+        return None
+    state.note(f"{name.latex} is an entry of {whole.latex}", index, "inferred")
+    if (length := _length(state, index, place)) and not sort.dimensions:
+        # This lasts for one reading only, since the next may know the symbol to be a vector itself.
+        state.same_size([array.rows, state.number(length, Place(place.habits))], index, may_collapse=False)
+    return array.entry(state.argument(index, place), ONE)
+
+
+def _length(state: Elaborating, index: Tree, place: Place) -> Tree | None:
+    """The n of the sum from 1 to n that binds `index` in the step."""
+    is_summed = state.in_claim and index.latex in place.bindings and not place.unfolding
+    total = ranges.whole_range(state.situation.claim, index.latex, index) if is_summed else None
+    is_from_one = total is not None and total.sub is not None and total.sub.args[1].latex == "1"
+    return total.sup if total and is_from_one and total.sup and total.sup.is_plain_letter else None
+
+
 def _with_length(state: Elaborating, array: str, entry: Name, place: Place) -> Sort | None:
     r"""Beside the vector x, `\sum_{i=1}^n x_i` runs over its entries, so x has n of them. A matrix has two sizes."""
     sort = state.known.sorts.get(array) or state.situation.sorts.get(array)
     fitting = {1: "vector", 2: "matrix"}.get(len(entry.indices))
     if sort is None or sort.name != fitting or sort.dimensions or array not in state.known.opened:
         return sort
-    sizes = []
-    for index in entry.indices:
-        is_summed = state.in_claim and index.latex in place.bindings and not place.unfolding
-        total = ranges.whole_range(state.situation.claim, index.latex, index) if is_summed else None
-        if not (
-            total and total.sub and total.sup and total.sup.is_plain_letter and total.sub.args[1].latex == "1"
-        ):
-            return sort
-        sizes.append(total.sup)
+    sizes = [size for index in entry.indices if (size := _length(state, index, place))]
+    if len(sizes) < len(entry.indices):
+        return sort
     ends = " and ".join(size.latex for size in sizes)
     said = evidence(
-        f"{array} is the {sort.name} of the {entry.latex} up to {ends}", entry.letter.at, "inferred"
+        f"the {entry.latex} up to {ends} are the entries of a {sort.name}", entry.letter.at, "inferred"
     )
+    state.known.unsized[entry.template] = (array, sort)
     state.known.sorts[array] = Sort(sort.name, said, tuple(sizes))
     raise Learnt
 

@@ -146,7 +146,7 @@ def _of_each(scope: Scope, atom: Term, family: Term, bound: Term, search: Prover
     else:
         name = "tail_of_maximum" if "=" in event.op else "tail_of_supremum"
         level = event.args[event.args[0] is family]
-        union = scope.apply(name, D=SAMPLE, C=domain, X=(h, x, member), c=level)
+        union = scope.apply(name, D=SAMPLE, C=domain, X=(h, x, member), G=(x, level))
     values: dict[str, Symbol] = {"D": domain, "F": (h, chance(atom, x, own)), "G": (h, share)}
     added = union and scope.apply("sum_monotone", generalise(h, domain, each), **values)
     total = added and arithmetic.consequence(scope, added.conclusion.args[1] <= bound, [])

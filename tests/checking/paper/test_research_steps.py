@@ -89,6 +89,22 @@ TWINS = [
     (GOOD + r"\[ \mathbb{E}[X \mid E] # 1 \]", r"\le", r"\ge"),
     (r"Let $x$ be a real number, and # $y = 2x$. \[ y - x = x \]", "", "ask whether"),
     (r"\[ # \]", r"\cos\angle(a, b) \le 1", r"\angle(a + b) = \angle a + \angle b"),
+    (r"\[ \sum_{i \in A} x_i = \sum_{i \in A \setminus B} x_i + \sum_{i \in #} x_i \]", r"A \cap B", "B"),
+    (
+        r"Let $x_i \ge 0$. \[ \sum_{i \in A \cup B} x_i # \sum_{i \in A} x_i + \sum_{i \in B} x_i \]",
+        r"\le",
+        "=",
+    ),
+    (r"\[ \sum_{(i,j) \in [n] \times [m]} a_{#} = \sum_{i=1}^n \sum_{j=1}^m a_{ij} \]", "ij", "ji"),
+    (r"\[ \Pr[\max_{1 \le s \le t} X_s # c] \le \sum_{s=1}^t \Pr[X_s > c] \]", ">", r"\ge"),
+    (r"\[ \Pr[# _{1 \le s \le t} X_s \le c] \le \sum_{s=1}^t \Pr[X_s \le c] \]", r"\min", r"2\min"),
+    (r"\[ \Pr[\bigcap_{i=1}^n \bar{E}_i] = 1 - \Pr[# _{i=1}^n E_i] \]", r"\bigcup", r"\bigcap"),
+    (r"Let $#$ be events. \[ \Pr[A] \le \Pr[B] \]", r"A \subseteq B", r"B \subseteq A"),
+    (r"Let $\sigma \in \{#, 1\}^n$. \[ \|\sigma\|_2^2 = n \]", "-1", "0"),
+    (r"\[ \langle p_t, \ell_t \rangle = \sum_{i=1}^K p_t(i) \ell_#(i) \]", "t", "s"),
+    (r"\[ \|x_t\|^2 = \sum_{j=1}^n # \]", "x_{t,j}^2", r"\|x_{t,j}\|^2"),
+    (r"\[ \|x_j\|^2 = \sum_{i=1}^n x_{i,j} x_{#} \]", "i,j", "j,i"),
+    (r"\[ \|x\|_1 + \sum_{i=1}^n # \le \sqrt{n} \|x\|_2 + \sum_{i=1}^n # \]", "x_i^2", r"\|x_i\|"),
 ]
 
 
