@@ -22,6 +22,7 @@ from occam_sym.reader.meaning.unsaid.facts import unsaid_facts
 from occam_sym.reader.meaning.unsaid.ranges import with_usual_dimension
 from occam_sym.reader.tex.tokens import Unread
 from occam_sym.search.refuter.trial.bench import WORK, Bench
+from occam_sym.search.refuter.trial.special_cases import special_case
 from occam_sym.terms.term import var
 
 _MOST_RETRIALS, _MOST_LATEST, _MOST_CONFIRMED = 30, 2, 3
@@ -61,8 +62,15 @@ def holds_by_another_convention(strict: Situation) -> bool:
         if facts := list(by_other_conventions(situation)):
             own = attempt_of(situation, strict.hypotheses, Choices())
             granted = attempt_of(situation, [*strict.hypotheses, *facts], Choices())
-            return bool(own.trial.failure) and not granted.trial.failure
+            is_weakened = not granted.trial.failure or (_surely_fails(own) and not _surely_fails(granted))
+            return bool(own.trial.failure) and is_weakened
     return False
+
+
+def _surely_fails(attempt: Attempt) -> bool:
+    """Whether it fails on an instance that meets each fact at all its points, and not only at a sample of them."""
+    failures = (attempt.trial.failure, trial(special_case(attempt.obligation.problem)).failure)
+    return any(failure and not failure.is_sampled for failure in failures)
 
 
 def _passing_if_any(

@@ -57,7 +57,7 @@ class Judge:
         timeout = self.timeout / SHARES if self.is_declared else self.timeout
         flag = flag_of(self.situation, setting, tried, self.whole, finding.result, timeout)
         may_be_true = finding.result.verdict != "refuted" and not self.is_declared
-        if flag and may_be_true and holds_by_another_convention(self.situation):
+        if flag and flag.slip.instance and may_be_true and holds_by_another_convention(self.situation):
             flag = None
         # An edit that mends the step shows nothing if the step also holds as its author probably meant it.
         may_be_true &= flag is None or flag.slip.kind == "near-miss"

@@ -95,11 +95,11 @@ class _Examination:
 
     def of_closed(self) -> Flag | None:
         attempt = next((attempt for attempt in self.tried if attempt.choices.spells_out), self.whole)
-        introduced = self.setting.introduced
+        introduced, problem = self.setting.introduced, attempt.obligation.problem
         if pinning.fails_with_no_symbol(attempt):
             return failure_flag("counterexample", "its sides differ when they are computed", attempt)
         failure = closed.failure_as_stated(self.situation, attempt, introduced) if introduced else None
-        if failure is None or _has_an_unknown_range(attempt.obligation.problem):
+        if failure is None or _has_an_unknown_range(problem) or _mixes_points(problem):
             return None
         misses = near_misses(attempt.obligation.problem, True)
         flag = near_miss_flag(misses, attempt, self.mender, self.timeout)
@@ -142,3 +142,12 @@ def _has_an_unknown_range(problem: Problem) -> bool:
     r"""Whether a fact puts a symbol in a set that only its name explains, as `p \in \Delta_K` does."""
     sets = (fact.args[1] for fact in subterms(*problem.assumptions) if fact.op == "In")
     return not set(sets) <= set(subterms(problem.claim))
+
+
+def _mixes_points(problem: Problem) -> bool:
+    """Whether a function of vectors is also called at a number. Trial does not know that `f(0)` is at the origin."""
+    calls = [term for term in subterms(*problem.terms()) if term.op == "item" and term.args]
+    of_vectors = {call.name for call in calls if call.args[0].op == "Vector"}
+    return any(
+        call.name in of_vectors and not call.args[0].free for call in calls if call.args[0].op != "Vector"
+    )

@@ -17,13 +17,13 @@ _ALLOWS_NEGATIVES = re.compile(r"-|\\pm|(<|\\le)0$|\\mathbb\{[RZ]\}$|\breal")
 
 def usual(names: Sequence[Name], situation: Situation) -> Iterator[str]:
     for name in names:
-        if _is_a_number(name, situation) and not _may_be_negative(
+        if _is_a_number(name, situation) and not may_be_negative(
             {name.key, name.template, name.latex}, situation
         ):
             yield from _of_a_symbol(name, situation)
     for part in situation.claim.subtrees():
         signs = list(_of_a_part(part))
-        if signs and not _may_be_negative(keys_in(part.nodes), situation):
+        if signs and not may_be_negative(keys_in(part.nodes), situation):
             yield from signs
 
 
@@ -54,7 +54,7 @@ def _is_a_number(name: Name, situation: Situation) -> bool:
     )
 
 
-def _may_be_negative(keys: Set[str], situation: Situation) -> bool:
+def may_be_negative(keys: Set[str], situation: Situation) -> bool:
     """Whether one of the symbols is declared, or the text gives it a range with negative values."""
     ranges = (fact for fact in situation.hypotheses if len(fact.keys - fact.variables) == 1)
     said = [fact.evidence.fact for fact in ranges if fact.keys - fact.variables <= keys]

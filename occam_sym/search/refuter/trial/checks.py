@@ -8,7 +8,7 @@ from occam_sym.search.refuter.trial.clauses import Clause, is_only_an_index, sym
 from occam_sym.search.refuter.trial.domains import all_hold, own_size
 from occam_sym.search.refuter.trial.floats import NO_VALUE, Unsupported
 from occam_sym.search.refuter.trial.model import CircularValue
-from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.signature import FREE_FUNCTIONS, INEQUALITIES
 from occam_sym.terms.term import REALS, Term, apply, subterms, var
 
 Binding = dict[str, float]
@@ -117,7 +117,18 @@ class Check:
         except NO_VALUE as error:
             # The clause may well be defined here, so a failure on this instance is not sure.
             self.model.is_sampled |= isinstance(error, OverflowError | CircularValue)
-            return self.clause.is_universal
+            return self.clause.is_universal and not (isinstance(error, OverflowError) and self._has_a_bound())
+
+    def _has_a_bound(self) -> bool:
+        """Whether the clause is an inequality whose larger side has a value, so that the smaller side overflowed."""
+        core = self.clause.core
+        if core.op not in INEQUALITIES:
+            return False
+        try:
+            self.evaluator.of(core.args[core.op[0] == "<"], self.clause.bound)()
+        except NO_VALUE:
+            return False
+        return True
 
 
 def _links_neighbours(name: str, core: Term) -> bool:
