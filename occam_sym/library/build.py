@@ -8,22 +8,23 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from occam_sym.errors import InputError
 from occam_sym.files import write_text
+from occam_sym.kernel.calculus import mean_value
 from occam_sym.kernel.certificate import write_proof
-from occam_sym.kernel.logic import discharge
+from occam_sym.kernel.logic import detach, discharge, generalise
 from occam_sym.kernel.statement import axioms_behind
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.library.entry import Entry
-from occam_sym.library.hints import is_hint, read_hint
+from occam_sym.library.hints import Hint, is_hint, read_hint
 from occam_sym.library.proofs import FOLDER, INDEX, as_lemma, index
 from occam_sym.library.statements import ENTRIES
 from occam_sym.search.core.session import Lemma
 from occam_sym.search.proving import Proving
 from occam_sym.syntax.schemas import parse_schema
-from occam_sym.terms.term import TRUE, Term
+from occam_sym.terms.term import REALS, TRUE, Term, conjuncts
 
 _WORK = 1_500
 
@@ -48,10 +49,20 @@ def prove_entry(entry: Entry, earlier: Sequence[Lemma]) -> Theorem:
             raise Unproved(f"{entry.name}: {called}")
         return theorem
 
+    def rises(hint: Hint) -> Theorem:
+        """For `mean_value; F[x] := ...; a := ...; b := ...`. Earlier steps may speak of the slope at x."""
+        (x, f), a, b = (cast(Any, hint.values[name]) for name in "Fab")
+        rule = mean_value(f, x, a, b, ">=")
+        *ends, between = conjuncts(rule.conclusion.args[0])
+        slope = generalise(x, REALS, proved(between.args[2], "the slope"))
+        return detach(rule, slope, *(proved(end, "an end") for end in ends))
+
     for step in entry.steps:
-        given.append(
-            read_hint(step).instance(proving.session) if is_hint(step) else proved(parse_schema(step), step)
-        )
+        if not is_hint(step):
+            given.append(proved(parse_schema(step), step))
+        else:
+            hint = read_hint(step)
+            given.append(rises(hint) if hint.name == "mean_value" else hint.instance(proving.session))
     theorem = proved(claim, "the claim")
     return discharge(premises, theorem) if statement.op == "Implies" else theorem
 

@@ -6,6 +6,7 @@ from occam_sym.library.notation import each, has_mean, mean
 _F, _FF, _ROOT = mean("F[x]"), mean("F[x]**2"), mean("sqrt(F[x])")
 _WEIGHTED, _OF_EXP = mean("W[x]*F[x]"), mean("W[x]*exp(F[x])")
 _WEIGHTS = f"{has_mean('W[x]')}, {mean('W[x]')} == 1, {each('W[x] >= 0')}"
+_TILTED, _UNIT = mean("W[x]*exp(t*F[x])"), "And(0 <= F[x], F[x] <= 1)"
 _MEAN = "Sum(F[y], (y, D))"
 _MIXED = "t*u + (1 - t)*v"
 _LEFT_SLOPES = "(F[m] - F[u])/(m - u), (u, Where((u, Reals), u < m))"
@@ -104,6 +105,14 @@ ENTRIES = [
         on="x**z; a**z; b**z",
         level=4,
     ),
+    lemma(
+        "power_of_bounded_ratio",
+        "y > 0, exp(-y) <= x, x <= exp(y), z >= 1",
+        "(exp(y) - exp(-y))*x**z <= (exp(y) - x)*exp(-y*z) + (x - exp(-y))*exp(y*z)",
+        "power_below_chord; a := exp(-y); b := exp(y)",
+        on="x**z; exp(y)",
+        level=4,
+    ),
     lemma("chord_between", f"{_curved('<=')}, 0 <= t, t <= 1", f"F[{_MIXED}] <= t*F[u] + (1 - t)*F[v]"),
     lemma(
         "slopes_rise",
@@ -192,6 +201,43 @@ ENTRIES = [
         f"{_OF_EXP} >= exp({_WEIGHTED})",
         f"log_beyond; x := {_OF_EXP}; c := {_WEIGHTED}",
         on=_OF_EXP,
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "weighted_chord",
+        f"{_WEIGHTS}, {has_mean('W[x]*F[x]')}, {has_mean('W[x]*exp(t*F[x])')}, {each(_UNIT)}",
+        f"And(0 <= {_WEIGHTED}, {_WEIGHTED} <= 1, {_TILTED} <= 1 - {_WEIGHTED} + {_WEIGHTED}*exp(t))",
+        "exp_below_chord; a := 0; b := 1; x := F[z]; for z := (_, D)",
+        each("W[x]*exp(t*F[x]) <= W[x] + (exp(t) - 1)*(W[x]*F[x])"),
+        "sum_monotone; F[x] := W[x]*exp(t*F[x]); G[x] := W[x] + (exp(t) - 1)*(W[x]*F[x])",
+        f"0 <= {_WEIGHTED}",
+        f"{_WEIGHTED} <= {mean('W[x]')}",
+    ),
+    lemma(
+        "weighted_hoeffding",
+        f"{_WEIGHTS}, {has_mean('W[x]*F[x]')}, {has_mean('W[x]*exp(t*F[x])')}, {each(_UNIT)}, {_TILTED} > 0",
+        f"And(log({_TILTED}) <= t*{_WEIGHTED} + t**2/8, log({_TILTED}) <= (exp(t) - 1)*{_WEIGHTED}, "
+        f"{_TILTED} <= exp(t*{_WEIGHTED} + t**2/8))",
+        "weighted_chord",
+        f"coin_log_moment_up; p := {_WEIGHTED}",
+        f"coin_log_moment_down; p := {_WEIGHTED}",
+        f"log_rises; x := {_TILTED}; y := 1 - {_WEIGHTED} + {_WEIGHTED}*exp(t)",
+        f"log_tangent; x := {_TILTED}",
+        f"exp_rises; x := log({_TILTED}); y := t*{_WEIGHTED} + t**2/8",
+        on=_TILTED,
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "weighted_second_order",
+        f"{_WEIGHTS}, {has_mean('W[x]*F[x]')}, {has_mean('W[x]*F[x]**2')}, {has_mean('W[x]*exp(t*F[x])')}, "
+        f"{each('t*F[x] <= 0')}, {_TILTED} > 0",
+        f"log({_TILTED}) <= t*{_WEIGHTED} + t**2/2*{mean('W[x]*F[x]**2')}",
+        "exp_quadratic; x := t*F[z]; for z := (_, D)",
+        each("exp(t*F[x]) <= 1 + t*F[x] + t**2/2*F[x]**2"),
+        each("W[x]*exp(t*F[x]) <= W[x] + t*(W[x]*F[x]) + t**2/2*(W[x]*F[x]**2)"),
+        "sum_monotone; F[x] := W[x]*exp(t*F[x]); G[x] := W[x] + t*(W[x]*F[x]) + t**2/2*(W[x]*F[x]**2)",
+        f"log_tangent; x := {_TILTED}",
+        on=f"{_TILTED}; {mean('W[x]*F[x]**2')}",
         level=BY_SHAPE,
     ),
     lemma(

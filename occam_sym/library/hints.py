@@ -2,6 +2,7 @@
 
 The notation is that of `syntax/schemas.py`, so a random variable has its sample point as a last argument.
 `for i := (_, 1, m)` makes the instance hold for every such i; `for h := _` for every h of the class.
+`mean_value; F[x] := ...; a := ...; b := ...` gives `F[a] <= F[b]` from the sign of the slope, in the library only.
 A named distribution is the domain `(_, Measure(P))`.
 """
 

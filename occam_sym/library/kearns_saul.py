@@ -66,4 +66,13 @@ ENTRIES = [
         f"{_ODDS} > 0",
         f"kearns_saul_from; q := {_TILTED}; k := kl({_TILTED}, p); a := {_ODDS}; m := log({_COIN})",
     ),
+    lemma(
+        "kearns_saul_at",
+        f"0 < p, p < 1/2, x == {_COIN}",
+        f"4*{_ODDS}*(log(x) - t*p) <= (1 - 2*p)*t**2",
+        "kearns_saul",
+        f"{_ODDS} > 0",
+        on="log(x); log(p); exp(t)",
+        level=4,
+    ),
 ]

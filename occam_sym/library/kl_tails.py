@@ -136,6 +136,17 @@ _MULTIPLICATIVE = [
 ENTRIES = [
     *_MULTIPLICATIVE,
     lemma(
+        "row_gaussian",
+        "Integer(n), Integer(k), n >= 1, 0 <= k, 2*k <= n",
+        "Sum(binomial(n, j), (j, 0, k)) <= 2**n*exp(-2*(n/2 - k)**2/n)",
+        "Bin; m := n; p := 1/2",
+        "ForAll((j, 0, k), 2**n*(binomial(n, j)*(1/2)**j*(1 - 1/2)**(n - j)) == binomial(n, j))",
+        "Sum(binomial(n, j), (j, 0, k)) == 2**n*Bin(n, k, 1/2)",
+        "Bin(n, k, 1/2) <= exp(-2*(n/2 - k)**2/n)",
+        on="row[n, k]",
+        level=3,
+    ),
+    lemma(
         "losses_like_coins",
         f"Integer(m), m >= 1, Independent({random('X[i, s]')}, (i, 1, m)), "
         f"ForAll((i, 1, m), {always('And(0 <= X[i, s], X[i, s] <= 1)')}), "

@@ -17,15 +17,11 @@ from occam_sym.terms.term import all_of
 from tests.cases import load, problem_of
 from tests.sweeps import sampled
 
-OUT_OF_REACH = {
-    *("topsoe-entropy-upper", "kearns-saul", "bin-exceeds-mean", "bin-slud"),
-    "power-below-chord",
-}
 TRUE = [
     case
     for name in ("claims", "probability", "sums_and_means", "course_claims")
     for case in load(name)
-    if case["truth"] and case["id"] not in OUT_OF_REACH
+    if case["truth"]
 ]
 
 

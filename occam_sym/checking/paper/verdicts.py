@@ -28,7 +28,7 @@ def judge(request: Request) -> Finding:
     finding = _restated(request, finding) or finding
     is_settled = finding.result.verdict == "proved" or not request.situation.loose_constants
     other = None if is_settled else _with_a_constant(request)
-    return other if other and other.result.verdict == "proved" else finding
+    return other if other and (other.result.verdict == "proved" or other.slip) else finding
 
 
 def _as_written(request: Request) -> Request:

@@ -62,17 +62,14 @@ _BRINGS_A_FACT = words_of(
     r"|(sub)?multiplicativity|orthogonality)\w+(ity|ness|ence)|symmetry|lipschitz|bounded(?! (above |below )?by)"
     r"|(is|are)(?! (given by |equal to |at most |at least |bounded (above |below )?by )?\$? ?$)"
 )
-_NAME = re.compile(
-    r"(?<= )the( (?!of |with |for |in |on |and )\w+){1,4} $"
-)  # before the formula that defines it
+# A name, before the formula that defines it.
+_NAME = re.compile(r"(?<= )the( (?!of |with |for |in |on |and )\w+){1,4} $")
 
 
 class ClosedStatements:
     def __init__(self) -> None:
         self._introduced: frozenset[str] = frozenset()  # by the sentences that lead up to this one
-        self._parameters: set[str] = (
-            set()
-        )  # those that only stand for any argument, as the x of "let f(x) = ..."
+        self._parameters = set[str]()  # as the x of "let f(x) = ...", which stands for any argument
         self._said = ""  # the words and formulas of those sentences
 
     def read(self, passage: Passage) -> None:
@@ -153,9 +150,8 @@ def _is_wholly_read(passage: Passage, said: str) -> bool:
 def _telling_words(passage: Passage, mention: Mention) -> str:
     """The words before a formula, without the phrases that only name it or say how it is derived."""
     phrases = re.split(r"(?=[,;:] )", mention.before)
-    first = (
-        0 if mention is passage.mentions[0] else 1
-    )  # otherwise the first phrase is about the formula before
+    # After another formula, the first phrase is about that one.
+    first = 0 if mention is passage.mentions[0] else 1
     last = len(phrases) - (not mention.formula.environment)
     for n in range(first, last):
         phrase = _REASON.sub(" ", phrases[n]).lstrip(",;:")

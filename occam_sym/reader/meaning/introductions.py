@@ -59,8 +59,9 @@ class Introducer:
         )
         self.region.suppositions.append(fact)
         if formula is not None:
-            self.scope.add(fact, self.region)
-            if subgradient := _SUBGRADIENT.fullmatch(formula.latex):
+            if not (subgradient := _SUBGRADIENT.fullmatch(formula.latex)):
+                self.scope.add(fact, self.region)
+            else:
                 g, f, x = subgradient.groups()
                 self._spell_out(
                     rf"{f}(<y>) \ge {f}({x}) + \langle {g}, <y> - ({x}) \rangle", [], formula, set()

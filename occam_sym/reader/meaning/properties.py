@@ -107,6 +107,12 @@ PROPERTIES = [
         is_global=True,
     ),
     Property(
+        r"(bounded (from )?below|lower bounded) by \$",
+        r"Let $f : \mathbb{R} \to \mathbb{R}$ be bounded below by $p$.",
+        (r"#(<x>) \ge @",),
+        is_of_functions=True,
+    ),
+    Property(
         r"sub ?gradient of \$ at \$",
         "Let $p$ be a subgradient of $f$ at $X$.",
         (r"@(<y>) \ge @(&) + \langle #, <y> - (&) \rangle",),

@@ -9,6 +9,8 @@ from math import inf
 from typing import Any, Generic, TypeVar
 
 from occam_sym.reader.meaning.facts import Definition, Fact, Sort, Symbol
+from occam_sym.reader.meaning.names import bound_letters, free_letters
+from occam_sym.reader.notation.syntax import Tree
 
 T = TypeVar("T")
 
@@ -107,8 +109,9 @@ class Scope:
 
     def add(self, fact: Fact, region: Region) -> Entry[Fact]:
         keys = fact.keys.union(*(guard.keys for guard in fact.guards)) - fact.variables
-        entry = self.entry(fact, region, keys)
-        for key in fact.keys - fact.variables:
+        own = _searched_over(fact.formula) if fact.formula else frozenset()
+        entry = self.entry(fact, region, keys - own)
+        for key in fact.keys - fact.variables - own:
             generation = entry.generations[key]
             (generation.hypotheses if fact.is_hypothesis else generation.results).append(entry)
             if fact.is_hypothesis:
@@ -159,3 +162,10 @@ class Scope:
 def _falls_between(times: list[int], since: int, until: int) -> bool:
     count = bisect_right(times, until)
     return count > 0 and max(since, until - _NEARBY) < times[count - 1] < since + _NEARBY
+
+
+def _searched_over(formula: Tree) -> frozenset[str]:
+    r"""The x of `w = \arg\min_x f(x)`. The fact outlasts any new meaning of that letter."""
+    optimisers = (side for side in formula.args if side.text in ("argmin", "argmax"))
+    bound = frozenset().union(*map(bound_letters, optimisers))
+    return bound and bound - free_letters(formula)

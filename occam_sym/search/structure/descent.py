@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from occam_sym.kernel.logic import assume, discharge, generalise, specialise
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core import engine
 from occam_sym.search.core.forms import names, outside_binders
-from occam_sym.search.core.session import Symbol
+from occam_sym.search.core.session import Symbol, right
 from occam_sym.search.structure import arithmetic
 from occam_sym.search.structure.clauses import Clause
 from occam_sym.search.structure.scope import Scope
@@ -63,6 +63,11 @@ def _points(goal: Term, tangent: Tangent) -> list[Term]:
     return found[:_MOST_POINTS]
 
 
+def _unfolded(scope: Scope, goal: Term) -> Term:
+    """In the view that unfolds a recurrence, the goal with each iterate written by the one before."""
+    return right(scope.normal.formula(goal)) if scope.style.rewrites else goal
+
+
 def _moved(goal: Term, point: Term, step: Callable[[Term], Term]) -> Term:
     k = fresh("k", goal.free)
     return Term("Vector", [k, point.args[1], body_at(point, k) + step(k)])
@@ -74,6 +79,8 @@ def _at(scope: Scope, clause: Clause, *points: Term) -> Theorem | None:
 
 def gradient_steps(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
     """A smooth function falls by a squared gradient in one step, so a bound from below limits its gradient."""
+    goal = _unfolded(scope, goal)
+    yield from _contractions(scope, goal)
     for smooth in (t for t in _tangents(scope, "<=") if t.modulus and scope.quick(t.modulus > 0)):
         points = _points(goal, smooth)
         for floor, _ in _floors(scope, smooth):
@@ -85,6 +92,29 @@ def gradient_steps(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
             for x, y in permutations(points, 2):
                 z = _step(goal, smooth, y, x)
                 yield from (_at(scope, smooth.clause, y, z), _at(scope, convex.clause, x, z))
+
+
+def _contractions(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
+    """What a step gains towards the minimiser of a function that is both smooth and convex."""
+    for strong, smooth in product(_tangents(scope, ">="), _tangents(scope, "<=")):
+        if not smooth.modulus or strong.value.name != smooth.value.name:
+            continue
+        starts = [
+            t.args[0]
+            for t in subterms(goal)
+            if t.name == strong.gradient.name and t.args[0].free <= goal.free
+        ]
+        for _, least in _floors(scope, strong) if starts else ():
+            if least.name == strong.value.name:
+                x, best, k = starts[0], least.args[0], fresh("k", goal.free)
+                yield _at(scope, strong.clause, x, best)
+                yield from (_at(scope, smooth.clause, x, y) for y in _points(goal, smooth) if not same(x, y))
+                if strong.modulus:
+                    square = (strong.slope(x, k) + strong.modulus * (body_at(best, k) - body_at(x, k))) ** 2
+                    yield scope.apply("sum_nonnegative", D=x.args[1], F=(k, square))
+                yield from (
+                    scope.quick(modulus > 0) for modulus in (strong.modulus, smooth.modulus) if modulus
+                )
 
 
 def _step(goal: Term, smooth: Tangent, start: Term, tilt: Term | None = None) -> Term:

@@ -56,7 +56,8 @@ def against_sums(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem |
         yield from series_bound(scope, series, search)
         if len(found) == 1 and series.args[1].op == "range" and is_compared_with_an_integral(series):
             x, (a, b) = series.args[0], series.args[1].args
-            found = [series, Term("integral", [x, apply("interval", a, b), series.args[2]])]
+            end = b + 1 if b + 1 in outside_binders(goal) else b
+            found = [series, Term("integral", [x, apply("interval", a, end), series.args[2]])]
             yield evaluated(scope, found[1], search)
     for series, integral in permutations(found, 2):
         if (series.args[1].op, integral.args[1].op) != ("range", "interval"):

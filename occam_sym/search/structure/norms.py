@@ -11,7 +11,8 @@ from occam_sym.search.structure.combinations import multiples, triangles
 from occam_sym.search.structure.pairs import polarities
 from occam_sym.search.structure.scope import Scope
 from occam_sym.terms.binding import body_at, canonical, same
-from occam_sym.terms.term import ONE, ZERO, Term
+from occam_sym.terms.signature import FREE_FUNCTIONS
+from occam_sym.terms.term import ONE, ZERO, Term, subterms
 
 _MOST_VECTORS, _MOST_SUMS = 6, 8
 
@@ -25,6 +26,7 @@ def inequalities(scope: Scope, goal: Term, facts: Sequence[Term]) -> Iterator[Th
         alike = [t for t in sums if same(t.args[1], domain)][:_MOST_SUMS]
         yield from _cauchy_schwarz(scope, alike, own)
         norms = [t for t in alike if canonical(t) in roots and _root(t.args[2]) is not None]
+        yield from _of_two_norms(scope, goal, [t for t in norms if t in own and canonical(t) not in bounded])
         yield from _triangles(scope, norms[:_MOST_VECTORS], bounded) if len(norms) > 1 else ()
         nested = [
             t for t in alike if t.args[2].op == "integral" and t.args[1].op == t.args[2].args[1].op == "range"
@@ -54,6 +56,16 @@ def _cauchy_schwarz(scope: Scope, sums: list[Term], own: list[Term]) -> Iterator
             scope.session.spend(0.05)
             if inside.normal.of(normal.get(f, f) * normal.get(g, g)) is square:
                 yield scope.apply("cauchy_schwarz_roots", D=domain, F=(x, f), G=(x, g), H=(x, middle))
+
+
+def _of_two_norms(scope: Scope, goal: Term, norms: list[Term]) -> Iterator[Theorem | None]:
+    """A product of two norms bounds their inner product, which may hide in the argument of a Lipschitz function."""
+    arguments = subterms(*(t for t in outside_binders(goal) if t.op in FREE_FUNCTIONS))
+    if len(norms) == 2 and any(t.op == "integral" for t in arguments):
+        x, _ = scope.entering(norms[0])
+        f, g = (body_at(t, x) for t in norms)
+        if (u := _root(f)) and (v := _root(g)):
+            yield scope.apply("cauchy_schwarz_roots", D=norms[0].args[1], F=(x, f), G=(x, g), H=(x, u * v))
 
 
 def _triangles(scope: Scope, norms: list[Term], bounded: set[Term]) -> Iterator[Theorem | None]:

@@ -47,4 +47,5 @@ def _below_its_potential(scope: Scope, series: Term, search: Prover) -> Iterator
     if theorem := searched(scope, lemma, search):
         yield theorem
         yield scope.apply("sum_first", a=first, b=last, F=series.args[::2]) if start is not first else None
+        yield from scope.relevant([replace(term, {t: first})], [0]) if start is not first else ()
         yield from termwise.summed_facts(scope, [replace(sums[0], {t: last})])

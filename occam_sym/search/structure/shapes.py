@@ -36,7 +36,9 @@ def at_each_pair(scope: Scope, goal: Term) -> Iterator[Theorem | None]:
     """Instantiate each fact about two points at each pair of points. So two tangents show a gradient to be monotone."""
     for clause in filter(_is_of_pairs, scope.clauses()):
         if len(points := _points(goal, functions(clause.pattern))) > 1:
-            for pair in permutations(points[:_MOST_POINTS], 2):
+            # The first point may be a mean of the others, each of which then lies above the tangent there.
+            around = [(points[0], point) for point in points[_MOST_POINTS : 2 * _MOST_POINTS]]
+            for pair in (*permutations(points[:_MOST_POINTS], 2), *around):
                 yield scope.instance(
                     clause, {x: point for (x, _), point in zip(clause.binders, pair, strict=True)}
                 )

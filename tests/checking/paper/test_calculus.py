@@ -41,6 +41,11 @@ def test_a_false_twin_is_flagged_and_the_true_step_is_not(step):
         r" \[ \|\nabla f(x^*)\|_2 = 0 \]",
         r"Let $T \ge 1$ and $K \ge 2$, and set $\eta = \sqrt{\log K / T}$. Then"
         r" \[ \frac{\log K}{\eta} + \eta T \lesssim \sqrt{T \log K} \]",
+        r"Let $f : \mathbb{R} \to \mathbb{R}$ be differentiable with $|f'(x)| \le L$ for all $x \in \mathbb{R}$."
+        r" For all $a, b \in \mathbb{R}$, \[ |f(a) - f(b)| \le L |a - b| \]",
+        r"Let $f : \mathbb{R}^d \to \mathbb{R}$ satisfy $\|\nabla f(x)\|_2 \le 1$ for all $x \in \mathbb{R}^d$."
+        r" For all $u, v \in \mathbb{R}^d$, \[ |f(u) - f(v)| \le \|u - v\|_2 \]",
+        r"There is a constant $c > 0$ such that for all $n \ge 1$, \[ n^5 \le n^c \]",
         r"For $n, d \ge 1$, \[ \frac{d}{n} + \frac{d^2}{n^2} = O(d/n) \]",
         r"For $\epsilon > 0$, \[ \frac{1}{\epsilon} + \frac{1}{\epsilon^2} = O(\epsilon^{-2}) \]",
         r"For $n \ge 1$, \[ \sum_{k=1}^n e^{-(k - n/3)^2} = \Omega(1) \]",

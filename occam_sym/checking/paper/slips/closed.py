@@ -6,7 +6,7 @@ from occam_sym.checking.paper.conditions import symbols_of
 from occam_sym.checking.paper.proving import Attempt, with_more_fixed
 from occam_sym.checking.paper.searches import trial
 from occam_sym.checking.paper.slips.pinning import is_clear
-from occam_sym.reader.elaboration.filtrations import MEANS
+from occam_sym.reader.meaning.contents import MEANS
 from occam_sym.reader.meaning.facts import COPIES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact, Symbol
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import Custom, is_usually
@@ -22,10 +22,10 @@ from occam_sym.terms.signature import NAMED_DOMAINS
 from occam_sym.terms.term import SAMPLE, subterms
 
 _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
-_UNNAMED = re.compile(
-    r"the (outcomes|ratio of|space of)|\\text\{range of|dim(_\d*)?$"
-)  # what the text has no letter for
+# What the text has no letter for.
+_UNNAMED = re.compile(r"the (outcomes|ratio of|space of)|\\text\{range of|dim(_\d*)?$")
 _DERIVED = re.compile(r"^\\nabla |'(?=\()")
+_DERIVATIVE = re.compile(r"\\nabla(?:\^2)? ?\\?[A-Za-z]+|\\?[A-Za-z]+'+(?=\()")
 _POWER = re.compile(r"\^(\{\\otimes.*\}|[nm])$")
 _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Bin|Rad)")  # the laws that facts describe in full
@@ -43,6 +43,8 @@ def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozen
     ):
         return None
     if _has_a_loose_index(situation, attempt) or _has_a_vague_letter(situation, attempt):
+        return None
+    if _has_a_loose_derivative(situation, introduced):
         return None
     spoken_of = {key for fact in obligation.facts for key in fact.keys}
     unused = (d for d in situation.definitions if d not in attempt.choices.unfolded)
@@ -75,12 +77,29 @@ def _sure_failure(attempt: Attempt) -> Failure | None:
     return next(clear, failures[0] if failures and is_enough else None)
 
 
+def _has_a_loose_derivative(situation: Situation, introduced: frozenset[str]) -> bool:
+    """Whether it supposes something of a derivative that no tangent ties to its function."""
+    facts = [fact for fact in situation.hypotheses if fact.formula]
+    tangents = " ".join(
+        fact.formula.latex for fact in facts if fact.formula and POINTS["<y>"] in fact.variables
+    )
+    others = " ".join(
+        fact.formula.latex for fact in facts if fact.formula and POINTS["<y>"] not in fact.variables
+    )
+    said = set(_DERIVATIVE.findall(others))
+    said |= {
+        key for key in introduced if key.endswith("'") and key.rstrip("'") in situation.habits.paper.called
+    }
+    return any(derivative not in tangents for derivative in said)
+
+
 def _has_a_loose_index(situation: Situation, attempt: Attempt) -> bool:
     """Whether the claim has a free index with no stated range. Its "for all t" then means only the t of the family."""
     if _is_alike_at_every_index(situation, attempt):
         return False
     scripts = (part.sub for part in situation.claim.subtrees() if part.kind == "letter" and part.sub)
     indices = free_letters(situation.claim) & {x for script in scripts for x in free_letters(script)}
+    indices -= {key for key, sort in situation.sorts.items() if sort.name == "function"}  # as the R of D_R
     starts = (_START.match(fact.formula.latex) for fact in situation.hypotheses if fact.formula)
     return any(not is_usually(Custom.COUNT, x) for x in indices - {start[1] for start in starts if start})
 

@@ -72,7 +72,7 @@ def is_clear(failure: Failure, claim: Term, found: Trial) -> bool:
         return False
     with suppress(ValueError):
         left, right = (float(Fraction(side)) for side in failure.sides)
-        return abs(left - right) > max(abs(left), abs(right), 1e-3) / 10
+        return abs(left - right) > max(abs(left), abs(right), 1e-8 if left and right else 1e-3) / 10
     return False
 
 

@@ -19,6 +19,7 @@ from occam_sym.checking.steps import Slip
 from occam_sym.reader.meaning import orders
 from occam_sym.reader.meaning.facts import Symbol
 from occam_sym.reader.meaning.letters import Custom, is_usually
+from occam_sym.reader.meaning.names import keys_in
 from occam_sym.reader.meaning.orders import Order, Regime
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.meaning.results import LIMITED
@@ -40,8 +41,10 @@ Values = Mapping[str, Fraction]
 def wrong_rate(situation: Situation, setting: Setting) -> Flag | None:
     """The flag for an order with a wrong rate, or None. Raises `Unread` if its sides have no reading."""
     order = orders.order_of(situation.claim)
-    if order is None or any(not orders.regime_in([c.nodes]) for c in situation.conditions):
+    if any(not orders.regime_in([c.nodes]) for c in situation.conditions):
         return None
+    if order is None:
+        return _with_any_constant(situation, setting)
     if (situation.doubt or setting.is_supposed) and not setting.introduced:
         return None
     for pair in order.pairs:
@@ -50,6 +53,28 @@ def wrong_rate(situation: Situation, setting: Setting) -> Flag | None:
         if flag := _Ratio(situation, attempt, setting).flag():
             return flag
     return None
+
+
+def _with_any_constant(situation: Situation, setting: Setting) -> Flag | None:
+    r"""For `a \le C b` "for some constant C". The ratio must grow for a tiny and a huge C, wherever it stands."""
+    if len(situation.loose_constants) != 1 or situation.claim.signs != (r"\le",):
+        return None
+    [letter], flags = situation.loose_constants, []
+    if situation.doubt not in ("", LIMITED) and not situation.symbols.get(letter, Symbol()).is_generic:
+        return None
+    # The words that introduce the constant limit no other letter.
+    others = tuple(fact for fact in situation.hypotheses if fact.formula and letter not in fact.keys)
+    for value in ("1", r"\frac{1}{1000000}", "1000000"):
+        latex = orders.with_right_side(
+            situation.claim, orders.letters_as([letter], [rf"\left({value}\right)"])
+        )
+        if latex is None or letter in keys_in(situation.claim.args[0].nodes):
+            return None
+        claim = parsed(latex, situation.habits, situation.claim.at)
+        exact = replace(situation, claim=claim, conditions=(), remarks=(), hypotheses=others, doubt="")
+        *_, attempt = attempts(exact, situation.results)
+        flags.append(_Ratio(exact, attempt, replace(setting, is_supposed=False)).flag())
+    return flags[0] if all(flags) else None
 
 
 class _Ratio:

@@ -236,6 +236,10 @@ class Evaluator(Domains):
             return super()._binder(term, bound)
         ends = term.args[1:] if term.op == "LimitAt" else ()
         name, body = binder.args[0].name, binder.args[2]
+        if body.op == "integral" and body.args[1].op == "range" and body.args[1].args[1].name == name:
+            series = body.with_args([body.args[0], apply("from", body.args[1].args[0]), body.args[2]])
+            if name not in series.free:
+                return self.of(series, bound)
         others = {other: self.of(var(other), bound) for other in sorted(body.free - {name})}
 
         def limit(f: calculus.Function, *point: float) -> calculus.Estimate:

@@ -54,12 +54,18 @@ def _sum(total: Term, values: Values) -> arb:
     if count <= 4 * _ADDED_UP:
         return sum((at(k) for k in range(first, last + 1)), arb(0))
     with working_precision(100):
-        found = _half(lambda n: at(first + n - 1), count // 2) + _half(lambda n: at(last - n + 1), count // 2)
+        halves = [
+            _half(lambda n: at(first + n - 1), count // 2),
+            _half(lambda n: at(last - n + 1), count // 2),
+        ]
+    found, steep = (a + b for a, b in zip(*halves, strict=True))
+    if not steep <= abs(found) / 100:
+        raise ArithmeticError("a peak may lie between two samples")
     return found + arb(0, 1) * found / 100
 
 
-def _half(term: Callable[[int], arb], count: int) -> arb:
-    """The sum from 1 to `count`. Between two samples, the terms are taken to follow a power of the index."""
+def _half(term: Callable[[int], arb], count: int) -> tuple[arb, arb]:
+    """The sum from 1 to `count`, and its steep part. Between two samples, the terms are taken to follow a power."""
     places = [_ADDED_UP << k for k in range((count // _ADDED_UP).bit_length())]
     samples = [(arb(n), term(n)) for n in dict.fromkeys([*places, count])]
     found, steep = sum((term(n) for n in range(1, _ADDED_UP)), samples[0][1] / 2), arb(0)
@@ -70,23 +76,21 @@ def _half(term: Callable[[int], arb], count: int) -> arb:
         piece = (n / m).log() * ((n * b - m * a) / rise if abs(rise) > 1e-9 else m * a)
         found += piece
         steep += piece if abs(rise) > arb(_STEEPEST).log() else 0
-    if not steep <= abs(found) / 100:
-        raise ArithmeticError("a peak may lie between two samples")
-    return found
+    return found, steep
 
 
 def far_limit(body: Term, name: str, values: Values, point: Any = None, side: Any = 0) -> float:
     """The limit at infinity or at a point. Raises `ArithmeticError` unless the far values agree."""
     if not has_far_values(body) or _long_sums(body):
         raise ArithmeticError("its far values are not known closely")
-    found = []
+    moved = body if point is None else replace(body, {var(name): var("#point") + 1 / var(name)})
+    signs = (1, -1) if point is not None and not side else (int(side) or 1,)
     with working_precision(_PRECISION):
-        for sign in (1, -1) if point is not None and not side else (int(side) or 1,):
-            gaps = [fmpq(sign, n) for n in FAR[1:4]]
-            moved = body if point is None else replace(body, {var(name): var("#point") + var(name)})
-            places = map(fmpq, FAR[1:4]) if point is None else gaps
-            found += [arb(enclose(moved, {**values, "#point": point, name: x}, _WORK)) for x in places]
-        size = max(abs(float(found[-1])), 1e-3)
-        if not all(abs(value - found[-1]) < 1e-4 * size for value in found) or size > 1e300:
-            raise ArithmeticError("the values do not settle")
-    return 0.0 if abs(float(found[-1])) < 1e-6 * abs(float(found[-3])) else float(found[-1])
+        # A limit that is reached only as fast as a logarithm needs the second ladder.
+        for ladder in ([fmpq(n) for n in FAR[1:4]], [arb(n).exp() for n in FAR[1:4]]):
+            places = [{**values, "#point": point, name: sign * x} for sign in signs for x in ladder]
+            found = [arb(enclose(moved, place, _WORK)) for place in places]
+            size = max(abs(float(found[-1])), 1e-3)
+            if all(abs(value - found[-1]) < 1e-4 * size for value in found) and size < 1e300:
+                return 0.0 if abs(float(found[-1])) < 1e-6 * abs(float(found[-3])) else float(found[-1])
+    raise ArithmeticError("the values do not settle")

@@ -6,7 +6,7 @@ Each such function is a paraboloid with one curvature in every direction. A Lips
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 
-from occam_sym.search.refuter.trial.clauses import Clause, clauses_of, slot_of
+from occam_sym.search.refuter.trial.clauses import Clause, clauses_of, is_only_an_index, slot_of
 from occam_sym.terms.binding import body_at, for_all
 from occam_sym.terms.problem import Problem
 from occam_sym.terms.term import REALS, ZERO, Term, apply, equal, subterms, var
@@ -33,7 +33,7 @@ class Shapes:
         shaped = self._curved | self._gradients.keys()
         left = (clause for clause in clauses if clause.is_universal and not self.sufficient(clause))
         self._is_possible = not any(
-            t.name in shaped and t.free & c.bound for c in left for t in subterms(c.core)
+            t.name in shaped and _is_at_every_point(t, c) for c in left for t in subterms(c.core)
         )
         self.has_smoothness = any(map(_is_of_smoothness, clauses))
 
@@ -172,6 +172,12 @@ class _Formula:
         k = var("#axis")
         entry = equal(gradient.with_args([*self._arguments, k]), self.slope(apply("Entry", _POINT, k), k))
         return for_all([(_POINT, REALS), (k, self._indices)], entry)
+
+
+def _is_at_every_point(value: Term, clause: Clause) -> bool:
+    """Whether the clause speaks of the function at all points, and not only at those of a sequence."""
+    reals = [name for name, domain in clause.variables if domain is REALS]
+    return any(slot_of(a, reals) or not all(is_only_an_index(x, a) for x in reals) for a in value.args)
 
 
 def addends(term: Term) -> list[Term]:
