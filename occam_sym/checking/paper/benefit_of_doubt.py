@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from occam_sym.checking.paper.proving import Attempt, attempt_of
 from occam_sym.checking.paper.searches import trial
@@ -21,6 +22,7 @@ from occam_sym.reader.meaning.unsaid.conventions import by_other_conventions
 from occam_sym.reader.meaning.unsaid.facts import unsaid_facts
 from occam_sym.reader.meaning.unsaid.ranges import with_usual_dimension
 from occam_sym.reader.tex.tokens import Unread
+from occam_sym.search.refuter.trial import Failure
 from occam_sym.search.refuter.trial.bench import WORK, Bench
 from occam_sym.search.refuter.trial.special_cases import special_case
 from occam_sym.terms.term import var
@@ -59,12 +61,20 @@ def holds_by_another_convention(strict: Situation) -> bool:
     """Whether a step that fails stops failing once its words are understood as other authors define them."""
     situation = strict.lenient or strict
     with suppress(Unread):
-        if facts := list(by_other_conventions(situation)):
-            own = attempt_of(situation, strict.hypotheses, Choices())
+        own = attempt_of(situation, strict.hypotheses, Choices())
+        if own.trial.failure and (facts := by_other_conventions(situation, _values(own.trial.failure))):
             granted = attempt_of(situation, [*strict.hypotheses, *facts], Choices())
-            is_weakened = not granted.trial.failure or (_surely_fails(own) and not _surely_fails(granted))
-            return bool(own.trial.failure) and is_weakened
+            return not granted.trial.failure or (_surely_fails(own) and not _surely_fails(granted))
     return False
+
+
+def _values(failure: Failure) -> dict[str, float]:
+    """The value of each plain letter, by its LaTeX."""
+    values = {}
+    for entry in (entry for entry in failure.entries if not entry.arguments):
+        with suppress(ValueError):
+            values["\\" * (len(entry.name) > 1) + entry.name] = float(Fraction(entry.value))
+    return values
 
 
 def _surely_fails(attempt: Attempt) -> bool:
