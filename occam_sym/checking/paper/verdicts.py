@@ -60,6 +60,8 @@ def _restated(request: Request, finding: Finding) -> Finding | None:
 def _beyond_doubt(request: Request, finding: Finding) -> Finding:
     """A proof from what the prose may have left behind is conditional, unless another needs none of that."""
     doubted = [said for said in finding.context if said in request.situation.in_doubt]
+    if finding.result.verdict in ("proved", "conditional"):
+        finding = needing(finding, tuple(said.fact for said in finding.context if said.is_disputed))
     result = finding.result
     lines = sorted({said.line for said in finding.context if said in request.situation.by_chance})
     if lines and result.verdict in ("proved", "conditional"):

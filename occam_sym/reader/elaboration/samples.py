@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.independence import as_much
@@ -33,7 +34,7 @@ def of_claim(state: Elaborating, claim: Term, stated: Sequence[tuple[Term, Fact 
 
 
 def _centred(state: Elaborating, claim: Term, stated: Sequence[tuple[Term, Fact | None]]) -> Presupposed:
-    """Many authors mean "centred" as a part of "sub-Gaussian". One who bounds a tail with no word of a mean does."""
+    """Many authors mean "centred" as a part of "sub-Gaussian", as one who bounds a tail with no mean in it may."""
     is_a_bound = claim.op in INEQUALITIES and any(part.op in ("exp", "log") for part in subterms(claim))
     for formula, fact in stated if is_a_bound else ():
         if fact is None or fact.formula is None or not _SUB_GAUSSIAN.match(fact.formula.latex):
@@ -46,7 +47,7 @@ def _centred(state: Elaborating, claim: Term, stated: Sequence[tuple[Term, Fact 
         if any(other.args[2].name == mean.args[2].name for other in means) or _compares_two(claim, mean):
             continue
         said = evidence("a sub-Gaussian variable is centred", state.situation.claim.at, "customary")
-        yield _with_core(formula, equal(mean, 0)), said
+        yield _with_core(formula, equal(mean, 0)), replace(said, is_disputed=True)
 
 
 def _is_the_mean_of_a_symbol(term: Term) -> bool:

@@ -14,6 +14,7 @@ class Evidence:
     line: int
     basis: Basis
     steps: tuple[int, ...] = ()  # the earlier steps that say so, by their positions in the paper
+    is_disputed: bool = False  # authors differ on this custom, so a proof that uses it is conditional
 
     @property
     def still_holds(self) -> str:
