@@ -53,3 +53,15 @@ def test_an_if_is_about_every_outcome_only_before_a_claim_about_means(text, is_p
 def test_the_entries_of_a_point_in_a_cube_are_bounded(bound, is_proved):
     step = check(rf"Let $x \in [-1,1]^d$. Then \[ \|x\|_2 \le {bound}. \]")[-1]
     assert (step.verdict == "proved") == is_proved
+
+
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        (r"Let $X_1,\dots,X_n$ be i.i.d. with mean $m$ and let $S$ be their sum.", r"\mathbb{E} S = n m"),
+        (r"Let $\bar x$ be the mean of $x_1,\dots,x_n$.", r"\sum_{i=1}^n (x_i - \bar x) = 0"),
+        (r"Let $w^*$ minimize $f$ over $K$, and let $u \in K$.", r"f(w^*) \le f(u)"),
+    ],
+)
+def test_words_define_a_symbol(text, claim):
+    assert check(rf"{text} Then \[ {claim}. \]")[-1].verdict == "proved"

@@ -22,6 +22,7 @@ from occam_sym.reader.meaning.restating import restate
 from occam_sym.reader.meaning.scope import Entry, Scope
 from occam_sym.reader.meaning.suppositions import Supposer
 from occam_sym.reader.meaning.vicinity import Vicinity
+from occam_sym.reader.meaning.worded_definitions import file_worded_definitions
 
 
 class Discourse:
@@ -92,6 +93,7 @@ class Discourse:
             if mention.formula in passage.inline and continuity.describes_anew(sentence, mention.after):
                 self.described_anew[passage.inline[mention.formula].latex].append(self.scope.tick())
         Supposer(passage).file_all()
+        file_worded_definitions(passage)
         events.file_events(passage)
         chances.file_confidence(passage)
         note_data_dependence(passage)
