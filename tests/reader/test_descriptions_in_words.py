@@ -60,6 +60,7 @@ def test_the_entries_of_a_point_in_a_cube_are_bounded(bound, is_proved):
     [
         (r"Let $X_1,\dots,X_n$ be i.i.d. with mean $m$ and let $S$ be their sum.", r"\mathbb{E} S = n m"),
         (r"Let $\bar x$ be the mean of $x_1,\dots,x_n$.", r"\sum_{i=1}^n (x_i - \bar x) = 0"),
+        ("Let $f$ be 0.5-Lipschitz.", r"|f(a) - f(b)| \le |a - b|/2"),
         (r"Let $w^*$ minimize $f$ over $K$, and let $u \in K$.", r"f(w^*) \le f(u)"),
     ],
 )

@@ -19,6 +19,14 @@ from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, fau
 from occam_sym.reader.tex.vocabulary import DISPLAYS, GREEK
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*?)\*?\}")
+_TAKE_A_CONSTANT = (
+    "Lipschitz",
+    "strongly",
+    "smooth",
+    "sub",
+    "subgaussian",
+    "subGaussian",
+)  # as in "1-Lipschitz"
 _PUNCTUATION = frozenset(".?!,;:()")
 _NOTES = (r"\footnote", r"\footnotetext", r"\caption", r"\marginpar", r"\todo")
 _BREAKS = (PARAGRAPH, r"\vfill", r"\medskip", r"\bigskip")
@@ -77,7 +85,7 @@ class Document:
             if token.is_word:
                 self._outline.word(text)
             elif text.isdecimal():
-                self._outline.word(self._numeral(text))
+                self._numeral(token)
             elif text == "$":
                 following = self._stream.take()
                 if following.text == "$":
@@ -94,19 +102,24 @@ class Document:
                 if text == r"\end{document}" and not self._documents:
                     return
 
-    def _numeral(self, digits: str) -> str:
-        """The whole of a number in the prose. The point of "0.5" or "Theorem 3.2" ends no sentence.
-
-        It is spelled `_`, so that patterns take the number for one word.
-        """
+    def _numeral(self, first: Token) -> None:
+        """A number in the prose. The point of "0.5" or "Theorem 3.2" ends no sentence."""
+        digits = [first]
         while True:
             ahead = [self._stream.take()]
-            if ahead[0].text == ".":
+            if ahead[0].text in (".", "-"):
                 ahead.append(self._stream.take())
-            if not ahead[-1].text.isdecimal():
-                self._stream.push(ahead)
-                return digits
-            digits += "".join(token.text for token in ahead).replace(".", "_")
+            if ahead[0].text == "-" or not ahead[-1].text.isdecimal():
+                break
+            digits += ahead
+        self._stream.push(ahead)
+        is_whole = self._outline.sentence.parts[-1:] in (["be"], ["is"], ["are"], ["a"], ["and"])  # no "3/2"
+        if is_whole and ahead[0].text == "-" and ahead[1].text in _TAKE_A_CONSTANT:
+            self.formulas.append(Formula(first, "", self._section, digits, first.line))
+            self._outline.formula(self.formulas[-1])
+        else:
+            # With `_` for its point, the patterns take the number for one word.
+            self._outline.word("".join(token.text for token in digits).replace(".", "_"))
 
     def _command(self, token: Token) -> None:
         text = token.text
