@@ -5,13 +5,14 @@ from itertools import islice
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import atoms, names
+from occam_sym.search.core.forms import atoms, names, outside_binders
 from occam_sym.search.core.session import Symbol
 from occam_sym.search.structure import arithmetic
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.shape import as_nonnegative, isolated
+from occam_sym.terms.binding import replace
 from occam_sym.terms.signature import BINDERS
-from occam_sym.terms.term import Term
+from occam_sym.terms.term import Term, apply, var
 
 _ISOLATED = ("Sup", "abs", "sqrt", "log", "exp", "max", "min")
 
@@ -38,6 +39,20 @@ def by_isolating(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Pro
         found = _below(scope, atom, bound, search) if is_small else _above(scope, atom, bound, search)
         if found and (theorem := arithmetic.consequence(scope, goal, [found, *facts])):
             return theorem
+    return _by_a_root(scope, goal, facts, search)
+
+
+def _by_a_root(scope: Scope, goal: Term, facts: Sequence[Theorem], search: Prover) -> Theorem | None:
+    """Bound the square of a supremum by bounding the supremum, as in comparing the largest entry with a norm."""
+    squares = (
+        t for t in outside_binders(goal) if t.op == "pow" and t.args[0].op == "Sup" and t.args[1].value == 2
+    )
+    for square in islice(squares, 1):
+        hole = scope.session.fresh(var("square"))
+        alone = isolated(scope, replace(goal, {square: hole}), hole)
+        if alone is not None and alone.op == "<=" and (sign := search(scope, alone.args[1] >= 0)):
+            found = search(scope, square.args[0] <= apply("sqrt", alone.args[1]))
+            return found and arithmetic.consequence(scope, goal, [found, sign, *facts])
     return None
 
 

@@ -105,6 +105,7 @@ TWINS = [
     (r"\[ \|x_t\|^2 = \sum_{j=1}^n # \]", "x_{t,j}^2", r"\|x_{t,j}\|^2"),
     (r"\[ \|x_j\|^2 = \sum_{i=1}^n x_{i,j} x_{#} \]", "i,j", "j,i"),
     (r"\[ \|x\|_1 + \sum_{i=1}^n # \le \sqrt{n} \|x\|_2 + \sum_{i=1}^n # \]", "x_i^2", r"\|x_i\|"),
+    (r"Let $g \in \mathbb{R}^d$. \[ \|g\|_\infty^2 # \|g\|_2^2 \]", r"\le", r"\ge"),
 ]
 
 
