@@ -16,6 +16,7 @@ _MOMENT, _ANY_DISTANCE = mean("Q[x]*exp(F[x])"), mean("abs(G[x])")
 # W is the chance that a test says yes, such as the indicator of an event.
 _IS_A_TEST, _YES_P, _YES_Q = each("And(0 <= W[x], W[x] <= 1)"), mean("W[x]*P[x]"), mean("W[x]*Q[x]")
 _SQUARED_GAP, _CHI = "(sqrt(P[x]) - sqrt(Q[x]))**2", "Piecewise(((P[x] - Q[x])**2/Q[x], Q[x] > 0), (0, True))"
+_OVERLAP = mean("min(P[x], Q[x])")
 _EXCESS = "(p*log(p/q) - p + q)"
 _AT_EACH_POINT = "p := P[x]; q := Q[x]; for x := (_, D)"
 _RATES = "z <= a*t + b/t"
@@ -352,6 +353,18 @@ ENTRIES = [
         f"{mean(_CHI)} >= 0",
         f"chi_square_above_at; z := 1 + {mean(_CHI)}",
         on=f"{_KL}; {mean(_CHI)}",
+        level=BY_SHAPE,
+    ),
+    lemma(
+        "overlap_of_densities",
+        _DENSITIES,
+        f"And({_OVERLAP} == 1 - {_DISTANCE}/2, {_OVERLAP} >= {_AFFINITY}**2/2)",
+        "le_cam",
+        each(f"min(P[x], Q[x]) == (P[x] + Q[x] - {_GAP})/2"),
+        f"sum_congruent; F[x] := min(P[x], Q[x]); G[x] := (P[x] + Q[x] - {_GAP})/2",
+        f"{_OVERLAP} == 1 - {_DISTANCE}/2",
+        f"sqrt((1 + {_AFFINITY})*(1 - {_AFFINITY})) <= 1 - {_AFFINITY}**2/2",
+        on=_OVERLAP,
         level=BY_SHAPE,
     ),
     lemma("gap_term", "a <= w, w <= b", "w*p - w*q - (a + b)/2*(p - q) <= (b - a)/2*abs(p - q)"),

@@ -113,6 +113,20 @@ ENTRIES = [
         on=expect(f"sqrt({_SIGNED_NORM})"),
         level=BY_SHAPE,
     ),
+    lemma("square_within", "x >= 0, sqrt(x) <= r", "And(x <= r**2, r >= 0)"),
+    lemma(
+        "signs_norm_in_ball",
+        f"{SIGNS}, Integer(d), m >= 1, ForAll((i, 1, m), sqrt({_entries('A[i, k]**2')}) <= r)",
+        f"{expect(f'sqrt({_SIGNED_NORM})')} <= r*sqrt(m)",
+        "signs_norm",
+        f"ForAll((i, 1, m), {_entries('A[i, k]**2')} >= 0)",
+        f"square_within; x := {_entries('A[i, k]**2')}; for i := (1, m)",
+        f"ForAll((i, 1, m), And({_entries('A[i, k]**2')} <= r**2, r >= 0))",
+        f"sqrt({_entries('A[1, k]**2')}) <= r",
+        "r >= 0",
+        f"{_ALL_SQUARES} <= m*r**2",
+        f"sqrt({_ALL_SQUARES}) <= r*sqrt(m)",
+    ),
     lemma(
         "mean_of_largest",
         f"Countable(C), Integrable(1, (h, C)), ForAll((h, C), And({has_mean('X[h, x]')}, {each('X[h, x] >= 0')})), "

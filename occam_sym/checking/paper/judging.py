@@ -24,6 +24,7 @@ from occam_sym.checking.paper.proving import (
 )
 from occam_sym.checking.paper.records import Finding, Request, finding_of, needing
 from occam_sym.checking.paper.searches import check_consistency, decide, decide_step
+from occam_sym.checking.paper.slips.closed import fails_on_more_instances
 from occam_sym.checking.paper.slips.findings import flag_of
 from occam_sym.checking.result import Result
 from occam_sym.errors import InputError
@@ -61,7 +62,8 @@ class Judge:
             flag = None
         # An edit that mends the step shows nothing if the step also holds as its author probably meant it.
         may_be_true &= flag is None or flag.slip.kind == "near-miss"
-        if may_be_true and (granted := with_benefit_of_doubt(self.situation)):
+        granted = with_benefit_of_doubt(self.situation) if may_be_true else None
+        if granted and not (flag and setting.introduced and fails_on_more_instances(granted.attempt)):
             return self._granting(granted, finding)
         if flag is None:
             return finding
@@ -129,7 +131,8 @@ class Judge:
         attempt = self.plain[-1]
         problem, failure = attempt.obligation.problem, attempt.trial.failure
         general = [fact for fact in problem.assumptions if fact.op == "ForAll"]
-        has_moments = any({"exp", "integral"} <= {t.op for t in subterms(fact)} for fact in general)
+        kinds = [{t.op for t in subterms(fact)} for fact in general]
+        has_moments = any({"exp", "integral"} <= ops or "Pr" in ops for ops in kinds)
         has_shape = any(fact.args[2].op == "ForAll" and fact.args[2].args[1] is REALS for fact in general)
         if failure is None:
             return None

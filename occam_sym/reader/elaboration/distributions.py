@@ -11,10 +11,11 @@ from occam_sym.reader.elaboration.arrays import Array, up_to
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.place import Binding, Draw, Place
 from occam_sym.reader.elaboration.subscripts import range_of
-from occam_sym.reader.meaning.facts import DISCRETE, DISTRIBUTION, Fact, evidence
+from occam_sym.reader.meaning.facts import DENSITY, DISCRETE, DISTRIBUTION, Fact, evidence
 from occam_sym.reader.meaning.names import Name, keys_in, symbol_in
 from occam_sym.reader.meaning.readings import parsed
 from occam_sym.reader.notation.syntax import Tree
+from occam_sym.terms.binding import body_at
 from occam_sym.terms.term import ONE, Term, all_of, apply, equal
 
 _POINT = r"\xi'''"
@@ -67,7 +68,31 @@ def support(state: Elaborating, law: Tree, place: Place) -> Term | None:
     return range_of(state, point, None, point, place, is_summed=True).variables[0][1]
 
 
+def _mass_by_its_density(state: Elaborating, law: Tree, place: Place) -> Term | None:
+    """The integral of the function that the text calls the density of `law`."""
+    pairs = (f.formula.items() for f in state.situation.hypotheses if f.formula and f.property == DENSITY)
+    name = next((density.latex for own, density in pairs if own.latex == law.latex), None)
+    return (
+        state.number(parsed(rf"\int {name}(x) \, dx", place.habits, law.at), Place(place.habits))
+        if name
+        else None
+    )
+
+
+def _mixed(state: Elaborating, law: Tree) -> list[Tree]:
+    r"""The distributions of a mixture such as `\alpha P + (1 - \alpha) Q`."""
+    parts = {part.latex: part for part in law.subtrees() if part.kind == "letter" and _stated(state, part)}
+    sums = (part for part in law.subtrees() if part.kind == "add")
+    is_a_sum = any({inner.latex for inner in part.subtrees()} >= parts.keys() for part in sums)
+    is_applied = any(f"{latex}(" in law.latex for latex in parts)
+    return list(parts.values()) if len(parts) > 1 and is_a_sum and not is_applied else []
+
+
 def common_domain(state: Elaborating, laws: list[Tree], place: Place) -> Term:
+    laws = [part for law in laws for part in _mixed(state, law) or [law]]
+    masses = [_mass_by_its_density(state, law, place) for law in laws]
+    if masses[0] is not None and all(masses):
+        return masses[0].args[1]
     found = (support(state, law, place) for law in laws)
     everywhere = state.unknown("outcomes", [], "the outcomes", "outcomes", "space")
     return next(filter(None, found), everywhere)
@@ -97,6 +122,11 @@ def density(state: Elaborating, law: Tree, x: Term, domain: Term, place: Place) 
     name = symbol_in(law, place.habits)
     if entries := _entries(state, law, place):
         return entries.entry(x, ONE)
+    if (mass := _mass_by_its_density(state, law, place)) and mass.args[1] is domain:
+        return body_at(mass, x)
+    if parts := _mixed(state, law):
+        densities = {part.latex: Binding(density(state, part, x, domain, place)) for part in parts}
+        return state.number(law, replace(place, in_argument=False).binding(densities))
     if domain.op != "space" and name and not name.brackets:
         return _mass(state, law, name, x, place)
     label = f"density on {domain.name}"
@@ -142,7 +172,9 @@ def integrated(
     x, domain = x or state.fresh("x"), common_domain(state, laws, place)
     densities = [density(state, law, x, domain, place) for law in laws]
     whole = Term("integral", [x, domain, body(*densities)])
-    for law, value in zip(laws, densities, strict=True):
+    parts = [part for law in laws for part in _mixed(state, law)]
+    densities += [density(state, part, x, domain, place) for part in parts]
+    for law, value in zip([*laws, *parts], densities, strict=True):
         said = evidence(f"{law.latex} is a distribution", law.at, "inferred")
         state.implied[whole].append((is_a_density(x, domain, value), said))
     state.inexact = True

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from occam_sym.reader.elaboration import distributions
 from occam_sym.reader.elaboration.elaborating import Elaborating
 from occam_sym.reader.elaboration.laws import named_divergence
-from occam_sym.reader.elaboration.place import Place
+from occam_sym.reader.elaboration.place import Binding, Place
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import evidence
 from occam_sym.reader.meaning.names import Name, symbol_in
@@ -23,6 +23,9 @@ _TV = re.compile(rf"(TV|([Dd]|\\delta)_TV){_PAIR}")
 _CHI_SQUARE = re.compile(rf"(\\chi\^2|[Dd]_\\chi\^2){_PAIR}")
 _ENTROPY = re.compile(r"H\(#\)")
 _COPIES = re.compile(r"(?:\\otimes ?|(?=[nm]$))([a-zA-Z])")
+_PRODUCT = re.compile(
+    r"\\(bigotimes|otimes|prod)_\{(?P<index>[ijkt])=1\}\^(?P<count>[a-zA-Z]) ?(?P<law>\\?[A-Za-z]+_(?P=index))"
+)
 
 
 def _plain(latex: str) -> str:
@@ -77,11 +80,26 @@ def _copies(state: Elaborating, laws: list[Tree], place: Place) -> tuple[list[Tr
     return bases, state.number(parsed(letter, place.habits, laws[0].at), place)
 
 
-def _of_products(state: Elaborating, name: Name, laws: list[Tree], count: Term, place: Place) -> Term:
+def _indexed_factors(
+    state: Elaborating, laws: list[Tree], place: Place
+) -> tuple[list[Tree], Term, str] | None:
+    r"""The laws `P_i` and `Q_i`, the count n and the index, from `\bigotimes_{i=1}^n P_i` and the same of Q."""
+    found = [_PRODUCT.fullmatch(law.latex) for law in laws]
+    ranges = {match and match.group("index", "count") for match in found}
+    if len(ranges) != 1 or not (limits := ranges.pop()):
+        return None
+    factors = [parsed(match["law"], place.habits, laws[0].at) for match in found if match]
+    return factors, state.number(parsed(limits[1], place.habits, laws[0].at), place), limits[0]
+
+
+def _of_products(
+    state: Elaborating, name: Name, laws: list[Tree], count: Term, index: str, place: Place
+) -> Term:
     """The mean of the log of the ratio of the densities, over tuples whose every entry is drawn from the first law."""
-    single = _relative_entropy(state, name, laws, place)
     z, i, indices = state.fresh("z"), state.fresh("i"), apply("range", ONE, count)
-    codes = [state.argument(laws[0], place), count]
+    codes = [state.argument(name.points[0], place)] if index else [state.argument(laws[0], place), count]
+    place = place.binding({index: Binding(i, "counter")}) if index else place
+    single = _relative_entropy(state, name, laws, place)
     joint = state.unknown("copies", codes, name.points[0].latex, "copies", "measure")
     pair = [state.argument(law, place) for law in laws]
     ratio = state.unknown("ratio", [*pair, apply("Entry", z, i)], "the ratio of the densities", "ratio")
@@ -94,11 +112,11 @@ def _of_products(state: Elaborating, name: Name, laws: list[Tree], count: Term, 
     said = evidence(
         f"each entry under {name.points[0].latex} has the law {laws[0].latex}", laws[0].at, "customary"
     )
+    of_one = [(equal(value, single), said), *state.implied[single]]
+    state.implied[whole].append((Term("ForAll", [i, indices, all_of([drawn, marginal])]), said))
     state.implied[whole] += [
-        (Term("ForAll", [i, indices, all_of([drawn, marginal])]), said),
-        (equal(value, single), said),
+        (Term("ForAll", [i, indices, fact]) if index else fact, why) for fact, why in of_one
     ]
-    state.implied[whole] += [(Term("Integrable", single.args), said), *state.implied[single]]
     state.unbounded[whole] = name.latex
     return whole
 
@@ -131,7 +149,9 @@ def divergence(state: Elaborating, name: Name, place: Place) -> Term | None:
     if _CHI_SQUARE.fullmatch(form):
         return _dominated(state, name, laws, place, lambda p, q: _where_positive(q, (p - q) ** 2 / q))
     if copies := _copies(state, laws, place):
-        return _of_products(state, name, *copies, place)
+        return _of_products(state, name, *copies, "", place)
+    if factors := _indexed_factors(state, laws, place):
+        return _of_products(state, name, *factors, place)
     if rates := distributions.rates_of_coins(state, laws, place):
         return apply("kl", *rates)
     return named_divergence(state, laws, place) or _relative_entropy(state, name, laws, place)

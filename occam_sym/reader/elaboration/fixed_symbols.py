@@ -163,6 +163,18 @@ def _is_weighted_by_signs(state: Elaborating, name: Name) -> bool:
     return is_plain and has_only_signs and symbol.is_introduced and symbol.has_range and not is_chosen
 
 
+def _is_a_stated_bound(state: Elaborating, name: Name) -> bool:
+    r"""Whether it is the B of "$|X_t| \le B$, where $B > 0$", of which the text says nothing else."""
+    symbol, said = state.symbol(name.key), [f.formula for f in state.situation.hypotheses if f.formula]
+    is_chosen = symbol.is_random or symbol.is_particular or symbol.may_depend_on_data or symbol.depends_on
+    bounds = [tree for tree in said if tree.signs == (r"\le",) and tree.args[1].latex == name.latex]
+    is_of_a_variable = any(
+        state.symbol(key).is_random for tree in bounds for key in keys_in(tree.args[0].nodes)
+    )
+    is_positive = any(tree.signs == (">",) and name.key in keys_in(tree.args[0].nodes) for tree in said)
+    return is_of_a_variable and is_positive and is_usually(Custom.POSITIVE, name.latex) and not is_chosen
+
+
 def is_fixed_by_custom(state: Elaborating, name: Name, draw: Draw, is_outside: bool) -> bool:
     letter, symbol = name.letter.text, state.symbol(name.key)
     is_defined = name.key in defined_keys(state)
@@ -181,10 +193,12 @@ def is_fixed_by_custom(state: Elaborating, name: Name, draw: Draw, is_outside: b
     )
     if is_weight and is_outside and name.indices and draw.kind == "sample":
         return not is_usually(Custom.RANDOM | Custom.SMALL, letter)
-    if is_outside and draw.kind == "sample" and not is_defined and _is_weighted_by_signs(state, name):
+    if draw.kind == "sample" and not is_defined and _is_weighted_by_signs(state, name):
         return True
     if not is_constant or is_defined:
         return False
+    if draw.kind == "sample" and _is_a_stated_bound(state, name):
+        return True
     is_an_array = name.is_plain and name.template in state.known.opened
     if (
         draw.is_level

@@ -28,6 +28,7 @@ from occam_sym.terms.term import (
     conjuncts,
     equal,
     larger_and_smaller,
+    rational_value,
     subterms,
 )
 
@@ -110,6 +111,23 @@ def _part_where(event: Term, x: Term, domain: Term) -> tuple[Term, list[Term]] |
     order = dict.fromkeys([domain.args[0], low, high, domain.args[1]])
     finite = [end for end in order if INFINITY not in subterms(end)]
     return apply("interval", low, high), [a <= b for a, b in pairwise(finite)]
+
+
+def _counts_where(event: Term, x: Term, domain: Term) -> tuple[Term, list[Term]] | None:
+    """The whole numbers at, up to or from a point, with the statement that it is one of those of the `domain`."""
+    if event.op not in ("==", *INEQUALITIES) or event.args[0] is not x or x.name in event.args[1].free:
+        return None
+    first, point = domain.args[0], event.args[1]
+    ends = {
+        "==": (point, point),
+        "<=": (first, point),
+        "<": (first, point - 1),
+        ">=": (point,),
+        ">": (point + 1,),
+    }
+    is_a_count = (value := rational_value(point)) is not None and value >= 0 and value.denominator == 1
+    inside = [] if is_a_count else [apply("Integer", point), point >= first]
+    return apply("range" if len(ends[event.op]) == 2 else "from", *ends[event.op]), inside
 
 
 def named_divergence(state: Elaborating, laws: list[Tree], place: Place) -> Term | None:
@@ -197,7 +215,8 @@ def _against(
     body = replace(mean.args[2], {variable: density.value})
     if OUTCOME.name in body.free or body is mean.args[2]:
         return None
-    part = _part_where(body, x, density.domain) if mean.op == "Pr" else None
+    part_where = _counts_where if density.domain.op == "from" else _part_where
+    part = part_where(body, x, density.domain) if mean.op == "Pr" else None
     if part and (allows_conditions or not part[1]):
         return Term("integral", [x, part[0], density.weight]), part[1]
     weighted = Term("mul", [apply("Indicator", body) if mean.op == "Pr" else body, density.weight])

@@ -13,7 +13,15 @@ from occam_sym.reader.elaboration.statements import binomial_law
 from occam_sym.reader.elaboration.subscripts import Range
 from occam_sym.reader.meaning import notations
 from occam_sym.reader.meaning.contents import MEANS, keys_outside_means
-from occam_sym.reader.meaning.facts import COPIES, DIFFERENCES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact
+from occam_sym.reader.meaning.facts import (
+    COPIES,
+    DENSITY,
+    DIFFERENCES,
+    DISCRETE,
+    DISTRIBUTION,
+    MEASURABLE,
+    Fact,
+)
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.notation.syntax import Tree
@@ -76,6 +84,8 @@ class Premises:
         if fact.property == DIFFERENCES:
             bounds = differences.meaning_of(self.state, tree, self.in_order, Place(fact.habits))
             return [] if fact.guards else list(bounds)
+        if fact.property == DENSITY:
+            return []  # it decides how its distribution is read
         if fact.property in (DISTRIBUTION, DISCRETE):
             return distributions.meaning_of(self.state, fact, Place(fact.habits))
         is_a_law = tree.signs == (r"\sim",) and not fact.guards
@@ -242,7 +252,8 @@ class Premises:
         tree = guard.formula
         if (
             guard.guards
-            or guard.property in ("independent", COPIES, DIFFERENCES, DISTRIBUTION, DISCRETE, MEASURABLE)
+            or guard.property
+            in ("independent", COPIES, DENSITY, DIFFERENCES, DISTRIBUTION, DISCRETE, MEASURABLE)
             or (tree and (guard.variables or self._indices(guard, tree) - self.free - self.bound))
         ):
             raise Unread("a nested condition", "", tree.at if tree else self.state.situation.claim.at)

@@ -11,7 +11,7 @@ from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue, words_of
-from occam_sym.reader.meaning.processes import process_of
+from occam_sym.reader.meaning.processes import process_of, unbracketed
 from occam_sym.reader.meaning.roles import DEFINING
 from occam_sym.reader.meaning.sentences import SUPPOSING, Mention, sets_a_scene
 from occam_sym.reader.notation.syntax import Tree
@@ -28,7 +28,9 @@ _METHOD = re.compile(
     r"|(applying|using) (the )?(\w+ ){1,3}(inequality|lemma|bound) to|conditioning on|(optimi|minimi)[sz]ing over"
     r"|we (get|obtain|find|see|conclude)|it (is (well known|standard)|follows)|since the cross terms vanish"
     r"|its (moment generating function|mgf|mean|variance|second moment|tail) (is|equals|satisfies)"
-    r"|(is additive|tensori[sz]es)( over products| over product measures)?|by symmetri[sz]ation)(?= )"
+    r"|(is additive|tensori[sz]es)( over products| over product measures)?|by (symmetri[sz]ation|monotonicity(?= ,))"
+    r"|by (the )?(joint )?(convexity|concavity|monotonicity) of (the )?(kl |relative )?(divergence|entropy|logarithm"
+    r"|exponential|square root|square|norm|probability|expectation))(?= )"
 )
 # A reason that only repeats what the statement has supposed, with the words by which it does so.
 _REPEATS = {
@@ -63,6 +65,7 @@ _BRINGS_A_FACT = words_of(
     r"|(is|are)(?! (given by |equal to |at most |at least |bounded (above |below )?by )?\$? ?$)"
 )
 # A name, before the formula that defines it.
+_SAYS_MORE = re.compile(" (constant|continuous) (\\w+ )*random ")  # each word alone says nothing
 _NAME = re.compile(r"(?<= )the( (?!of |with |for |in |on |and )\w+){1,4} $")
 
 
@@ -114,6 +117,7 @@ def _first_seen(passage: Passage) -> set[str]:
     keys = {key for _, tree in _supposed(passage) for key in keys_in(tree.nodes)}
     sequences = [tree for _, tree in _supposed(passage) if tree.kind != "letter" and process_of(tree)]
     keys -= {letter for tree in sequences for letter in free_letters(tree) if letter in "ijkst"}
+    keys -= {first.sub.latex for tree in sequences if (first := unbracketed(tree).items()[0]).sub}
     return {key for key in keys if key not in passage.seen or is_usually(Custom.COUNT, key)}
 
 
@@ -142,7 +146,7 @@ def _is_wholly_read(passage: Passage, said: str) -> bool:
             else words
         )
     words = _METHOD.sub("", words)
-    return " constant random " not in words and all(
+    return not _SAYS_MORE.search(words) and all(
         map(_EMPTY_WORDS.fullmatch, _NOTATION.sub(" ", _REASON.sub(" ", words)).split())
     )
 

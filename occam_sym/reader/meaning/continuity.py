@@ -80,7 +80,7 @@ _SEQUEL = re.compile(
     rf"($|({_CONNECTIVES}|{_VERB}|be|is|are|represents?|we|one|it|let|set|the|an?|there|this|these|that|which|where"
     r"|whose|with|such|s t|by|since|because|as|from( $| (the|ref|lemma|theorem|eq)\w*)|due|if"
     r"|when(ever)?|provided|for|in|on|at|to|of|over|ref|see|cf|e g|i i d|iid|respectively"
-    r"|(\w+ ){1,7}(shows|gives|yields|implies|reads|states|says|becomes)"
+    r"|(\w+ ){1,7}(shows?|gives?|yields?|implies|imply|reads|states|says|becomes)"
     r"|can|may|must|will|being|ie|w r t|according|stand"
     r"|\w+s|tak\w+|choos\w+|sett\w+|lett\w+|\d\w*)(\b|$))"
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from occam_sym.reader.meaning import forms, hedges, joint_laws, patterns, processes
 from occam_sym.reader.meaning.facts import DIFFERENCES, Fact, Symbol
@@ -24,6 +24,10 @@ _CHANGES_LITTLE = re.compile(
     r"\b((where|that) changing (any one|one|any|a single) (argument|coordinate|variable|input) changes \$ by at most"
     r"|(let|suppose|assume)( that)? \$ (has|have|satisf(y|ies)) (the )?bounded differences? (property |condition )?"
     r"with( (constants?|parameters?|bounds?))?) \$ ([.;]|, then|$)"
+)
+_SAYS_BOUNDED = (
+    r"changing (\w+ ){2,3}changes \$ by at most"
+    r"|(has|have|satisf(y|ies)) (the )?bounded differences? (property |condition )?with( (parameters?|bounds?))?"
 )
 _VARIES_WITH = re.compile(
     r" ((is|may|can|to|allowed) ){0,3}((grow|scale|depend|increase|decrease|shrink|decay)s?|vary|varies|proportional)"
@@ -111,6 +115,8 @@ def describe(
             joint_laws.give_pairs(passage, introducer, mention)
             if patterns.DESCRIBED_AS_INDEPENDENT.search(phrase):
                 joint_laws.give_independence(passage, introducer, mention, subject)
+    if cue is Cue.LET and mention.is_in_own_voice:
+        joint_laws.give_densities(passage, introducer, mention)
     _note_from_neighbours(passage, introducer, mention, names)
     if is_supposed and mention.is_in_own_voice and is_subject(passage, mention):
         _give_properties(passage, introducer, mention, clause, names)
@@ -131,6 +137,16 @@ def describe(
     members = (passage.inline.get(m.formula) for m in later if m.cue is Cue.FOR_ALL)
     subjects = {name.latex for name in names}  # a set does not depend on what runs over it
     about -= {t.args[0].latex for t in members if t and t.signs == (r"\in",) and t.args[1].latex in subjects}
+    # Nor does Y depend on the t of "with Pr(Y > t) < c for all t > 0".
+    for first, second in pairwise(later):
+        if (
+            second.cue is Cue.FOR_ALL
+            and passage.formulas.states(first.formula)
+            and second.formula in passage.inline
+        ):
+            about -= {
+                name.latex for name in forms.subjects_of(passage.inline[second.formula], introducer.habits)
+            }
     said = " ".join(passage.inline[m.formula].latex for m in later if m.formula in passage.inline)
     # Nor does a function depend on the x of "with f(x) > 0".
     about -= {x for subject in subjects for x in re.findall(rf"(?<!\w){re.escape(subject)}\((\w)\)", said)}
@@ -316,7 +332,7 @@ def note_bounded_differences(passage: Passage, first: Mention, second: Mention) 
     habits, region = passage.formulas.habits(first.formula), passage.frame.case or passage.frame.region
     introducer = Introducer(passage.scope, region, habits, Fact(None, habits, stated(function)))
     introducer.suppose(parsed(f"{function.latex}, {latex}", habits, function.at), property=DIFFERENCES)
-    passage.understood.add((first.formula, r"changing (\w+ ){2,3}changes \$ by at most"))
+    passage.understood.add((first.formula, _SAYS_BOUNDED))
 
 
 def _is_a_count(name: Name, introducer: Introducer) -> bool:

@@ -14,6 +14,7 @@ SortName = Literal["number", "vector", "matrix", "set", "event", "function", "co
 # Values of `Fact.property`. The formula then lists a law and its set, or a variable and what determines it.
 DISTRIBUTION, DISCRETE, MEASURABLE = "distribution", "discrete distribution", "measurable"
 DIFFERENCES = "bounded differences"  # of a function, and the bound on them
+DENSITY = "density"  # of a distribution, and the function that is its density
 COPIES = "copies"  # of a family, and the variable or the family whose law it has
 
 _NEAR = 40  # lines

@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 from occam_sym.reader.meaning import forms, patterns, processes
-from occam_sym.reader.meaning.facts import COPIES, Symbol
+from occam_sym.reader.meaning.facts import COPIES, DENSITY, Symbol
 from occam_sym.reader.meaning.introductions import Introducer
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
 from occam_sym.reader.meaning.passage import Passage
@@ -29,6 +29,8 @@ _RANDOM = "(an? |the )?((real|valued|bounded|square|integrable) )*(random variab
 _COPY_OF = re.compile(rf" (be|is|are|denotes?) (an? )?(independent|i i d|iid) cop(y|ies) of {_RANDOM}")
 _GHOST = r"((independent|i i d|iid) (ghost sample|copy( of the sample)?|copies)|ghost sample)"
 _IS_A_GHOST = re.compile(rf" (be|is|are|denotes?) (an? )?{_GHOST} ([.;,] |and |$)")
+_HAVE_DENSITIES = r"(probability )?(distributions?|measures?) with (respective )?densit(y|ies)"
+_WITH_DENSITIES = re.compile(rf" be (an? |two )?{_HAVE_DENSITIES} ")
 _OF_A_PAIR = {
     "uncorrelated": r"\mathbb{E}[# \cdot @] = \mathbb{E}[#] \cdot \mathbb{E}[@]",
     "disjoint(?= events)|mutually exclusive": r"\Pr(# \cap @) = 0",
@@ -145,6 +147,26 @@ def give_copies(passage: Passage, introducer: Introducer, mention: Mention, subj
         (mention.formula, rf"(independent|i i d|iid) cop(y|ies) of(?! the sample)|{_GHOST}")
     )
     return True
+
+
+def give_densities(passage: Passage, introducer: Introducer, mention: Mention) -> None:
+    """File "let $P$ and $Q$ be distributions with densities $p$ and $q$"."""
+    later = passage.mentions[passage.mentions.index(mention) + 1 :]
+    if not later or not _WITH_DENSITIES.fullmatch(mention.after):
+        return
+    lists = (listed_with(passage, mention), listed_with(passage, later[0]))
+    trees = [[passage.inline.get(other.formula) for other in listed] for listed in lists]
+    laws, densities = ([member for tree in some if tree for member in tree.items()] for some in trees)
+    is_whole = re.match(r" (respectively )?([.;,] |and let |$)", lists[1][-1].after)
+    if not is_whole or len(laws) != len(densities) or not all(tree.is_plain_letter for tree in densities):
+        return
+    for law, density in zip(laws, densities, strict=True):
+        for tree, words in ((law, " is a distribution ; "), (density, " is a probability density ; ")):
+            introducer.give_properties(tree, forms.names_in(tree, introducer.habits), words, [])
+        introducer.suppose(
+            parsed(f"{law.latex}, {density.latex}", introducer.habits, law.at), property=DENSITY
+        )
+    passage.understood.add((mention.formula, _HAVE_DENSITIES))
 
 
 def _is_iid(passage: Passage, sample: Tree) -> bool:

@@ -4,9 +4,10 @@
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from occam_sym.reader.document.tree import Formula
+from occam_sym.reader.tex.tokens import as_text
 
 _LAW = r"(standard )?(normal|gaussian|exponential|poisson|bernoulli|binomial|rademacher)"
 _SPACE = r"(the same|a common|a|some|one) (measurable|probability|sample) space"
@@ -46,12 +47,36 @@ _REWRITES = [
     (r"(?<= a )measurable set(?= [,.;]| and | $)", "event"),
 ]
 _RULES = [(re.compile(rf"(?<= )(?:{words})"), plain) for words, plain in _REWRITES]
+_RANGE = re.compile(r"(\\(?:lambda|sigma|mu|theta)|[pqv])(>0|\\in[(\[]0,1[)\]]|\\in\\mathbb\{R\})")
 _CUE = re.compile(
     "variable|events|distribution|law|signs|independent|martingale|measur|having|finite|dependent"
 )
 
 
+def _with_ranges_of_parameters(parts: Sequence[str | Formula]) -> Iterator[str | Formula]:
+    r"""In "let $X \sim \mathrm{Ber}(p)$ for some $p \in [0, 1]$", the "for some" only gives the range of p."""
+    texts = [part if isinstance(part, str) else as_text(part.tokens) for part in parts]
+    skipped = -1
+    for n, part in enumerate(parts):
+        if n > 1 and texts[n : n + 2] == ["for", "some"] and texts[0] in ("let", "suppose", "assume"):
+            letter = _RANGE.fullmatch("".join(texts[n + 2 : n + 3]).replace(" ", ""))
+            is_a_law = r"\sim" in texts[n - 1] or texts[n - 2] in (
+                "mean",
+                "rate",
+                "parameter",
+                "variance",
+                "proxy",
+            )
+            if letter and is_a_law and letter[1] in texts[n - 1]:
+                yield from (",", "where")
+                skipped = n + 1
+                continue
+        if n != skipped:
+            yield part
+
+
 def plainly(parts: Sequence[str | Formula]) -> list[str | Formula]:
+    parts = list(_with_ranges_of_parameters(parts)) if "some" in parts else parts
     text = "".join(f" {part}" if isinstance(part, str) else " $" for part in parts) + " "
     if not _CUE.search(text) or "$" in parts:
         return list(parts)

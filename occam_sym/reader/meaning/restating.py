@@ -14,7 +14,9 @@ _FOR_ALL = r"(simultaneously )?for (all|every|any|each) \$ "
 _FILLER = r"(, |: |we have |it holds |that |the following holds |holds )*"
 # Other words before it, such as "conditionally on" or "simultaneously", may change what the probability is of.
 _OPENING = re.compile(
-    r"(.* then|.* \.)? (, |hence |thus |therefore |so |and |we have |it holds |that |for (any|all|every|each) \$ |\$ "
+    r"(.* then|.* \.)? (, |hence |thus |therefore |so |and |we have |it holds |that "
+    r"|for (any |all |every |each )?\$ |\$ "
+    r"|(\w+ ){1,4}(inequality|bound|lemma|theorem) (gives|yields|implies|shows|states|says) "
     r"|by (\w+ ){0,4}(inequality|bound|lemma|theorem) )*"
 )
 # The claim stands as `@`, and every other formula as `$`.

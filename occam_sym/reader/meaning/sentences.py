@@ -223,7 +223,8 @@ def _continue_a_let(mention: Mention, previous: Mention, states: Callable[[Formu
     mention.continues_a_let = bool(is_opened or previous.continues_a_let) and not is_ended
     mention.continues_a_let &= mention.cue not in (Cue.THEN, Cue.SINCE, Cue.GOAL, Cue.IF, Cue.MENTION)
     if mention.continues_a_let and mention.cue is Cue.WHERE and states(mention.formula):
-        mention.describes = words.endswith(" with ") or (previous.describes and bool(_JOINT.fullmatch(words)))
+        is_joined = previous.describes and bool(_JOINT.fullmatch(words))
+        mention.describes = bool(re.search(r" with ((mean|rate|parameter|variance) )?$", words)) or is_joined
         mention.is_in_a_scene &= not mention.describes
     elif mention.continues_a_let and mention.cue is None and previous.describes and states(mention.formula):
         mention.describes = bool(re.fullmatch(" (almost surely|a s( \\.)?) (, )?and ", words))

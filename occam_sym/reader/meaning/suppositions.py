@@ -10,11 +10,11 @@ from itertools import pairwise
 
 from occam_sym.reader.meaning import forms, patterns, scenes
 from occam_sym.reader.meaning.descriptions import describe, note_bounded_differences
-from occam_sym.reader.meaning.facts import Fact, Symbol, evidence
+from occam_sym.reader.meaning.facts import MEASURABLE, Fact, Symbol, evidence
 from occam_sym.reader.meaning.introductions import Introducer, stated
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.lifetimes import are_parameters, introducer_for, region_for
-from occam_sym.reader.meaning.names import Name, free_letters
+from occam_sym.reader.meaning.names import Name, free_letters, keys_in
 from occam_sym.reader.meaning.passage import Passage
 from occam_sym.reader.meaning.patterns import Cue
 from occam_sym.reader.meaning.readings import Reading, parsed
@@ -23,6 +23,7 @@ from occam_sym.reader.meaning.sentences import SUPPOSING, Mention
 from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import as_text
 
+_SIGMA_ALGEBRAS = r"(sub )?\$ (algebra|field)s"
 _OWN_ENTRIES = re.compile(r"([a-z])=\(\1_1,(?:\1_2,)?\\dots,\1_([a-zA-Z])\)")
 
 
@@ -73,10 +74,26 @@ class Supposer:
                     and tree.args[0].is_plain_letter
                 ):
                     tree = tree.args[1]  # its index is free anyway
-                for clause in forms.clauses_of(self._as_a_vector(mention, tree)):
+                for clause in forms.clauses_of(
+                    self._as_an_equation(mention, tree) or self._as_a_vector(mention, tree)
+                ):
                     self._inline(mention, clause)
         for first, second in pairwise(passage.mentions):
             note_bounded_differences(passage, first, second)
+
+    def _as_an_equation(self, mention: Mention, tree: Tree) -> Tree | None:
+        r"""Read "let $S$ denote $\sum_i X_i$" as "let $S = \sum_i X_i$"."""
+        passage = self.passage
+        later = passage.mentions[passage.mentions.index(mention) + 1 :]
+        value = (
+            passage.inline.get(later[0].formula) if later and mention.after in (" denote ", " be ") else None
+        )
+        if value is None or mention.cue is not Cue.LET or tree.kind != "letter" or value.signs:
+            return None
+        is_whole = re.match(r" ([.;] |(, )?and let |$)", later[0].after)
+        if not is_whole or not any(part.text == "sum" for part in value.subtrees()):
+            return None
+        return parsed(f"{tree.latex} = {value.latex}", passage.formulas.habits(mention.formula), tree.at)
 
     def _as_a_vector(self, mention: Mention, tree: Tree) -> Tree:
         r"""In "let $p = (p_1, \dots, p_n)$ be a probability vector", the equation only gives the length."""
@@ -166,7 +183,13 @@ class Supposer:
             introducer.define(clause, *equation)
         elif is_statement:
             introducer.note_sorts(clause, names)
-            if not _give_each_its_law(introducer, clause, names):
+            if self._is_of_sigma_algebras(mention, clause):
+                for side in clause.args:
+                    introducer.note(side.text, Symbol(is_random=True))
+                pair = parsed(", ".join(side.latex for side in clause.args), habits, clause.at)
+                introducer.suppose(pair, property=MEASURABLE)
+                self.passage.understood.add((mention.formula, _SIGMA_ALGEBRAS))
+            elif not _give_each_its_law(introducer, clause, names):
                 introducer.suppose(clause)
             for name in names if cue is Cue.FOR_ALL and _is_any_number(mention, clause) else ():
                 if name.is_plain and len(name.latex) == 1 and name.latex.islower():
@@ -178,6 +201,15 @@ class Supposer:
                 self.passage.understood.add((mention.formula, "independent(ly)?|i i d|iid"))
         if names and not reading:
             describe(self.passage, introducer, mention, clause, names, cue)
+
+    def _is_of_sigma_algebras(self, mention: Mention, clause: Tree) -> bool:
+        r"""As in "let $G \subseteq F$ be $\sigma$-algebras", where the smaller is a function of the larger."""
+        later = self.passage.mentions[self.passage.mentions.index(mention) + 1 :]
+        is_nested = clause.signs in ((r"\subset",), (r"\subseteq",)) and all(
+            a.kind == "letter" for a in clause.args
+        )
+        words = f"{mention.after}${later[0].after}" if later else ""
+        return is_nested and bool(re.match(rf" be (two )?{_SIGMA_ALGEBRAS} ", words))
 
     def _is_given_a_range(self, letter: str) -> bool:
         trees = [tree for tree in self.passage.inline.values() if tree.signs]
@@ -208,6 +240,10 @@ class Supposer:
             return any(entry.value.name.latex == name.latex for entry in known) or not (
                 is_added or cue is Cue.CHOOSE
             )
+        earlier = self.passage.mentions[: self.passage.mentions.index(mention)]
+        said = [self.passage.inline[m.formula] for m in earlier if m.formula in self.passage.inline]
+        if cue is Cue.LET and not is_bare and any(names[0].key in keys_in(tree.nodes) for tree in said):
+            return False  # as in "let X_1, ..., X_n be independent, and let n > 1"
         is_bare &= not patterns.DESCRIBED_AFTER.match(mention.after)
         if cue is Cue.FOR_ALL:
             return not is_bare or bool(re.search(r"\b(all|any|every|each|arbitrary)\b", mention.before[-40:]))

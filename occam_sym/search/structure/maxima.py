@@ -10,6 +10,7 @@ from occam_sym.search.core.forms import outside_binders, parts
 from occam_sym.search.core.session import Symbol, right
 from occam_sym.search.structure import arithmetic
 from occam_sym.search.structure.binders import mass
+from occam_sym.search.structure.independent_sums import sub_gaussian_moment
 from occam_sym.search.structure.named import searched
 from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
@@ -34,8 +35,18 @@ def maximal_inequality(scope: Scope, goal: Term, search: Prover) -> Iterator[The
                 sizes: dict[str, Symbol] = values | {"X": (h, x, body_at(largest, h).args[0]), "v": variance}
                 yield searched(scope, scope.session.use("maximal_size", **sizes, N=count), search)
             for name, guess in _rates(scope, bound, count):
+                if isinstance(rate := guess.get("t"), Term):
+                    _learn_moments(scope, mean, rate, search)
                 if scope.session.has(name):
                     yield searched(scope, scope.session.use(name, **values, **guess, N=count), search)
+
+
+def _learn_moments(scope: Scope, mean: Term, rate: Term, search: Prover) -> None:
+    """A fact about a centred member also bounds the exponential moment of the member itself."""
+    h, inside = scope.entering(mean.args[2])
+    moment = mean.with_args([*mean.args[:2], apply("exp", rate * body_at(mean.args[2], h))])
+    if theorem := sub_gaussian_moment(inside, moment, search):
+        inside.learn(theorem)
 
 
 def _signs_of_radii(scope: Scope, largest: Term, bound: Term) -> Iterator[Theorem | None]:

@@ -33,6 +33,7 @@ from occam_sym.search.structure.scope import Scope, Style
 from occam_sym.search.structure.screening import Screen
 from occam_sym.search.structure.symmetrization import compared_means
 from occam_sym.search.structure.tactics import methods
+from occam_sym.search.structure.tail_bounds import has_a_sub_gaussian_tail
 from occam_sym.search.tactics import logic
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.signature import BINDERS, RELATIONS
@@ -186,6 +187,12 @@ class Structure:
     def prove(self, goal: Term) -> Theorem | None:
         """Try each view of the binders. No view may take more than half of the remaining work."""
         session = self._session
+        if has_a_sub_gaussian_tail(
+            self._root(False), goal
+        ):  # arithmetic on such facts is costly, and of no use
+            with session.at_most((session.allowed - session.spent) * 0.6):
+                if theorem := _Search()(self._root(True), goal):
+                    return theorem
         for descent in _ROUNDS:
             for scope in self._views(goal):
                 with session.at_most((session.allowed - session.spent) * 0.5):

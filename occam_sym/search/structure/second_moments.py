@@ -5,15 +5,17 @@ from itertools import islice
 
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
-from occam_sym.search.core.forms import atoms
+from occam_sym.search.core.forms import atoms, outside_binders
 from occam_sym.search.core.session import Symbol
+from occam_sym.search.core.unifying import as_pattern, unified
 from occam_sym.search.structure.deviations import bounding, slope
 from occam_sym.search.structure.named import searched
+from occam_sym.search.structure.reshaping import needed_bounds
 from occam_sym.search.structure.scope import Scope
 from occam_sym.search.tactics.bounded_variables import known_mean, ranges
 from occam_sym.terms.binding import body_at, replace
 from occam_sym.terms.signature import FREE_FUNCTIONS
-from occam_sym.terms.term import GIVEN, ONE, SAMPLE, ZERO, Term, larger_and_smaller, subterms
+from occam_sym.terms.term import GIVEN, ONE, SAMPLE, ZERO, Term, apply, larger_and_smaller, subterms
 
 
 def _mean(s: Term, term: Term) -> Term:
@@ -67,6 +69,18 @@ def of_means(scope: Scope, means: Sequence[Term], search: Prover) -> Iterator[Th
                 yield scope.apply("square_below_chord", D=mean.args[1], X=(s, inner), a=a, b=b)
         elif is_a_square and mean.args[1] is SAMPLE and (values := _like_terms(scope, inner, s)):
             yield searched(scope, scope.session.use("moments_of_like_sum", **values), search)
+
+
+def of_signed_vectors(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
+    """The mean length of a sum of vectors with random signs. Their radius is solved from the bound that is needed."""
+    means = [t for t in outside_binders(goal) if t.op == "integral" and t.args[1] is SAMPLE]
+    if len(means) != 1 or means[0].args[2].op != "sqrt" or not scope.session.has("signs_norm_in_ball"):
+        return
+    shape = scope.session.use("signs_norm_in_ball").conclusion.args[1].args[0]
+    for _, is_small, bound in islice(needed_bounds(scope, goal, ("integral",)), 1):
+        for values in islice(unified(as_pattern(shape), means[0], {}), 2 * is_small):
+            radius = scope.normal.of(bound / apply("sqrt", values["m"][-1]))
+            yield searched(scope, scope.session.use("signs_norm_in_ball", **values, r=radius), search)
 
 
 def tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:

@@ -193,6 +193,9 @@ _OF_BINDERS = [
     Tactic(_adding(lambda c: conditioning.by_the_past(c.scope, c.sums())), is_opened=True),
     Tactic(_adding(lambda c: independent_sums.moments(c.scope, c.goal, c.onward)), is_opened=True),
     Tactic(_adding(lambda c: second_moments.of_means(c.scope, c.sums(with_facts=False), c.onward))),
+    Tactic(
+        _adding(lambda c: second_moments.of_signed_vectors(c.scope, c.goal, c.onward)), for_equations=False
+    ),
     Tactic(_adding(lambda c: martingales.against_the_start(c.scope, c.sums(with_facts=False), c.onward))),
     Tactic(_adding(lambda c: martingales.variances(c.scope, c.sums(with_facts=False), c.onward))),
     Tactic(_adding(lambda c: laws.means_by_tails(c.scope, c.goal, c.onward)), for_equations=False),

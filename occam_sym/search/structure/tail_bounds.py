@@ -69,6 +69,10 @@ def is_a_tail(scope: Scope, goal: Term) -> bool:
     return len(chances) == 1 and goal.op != "==" and _has_laws(scope)
 
 
+def has_a_sub_gaussian_tail(scope: Scope, goal: Term) -> bool:
+    return goal.op in INEQUALITIES and is_a_tail(scope, goal) and any(map(bounds_moments, scope.clauses()))
+
+
 def _sub_gaussian_tail(scope: Scope, atom: Term, bound: Term, search: Prover) -> Theorem | None:
     s, inside = scope.entering(atom)
     event = body_at(atom, s)

@@ -7,7 +7,7 @@ from occam_sym.checking.paper.proving import Attempt, with_more_fixed
 from occam_sym.checking.paper.searches import trial
 from occam_sym.checking.paper.slips.pinning import is_clear
 from occam_sym.reader.meaning.contents import MEANS
-from occam_sym.reader.meaning.facts import COPIES, DISCRETE, DISTRIBUTION, MEASURABLE, Fact, Symbol
+from occam_sym.reader.meaning.facts import COPIES, DENSITY, DISCRETE, DISTRIBUTION, MEASURABLE, Fact, Symbol
 from occam_sym.reader.meaning.forms import equated
 from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import free_letters, keys_in
@@ -26,7 +26,9 @@ _WHOLE_SPACE = re.compile(r"\\mathbb\{R\}(\^.*)?")
 _UNNAMED = re.compile(r"the (outcomes|ratio of|space of)|\\text\{range of|dim(_\d*)?$")
 _DERIVED = re.compile(r"^\\nabla |'(?=\()")
 _DERIVATIVE = re.compile(r"\\nabla(?:\^2)? ?\\?[A-Za-z]+|\\?[A-Za-z]+'+(?=\()")
-_POWER = re.compile(r"\^(\{\\otimes.*\}|[nm])$")
+_RUNS_IN_A_PRODUCT = re.compile(r"\\(?:big)?otimes_\{(\w)=1\}")
+_POWER = re.compile(r"\^(\{\\otimes.*\}|[nm])$|^\\(bigotimes|otimes|prod)_\{.=1\}\^. ?")
+_LAWS, _MORE_TRIALS = (DISTRIBUTION, DISCRETE), 4
 _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Bin|Rad)")  # the laws that facts describe in full
 
@@ -58,6 +60,8 @@ def failure_as_stated(situation: Situation, attempt: Attempt, introduced: frozen
     ):
         return None
     if not all(_is_in(attempt, fact) for fact in situation.hypotheses if fact.keys & keys):
+        return None
+    if _has_a_sign_that_may_be_independent(situation):
         return None
     fixed = with_more_fixed(situation, attempt)
     return _sure_failure(attempt) if fixed is None or fixed.trial.failure or _sure_failure(fixed) else None
@@ -93,6 +97,24 @@ def _has_a_loose_derivative(situation: Situation, introduced: frozenset[str]) ->
     return any(derivative not in tangents for derivative in said)
 
 
+def fails_on_more_instances(attempt: Attempt) -> bool:
+    """Whether a step that has passed one trial surely fails another, as a tail bound that is nearly right does."""
+    trials = (trial(special_case(attempt.obligation.problem), seed=seed) for seed in range(_MORE_TRIALS))
+    sure = (found.failure for found in trials if found.failure and not found.waived)
+    return any(failure.is_confirmed and not (failure.is_sampled or failure.is_tie) for failure in sure)
+
+
+def _has_a_sign_that_may_be_independent(situation: Situation) -> bool:
+    """Whether a single random sign stands beside another variable. That it is independent goes without saying."""
+    drawn = {key for key, symbol in situation.symbols.items() if symbol.is_random} & keys_in(
+        situation.claim.nodes
+    )
+    independent = {
+        key for fact in situation.hypotheses if fact.property == "independent" for key in fact.keys
+    }
+    return len(drawn) > 1 and any(is_usually(Custom.SIGN, key) for key in drawn - independent)
+
+
 def _has_a_loose_index(situation: Situation, attempt: Attempt) -> bool:
     """Whether the claim has a free index with no stated range. Its "for all t" then means only the t of the family."""
     if _is_alike_at_every_index(situation, attempt):
@@ -100,6 +122,7 @@ def _has_a_loose_index(situation: Situation, attempt: Attempt) -> bool:
     scripts = (part.sub for part in situation.claim.subtrees() if part.kind == "letter" and part.sub)
     indices = free_letters(situation.claim) & {x for script in scripts for x in free_letters(script)}
     indices -= {key for key, sort in situation.sorts.items() if sort.name == "function"}  # as the R of D_R
+    indices -= set(_RUNS_IN_A_PRODUCT.findall(situation.claim.latex))
     starts = (_START.match(fact.formula.latex) for fact in situation.hypotheses if fact.formula)
     return any(not is_usually(Custom.COUNT, x) for x in indices - {start[1] for start in starts if start})
 
@@ -156,10 +179,10 @@ def _has_only(introduced: frozenset[str], situation: Situation, attempt: Attempt
         return False
     written = [atoms.get(symbol.name, symbol.name) for symbol in (*symbols_of(claim), *domains)]
     written = [latex.replace(POINTS["<f>"], "f") for latex in written]
-    if any(
-        latex.startswith("the ratio of") for latex in written
-    ):  # its facts say all about `P^n` that it needs
-        written = [_POWER.sub("", latex) for latex in written]
+    if any(latex.startswith("the ratio of") for latex in written):
+        # The facts about the ratio say all that a divergence needs of the measure `P^n`.
+        measures = {atoms.get(domain.name) for domain in domains if domain.op == "measure"}
+        written = [_POWER.sub("", latex) if latex in measures else latex for latex in written]
     written = [latex.removeprefix("the density of ") for latex in written if not _UNNAMED.match(latex)]
     if any(_is_made_of_a_law(latex, situation) for latex in written):
         return False
@@ -185,13 +208,20 @@ def _has_unlinked_laws(situation: Situation, attempt: Attempt) -> bool:
     laws = {
         fact.formula.items()[0].latex
         for fact in situation.hypotheses
-        if fact.formula and fact.property in (DISTRIBUTION, DISCRETE)
+        if fact.formula and fact.property in _LAWS
     }
     claim, atoms = attempt.obligation.problem.claim, attempt.obligation.atoms
     for symbol, around in symbols_of(claim).items() if laws else ():
-        head, bracket, _ = atoms.get(symbol.name, "").partition("(")
-        if bracket and head in laws and not any(binder.args[0].name in symbol.free for binder in around):
+        head, bracket, point = atoms.get(symbol.name, "").partition("(")
+        is_summed = any(binder.args[0].name in symbol.free for binder in around) and not point[:1].isupper()
+        if bracket and head in laws and not is_summed:
             return True
+    means = [t for t in subterms(claim) if t.op in ("integral", "Pr") and t.args[1].op == "measure"]
+    has_a_support = any(
+        f.formula and f.formula.items()[1:] for f in situation.hypotheses if f.property in _LAWS
+    )
+    if has_a_support and not all(is_only_an_index(mean.args[0].name, mean.args[2]) for mean in means):
+        return True  # trial draws from it without regard to its support
     return bool(laws & keys_in(situation.claim.nodes)) and SAMPLE in subterms(claim)
 
 
@@ -211,7 +241,7 @@ def _is_in(attempt: Attempt, fact: Fact) -> bool:
         return is_drawn or SAMPLE not in subterms(obligation.problem.claim)  # or its means are written out
     if (fact.is_alike or fact.property == COPIES) and (fact.guards or not attempt.choices.spells_out):
         return False  # only the last attempt says that variables have one law
-    return fact in obligation.facts or fact.property in (DISTRIBUTION, DISCRETE) or _is_a_sort(fact)
+    return fact in obligation.facts or fact.property in (DISTRIBUTION, DISCRETE, DENSITY) or _is_a_sort(fact)
 
 
 def _is_a_sort(fact: Fact) -> bool:

@@ -34,7 +34,10 @@ _TAIL_STRATEGIES = (
     Strategy(2, edges=0.3, tight=1.0),
 )
 # A bound that lacks its factor n shows only on several fair coins.
-_FAIR_COINS = tuple(Strategy(size, is_alike=True, edges=0.3, tight=1.0) for size in (3, 2, 5))
+_FAIR_COINS = (
+    *(Strategy(size, is_alike=True, edges=0.3, tight=1.0, is_extreme=True) for size in (3, 2, 5)),
+    Strategy(1, edges=0.3, tight=0.0, spread=1.0),  # a wrong power of a range shows on a wide or a narrow one
+)
 _TAIL_ROUNDS, _LEVEL_REACH, _LEVEL_HALVINGS = 3, 6.0, 7  # the reach is in doublings
 
 _FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, SampleSpaceGrew)

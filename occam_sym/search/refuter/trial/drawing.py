@@ -25,6 +25,7 @@ class Strategy:
     scale: float = 1.0
     edges: float = 0.1  # the chance that a value stands at a constant end of its range
     tight: float = 0.3  # the chance that an earlier inequality is met with equality
+    is_extreme: bool = False  # whether each value of a bounded function stands at an end of its range
 
 
 STRATEGIES = (

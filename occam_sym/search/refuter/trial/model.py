@@ -140,6 +140,8 @@ class Symbol:
             )
         if self.cell_of and strategy.edges >= _LEAST_EDGE_CHANCE and allowed.high - allowed.low < math.inf:
             return math.inf if cell[-1] % 2 else -math.inf  # a tail is heaviest at the ends of the range
+        if strategy.is_extreme and cell and allowed.high - allowed.low < math.inf:
+            return rng.choice((math.inf, -math.inf))
         for compared in self.compared_values:
             if allowed.low <= compared <= allowed.high and rng.random() < 0.4 ** (
                 1 / len(self.compared_values)
