@@ -208,7 +208,7 @@ class Supposer:
         is_nested = clause.signs in ((r"\subset",), (r"\subseteq",)) and all(
             a.kind == "letter" for a in clause.args
         )
-        words = f"{mention.after}${later[0].after}" if later else ""
+        words = f"{later[0].before}${later[0].after}" if later else ""
         return is_nested and bool(re.match(rf" be (two )?{_SIGMA_ALGEBRAS} ", words))
 
     def _is_given_a_range(self, letter: str) -> bool:
