@@ -146,6 +146,8 @@ def _is_wholly_read(passage: Passage, said: str) -> bool:
             else words
         )
     words = _METHOD.sub("", words)
+    if " bounded " in words and re.search("convex|concave|smooth", f"{said} {passage.words}"):
+        return False  # trial meets such a shape by a paraboloid, which has no bound
     return not _SAYS_MORE.search(words) and all(
         map(_EMPTY_WORDS.fullmatch, _NOTATION.sub(" ", _REASON.sub(" ", words)).split())
     )

@@ -46,6 +46,10 @@ def test_a_false_twin_is_flagged_and_the_true_step_is_not(step):
         r"Let $f : \mathbb{R}^d \to \mathbb{R}$ satisfy $\|\nabla f(x)\|_2 \le 1$ for all $x \in \mathbb{R}^d$."
         r" For all $u, v \in \mathbb{R}^d$, \[ |f(u) - f(v)| \le \|u - v\|_2 \]",
         r"There is a constant $c > 0$ such that for all $n \ge 1$, \[ n^5 \le n^c \]",
+        r"Let $T \ge 2$ and $K \ge 2$. Then \[ K \log T + K^2 = O(K \log T) \]",
+        r"For $c > 0$, \[ \inf_{x > 0} x^{c} = 0 \]",
+        r"For $\beta > 0$, \[ \int_0^\infty e^{-\beta \sqrt{t}} \, dt = \frac{2}{\beta^2} \]",
+        r"Let $f : \mathbb{R} \to \mathbb{R}$ be convex and bounded. For all $x, y \in \mathbb{R}$, \[ f(x) = f(y) \]",
         r"For $n, d \ge 1$, \[ \frac{d}{n} + \frac{d^2}{n^2} = O(d/n) \]",
         r"For $\epsilon > 0$, \[ \frac{1}{\epsilon} + \frac{1}{\epsilon^2} = O(\epsilon^{-2}) \]",
         r"For $n \ge 1$, \[ \sum_{k=1}^n e^{-(k - n/3)^2} = \Omega(1) \]",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, pairwise, product
+from typing import Any
 
 from flint import arb
 
@@ -31,11 +32,10 @@ _NEAR = [4**k for k in range(2, 7)]  # for products and the like, which have no 
 _OTHERS = (Fraction(2), Fraction(1), Fraction(1, 4), Fraction(5))
 _LEADING = ("T", "n", "m", "N", "t")  # a count such as K or d may well be bounded by these
 _VANISHING = (r"\delta", r"\epsilon", r"\varepsilon")
-_LEADS = (3, 8)
 _PRECISION, _WORK, _MOST_POINTS = 4000, 400_000, 16
 _LARGEST_NUMERAL, _HIGHEST_POWER = 100, 4  # beyond these, a sum may grow for long before it settles
 
-Values = Mapping[str, Fraction]
+Values = Mapping[str, Any]
 
 
 def wrong_rate(situation: Situation, setting: Setting) -> Flag | None:
@@ -101,9 +101,8 @@ class _Ratio:
         if found and all(found):
             return self._flag(regimes[0], found[0])
         for regime in self._lesser_regimes(regimes) if self.is_closed and not self.is_near else ():
-            found = [self._outgrown(regime, self._rays(regime, regimes, lead)) for lead in _LEADS]
-            if all(found):
-                return self._flag(regime, found[0])
+            if instance := self._outgrown(regime, self._rays(regime, regimes)):
+                return self._flag(regime, instance)
         return None
 
     def _flag(self, regime: Regime, instance: str) -> Flag:
@@ -168,8 +167,8 @@ class _Ratio:
                 continue
         return ""
 
-    def _rays(self, regime: Regime, leading: Sequence[Regime] = (), lead: int = 0) -> Iterator[list[Values]]:
-        """The `leading` letters run ahead, as the power `lead`, since an author may take them to be far larger."""
+    def _rays(self, regime: Regime, leading: Sequence[Regime] = ()) -> Iterator[list[Values]]:
+        """The `leading` letters run so far ahead that even their logarithms do, as they may be meant to grow first."""
         moving, ahead = self.letters[regime.letter], [self.letters[other.letter] for other in leading]
         others = [name for name in self.letters.values() if name not in (moving, *ahead)]
         sign = -1 if regime.side == "^-" else 1
@@ -179,7 +178,7 @@ class _Ratio:
             fixed = dict(zip(others, chosen, strict=True))
             if all(fixed[name].denominator == 1 for name in self.problem.integers & fixed.keys()):
                 yield [
-                    {**fixed, moving: point, **dict.fromkeys(ahead, Fraction(n**lead))}
+                    {**fixed, moving: point, **dict.fromkeys(ahead, _far_beyond(n))}
                     for n, point in zip(ladder, points, strict=True)
                 ]
 
@@ -216,6 +215,11 @@ class _Ratio:
             for n in (0, -1 if self.is_near else 2)
         )
         return f"{fixed}the ratio of the sides is {first}, and {last}"
+
+
+def _far_beyond(n: int) -> arb:
+    with working_precision(_PRECISION):
+        return arb(n**6).exp()
 
 
 def _number(logarithm: float) -> str:

@@ -45,6 +45,8 @@ def integral(f: Function, low: float, high: float) -> Estimate:
     largest = max((y for _, y in sizes), default=0.0)
     if has_overflowed and math.prod(max(sizes, default=(1.0, 1.0))) > 1e-8 * abs(value):
         raise ArithmeticError("the integrand overflows before it has died away")
+    if high - low == math.inf and math.prod(max(sizes, default=(0.0,))) > max(abs(value), 1e-6 * largest):
+        raise ArithmeticError("the integrand has not died away at the farthest point")
     if high - low == math.inf and sum(y > largest / 30 for _, y in sizes) < _FEWEST_IN_A_PEAK:
         raise ArithmeticError("a narrow peak was all but missed")
     if (trouble and error > 1e-4 * abs(value)) or (not largest and high - low > 100):
@@ -132,9 +134,22 @@ def maximum(f: Callable[[list[float]], tuple[float, list[float]]], starts: Seque
         step *= 1.7 if best > before else 0.25
         history.append(best)
         if step < (1e-5 if len(at) == 1 else 3e-3) * (reach or 1e-2):
+            if len(at) == 1 and _creeps(tried, best, at[0]):
+                break
             error = (1e-6 if len(at) == 1 else 3e-4) * abs(best) + 1e-12 * size + 4 * sum(drops)
             return _estimate(best, error, max(abs(best), 1e-2))
+    if len(at) == 1 and _creeps(tried, best, at[0]):
+        raise ArithmeticError("the value creeps on towards an open end")
     return _estimate(best, 10 * (best - history[-4:][0]) + 1e-5 * abs(best), abs(best))
+
+
+def _creeps(tried: Callable[[list[float]], tuple[float, list[float]]], best: float, x: float) -> bool:
+    """Whether the value changes like a logarithm beside x, so that it may still have far to go, as `x**0.01` has."""
+    for side in (max(abs(x), 1), -max(abs(x), 1)):
+        near, far = (best - tried([x + side * distance])[0] for distance in (1e-7, 1e-4))
+        if 1e-12 * abs(best) < far / 10 < near < far < math.inf:
+            return True
+    return False
 
 
 def root(gap: Function, start: float, step: float, is_enough: Callable[[float], bool]) -> float:
