@@ -34,6 +34,7 @@ _POWER = (
     "Product(c, (i, 1, m)) == c**m",
 )
 
+_PAIR = "exp(F[X[s]])", "exp(G[Y[s]])"
 _TILT = "exp(c*(X[s] - u))"
 
 ENTRIES = [
@@ -54,6 +55,20 @@ ENTRIES = [
         f"product_of_exps; a := 1; b := m; F[i] := {_TERM}; for s := Sample",
         always(f"{_WHOLE} == {_FACTORS}"),
         f"sum_congruent; D := Sample; F[s] := {_WHOLE}; G[s] := {_FACTORS}",
+    ),
+    lemma(
+        "moment_of_a_pair",
+        f"Independent(Random(X[s], s), Random(Y[s], s)), {always('L[s] == F[X[s]] + G[Y[s]]')}, "
+        + ", ".join(
+            f"{integrable(factor)}, {expect(factor)} <= exp({k})"
+            for factor, k in zip(_PAIR, "ab", strict=True)
+        ),
+        f"{expect(_WHOLE)} <= exp(a + b)",
+        "independent_product; F[x] := exp(F[x]); G[x] := exp(G[x])",
+        always(f"{_WHOLE} == {'*'.join(_PAIR)}"),
+        f"sum_congruent; D := Sample; F[s] := {_WHOLE}; G[s] := {'*'.join(_PAIR)}",
+        *(f"{expect(factor)} >= 0" for factor in _PAIR),
+        f"{'*'.join(map(expect, _PAIR))} <= exp(a + b)",
     ),
     _by_factors("moment_is_a_power", "==", "c", "c**m", *_POWER),
     _by_factors("moment_below_a_power", "<=", "c", "c**m", *_POWER),

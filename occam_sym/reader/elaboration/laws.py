@@ -226,7 +226,7 @@ def _against(
 def spelled_out(state: Elaborating, mean: Term) -> Term:
     """The integral in place of a mean. Trial has no instance with a continuous law, but can compute the integral."""
     for fact in state.situation.hypotheses if mean.args[1] is SAMPLE else ():
-        if fact.formula and fact.formula.signs == (r"\sim",) and not fact.guards and fact.at_every_outcome:
+        if fact.formula and fact.formula.signs == (r"\sim",) and not fact.guards:
             x, surveys, state.surveys = state.fresh("x"), state.surveys, False
             try:
                 law = _law_of(state, fact.formula, x, Place(fact.habits))

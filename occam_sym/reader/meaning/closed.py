@@ -26,6 +26,8 @@ _METHOD = re.compile(
     r" (?:((the|an?) )?((?!and |for |with |that |if )\w+ ){0,4}(inequality|lemma|theorem|bound|method|formula|identity"
     r"|computation|calculation|symmetri[sz]ation) (gives|yields|implies|shows|states|says|reads|asserts|tells us)"
     r"|(applying|using) (the )?(\w+ ){1,3}(inequality|lemma|bound) to|conditioning on|(optimi|minimi)[sz]ing over"
+    r"|since (the|a|every|any) (logarithm|exponential|square( root)?|absolute value|norm|mean(?= minimi)"
+    r"|(?<!the )probability)( (?!and |for )\w+){1,7}(?= ,)|(the )?conditional (version|form) of"
     r"|we (get|obtain|find|see|conclude)|it (is (well known|standard)|follows)|since the cross terms vanish"
     r"|its (moment generating function|mgf|mean|variance|second moment|tail) (is|equals|satisfies)"
     r"|(is additive|tensori[sz]es)( over products| over product measures)?|by (symmetri[sz]ation|monotonicity(?= ,))"
@@ -56,16 +58,23 @@ _NOTATION = re.compile(
 )
 # A phrase with no formula of its own may name the bound or the method. These words may bring in a fact instead.
 _BRINGS_A_FACT = words_of(
-    r"since|because|as|if|when\w*|under|provided|assum\w+|suppos\w+|hypothes\w+|conditions?|conditional\w*|case|choice"
+    r"since|because|as|if|when\w*|under|provided|assum\w+|suppos\w+|hypothes\w+|conditions?"
+    r"|conditional(?! version| form| jensen)\w*|case|choice"
     r"|defin\w+|construction|ref|above|previous|earlier|last|this|these|that(?! \$ ?$| ?$)|our|its?|their|not|no|only"
     r"|large\w*|small\w*|enough|some|most|near|close|approxima\w+ly|roughly|up|event|high|order|but|however|without"
     r"|(lemma|theorem|proposition|corollary|equation|eq|claim|step) \w?\d\w*|normali[sz]\w+|scal\w+|sort\w+"
     r"|(?!(in)?equality|identity|density|probability|quantity|linearity|complexity|divergence|difference|sequence|hence"
     r"|(sub)?multiplicativity|orthogonality)\w+(ity|ness|ence)|symmetry|lipschitz|bounded(?! (above |below )?by)"
-    r"|(is|are)(?! (given by |equal to |at most |at least |bounded (above |below )?by )?\$? ?$)"
 )
-# A name, before the formula that defines it.
+# So may these, unless a colon follows: then the phrase says in words what the display says.
+_STATES = words_of(
+    r"(is|are)(?! (given by |equal to |at most |at least |bounded (above |below )?by )?\$? ?$)"
+)
+_OF_THE_CLAIM = re.compile(
+    r" (the|its) (\w+ ){0,3}(divergence|distance|entropy|variance|moment|tail|probability|expectation|function)s? "
+)
 _SAYS_MORE = re.compile(" (constant|continuous) (\\w+ )*random ")  # each word alone says nothing
+# A name, before the formula that defines it.
 _NAME = re.compile(r"(?<= )the( (?!of |with |for |in |on |and )\w+){1,4} $")
 
 
@@ -107,6 +116,8 @@ def _parameters(passage: Passage) -> set[str]:
         equation = forms.equated(tree, passage.formulas.habits(mention.formula))
         if equation and equation[0].points:
             points |= {point.latex for point in equation[0].points}
+        elif tree.kind in ("group", "scripted") and process_of(tree):
+            points |= {first.sub.latex for first in unbracketed(tree).items()[:1] if first.sub}
         elif mention.cue is not Cue.FOR_ALL:
             others |= keys_in(tree.nodes)
     return points - others
@@ -117,7 +128,6 @@ def _first_seen(passage: Passage) -> set[str]:
     keys = {key for _, tree in _supposed(passage) for key in keys_in(tree.nodes)}
     sequences = [tree for _, tree in _supposed(passage) if tree.kind != "letter" and process_of(tree)]
     keys -= {letter for tree in sequences for letter in free_letters(tree) if letter in "ijkst"}
-    keys -= {first.sub.latex for tree in sequences if (first := unbracketed(tree).items()[0]).sub}
     return {key for key in keys if key not in passage.seen or is_usually(Custom.COUNT, key)}
 
 
@@ -145,7 +155,7 @@ def _is_wholly_read(passage: Passage, said: str) -> bool:
             if re.search(supposition, re.sub(reason, "", said))
             else words
         )
-    words = _METHOD.sub("", words)
+    words = _METHOD.sub("", _METHOD.sub("", words))
     if " bounded " in words and re.search("convex|concave|smooth", f"{said} {passage.words}"):
         return False  # trial meets such a shape by a paraboloid, which has no bound
     return not _SAYS_MORE.search(words) and all(
@@ -161,7 +171,9 @@ def _telling_words(passage: Passage, mention: Mention) -> str:
     last = len(phrases) - (not mention.formula.environment)
     for n in range(first, last):
         phrase = _REASON.sub(" ", phrases[n]).lstrip(",;:")
-        if not (_BRINGS_A_FACT.search(phrase) or sets_a_scene(phrase)):
+        is_announced = phrases[n + 1 :] == [": "] and bool(mention.formula.environment)
+        states = _STATES.search(phrase) and not (is_announced and _OF_THE_CLAIM.match(phrase))
+        if not (_BRINGS_A_FACT.search(phrase) or states or sets_a_scene(phrase)):
             phrases[n] = " "
     tree, habits = passage.inline.get(mention.formula), passage.formulas.habits(mention.formula)
     is_defined = tree is not None and mention.cue in DEFINING and forms.equated(tree, habits)

@@ -62,7 +62,7 @@ _SUPPOSITIONS = (
 # These rely on a supposition, and so do not leave it: "by assumption", "in this case".
 _RELIES = re.compile(
     rf"\b((by|us\w+|from|to|of) (the |our |this |these )?(induct\w+ )?|(in|under|with|for) (this|that|these|the same"
-    rf"|the above) ){_SUPPOSITIONS}\b"
+    rf"|the above) ){_SUPPOSITIONS}\b|conditional version(?= of)"
 )
 _SPEAKS_OF_SUPPOSITIONS = words_of(_SUPPOSITIONS)
 _RENAMES = words_of(

@@ -207,6 +207,10 @@ class Introducer:
             given += [known.words] * bool(
                 is_spelled or not (known.facts or known.process or known.of_numbers)
             )
+            if known.facts == (r"# \sim @",) and not any(
+                r"\sigma" in tree.latex for tree in formulas if tree.signs
+            ):
+                self.note_deviation(parsed(parameter, self.habits, clause.at))
             if known.is_positive:
                 self._give_sign(second or parameter, formulas)
             for template in templates:

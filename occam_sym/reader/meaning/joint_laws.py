@@ -20,7 +20,9 @@ _KINDS = (
 _ENDS = r"([.;]|and |with |taking |, then |, and let |$)"
 _IID = "i i d|iid|independent (, |and )?identically distributed"
 _INDEPENDENT = f"{_IID}|(mutually )?independent"
-_PLAINLY = re.compile(rf" (be|are) (two |three )?({_INDEPENDENT}) (uniform on \$ |{_KINDS}{_ENDS})")
+_PLAINLY = re.compile(
+    rf" (be|are) (two |three )?({_INDEPENDENT}) (uniform on \$ |(, )?{_KINDS}((, )?\$ |{_ENDS}))"
+)
 _BEFORE_A_LIST = re.compile(rf"\b(for|consider|given|fix|any|two) ({_INDEPENDENT}) {_KINDS}$")
 _ALIKE = re.compile(rf" (be|are) (two |three )?({_IID}) ")
 _OF_ANOTHER = re.compile(" (be|is) independent of ")
@@ -88,7 +90,9 @@ def give_independence(passage: Passage, introducer: Introducer, mention: Mention
         return
     is_joined = len(listed) > 1 and all(tree.kind == "letter" for tree in trees)
     if is_joined:
-        if not (_PLAINLY.match(mention.after) or before) or _LIMITED.search(passage.words):
+        if not (_PLAINLY.match(mention.after + "$ " * (not mention.is_last)) or before) or _LIMITED.search(
+            passage.words
+        ):
             return
         subject = parsed(", ".join(tree.latex for tree in trees), introducer.habits, subject.at)
     is_alike = bool(_ALIKE.match(mention.after) or (before and re.match(_IID, before[2])))

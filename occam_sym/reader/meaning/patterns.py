@@ -262,7 +262,8 @@ PARTLY_INDEPENDENT = words_of(
 
 # The words that describe a symbol: after it, as in "be a positive integer", or before it, as in "any integer".
 _ENDS_A_PHRASE = (
-    "of|on|in|with|that|which|whose|such|for|from|at|to|and (the|let|a)|by|if|then|where|we|is|so|or|between"
+    "of|on|over|in|with|that|which|whose|such|for|from|at|to|and (the|let|a)"
+    "|by|if|then|where|we|is|so|or|between"
 )
 _PHRASE = rf"((?!({_ENDS_A_PHRASE})\b)\w+ ?)"
 DESCRIBED_AFTER = re.compile(rf" ?((to )?(be|denotes?|represents?)|is|are|as) (?P<phrase>{_PHRASE}{{1,7}})")

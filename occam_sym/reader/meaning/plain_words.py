@@ -44,12 +44,16 @@ _REWRITES = [
         r"\1\2 \4 are \6 \3",
     ),
     (r"consider (two )?((independent|i i d|iid) (\w+ ){0,4}variables) (\$( and \$)?)", r"let \5 be \2"),
+    (
+        r"(bernoulli|poisson) \( \$ \) (distributed )?(random )?(variables? )?",
+        r"\1 variables with parameter $ ",
+    ),
     (r"(?<= a )measurable set(?= [,.;]| and | $)", "event"),
 ]
 _RULES = [(re.compile(rf"(?<= )(?:{words})"), plain) for words, plain in _REWRITES]
 _RANGE = re.compile(r"(\\(?:lambda|sigma|mu|theta)|[pqv])(>0|\\in[(\[]0,1[)\]]|\\in\\mathbb\{R\})")
 _CUE = re.compile(
-    "variable|events|distribution|law|signs|independent|martingale|measur|having|finite|dependent"
+    "variable|events|distribution|law|signs|independent|martingale|measur|having|finite|dependent|bernoulli|poisson"
 )
 
 

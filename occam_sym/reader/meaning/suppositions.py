@@ -44,8 +44,9 @@ def _are_drawn_independently(mention: Mention) -> bool:
 
 
 def _is_any_number(mention: Mention, clause: Tree) -> bool:
-    r"""Whether it only bounds numbers by a numeral, as in "for all $s, t \ge 0$". Such a number is not random."""
+    r"""Whether it only calls numbers real or bounds them by a numeral, as in "for all $s, t \ge 0$"."""
     is_a_bound = clause.signs in ((">",), (r"\ge",)) and clause.args[1].kind == "number"
+    is_a_bound |= clause.signs == (r"\in",) and clause.args[1].latex == r"\mathbb{R}"
     return is_a_bound and mention.is_plainly_described and not mention.is_restricting
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from occam_sym.kernel.theorem import Theorem
 from occam_sym.search.core.context import Prover
 from occam_sym.search.core.forms import outside_binders
-from occam_sym.search.core.independence import as_function, random_parts
+from occam_sym.search.core.independence import as_function, independent, random_parts
 from occam_sym.search.core.session import Symbol
 from occam_sym.search.structure.deviations import proxies, slope
 from occam_sym.search.structure.named import searched
@@ -48,6 +48,7 @@ def is_a_moment(scope: Scope, goal: Term) -> bool:
 
 def moments(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
     if not is_a_moment(scope, goal):
+        yield _of_a_pair(scope, _sides(goal)[0], search) if goal.op == "<=" else None
         return
     mean, bound = _sides(goal)
     name, exponent = _LEMMAS[goal.op, bound.op], mean.args[2].args[0]
@@ -68,6 +69,32 @@ def moments(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None
         if each := sub_gaussian_moment(at_index, Term("integral", [s, SAMPLE, apply("exp", term)]), search):
             at_index.learn(each)
         yield searched(scope, scope.session.use(name, **values), search)
+
+
+def _of_a_pair(scope: Scope, mean: Term, search: Prover) -> Theorem | None:
+    """A bound for a sum of two independent sub-Gaussian variables."""
+    if mean.op != "integral" or mean.args[1] is not SAMPLE or mean.args[2].op != "exp":
+        return None
+    s, inside = scope.entering(mean)
+    [exponent], pair = body_at(mean, s).args, random_parts(body_at(mean, s), s)
+    law = (
+        independent(scope, pair[0], pair[1], s)
+        if len(pair) == 2 and scope.session.has("moment_of_a_pair")
+        else None
+    )
+    if law is None:
+        return None
+    first = inside.normal.of(replace(exponent, {pair[1]: ZERO}))
+    terms = first, inside.normal.of(exponent - first)
+    f, g = (as_function(term, variable, s) for term, variable in zip(terms, pair, strict=True))
+    one, other = (
+        sub_gaussian_moment(scope, mean.with_args([s, SAMPLE, apply("exp", t)]), search) for t in terms
+    )
+    if not (f and g and one and other):
+        return None
+    a, b = (bound.conclusion.args[1].args[1].args[0] for bound in (one, other))
+    values: dict[str, Symbol] = {"X": (s, pair[0]), "Y": (s, pair[1]), "L": (s, exponent), "F": f, "G": g}
+    return scope.apply("moment_of_a_pair", law, one, other, **values, a=a, b=b)
 
 
 def sub_gaussian_moment(scope: Scope, mean: Term, search: Prover) -> Theorem | None:

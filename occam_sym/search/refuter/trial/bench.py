@@ -18,6 +18,7 @@ from occam_sym.search.refuter.trial.outcomes import SampleSpaceGrew
 from occam_sym.search.refuter.trial.planning import Plan
 from occam_sym.search.refuter.trial.wording import Failure, failure_of
 from occam_sym.terms.problem import Problem
+from occam_sym.terms.signature import INEQUALITIES
 from occam_sym.terms.term import SAMPLE, Term, subterms
 
 WORK = 220_000  # steps of about a ninth of a microsecond
@@ -38,6 +39,7 @@ _FAIR_COINS = (
     *(Strategy(size, is_alike=True, edges=0.3, tight=1.0, is_extreme=True) for size in (3, 2, 5)),
     Strategy(1, edges=0.3, tight=0.0, spread=1.0),  # a wrong power of a range shows on a wide or a narrow one
 )
+_MANY_DRAWN = (Strategy(16, is_simple=True, edges=0.0), Strategy(16, edges=0.0), Strategy(16, edges=0.0))
 _TAIL_ROUNDS, _LEVEL_REACH, _LEVEL_HALVINGS = 3, 6.0, 7  # the reach is in doublings
 
 _FAULTS = (*NO_VALUE, TooMuchWork, RecursionError, SampleSpaceGrew)
@@ -141,7 +143,7 @@ class Bench:
 
     def _sharpen_tail(self, end: int, work: int) -> None:
         """Move a tail's level to where the event is about to become impossible, since a wrong bound fails there."""
-        chance = self.claim.args[0] if self.claim.op in ("<", "<=") else self.claim
+        chance = self.claim.args[0] if self.claim.op in INEQUALITIES else self.claim
         if chance.op != "Pr":
             return
         levels = [self.model.symbol(name) for name in sorted(chance.free & self.claim.args[1].free)]
@@ -161,9 +163,9 @@ class Bench:
             instance = start.instance.copy()
             instance.drawn[symbol][()] *= 2**exponent
             case = self._try(instance, work, is_new=False)
-            return bool(case and case.outcome.sides and case.outcome.sides[0] > 0)
+            return bool(case and self._has_a_tail(case))
 
-        near, was_possible = 0.0, bool(start.outcome.sides and start.outcome.sides[0] > 0)
+        near, was_possible = 0.0, self._has_a_tail(start)
         far = next((e for e in (_LEVEL_REACH, -_LEVEL_REACH) if is_possible(e) != was_possible), None)
         for _ in range(_LEVEL_HALVINGS):
             if far is None or self.tally.failing:
@@ -171,10 +173,18 @@ class Bench:
             middle = (near + far) / 2
             near, far = (middle, far) if is_possible(middle) == was_possible else (near, middle)
 
+    def _has_a_tail(self, case: Case) -> bool:
+        """Whether the event of `Pr(A) <= c` can happen, or that of `Pr(A) >= c` can fail to."""
+        sides = case.outcome.sides
+        return sides is not None and (sides[0] > 0 if self.claim.op[0] == "<" else sides[0] < 1 - _CLEAR)
+
     def _lengthen(self, work: int) -> None:
-        """Try a few instances with long sums, unless the claim is random: then the outcomes would be too many."""
+        """Try a few instances with long sums. A random claim would have too many outcomes, unless it is simulated."""
         parts = list(subterms(self.claim))
         has_sums = any(part.op == "set" or (part.op == "range" and part.free) for part in parts)
+        for strategy in _MANY_DRAWN if has_sums and self.simulator else ():
+            if not self.tally.failing:
+                self._try(Instance(strategy), WORK // 2, is_new=False)
         for strategy in LONG_STRATEGIES if has_sums and SAMPLE not in parts else ():
             if len(self.tally.passing) >= ENOUGH and not self.tally.failing:
                 self._try(Instance(strategy), work, is_new=False)
