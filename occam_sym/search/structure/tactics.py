@@ -28,6 +28,7 @@ from occam_sym.search.structure import (
     peaks,
     potentials,
     products,
+    ratios,
     reshaping,
     second_moments,
     shapes,
@@ -42,7 +43,7 @@ from occam_sym.search.structure.handing_over import by_elementary_search
 from occam_sym.search.structure.matching import functions
 from occam_sym.terms.binding import canonical
 from occam_sym.terms.signature import BINDERS, EXTREMA
-from occam_sym.terms.term import Term, apply
+from occam_sym.terms.term import Term, apply, subterms
 
 Method = Callable[[Comparison], Theorem | None]
 
@@ -144,9 +145,9 @@ def _over_one_domain(c: Comparison) -> Theorem | None:
 
 
 def _under_one_mean(c: Comparison) -> Theorem | None:
-    """The mean of an extremum against a sum of means: the sum goes inside, and the two means are compared."""
+    """A mean at a random index against a sum of means: the sum goes inside, and the two means are compared."""
     sums = c.sums(with_facts=False)
-    for mean in (t for t in sums if not names(t.args[2]).isdisjoint(EXTREMA)):
+    for mean in filter(_has_a_random_index, sums):
         others = [t for t in sums if t is not mean]
         for equation in filter(None, (nests.outermost(c.scope, t, canonical(mean.args[1])) for t in others)):
             rises = (mean, 1) in pairs.polarities(c.goal)
@@ -154,6 +155,14 @@ def _under_one_mean(c: Comparison) -> Theorem | None:
             if theorem := c.with_facts([equation, pairs.compared(c.scope, small, large, False, c.onward)]):
                 return theorem
     return None
+
+
+def _has_a_random_index(mean: Term) -> bool:
+    """An extremum has one, as has `X[N[t]]`."""
+    if not names(mean.args[2]).isdisjoint(EXTREMA):
+        return True
+    indices = (index for entry in subterms(mean) if entry.op == "item" for index in entry.args)
+    return mean.args[1].op == "measure" and any(index.op == "item" for index in indices)
 
 
 def _by_summed_facts(c: Comparison) -> Theorem | None:
@@ -204,6 +213,7 @@ _OF_BINDERS = [
         for_equations=False,
         is_opened=True,
     ),
+    Tactic(ratios.without_divisors, for_equations=False),
     Tactic(_under_one_mean, for_equations=False),
     Tactic(_by_telescoping),
     Tactic(_adding(lambda c: substitution.between(c.scope, c.goal))),

@@ -106,6 +106,12 @@ TWINS = [
     (r"\[ \|x_j\|^2 = \sum_{i=1}^n x_{i,j} x_{#} \]", "i,j", "j,i"),
     (r"\[ \|x\|_1 + \sum_{i=1}^n # \le \sqrt{n} \|x\|_2 + \sum_{i=1}^n # \]", "x_i^2", r"\|x_i\|"),
     (r"Let $g \in \mathbb{R}^d$. \[ \|g\|_\infty^2 # \|g\|_2^2 \]", r"\le", r"\ge"),
+    (r"Let $\Pr[A] > 0$. \[ \Pr[B] \le \Pr[B \mid A] + \Pr[#] \]", "A^c", "A"),
+    (
+        r"Let $N_t \in \{1, \dots, t\}$. \[ \Pr(X_{N_t} > c) \le \sum_{s=#}^t \Pr(X_s > c) \]",
+        "1",
+        "2",
+    ),
 ]
 
 
