@@ -1,12 +1,12 @@
 """Sums of the same terms that differ in the order of summation, or in where the index starts and ends."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import permutations
 
 from occam_sym.kernel.logic import chain
 from occam_sym.kernel.ring import constant
 from occam_sym.kernel.theorem import Theorem
-from occam_sym.search.core.forms import built, names, outside_binders, parts, tidied
+from occam_sym.search.core.forms import built, outside_binders, parts, tidied
 from occam_sym.search.core.linearity import as_combination, linear_parts, over, required
 from occam_sym.search.core.session import forwards, joined, left, part, right
 from occam_sym.search.structure import arithmetic
@@ -135,23 +135,6 @@ def equality(scope: Scope, a: Term, b: Term) -> Theorem | None:
     """For terms whose sums may be nested in either order."""
     sums = [t for t in outside_binders(scope.normal.of(a - b)) if t.op == "integral"]
     return arithmetic.consequence(scope, equal(a, b), list(in_one_order(scope, sums)))
-
-
-def under_suprema(scope: Scope, target: Term) -> Iterator[Theorem | None]:
-    """Two suprema, or two means of suprema, that differ only in the order of the sums in them."""
-    found = [t for t in outside_binders(target) if t.op in ("Sup", "integral") and "Sup" in names(t)]
-    for a, b in combinations(found, 2):
-        yield _alike_inside(scope, a, b) if functions(a) == functions(b) else None
-
-
-def _alike_inside(scope: Scope, a: Term, b: Term) -> Theorem | None:
-    if "Sup" not in names(a):
-        return equality(scope, a, b) if _count(a) == _count(b) > 1 else None
-    if a.op not in ("Sup", "integral") or a.op != b.op or not same(a.args[1], b.args[1]):
-        return None
-    x, inside = scope.entering(a)
-    each = _alike_inside(inside, body_at(a, x), body_at(b, x))
-    return each and chain(a, with_body(a, x, each), chain(b))
 
 
 def outermost(scope: Scope, term: Term, domain: Term) -> Theorem | None:

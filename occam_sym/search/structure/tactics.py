@@ -253,7 +253,6 @@ def methods(c: Comparison) -> Iterable[Method]:
     if c.scope.style.opens_binders:
         yield _adding(lambda c: general_norms.instances(c.scope, c.goal))
         yield _adding(lambda c: peaks.under_sums(c.scope, c.goal))
-        yield _adding(lambda c: nests.under_suprema(c.scope, c.target))
         yield _adding(lambda c: laws.products_of_means(c.scope, c.sums(with_facts=False)))
         yield shapes.by_tangent
         yield _adding(lambda c: descent.gradient_steps(c.scope, c.goal), engine.BRIEF)

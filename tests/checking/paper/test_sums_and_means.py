@@ -87,3 +87,19 @@ def test_a_mean_over_a_copy_holds_the_original_fixed():
 def test_the_mean_of_a_maximum_against_a_sum_of_means(body, verdict):
     step = rf"\mathbb{{E}}[\max_{{i \le n}} {body}] \le \sum_{{i=1}}^n \mathbb{{E}}[{body}]"
     assert check(step, None)[-1].verdict == verdict
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("text", "claim"),
+    [
+        ("Let $a_t > 0$.", r"\sqrt{\sum_{t=1}^T a_t} \le \sum_{t=1}^T \frac{a_t}{\sqrt{\sum_{s=1}^t a_s}}"),
+        (
+            r"Let $X \ge 0$ be a random variable. Suppose that $\Pr(X > t) \le e^{-t}$ for all $t \ge 0$.",
+            r"\mathbb{E}[X] \le 1",
+        ),
+        ("Let $t > 0$.", r"\sup_{0 \le s < 1} (s t - \frac{s^2}{2(1-s)}) \ge \frac{t^2}{2(1+t)}"),
+    ],
+)
+def test_a_step_that_only_one_tactic_proves(text, claim):
+    assert check(rf"{text} Then \[ {claim}. \]")[-1].verdict in ("proved", "conditional")
