@@ -172,13 +172,6 @@ INDEX = r"\iota'''"
 POINTS = {"<x>": r"\xi'''", "<y>": r"\xi''''", "<t>": r"\zeta'''", "<f>": "f'''"}
 
 
-def is_subject(before: str) -> bool:
-    """Whether the symbol after the words `before` is what is described. The f of "the gradient of $f$ is ..." is
-    not.
-    """
-    return not re.search(r" (of|on|in|at|to|by|from|over|under|with) (\w+ ){0,3}$", before)
-
-
 def _subject(formula: Tree) -> Tree:
     """The r of "with rate $r > 0$"."""
     is_a_range = formula.signs in ((">",), (r"\ge",), (r"\in",)) and formula.args[0].kind == "letter"

@@ -189,6 +189,10 @@ def test_a_step_that_holds_as_it_is_usually_meant_is_not_flagged(text):
     assert not step.slip and step.verdict != "proved"
 
 
+def test_the_logarithm_of_a_sum_is_granted_no_sign():
+    assert not check(r"Then \[ 2 \log \sum_{i=1}^n e^{-x_i} \ge \log \sum_{i=1}^n e^{-x_i}. \]")[-1].tested
+
+
 @pytest.mark.slow
 def test_a_recurrence_that_trial_could_not_follow_raises_no_alarm():
     text = r"Suppose $a_{t+1} \le (1-\rho) a_t$ for all $t \ge 0$, with $\rho \in (0,1)$ and $a_0 \ge 0$. "
