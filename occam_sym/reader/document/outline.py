@@ -19,6 +19,7 @@ _KINDS: dict[BlockKind, str] = {
 _NAMED_LAW = re.compile("Bernoulli|Gaussian|Poisson|Rademacher")  # after "i.i.d." it starts no sentence
 _ABBREVIATION = re.compile("[a-z]|eqs?|eqn|cf|resp|al|vs|thm|lem|prop|sec|fig|def|ineq|cor|app|pp")
 _STOPS = (".", "!")
+_PROOF_HEADING = re.compile(rf"proof of ({_KINDS['theorem']}) ref( \(.*\))?( :)?")
 
 
 def kind_of(name: str) -> BlockKind | None:
@@ -98,15 +99,18 @@ class Outline:
                 return
 
     def finish(self) -> None:
-        """Find the theorem of each proof: the one that its title refers to, or else the one just before it."""
+        """Find the theorem of each proof: the one that its title or heading names, or the one just before it."""
         self.end_sentence()
         blocks = list(self.root.blocks())
         theorems = {label: block for block in blocks if block.kind == "theorem" for label in block.labels}
         for block in blocks:
             before: Block | Sentence | None = None
+            announced: list[str] = []  # by a heading within the text, such as a paragraph's
             for part in block.parts:
                 if isinstance(part, Block) and part.is_proof:
-                    named = [theorems[label] for label in part.title.references if label in theorems]
+                    is_untitled = part.kind == "proof" and not part.title.parts
+                    labels = announced if is_untitled else part.title.references
+                    named = [theorems[label] for label in labels if label in theorems]
                     is_next = isinstance(before, Block) and before.kind == "theorem" and part.kind == "proof"
                     if named:
                         part.proves = named[0]
@@ -114,6 +118,10 @@ class Outline:
                         part.proves = before
                 if isinstance(part, Block) or part.formulas:
                     before = part
+                if isinstance(part, Sentence) and _PROOF_HEADING.fullmatch(part.words):
+                    announced = part.references[:1]
+                elif isinstance(part, Block) or part.opens == "item":
+                    announced = []
 
 
 def _ends_in_a_full_stop(formula: Formula) -> bool:

@@ -112,6 +112,13 @@ TWINS = [
         "1",
         "2",
     ),
+    (
+        r"\begin{lemma}\label{a} Let $x \ge 2$. Then $x^3 \ge 8$. \end{lemma}"
+        r"\begin{lemma}\label{b} Let $x \ge 0$. Then $x^3 \ge 0$. \end{lemma} \section{Proofs}"
+        r"\paragraph{Proof of Lemma~\ref{#}.} It is short. \begin{proof} \[ x^2 \ge 4 \] \end{proof}",
+        "a",
+        "b",
+    ),
 ]
 
 
