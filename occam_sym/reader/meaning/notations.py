@@ -1,7 +1,7 @@
 """Standard notation that a paper uses without defining it, as customary facts about the symbols of one step."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 
 from occam_sym.reader.layout.nodes import spell
 from occam_sym.reader.meaning.facts import Fact, evidence
@@ -20,8 +20,8 @@ _MEANS = {
 _MOST_FACTS = 6
 
 
-def customary_facts(claim: Tree, habits: Habits, arrays: Set[str]) -> list[Fact]:
-    """The facts behind the standard notation in `claim`. The covariance of `arrays` is a matrix, and stays unknown."""
+def customary_facts(claim: Tree, habits: Habits) -> list[Fact]:
+    """The facts behind the standard notation in `claim`."""
     names = {
         name.latex: name for part in claim.subtrees() if (name := symbol_in(part, habits)) and name.brackets
     }

@@ -14,7 +14,7 @@ from occam_sym.reader.meaning.discourse import Discourse
 from occam_sym.reader.meaning.evidence import Evidence
 from occam_sym.reader.meaning.facts import Declarations, Definition, Fact, Sort, evidence
 from occam_sym.reader.meaning.forms import equated
-from occam_sym.reader.meaning.letters import Custom, is_bold, is_usually
+from occam_sym.reader.meaning.letters import Custom, is_usually
 from occam_sym.reader.meaning.names import Name, keys_in
 from occam_sym.reader.meaning.notations import customary_facts, definitions_of_duals
 from occam_sym.reader.meaning.orders import order_of
@@ -68,7 +68,7 @@ class _Selection:
         own, own_definitions = set(self.keys), list(self.definitions)
         cited = list(islice(self._cited(), _MOST_CITED))
         found = [
-            *customary_facts(reading.tree, reading.habits, self._arrays()),
+            *customary_facts(reading.tree, reading.habits),
             *self._results(own)[:MOST_RESULTS],
             *self._lemmas(own),
         ]
@@ -255,12 +255,6 @@ class _Selection:
         if isinstance(piece, Fact) and _is_about_a_law(piece):
             is_left |= self.scope.is_law_changed(entry.time, self.time)
         return is_left or piece.is_unclear or self.scope.is_renamed(entry.time, self.time)
-
-    def _arrays(self) -> set[str]:
-        stated = {name.partition("{#")[0] for name, sort in self._sorts().items() if sort.name != "number"}
-        return stated | {
-            key for key in self.keys if is_bold(key) or key in self.reading.habits.section.arrays
-        }
 
     def _sorts(self) -> dict[str, Sort]:
         found: dict[str, Sort] = {}

@@ -24,6 +24,12 @@ from occam_sym.reader.notation.syntax import Tree
 from occam_sym.reader.tex.tokens import as_text
 
 _SIGMA_ALGEBRAS = r"(sub )?\$ (algebra|field)s"
+_ANY_NUMBER = re.compile(r"\b(for|all|any|every|each) ((fixed|real|numbers?|constants?|integers?) )*$")
+_ANY_DRAW = re.compile(r"\b(random( variables?)?|stopping times?) $")
+_MAY_BE_DRAWN = re.compile(r" ?[,(] (possibly|which may be) random ")
+_ARE_DRAWN = re.compile(r" (be|are) (\w+ ){0,3}random variables ")
+_MAY_DEPEND = re.compile(r" (, )?((that|which) (may )?depends?|(possibly )?depending) on ")
+_NOTHING_MORE = re.compile(r" ?(, )?(\$|$|(we (have|get|obtain)|it holds that|one has) )")
 _OWN_ENTRIES = re.compile(r"([a-z])=\(\1_1,(?:\1_2,)?\\dots,\1_([a-zA-Z])\)")
 
 
@@ -47,7 +53,8 @@ def _is_any_number(mention: Mention, clause: Tree) -> bool:
     r"""Whether it only calls numbers real or bounds them by a numeral, as in "for all $s, t \ge 0$"."""
     is_a_bound = clause.signs in ((">",), (r"\ge",)) and clause.args[1].kind == "number"
     is_a_bound |= clause.signs == (r"\in",) and clause.args[1].latex == r"\mathbb{R}"
-    return is_a_bound and mention.is_plainly_described and not mention.is_restricting
+    is_bare = _ANY_NUMBER.search(mention.before) and _NOTHING_MORE.match(mention.after)
+    return bool(is_a_bound and is_bare) and not mention.is_restricting
 
 
 class Supposer:
@@ -193,8 +200,13 @@ class Supposer:
             elif not _give_each_its_law(introducer, clause, names):
                 introducer.suppose(clause)
             for name in names if cue is Cue.FOR_ALL and _is_any_number(mention, clause) else ():
-                if name.is_plain and len(name.latex) == 1 and name.latex.islower():
+                is_random = self.scope.symbol(name.key, self.scope.tick()).is_random
+                if name.is_plain and len(name.latex) == 1 and name.latex.islower() and not is_random:
                     introducer.note(name.key, Symbol(introducer.said(f"{name.latex} is fixed")))
+            for name in names if self._is_called_random(mention) else ():
+                introducer.note(name.key, Symbol(is_random=True))
+            for name in names if cue is Cue.FOR_ALL and _MAY_DEPEND.match(mention.after) else ():
+                introducer.note(name.key, Symbol(may_depend_on_data=True))
             if clause.signs[:1] == (r"\sim",) and not self._is_given_a_range(r"\sigma"):
                 introducer.note_deviation(clause.args[1])
             if clause.signs[:1] == (r"\sim",) and _are_drawn_independently(mention):
@@ -202,6 +214,16 @@ class Supposer:
                 self.passage.understood.add((mention.formula, "independent(ly)?|i i d|iid"))
         if names and not reading:
             describe(self.passage, introducer, mention, clause, names, cue)
+
+    def _is_called_random(self, mention: Mention) -> bool:
+        """As in "any random $s > 0$" and "let $s > 0$ and $X$ be random variables", but not "and $X, Y$ be"."""
+        mentions = self.passage.mentions
+        later = mentions[mentions.index(mention) + 1 :] if mention.after == " and " else ()
+        if later and _ARE_DRAWN.match(later[0].after):
+            other = self.passage.inline.get(later[0].formula)
+            return other is not None and len(other.latex) == 1
+        is_said = _ANY_DRAW.search(mention.before) or _MAY_BE_DRAWN.match(mention.after)
+        return mention.cue is Cue.FOR_ALL and bool(is_said)
 
     def _is_of_sigma_algebras(self, mention: Mention, clause: Tree) -> bool:
         r"""As in "let $G \subseteq F$ be $\sigma$-algebras", where the smaller is a function of the larger."""

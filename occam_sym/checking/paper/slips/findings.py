@@ -22,7 +22,7 @@ from occam_sym.reader.meaning.situation import Situation
 from occam_sym.search.refuter.trial import Failure
 from occam_sym.search.refuter.trial.clauses import opened
 from occam_sym.terms.problem import Problem
-from occam_sym.terms.term import subterms
+from occam_sym.terms.term import Term, subterms
 
 
 def flag_of(
@@ -140,8 +140,16 @@ class _Examination:
 
 def _has_an_unknown_range(problem: Problem) -> bool:
     r"""Whether a fact puts a symbol in a set that only its name explains, as `p \in \Delta_K` does."""
-    sets = (fact.args[1] for fact in subterms(*problem.assumptions) if fact.op == "In")
+    facts = (fact for fact in problem.assumptions if not _is_an_inclusion(fact))
+    sets = (fact.args[1] for fact in subterms(*facts) if fact.op == "In")
     return not set(sets) <= set(subterms(problem.claim))
+
+
+def _is_an_inclusion(fact: Term) -> bool:
+    body = fact.args[2] if fact.op == "ForAll" else fact
+    return body.op == "Implies" and all(
+        side.op == "In" and side.args[0] is fact.args[0] for side in body.args
+    )
 
 
 def _mixes_points(problem: Problem) -> bool:
