@@ -88,6 +88,8 @@ class Premises:
             return []  # it decides how its distribution is read
         if fact.property in (DISTRIBUTION, DISCRETE):
             return distributions.meaning_of(self.state, fact, Place(fact.habits))
+        if tree.signs == (r"\sim",) and self._has_a_random_parameter(tree.args[1]):
+            return []
         is_a_law = tree.signs == (r"\sim",) and not fact.guards
         if is_a_law and (found := list(laws.meaning_of(self.state, tree, self.in_order, Place(fact.habits)))):
             return found
@@ -107,6 +109,10 @@ class Premises:
         return list(
             {canonical(formula): formula for formula in reversed(found) if formula is not TRUE}.values()
         )
+
+    def _has_a_random_parameter(self, law: Tree) -> bool:
+        r"""Then `X \sim \mathrm{Bernoulli}(p)` gives only the law of X given p."""
+        return law.kind != "letter" and any(self.state.symbol(key).is_random for key in keys_in(law.nodes))
 
     def _chosen(self, fact: Fact) -> set[str]:
         r"""The variables of a result that the text has given a value, as in "now set $\eta = 1/\sqrt{T}$"."""

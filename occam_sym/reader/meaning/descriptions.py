@@ -81,7 +81,8 @@ def describe(
     names: Sequence[Name],
     cue: Cue | None,
 ) -> None:
-    phrase = mention.description
+    # The adjective of "a nonnegative $L$-smooth function" is not about L.
+    phrase = "" if _TAKES_A_CONSTANT.match(mention.after) else mention.description
     is_supposed = cue in SUPPOSING or cue is Cue.DEFINE
     if not is_supposed and clause.kind != "relation":
         _give_reason(passage, introducer, mention, clause, names)

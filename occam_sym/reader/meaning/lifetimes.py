@@ -123,8 +123,13 @@ def _is_about_every_outcome(passage: Passage, mention: Mention, keys: frozenset[
     claims = [step.tree for steps in passage.steps.values() for step in steps]
     drawn = {key for key in keys if is_usually(Custom.RANDOM, key.rstrip("_"))}
     is_a_rule = (
-        passage.words.startswith("if ") and not passage.frame.block.is_proof and bool(drawn and claims)
+        mention.before in (" if ", " and ")
+        and passage.words.startswith("if ")
+        and not passage.frame.block.is_proof
+        and bool(drawn and claims)
     )
+    # A variable that has a law cannot be given another range, so the "if" picks outcomes.
+    is_a_rule &= not any(passage.scope.symbol(key, passage.scope.now).has_law for key in drawn)
     # A conditional mean is random itself.
     return is_a_rule and all(
         drawn <= keys_in(claim.nodes) - keys_outside_means(claim) and not _CONDITIONING.search(claim.latex)

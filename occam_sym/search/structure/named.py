@@ -20,8 +20,9 @@ def searched(scope: Scope, lemma: Theorem, search: Prover) -> Theorem | None:
     """Prove the premises of `lemma` by the full search, and give its conclusion."""
     if lemma.conclusion.op != "Implies":
         return lemma
-    proofs = []
-    for premise in conjuncts(lemma.conclusion.args[0]):
+    proofs, premises = [], conjuncts(lemma.conclusion.args[0])
+    # That a mean exists is slow to prove and seldom false, so it comes last.
+    for premise in sorted(premises, key=lambda premise: premise.op == "Integrable"):
         is_hard = premise.op == "ForAll" and "integral" in names(premise)
         if (proof := (None if is_hard else scope.quick(premise)) or search(scope, premise)) is None:
             return None

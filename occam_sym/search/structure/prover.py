@@ -187,9 +187,8 @@ class Structure:
     def prove(self, goal: Term) -> Theorem | None:
         """Try each view of the binders. No view may take more than half of the remaining work."""
         session = self._session
-        if has_a_sub_gaussian_tail(
-            self._root(False), goal
-        ):  # arithmetic on such facts is costly, and of no use
+        # Arithmetic on the facts behind such a tail is costly, and of no use.
+        if has_a_sub_gaussian_tail(self._root(False), goal):
             with session.at_most((session.allowed - session.spent) * 0.6):
                 if theorem := _Search()(self._root(True), goal):
                     return theorem

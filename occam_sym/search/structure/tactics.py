@@ -264,7 +264,6 @@ def methods(c: Comparison) -> Iterable[Method]:
     yield _by_far_facts
     if not c.scope.style.opens_binders and (
         tail_bounds.is_a_tail(c.scope, c.goal)
-        or independent_sums.is_a_moment(c.scope, c.goal)
         or divergences.is_a_test(c.goal)
         or divergences.changes_measure(c.goal)
     ):
