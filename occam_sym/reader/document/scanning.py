@@ -19,14 +19,8 @@ from occam_sym.reader.tex.tokens import DIRECTIVE, PARAGRAPH, Token, Unread, fau
 from occam_sym.reader.tex.vocabulary import DISPLAYS, GREEK
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.*?)\*?\}")
-_TAKE_A_CONSTANT = (
-    "Lipschitz",
-    "strongly",
-    "smooth",
-    "sub",
-    "subgaussian",
-    "subGaussian",
-)  # as in "1-Lipschitz"
+# A number before one of these words is its constant, as in "1-Lipschitz".
+_TAKE_A_CONSTANT = ("Lipschitz", "strongly", "smooth", "sub", "subgaussian", "subGaussian")
 _PUNCTUATION = frozenset(".?!,;:()")
 _NOTES = (r"\footnote", r"\footnotetext", r"\caption", r"\marginpar", r"\todo")
 _BREAKS = (PARAGRAPH, r"\vfill", r"\medskip", r"\bigskip")

@@ -236,7 +236,9 @@ def _subjects(
     if later or not are_new(subjects):
         letters = [t for t in clause.subtrees() if t.is_plain_letter and is_written(t.nodes, body.nodes)]
         normed = [t for t in letters if first.kind != "letter" and is_written(t.nodes, first.nodes)]
-        if above or (not own and (len(normed) != 1 or any(part.is_dots for part in first.subtrees()))):
+        # In `\sum_{t=1}^n g_t \ge k`, the variables are the terms, and not the plain letters.
+        has_many = any(part.is_dots or part.kind == "operator" for part in first.subtrees())
+        if above or (not own and (len(normed) != 1 or has_many)):
             raise Unclear
         return (() if own else normed), None, True  # as the x of `\|x\| \le 1`
     if sign == "=" and above:

@@ -62,9 +62,8 @@ _TWO_NAMED = re.compile(
     rf"(?:standard (?:normal|gaussian) |(?=.{{,60}} of (?:the|a) {_STANDARD}))(?P<one>{_NOUN}) and (?:the |its )?"
     rf"(?:standard (?:normal|gaussian) )?(?P<other>{_NOUN})(?: of (?:the|a) {_STANDARD})?(?: ,? ?respectively)?"
 )
-_MODULUS = re.compile(
-    r"(?<!\S)(\\?[A-Za-z]+) (?:smooth|lipschitz|strongly)\b"
-)  # a number, so `L(a - b)` is a product
+# The L of "L-smooth" is a number, so `L(a - b)` is a product.
+_MODULUS = re.compile(r"(?<!\S)(\\?[A-Za-z]+) (?:smooth|lipschitz|strongly)\b")
 _DESCRIBED_LETTER = re.compile(rf"(?<!\S)({_LETTER}){_ITS_POINT} (?:be|denotes?) (?:the|an?) ")
 _DESCRIBED_PRIME = re.compile(
     r"\bwrite (\S+')(?:\(\S+\))? for (?!(?:\w+ ){0,3}(?:derivative|slope|gradient))"

@@ -70,9 +70,8 @@ def introducer_for(
     is_an_event |= is_in_a_scene or (region is frame.case and frame.block.is_proof)
     is_an_event |= cue is Cue.ASSUME and (frame.is_on_an_event or has_a_law)
     earlier = passage.mentions[: passage.mentions.index(mention) + 1]
-    is_of_events = (
-        clause.signs in ((r"\subset",), (r"\subseteq",)) and mention.describes
-    )  # "events with A in B"
+    # In "let A and B be events with A in B", the inclusion is about every outcome.
+    is_of_events = clause.signs in ((r"\subset",), (r"\subseteq",)) and mention.describes
     is_on_one = any(scenes.ON_AN_EVENT.search(other.before) for other in earlier)
     is_an_event |= is_on_one and not (are_parameters(names) or is_of_events)
     # An induction hypothesis holds at one index, as an event does at one outcome.

@@ -38,7 +38,7 @@ def _sides(goal: Term) -> tuple[Term, Term]:
     return (mean.args[0], apply("exp", bound)) if mean.op == "log" else (mean, bound)
 
 
-def is_a_moment(scope: Scope, goal: Term) -> bool:
+def _is_a_moment(scope: Scope, goal: Term) -> bool:
     mean, bound = _sides(goal)
     is_a_mean = mean.op == "integral" and mean.args[1] is SAMPLE and mean.args[2].op == "exp"
     has_a_family = any(clause.pattern.op == "IndependentFamily" for clause in scope.clauses())
@@ -47,7 +47,7 @@ def is_a_moment(scope: Scope, goal: Term) -> bool:
 
 
 def moments(scope: Scope, goal: Term, search: Prover) -> Iterator[Theorem | None]:
-    if not is_a_moment(scope, goal):
+    if not _is_a_moment(scope, goal):
         yield _of_a_pair(scope, _sides(goal)[0], search) if goal.op == "<=" else None
         return
     mean, bound = _sides(goal)

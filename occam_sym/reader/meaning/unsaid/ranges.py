@@ -94,9 +94,8 @@ def _of_a_part(part: Tree) -> Iterator[str]:
             if inner.kind in ("letter", "beside") or (inner.kind == "add" and "-" in inner.latex):
                 yield f"{inner.latex} > 0"
     elif part.kind == "function" and part.text in ("log", "ln") and not part.sup:
-        has_a_sum = any(
-            inner.kind == "operator" for inner in part.subtrees()
-        )  # whose count is only its limit
+        # A count that is only the limit of a sum says nothing of the sign.
+        has_a_sum = any(inner.kind == "operator" for inner in part.subtrees())
         if not has_a_sum and any(is_usually(Custom.COUNT, key.rstrip("_")) for key in keys_in(part.nodes)):
             yield rf"{part.latex} \ge 0"
     elif part.kind == "operator" and part.text == "integral" and part.sup and part.sup.latex == r"\infty":

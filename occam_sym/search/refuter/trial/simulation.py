@@ -20,14 +20,10 @@ from occam_sym.terms.term import SAMPLE, Term, apply
 _SIZE, _GRID, _MOST_COUNTED = 8192, 4000, 150
 _COST_OF_AN_ARRAY, _COST_OF_A_LAW = 60, 2000
 _ERROR = 2.9e-3  # so that sides within a hundredth of each other count as equal
-_MOST_SHARE = (
-    0.01  # of a mean that one draw may make up; beyond it, the tail is too heavy or too rare for a sample
-)
-_FRESH_SAMPLES, _LEAST_ERRORS, _LEAST_GAP = (
-    3,
-    6,
-    0.05,
-)  # for a failure: in standard errors, and relative to the sides
+# If one draw makes up more of a mean than this, the tail is too heavy or too rare for a sample.
+_MOST_SHARE = 0.01
+# A failure must recur on so many fresh samples, by so many standard errors, and by this share of the sides.
+_FRESH_SAMPLES, _LEAST_ERRORS, _LEAST_GAP = 3, 6, 0.05
 _FACTORIALS = np.array([float(factorial(k)) for k in range(_MOST_COUNTED + 1)])
 
 _ENTRYWISE: dict[str, Callable[..., Any]] = {
