@@ -65,9 +65,11 @@ _RELIES = re.compile(
     rf"|the above) ){_SUPPOSITIONS}\b|conditional version(?= of)"
 )
 _SPEAKS_OF_SUPPOSITIONS = words_of(_SUPPOSITIONS)
+_ALTERS = "normali[sz]|project|clip|truncat|negat|cent(er|r)"  # these change a value and keep its name
 _RENAMES = words_of(
     r"from (here|now|then) on|henceforth|rest of the \w+|same name|we now \w+ (it|them)"
     r"|(same|this|that) (letter|symbol|notation)|abus\w+ (of )?notation|redefin\w+|overload\w*|reus\w+|in place(?! of)"
+    rf"|swap(ping)? and|roles of|we (then |now |next )?({_ALTERS})e?|after ({_ALTERS})ing"
 )
 _STATES = words_of("let|define|denote|assume|suppose|write|fix|set")
 _OPENS_A_SCENE = re.compile(
@@ -76,7 +78,8 @@ _OPENS_A_SCENE = re.compile(
 )
 # What may follow a formula, or the first comma after it, without limiting the formula.
 _SEQUEL = re.compile(
-    r" ?(?!and (then )?(?!so|hence|thus|then|therefore)\w+ (it|them) )(?!(?!defin|denot|obtain|provid|us)\w+ed\b)"
+    rf" ?(?!(, )?and (then )?({_ALTERS})e? )"
+    r"(?!and (then )?(?!so|hence|thus|then|therefore)\w+ (it|them) )(?!(?!defin|denot|obtain|provid|us)\w+ed\b)"
     rf"($|({_CONNECTIVES}|{_VERB}|be|is|are|represents?|we|one|it|let|set|the|an?|there|this|these|that|which|where"
     r"|whose|with|such|s t|by|since|because|as|from( $| (the|ref|lemma|theorem|eq)\w*)|due|if"
     r"|when(ever)?|provided|for|in|on|at|to|of|over|ref|see|cf|e g|i i d|iid|respectively"
