@@ -7,7 +7,7 @@ from occam_sym.reader.document.tree import Block, Sentence
 from occam_sym.reader.meaning.readings import Formulas
 
 _NAMES_BEFORE = re.compile(r"\b(by|write|writing|define|let|call\w*|denote\w*)( the \w+)? $")
-_NAMES_AFTER = re.compile(r" (, )?(be|is|are|denotes?|stands?|as|for|the|an?) ")
+_NAMES_AFTER = re.compile(r" (, )?(be|is|are|denotes?|stands?|as|for|the|an?|its) ")
 _COMPLEMENT = re.compile(r"\b(complement\w*|negation)\b")
 
 

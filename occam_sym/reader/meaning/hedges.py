@@ -76,6 +76,8 @@ CHANGES_LAWS = words_of(
 )
 # Such a "number" need not be whole, or may be negative.
 NO_COUNT = re.compile(r" \w+ the (total )?number (?!of (?!bits|nats|(\w+ )+(minus|per|divided) ))")
+# After a description, these words may take it back, as ", truncated at zero" does.
+ALTERED = re.compile(r" ?, (or|(?!defined|denoted|obtained|indexed|called|assumed)\w+ed) ")
 SOLVES = words_of("(derivative|gradient) (\\w+ )?to zero|(optimality|stationarity|kkt|order) conditions?")
 OTHER_ARITHMETIC = words_of(
     "modulo|mod|field|(semi)?ring|group|binary|boolean|base|bits?|tropical|round(ed|ing)|integer division|degrees"

@@ -3,7 +3,7 @@
 import re
 from itertools import combinations
 
-from occam_sym.reader.meaning import forms, patterns, processes
+from occam_sym.reader.meaning import forms, hedges, patterns, processes
 from occam_sym.reader.meaning.facts import COPIES, DENSITY, Symbol
 from occam_sym.reader.meaning.introductions import Introducer
 from occam_sym.reader.meaning.letters import Custom, is_capital, is_usually
@@ -110,7 +110,7 @@ def give_pairs(passage: Passage, introducer: Introducer, mention: Mention) -> No
     if len(members) < 2 or not all(member.kind == "letter" and is_capital(member.text) for member in members):
         return
     for words, template in _OF_A_PAIR.items():
-        if re.match(rf" (be|are) (two )?({words}) {_KINDS}{_ENDS}", mention.after):
+        if re.match(rf" (be|are) (two )?({words}) (?!with (\$|the|each|all)){_KINDS}{_ENDS}", mention.after):
             passage.understood.add((mention.formula, words))
             for one, other in combinations(members, 2):
                 latex = template.replace("#", one.latex).replace("@", other.latex)
@@ -133,6 +133,8 @@ def give_copies(passage: Passage, introducer: Introducer, mention: Mention, subj
     if original is None or _LIMITED.search(passage.words) or len(listed_with(passage, mention)) > 1:
         return False
     if is_named and not re.match(r" ([.;,] |and |with |in |taking |$)", later[0].after):
+        return False
+    if is_named and hedges.ALTERED.match(later[0].after):
         return False
     is_one = original.kind == "letter" and not original.sub
     if is_one and subject.kind == "letter" and not subject.sub:

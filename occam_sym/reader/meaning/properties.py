@@ -6,6 +6,7 @@ A description counts only as far as every word of it is known, so "a convex set"
 import re
 from collections.abc import Iterator, Sequence
 
+from occam_sym.reader.meaning import hedges
 from occam_sym.reader.meaning.processes import unbracketed
 from occam_sym.reader.meaning.property_words import Property, is_a_quantity
 from occam_sym.reader.meaning.random_properties import RANDOM_PROPERTIES
@@ -198,6 +199,11 @@ def described(words: str, formulas: Sequence[Tree]) -> Iterator[tuple[Property, 
         elif filler := _FILLER.match(words, position):
             position = filler.end()
         elif joint := _JOINT.match(words, position):
+            is_known = any(
+                pattern.match(words, joint.end()) for pattern in (_FILLER, *(p for _, p in _WORDS))
+            )
+            if hedges.ALTERED.match(words, position) and not is_known:
+                return
             yield from pending
             pending, position = [], joint.end()
         else:
