@@ -110,7 +110,7 @@ def give_pairs(passage: Passage, introducer: Introducer, mention: Mention) -> No
     if len(members) < 2 or not all(member.kind == "letter" and is_capital(member.text) for member in members):
         return
     for words, template in _OF_A_PAIR.items():
-        if re.match(rf" (be|are) (two )?({words}) (?!with (\$|the|each|all)){_KINDS}{_ENDS}", mention.after):
+        if re.match(rf" (be|are) (two )?({words}) (?!with ($|the|each|all)){_KINDS}{_ENDS}", mention.after):
             passage.understood.add((mention.formula, words))
             for one, other in combinations(members, 2):
                 latex = template.replace("#", one.latex).replace("@", other.latex)
