@@ -64,7 +64,9 @@ def holds_by_another_convention(strict: Situation) -> bool:
         own = attempt_of(situation, strict.hypotheses, Choices())
         if own.trial.failure and (facts := by_other_conventions(situation, _values(own.trial.failure))):
             granted = attempt_of(situation, [*strict.hypotheses, *facts], Choices())
-            return not granted.trial.failure or (_surely_fails(own) and not _surely_fails(granted))
+            return not granted.trial.failure or (
+                _fails_without_sampling(own) and not _fails_without_sampling(granted)
+            )
     return False
 
 
@@ -77,7 +79,7 @@ def _values(failure: Failure) -> dict[str, float]:
     return values
 
 
-def _surely_fails(attempt: Attempt) -> bool:
+def _fails_without_sampling(attempt: Attempt) -> bool:
     """Whether it fails on an instance that meets each fact at all its points, and not only at a sample of them."""
     failures = (attempt.trial.failure, trial(special_case(attempt.obligation.problem)).failure)
     return any(failure and not failure.is_sampled for failure in failures)

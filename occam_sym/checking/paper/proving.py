@@ -35,11 +35,8 @@ class Attempt:
         special = problem if found.failure else special_case(problem)
         if special.claim is not problem.claim or set(special.assumptions) == set(problem.assumptions):
             return problem
-        other, failure = trial(special), trial(special).failure
-        is_sure = (
-            failure and failure.is_confirmed and not (failure.is_sampled or failure.is_tie or other.waived)
-        )
-        return special if is_sure or (other.tested and not found.tested) else problem
+        other = trial(special)
+        return special if other.surely_fails or (other.tested and not found.tested) else problem
 
     @cached_property
     def trial(self) -> Trial:

@@ -11,6 +11,7 @@ from occam_sym.reader.elaboration.elaborating import Elaborating, Learnt, rows_o
 from occam_sym.reader.elaboration.hidden_variables import hidden_variables
 from occam_sym.reader.elaboration.place import SAMPLE_DRAW, Binding, Place
 from occam_sym.reader.layout.nodes import Node, spell, walk
+from occam_sym.reader.meaning.contents import MEANS
 from occam_sym.reader.meaning.facts import Definition, Sort, evidence
 from occam_sym.reader.meaning.letters import Custom, is_usually, stem
 from occam_sym.reader.meaning.names import Name, name_of, symbol_in
@@ -321,7 +322,7 @@ def unfolding(state: Elaborating, definition: Definition, name: Name, place: Pla
                 value = state.argument(given, place)
             is_counter = outer is not None and outer.kind == "counter"
             bindings[own.latex] = Binding(value, "counter" if is_counter else "parameter", template)
-    has_mean = any(t.text in ("mean", "probability", "variance") for t in definition.value.subtrees())
+    has_mean = any(t.text in MEANS for t in definition.value.subtrees())
     if has_mean and any(OUTCOME.name in state.argument(given, place).free for given in name.arguments):
         raise Captured
     state.unfolded[definition] = None

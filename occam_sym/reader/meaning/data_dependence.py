@@ -59,7 +59,8 @@ def note_data_dependence(passage: Passage) -> None:
         habits, scope = passage.formulas.habits(mention.formula), passage.scope
         is_chosen = is_chosen or _IS_DRAWN.search(f"{mention.before}${mention.after}")
         names = [*forms.names_in(tree, habits), *forms.subjects_of(tree, habits)]
-        for name in [name_of(tree, habits)] if tree.kind == "letter" else names:  # which may be a square
+        # A described square, such as a variance, marks its letter.
+        for name in [name_of(tree, habits)] if tree.kind == "letter" else names:
             if is_chosen or _is_of_another_kind(name, mention):
                 entry = scope.entry(Symbol(may_depend_on_data=True), passage.frame.region)
                 scope.generation(name.key).descriptions.append(entry)

@@ -171,7 +171,7 @@ _UNHEDGED = "".join(rf"(?<!\b{word} )" for word in _WEAKENING) + (
 )
 # An adjective is about the symbol only if such words lead up to it. That of "the log positive ratio" is not.
 _LEADING = (
-    r"^((an?|the|any|all|every|each|some|two|three|for|given|let|fix|with|another|other|arbitrary|fixed|given|known"
+    r"^((an?|the|any|all|every|each|some|two|three|for|given|let|fix|with|another|other|arbitrary|fixed|known"
     r"|unknown|small|large|suitable|appropriate|certain|universal|absolute|numerical|finite|bounded|real|valued|even|odd"
     r"|distinct|unique|smallest|largest|least|greatest|positive|non|(non)?(negative|zero)|independent|i|d|iid|random"
     r"|deterministic|constant|(non)?(in|de)creasing|continuous|measurable|integrable|and|\w+ly) )*"

@@ -21,16 +21,18 @@ def is_subject(passage: Passage, mention: Mention) -> bool:
     clause: list[str] = []
     for word in _words_before(passage, mention):
         # "And" joins two clauses only after a verb. A comma also ends a phrase such as "for each round".
-        is_a_phrase = (
+        ends_a_phrase = (
             word == "," and bool(clause) and bool(_GOVERNS.fullmatch(clause[0]) or clause[0] == "by")
         )
-        is_complete = is_a_phrase or any(map(_VERBS.fullmatch, clause)) or (word == "," and "$" not in clause)
+        is_complete = (
+            ends_a_phrase or any(map(_VERBS.fullmatch, clause)) or (word == "," and "$" not in clause)
+        )
         if _OPENERS.fullmatch(word) or (_JOINTS.fullmatch(word) and is_complete):
             clause.clear()
         else:
             clause.append(word)
-    is_a_phrase = bool(clause) and bool(_GOVERNS.fullmatch(clause[0]))
-    return not any(map(_GOVERNS.fullmatch, clause[is_a_phrase:]))
+    # A preposition that opens the clause, as "for" does in "for $x$ positive", governs no subject.
+    return not any(map(_GOVERNS.fullmatch, clause[1:]))
 
 
 def _words_before(passage: Passage, mention: Mention) -> list[str]:

@@ -28,7 +28,8 @@ _DERIVED = re.compile(r"^\\nabla |'(?=\()")
 _DERIVATIVE = re.compile(r"\\nabla(?:\^2)? ?\\?[A-Za-z]+|\\?[A-Za-z]+'+(?=\()")
 _RUNS_IN_A_PRODUCT = re.compile(r"\\(?:big)?otimes_\{(\w)=1\}")
 _POWER = re.compile(r"\^(\{\\otimes.*\}|[nm])$|^\\(bigotimes|otimes|prod)_\{.=1\}\^. ?")
-_LAWS, _MORE_TRIALS = (DISTRIBUTION, DISCRETE), 4
+_LAWS = (DISTRIBUTION, DISCRETE)
+_MORE_TRIALS = 4
 _START = re.compile(r"(\w)\\ge ?[1-9]")
 _FEW_VALUES = re.compile(r"\\mathrm\{(Ber|Bin|Rad)")  # the laws that facts describe in full
 
@@ -72,8 +73,7 @@ def _sure_failure(attempt: Attempt) -> Failure | None:
     problem, failures = attempt.obligation.problem, []
     # "Smooth" may mean more than its fact says, and only the special case meets every meaning.
     for found in (*[attempt.trial] * (not Shapes(problem).has_smoothness), trial(special_case(problem))):
-        failure = found.failure
-        if failure and not (failure.is_sampled or failure.is_tie or found.waived):
+        if failure := found.sure_failure:
             failures.append(failure)
     # A quadrature misses the jumps of a probability.
     is_enough = SAMPLE not in subterms(problem.claim)
@@ -99,9 +99,8 @@ def _has_a_loose_derivative(situation: Situation, introduced: frozenset[str]) ->
 
 def fails_on_more_instances(attempt: Attempt) -> bool:
     """Whether a step that has passed one trial surely fails another, as a tail bound that is nearly right does."""
-    trials = (trial(special_case(attempt.obligation.problem), seed=seed) for seed in range(_MORE_TRIALS))
-    sure = (found.failure for found in trials if found.failure and not found.waived)
-    return any(failure.is_confirmed and not (failure.is_sampled or failure.is_tie) for failure in sure)
+    special = special_case(attempt.obligation.problem)
+    return any(trial(special, seed=seed).surely_fails for seed in range(_MORE_TRIALS))
 
 
 def _has_a_sign_that_may_be_independent(situation: Situation) -> bool:

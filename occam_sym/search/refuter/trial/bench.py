@@ -58,6 +58,17 @@ class Trial:
     def tested(self) -> int:
         return self.counted if self.is_enough else 0
 
+    @property
+    def sure_failure(self) -> Failure | None:
+        """The failure, if it is no tie and its instance meets every fact at all its points."""
+        failure = self.failure
+        return failure if failure and not (failure.is_sampled or failure.is_tie or self.waived) else None
+
+    @property
+    def surely_fails(self) -> bool:
+        """Whether it has a sure failure that exact arithmetic confirms."""
+        return self.sure_failure is not None and self.sure_failure.is_confirmed
+
 
 class Case(NamedTuple):
     instance: Instance
